@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.24)
+project(Scree VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests" ON)
+set(SCREE_ARCH native CACHE STRING "Value of -march; empty for the compiler's default")
+set(SCREE_VTK_HEADERS "" CACHE PATH "VTK's headers, where only its libraries are installed")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/app/main\\.cpp$")
+add_library(scree_library ${library_sources})
+set_target_properties(scree_library PROPERTIES OUTPUT_NAME scree)
+target_include_directories(scree_library PUBLIC src)
+target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
+                                         PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(scree_library PUBLIC Kokkos::kokkos fmt::fmt
+                                    PRIVATE HDF5::HDF5 scree_vtk)
+# A compiler that may fuse a multiply and an add where it likes would break the same-bits promise.
+target_compile_options(scree_library PUBLIC -ffp-contract=off -fno-math-errno
+                       $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
+# Code that only reads commands builds twice as fast like this.
+file(GLOB_RECURSE command_sources src/commands/*.cpp src/script/*.cpp)
+set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(src/app/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS SCREE_VERSION="${PROJECT_VERSION}")
+
+add_executable(scree src/app/main.cpp)
+target_link_libraries(scree PRIVATE scree_library)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

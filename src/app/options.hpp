@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/log.hpp"
+
+namespace scree {
+
+/// What the command line asks for.
+struct Options {
+  enum class Task : std::uint8_t { run, usage, version, help };
+
+  Task task = Task::run;
+  /// For `help`.
+  std::string topic;
+  /// With none, standard input.
+  std::optional<std::string> script;
+  std::string log = "log.liggghts";
+  std::optional<std::string> screen;
+  Log::To echo = Log::To::file;
+  std::vector<std::pair<std::string, std::vector<std::string>>> variables;
+};
+
+Options parse_options(const std::vector<std::string>& arguments);
+
+extern const char* const usage;
+
+}  // namespace scree

@@ -1,0 +1,7 @@
+#include "app/version.hpp"
+
+namespace scree {
+
+std::string_view version() { return SCREE_VERSION; }
+
+}  // namespace scree

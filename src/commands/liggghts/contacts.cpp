@@ -1,0 +1,147 @@
+#include "commands/liggghts/commands.hpp"
+#include "core/text.hpp"
+#include "walls/mesh.hpp"
+#include "walls/primitive.hpp"
+
+namespace scree {
+namespace {
+
+struct SwitchHelp {
+  const char* name;
+  const char* help;
+};
+
+constexpr std::array<SwitchHelp, 7> switches{{
+    {"tangential_damping", "Damps slip. On unless it is turned off."},
+    {"limitForce", "The normal law never pulls."},
+    {"ktToKnUser", "`hooke`: the tangential stiffness is 2/7 of the normal one."},
+    {"viscous", "`hooke`: the restitution depends on the Stokes number."},
+    {"absolute_damping", "`hooke/stiffness`: takes `gamman_abs` and `gammat_abs`."},
+    {"tangential_reduce", "Cohesion counts towards the load that limits friction."},
+    {"torsionTorque", "Rolling friction resists spin about the normal too."},
+}};
+
+std::vector<Keyword> model_keywords() {
+  std::vector<Keyword> keywords;
+  for (const std::string_view kind : law_kinds) {
+    const bool optional = kind != law_kinds[0];
+    keywords.push_back(
+        {fmt::format("{} <law:{}{}>", kind, join(law_names(kind), "|"), optional ? "|off" : ""),
+         optional ? "See [contact laws](physics.md#contact-laws)." : "The normal law. Required.",
+         optional ? "off" : ""});
+  }
+  keywords.push_back({"surface default", no_effect});
+  for (const auto& [name, help] : switches)
+    keywords.push_back({fmt::format("{} <on:on|off>", name), help});
+  return keywords;
+}
+
+ModelSettings model_from(const Arguments& a) {
+  ModelSettings model;
+  for (const std::string_view kind : law_kinds) {
+    if (a[kind].text != "off") model.laws[std::string(kind)] = a[kind].text;
+  }
+  for (const auto& [name, help] : switches) {
+    if (a.has(name)) model.switches[name] = a[name].yes();
+  }
+  model.check();
+  return model;
+}
+
+PrimitiveShape shape_from(Session& session, const Arguments& a) {
+  const Clause& form = a.one_of({"plane", "cylinder"});
+  PrimitiveShape shape{.axis = form[form.key].axis()};
+  if (form.key == "plane") {
+    shape.origin[shape.axis] = form["position"].real();
+  } else {
+    shape.origin = point_across(shape.axis, form["c1"].real(), form["c2"].real());
+    shape.cylinder_radius = form["radius"].real();
+  }
+  const Clause* shear = a.find("shear");
+  if (shear == nullptr) return shape;
+  const int direction = (*shear)["direction"].axis();
+  const double speed = (*shear)["speed"].real();
+  if (form.key == "plane" || direction == shape.axis) {
+    shape.velocity[direction] = speed;
+  } else {
+    shape.angular_velocity = speed;
+    session.log.warn_once(
+        "cylinder shear",
+        "'shear' across a cylinder's axis is an angular velocity, right-handed about "
+        "that axis, as in the LIGGGHTS program; its manual says a rim speed");
+  }
+  return shape;
+}
+
+std::unique_ptr<Part> make_wall(Session& session, const Arguments& a, Groups group) {
+  WallSettings settings{group, model_from(a)};
+  if (a.one_of({"primitive", "mesh"}).key == "primitive") {
+    if (a.has("n_meshes")) a.clause("n_meshes").place.fail("a primitive wall has no meshes");
+    return std::make_unique<PrimitiveWall>(shape_from(session, a), session.type(a["type"]),
+                                           std::move(settings));
+  }
+  for (const char* keyword : {"type", "plane", "cylinder", "shear"}) {
+    if (a.has(keyword)) a.clause(keyword).place.fail("this is for primitive walls, not for meshes");
+  }
+  const std::vector<Value> meshes = a.clause("n_meshes").list("mesh");
+  for (const Value& id : meshes) std::ignore = session.part<Mesh>(id, "a mesh");
+  return std::make_unique<MeshWall>(texts_of(meshes), std::move(settings));
+}
+
+void add_property(Session& session, const std::string& pattern, std::string help,
+                  Property::Shape shape) {
+  add_fix(session,
+          {"property/global <name:word> " + pattern,
+           std::move(help),
+           {},
+           Forces::depend_on_it,
+           [shape](const Arguments& a, Groups) {
+             Property property{a["name"].text, shape};
+             for (const Value& value : a.head.list("value"))
+               property.values.push_back(value.real());
+             const Value* columns = a.head.find("types");
+             if (columns != nullptr && std::ssize(property.values) % columns->integer() != 0) {
+               columns->place.fail(fmt::format("{} values do not fill rows of this length",
+                                               property.values.size()));
+             }
+             return std::make_unique<PropertyDefinition>(std::move(property));
+           }});
+}
+
+}  // namespace
+
+void add_contact_commands(Session& session) {
+  add_property(session, "scalar <value>", "A material property with one value.",
+               Property::Shape::scalar);
+  add_property(session, "<style:peratomtype|atomtype|vector> <value:real+>",
+               "A material property with a value for each type.", Property::Shape::per_type);
+  add_property(session, "<style:peratomtypepair|atomtypepair|matrix> <types:natural> <value:real+>",
+               "A material property with a value for each pair of types, row by row.",
+               Property::Shape::per_type_pair);
+
+  session.add({"pair_style gran", "Chooses the laws for contacts between particles.",
+               model_keywords(), [&session](const Arguments& a) {
+                 session.simulation.edit_setup().pair_model = model_from(a);
+                 session.note_definition("pair style", a);
+               }});
+  add_accepted(session, "pair_coeff * *", "coefficients come from `fix property/global`.");
+
+  const std::vector<Keyword> wall_keywords{
+      {"mesh", "The wall consists of meshes."},
+      {"n_meshes <count:natural> meshes <mesh:word*>", "Their IDs."},
+      {"primitive", "The wall is an endless plane or cylinder."},
+      {"type <type:natural>", "Its material type."},
+      {"<plane:xplane|yplane|zplane> <position>", "A plane across an axis."},
+      {"<cylinder:xcylinder|ycylinder|zcylinder> <radius:positive> <c1> <c2>",
+       "A cylinder along an axis."},
+      {"shear <direction:x|y|z> <speed>",
+       "The surface slides. Across a cylinder's axis, this is an angular velocity."},
+      {"temperature <value>", no_effect},
+      {"store_force no", no_effect}};
+  add_fix(session,
+          {"wall/gran", "A wall with two sides. It has its own laws, and inherits none.",
+           model_keywords() + wall_keywords, Forces::depend_on_it,
+           [&session](const Arguments& a, Groups group) { return make_wall(session, a, group); }});
+}
+
+}  // namespace scree

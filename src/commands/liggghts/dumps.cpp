@@ -1,0 +1,240 @@
+#include <algorithm>
+#include <array>
+
+#include "commands/liggghts/commands.hpp"
+#include "core/text.hpp"
+#include "particles/attributes.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+namespace {
+
+/// Such as `xu`, with periodic images undone, or `xs`, as a fraction of the box.
+std::optional<Expression> derived_position(const Session& session, const std::string& word) {
+  if (word.size() != 2 || word.find_first_of("xyz") != 0 || (word[1] != 'u' && word[1] != 's')) {
+    return std::nullopt;
+  }
+  const std::string formula = word[1] == 'u' ? fmt::format("{0}+i{0}*l{0}", word[0])
+                                             : fmt::format("({0}-{0}lo)/l{0}", word[0]);
+  return Expression([&session, formula] {
+    return parse_formula(formula,
+                         [&](const Reference& name) { return session.names.resolve(name); });
+  });
+}
+
+Column particle_column(Session& session, const Word& word) {
+  if (const std::optional<Attribute> attribute = find_attribute(word.text)) {
+    return {word.text, Expression([attribute] { return formula_for(*attribute); }),
+            is_integer(*attribute)};
+  }
+  if (std::optional<Expression> position = derived_position(session, word.text))
+    return {word.text, *position};
+  if (!is_reference(word.text)) {
+    word.place.fail(unexpected_word(word.text, {attribute_names.begin(), attribute_names.end()}));
+  }
+  if (!word.text.starts_with("c_")) return {word.text, session.expression(word)};
+  // Here an index is a column of the compute; in a formula it would be a particle's ID.
+  return {word.text, Expression([&session, word] {
+            return at(word.place, [&] {
+              return parse_formula(
+                  word.text, [&](const Reference& r) { return session.names.compute_column(r); });
+            });
+          })};
+}
+
+void take_columns(Session& session, const std::vector<Value>& words, DumpSettings& settings) {
+  for (const Value& word : words) settings.columns.push_back(particle_column(session, word));
+}
+
+void take_meshes(Session& session, const std::vector<Value>& words, DumpSettings& settings) {
+  const std::vector<std::string> fields = mesh_field_names();
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const std::string& text = word->text;
+    const bool has_value = word + 1 != words.end();
+    if (std::ranges::count(fields, text) > 0) {
+      settings.mesh_fields.push_back(text);
+    } else if (text == "region" && has_value) {
+      settings.region = session.region(*++word);
+    } else if (text == "output" && has_value) {
+      if ((++word)->text != "face")
+        session.log.warn("mesh dumps always hold one value for each face");
+    } else if (text == "aedges" || text == "acorners" || text == "nneigs" || text == "nneighs") {
+      session.log.warn(fmt::format("'{}' is left out: contacts here need no mesh topology", text));
+    } else if (text == "binary") {
+      settings.binary = true;
+    } else if (text != "local" && text != "all") {
+      std::ignore = session.part<Mesh>(*word, "a mesh");
+      settings.meshes.push_back(text);
+    }
+  }
+}
+
+struct DumpStyle {
+  /// With `|` between synonyms.
+  std::string_view names;
+  std::string help;
+  void (*take)(Session&, const std::vector<Value>&, DumpSettings&);
+  std::unique_ptr<Dump> (*make)(DumpSettings);
+};
+
+std::vector<DumpStyle> dump_styles() {
+  return {{"custom",
+           "Particles as text. Attributes: `v_name`, `c_ID`, `c_ID[i]`, xs, ys, zs, xu, yu, zu, " +
+               join({attribute_names.begin(), attribute_names.end()}, ", ") + ".",
+           take_columns, make_particle_text_dump},
+          {"custom/vtk", "The same for ParaView, as `.vtk`, `.vtp` or `.vtu`.", take_columns,
+           make_particle_vtk_dump},
+          {"mesh/vtk|mesh/gran/VTK",
+           "Meshes for ParaView. Give any of " + join(mesh_field_names(), ", ") +
+               ", and mesh IDs, or none for all.",
+           take_meshes, make_mesh_vtk_dump},
+          {"mesh/stl|stl",
+           "Meshes as STL. Give mesh IDs, or none for all, and perhaps `binary` or `region ID`.",
+           take_meshes, make_mesh_stl_dump}};
+}
+
+std::vector<Keyword> modify_keywords() {
+  return {
+      {"every <steps:natural>", "A new interval."},
+      {"first <on:yes|no>", "Writes a first frame even off the interval."},
+      {"pad <digits:count>", "Pads the step in file names with zeros."},
+      {"append <on:yes|no>", "Keeps what the file holds."},
+      {"format <format:word>", "C formats for the columns, with blanks between them, or `none`."},
+      {"sort <by:word>",
+       "`id` or `off` (rows are then in ID order), or a column's number, negative to descend."},
+      {"region <region:word>", "Only what is in a region, or `none`."},
+      {"thresh none", "Ends all thresholds."},
+      {"thresh <attribute:word> <comparison:word> <value>", "Only particles that pass this test."},
+      {"binary <on:yes|no>", "Binary VTK or STL."},
+      {"<buffering:flush|buffer> <on:yes|no>", "Has no effect: every frame is flushed."}};
+}
+
+std::vector<NumberFormat> formats_from(const Value& word, std::size_t columns) {
+  if (word.text == "none") return {};
+  const std::vector<std::string_view> parts = split_words(word.text);
+  if (parts.size() != columns) {
+    word.place.fail(fmt::format("there are {} formats for {} columns", parts.size(), columns));
+  }
+  return at(word.place, [&] { return std::vector<NumberFormat>(parts.begin(), parts.end()); });
+}
+
+int sort_column_from(const Value& word, std::size_t columns) {
+  if (word.text == "id" || word.text == "off") return 0;
+  if (word.integer() == 0 || std::abs(word.real()) > static_cast<double>(columns)) {
+    word.place.fail(fmt::format("the dump has the columns 1 to {}", columns));
+  }
+  return static_cast<int>(word.integer());
+}
+
+Expression threshold_from(Session& session, const Clause& clause) {
+  const Value& sign = clause["comparison"];
+  const Operation comparison = at(sign.place, [&] { return comparison_named(sign.text); });
+  return Expression([value = particle_column(session, clause["attribute"]).value, comparison,
+                     limit = clause["value"].real()]() mutable {
+    value.compile();
+    return Formula::binary(comparison, *value, Formula(limit));
+  });
+}
+
+void modify(Session& session, const Arguments& a, DumpSettings& settings) {
+  for (const Clause& clause : a.given) {
+    const std::string& key = clause.key;
+    if (clause.values.empty()) {
+      settings.conditions.clear();
+      continue;
+    }
+    const Value& value = clause.values[0];
+    if (key == "every") settings.every = value.integer();
+    if (key == "first") settings.first = value.yes();
+    if (key == "pad") settings.pad = static_cast<int>(std::min<std::int64_t>(value.integer(), 64));
+    if (key == "append") settings.append = value.yes();
+    if (key == "binary") settings.binary = value.yes();
+    if (key == "format") settings.formats = formats_from(value, settings.columns.size());
+    if (key == "sort") settings.sort_column = sort_column_from(value, settings.columns.size());
+    if (key == "thresh") settings.conditions.push_back(threshold_from(session, clause));
+    if (key == "region") {
+      settings.region = value.text == "none" ? std::nullopt : std::optional(session.region(value));
+    }
+  }
+}
+
+std::unique_ptr<Dump> make_dump(Session& session, const DumpStyle& style, const Arguments& a,
+                                const std::vector<Value>& words, std::string id) {
+  session.require_box(a);
+  DumpSettings settings{
+      .id = std::move(id), .path = a["file"].text, .group = session.group(a["group"])};
+  style.take(session, words, settings);
+  return at(a["file"].place, [&] { return style.make(std::move(settings)); });
+}
+
+auto find_dump(Session& session, const Word& id) {
+  return std::ranges::find(session.dumps, "dump " + id.text,
+                           [](const auto& dump) { return dump->settings().id; });
+}
+
+auto existing_dump(Session& session, const Word& id) {
+  const auto dump = find_dump(session, id);
+  if (dump == session.dumps.end()) id.place.fail("there is no dump with this ID");
+  return dump;
+}
+
+void define_dump(Session& session, const DumpStyle& style, const Arguments& a) {
+  if (find_dump(session, a["ID"]) != session.dumps.end()) {
+    a["ID"].place.fail(fmt::format("this dump exists; 'undump {}' removes it", a["ID"].text));
+  }
+  if (style.names.ends_with("VTK") || style.names.ends_with("vtk")) {
+    if (a["file"].text.find('*') == std::string::npos) {
+      a["file"].place.fail("a VTK file holds one frame, so its name needs a '*' for the step");
+    }
+  }
+  const std::string id = "dump " + a["ID"].text;
+  session.dumps.push_back(make_dump(session, style, a, a.head.list("word"), id));
+  session.dumps.back()->settings().every = a["every"].integer();
+  session.note_definition(id, a, session.dumps.back()->settings().group);
+}
+
+void write_dump(Session& session, const DumpStyle& style, const Arguments& a) {
+  const std::vector<Value> words = a.head.list("word");
+  const auto divider = std::ranges::find(words, "modify", &Value::text);
+  const std::unique_ptr<Dump> dump = make_dump(session, style, a, {words.begin(), divider}, "");
+  if (divider != words.end()) {
+    modify(session, parse_keywords("write_dump", modify_keywords(), {divider + 1, words.end()}),
+           dump->settings());
+  }
+  dump->prepare(session.simulation);
+  dump->observe(session.simulation);
+}
+
+std::string style_pattern(const DumpStyle& style) {
+  return fmt::format(
+      fmt::runtime(style.names.find('|') == std::string_view::npos ? "{}" : "<style:{}>"),
+      style.names);
+}
+
+}  // namespace
+
+void add_dump_commands(Session& session) {
+  for (const DumpStyle& style : dump_styles()) {
+    session.add({"dump <ID:word> <group:word> " + style_pattern(style) +
+                     " <every:natural> <file:word> <word:word...>",
+                 style.help,
+                 {},
+                 [&session, style](const Arguments& a) { define_dump(session, style, a); }});
+  }
+  session.add({"dump_modify <ID:word>", "Changes a dump.", modify_keywords(),
+               [&session](const Arguments& a) {
+                 modify(session, a, (*existing_dump(session, a["ID"]))->settings());
+               }});
+  session.add({"undump <ID:word>", "Ends a dump.", {}, [&session](const Arguments& a) {
+                 session.dumps.erase(existing_dump(session, a["ID"]));
+                 session.journal.remove("dump " + a["ID"].text);
+               }});
+  for (const DumpStyle& style : dump_styles()) {
+    session.add({"write_dump <group:word> " + style_pattern(style) + " <file:word> <word:word...>",
+                 "Writes one frame now. `modify` and the keywords of `dump_modify` may follow.",
+                 {},
+                 [&session, style](const Arguments& a) { write_dump(session, style, a); }});
+  }
+}
+
+}  // namespace scree

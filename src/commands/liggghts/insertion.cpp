@@ -1,0 +1,188 @@
+#include <cmath>
+
+#include "commands/liggghts/commands.hpp"
+#include "insert/insertion_settings.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+namespace {
+
+std::vector<Keyword> common_keywords() {
+  return {
+      {"seed <seed:integer>", "Any whole number. Required."},
+      {"distributiontemplate <distribution:word>", "What to insert. Required."},
+      {"insert_every <steps:word>", "The steps between events; for `insert/pack` also `once`."},
+      {"start <step:count>", "The step of the first event; by default the next one."},
+      {"overlapcheck <on:yes|no>", "Keeps clear of other particles and the box, but not of walls.",
+       "yes"},
+      {"maxattempt <tries:natural>", "Tries for each particle, pooled over an event.", "50"},
+      {"all_in <on:yes|no>", "Keeps the whole sphere inside, not only its centre.", "no"},
+      {"random_distribute <mode:exact|uncorrelated>", "Whether an event's count is met exactly.",
+       "exact"},
+      {"vel constant <x> <y> <z>", "The velocity.", "constant 0 0 0"},
+      {"vel <spread:uniform|gaussian> <x> <y> <z> <dx:nonnegative> <dy:nonnegative> "
+       "<dz:nonnegative>",
+       "A mean, and a half-width or a standard deviation."},
+      {"omega constant <x> <y> <z>", "The spin.", "constant 0 0 0"},
+      {"orientation <mode:random|template>", no_effect},
+      {"orientation constant <q1> <q2> <q3> <q4>", no_effect},
+      {"<option:verbose|warn_region|parallel|check_dist_from_subdomain_border> <on:yes|no>",
+       no_effect},
+      {"compress_tags no", no_effect},
+      {"ntry_mc <count:natural>", no_effect},
+  };
+}
+
+std::vector<Keyword> rate_keywords() {
+  return {{"nparticles <count:word>", "How many in all, or `INF`."},
+          {"mass <mass:word>", "Or how much in all, or `INF`."},
+          {"particlerate <rate:positive>", "How many in unit time."},
+          {"massrate <rate:positive>", "Or how much in unit time."}};
+}
+
+Step interval_from(const Value& word) {
+  if (word.text == "once") word.place.fail("only insert/pack can insert once");
+  if (word.integer() < 1) word.place.fail("the steps between events must be at least 1");
+  return word.integer();
+}
+
+InsertionSettings settings_from(const Session& session, const Arguments& a, Groups group) {
+  const Clause& velocity = a.clause("vel");
+  const Value* spread = velocity.find("spread");
+  const Step next = session.simulation.clock().step + 1;
+  return {
+      .id = a["ID"].text,
+      .mixture = session.part<Distribution>(a["distributiontemplate"], "a distribution").mixture(),
+      .groups = group,
+      .seed = a["seed"].integer(),
+      .first_step = a.has("start") ? a["start"].integer() : next,
+      .tries = a["maxattempt"].integer(),
+      .avoid_overlap = a["overlapcheck"].yes(),
+      .all_in = a["all_in"].yes(),
+      .exact_split = a["random_distribute"].text == "exact",
+      .velocity = velocity.vector(),
+      .velocity_spread = spread != nullptr ? velocity.vector("dx") : Vec3{},
+      .normal_spread = spread != nullptr && spread->text == "gaussian",
+      .omega = a.clause("omega").vector()};
+}
+
+InsertionRate rate_from(const Arguments& a, const Mixture& mixture) {
+  const Clause& rate = a.one_of({"particlerate", "massrate"});
+  const Clause& total = a.one_of({"nparticles", "mass"});
+  const Value& limit = total.values[0];
+  const double amount = limit.text == "INF" ? infinity : limit.real();
+  if (amount < 0) limit.place.fail("the total cannot be negative");
+  return {rate["rate"].real() / (rate.key == "massrate" ? mixture.mean_mass() : 1),
+          std::floor(amount / (total.key == "mass" ? mixture.mean_mass() : 1))};
+}
+
+std::unique_ptr<Part> pack(const Session& session, const Arguments& a, Groups group) {
+  InsertionSettings settings = settings_from(session, a, group);
+  if (a["insert_every"].text != "once") settings.every = interval_from(a["insert_every"]);
+  const Clause& clause =
+      a.one_of({"particles_in_region", "mass_in_region", "volumefraction_region"});
+  PackTarget target{PackTarget::Measure::count, clause.values[0].real()};
+  if (clause.key == "mass_in_region") target.measure = PackTarget::Measure::mass;
+  if (clause.key == "volumefraction_region") {
+    if (target.amount > 1) clause.values[0].place.fail("a volume fraction cannot exceed 1");
+    target.measure = PackTarget::Measure::volume_fraction;
+  }
+  return make_pack(std::move(settings), session.region(a["region"]), target);
+}
+
+std::unique_ptr<Part> feed(const Session& session, const Arguments& a, Groups group) {
+  InsertionSettings settings = settings_from(session, a, group);
+  settings.every = interval_from(a["insert_every"]);
+  const InsertionRate rate = rate_from(a, settings.mixture);
+  return make_region_feed(std::move(settings), session.region(a["region"]), rate);
+}
+
+std::unique_ptr<Part> stream(const Session& session, const Arguments& a, Groups group) {
+  InsertionSettings settings = settings_from(session, a, group);
+  if (!a.has("insert_every") && !a.has("extrude_length")) {
+    throw Error("fix insert/stream needs 'insert_every' or 'extrude_length'");
+  }
+  if (a.has("insert_every")) settings.every = interval_from(a["insert_every"]);
+  StreamShape shape{session.part<Mesh>(a["insertion_face"], "a mesh").placed_triangles(),
+                    a.optional_real("extrude_length"), settings.every};
+  if (a.has("duration")) {
+    shape.duration = a.one_of({"duration", "extrude_length"})["steps"].integer();
+    if (shape.duration > settings.every)
+      a["duration"].place.fail("this cannot exceed 'insert_every'");
+  }
+  const InsertionRate rate = rate_from(a, settings.mixture);
+  return make_stream(std::move(settings), std::move(shape), rate);
+}
+
+void add_distribution(Session& session, const std::string& style, const char* help, bool by_mass) {
+  add_fix(session, {style + " <seed:integer> <count:natural> <template_and_weight:word**>",
+                    help,
+                    {},
+                    Forces::do_not_depend_on_it,
+                    [&session, by_mass](const Arguments& a, Groups group) {
+                      const std::vector<Value> words = a.head.list("template_and_weight");
+                      std::vector<Mixture::Kind> kinds;
+                      for (std::size_t k = 0; k < words.size(); k += 2) {
+                        NewParticle particle =
+                            session.part<ParticleTemplate>(words[k], "a template").particle();
+                        particle.groups |= group;
+                        if (words[k + 1].real() < 0)
+                          words[k + 1].place.fail("a weight cannot be negative");
+                        kinds.push_back({particle, words[k + 1].real()});
+                      }
+                      return std::make_unique<Distribution>(Mixture(std::move(kinds), by_mass));
+                    }});
+}
+
+}  // namespace
+
+void add_insertion_commands(Session& session) {
+  add_fix(session, {"particletemplate/sphere <seed:integer>",
+                    "A kind of particle to insert.",
+                    {{"atom_type <type:natural>", "Its material type.", "1"},
+                     {"radius constant <radius:positive>", "Required."},
+                     {"density constant <density:positive>", "Required."},
+                     {"volume_limit <volume>", no_effect}},
+                    Forces::do_not_depend_on_it,
+                    [&session](const Arguments& a, Groups group) {
+                      return std::make_unique<ParticleTemplate>(
+                          NewParticle{.type = session.type(a["atom_type"]),
+                                      .groups = group,
+                                      .radius = a["radius"].real(),
+                                      .density = a["density"].real()});
+                    }});
+  add_distribution(session, "particledistribution/discrete",
+                   "Mixes templates by fractions of mass.", true);
+  add_distribution(session, "particledistribution/discrete/massbased", "The same.", true);
+  add_distribution(session, "particledistribution/discrete/numberbased",
+                   "Mixes templates by fractions of number.", false);
+
+  const auto add_inserter = [&session](const char* style, const std::string& help,
+                                       const std::vector<Keyword>& own, auto make) {
+    add_fix(session,
+            {style, help + " Outputs: the number and the mass inserted.", own + common_keywords(),
+             Forces::do_not_depend_on_it, [&session, make](const Arguments& a, Groups group) {
+               return make(session, a, group);
+             }});
+  };
+  const std::vector<Keyword> region{{"region <region:word>", "Where to insert. Required."}};
+  add_inserter("insert/pack", "Tops a region up to a target.",
+               region +
+                   std::vector<Keyword>{
+                       {"particles_in_region <count:count>", "The target as a number."},
+                       {"mass_in_region <mass:nonnegative>", "Or as a mass."},
+                       {"volumefraction_region <fraction:nonnegative>", "Or as a fraction."}},
+               pack);
+  add_inserter("insert/rate/region", "Inserts into a region at a rate.", region + rate_keywords(),
+               feed);
+  add_inserter(
+      "insert/stream", "Sends particles through a flat face at a rate; no force acts before it.",
+      std::vector<Keyword>{{"insertion_face <mesh:word>", "The face. Required."},
+                           {"extrude_length <length:positive>",
+                            "The length upstream that an event fills. Sets the interval too."},
+                           {"duration <steps:natural>", "Or that length as a time in steps."}} +
+          rate_keywords(),
+      stream);
+}
+
+}  // namespace scree

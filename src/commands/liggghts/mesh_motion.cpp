@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "commands/liggghts/commands.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+namespace {
+
+/// A sine, which starts from where the mesh is.
+MotionSettings::Harmonic sine(double amplitude, const Arguments& a) {
+  return {amplitude, a["period"].real(), -pi / 2};
+}
+
+std::vector<MotionSettings::Harmonic> series(const Arguments& a) {
+  const std::vector<Value> amplitudes = a.head.list("amplitude");
+  const std::vector<Value> phases = a.head.list("phase");
+  const std::vector<Value> periods = a.head.list("period");
+  std::vector<MotionSettings::Harmonic> harmonics(amplitudes.size());
+  for (std::size_t k = 0; k < harmonics.size(); ++k) {
+    harmonics[k] = {amplitudes[k].real(), periods[k].real(), phases[k].real()};
+  }
+  return harmonics;
+}
+
+MotionSettings turning(const Arguments& a) {
+  return {.direction = a.head.direction(), .origin = a.head.vector("ox")};
+}
+
+/// The origin of a steady rotation travels with the mesh if that has an earlier motion.
+MotionSettings spinning(const Session& session, const Arguments& a, Expression rate) {
+  MotionSettings motion = turning(a);
+  motion.rate = std::move(rate);
+  for (const Named<MeshMotion>& other : session.simulation.parts().all<MeshMotion>()) {
+    if (other.id == a["ID"].text) break;
+    if (other.part->mesh() == a["mesh"].text) motion.origin_on_mesh = true;
+  }
+  return motion;
+}
+
+void add_motion(Session& session, const std::string& pattern, std::string help,
+                std::function<MotionSettings(const Arguments&)> settings_from) {
+  add_fix(session, {"move/mesh mesh <mesh:word> " + pattern,
+                    std::move(help),
+                    {},
+                    Forces::depend_on_it,
+                    [&session, make = std::move(settings_from)](const Arguments& a, Groups) {
+                      const Mesh& mesh = session.part<Mesh>(a["mesh"], "a mesh");
+                      MotionSettings settings = make(a);
+                      settings.mesh = a["mesh"].text;
+                      return std::make_unique<MeshMotion>(std::move(settings),
+                                                          mesh.surface().pose());
+                    }});
+}
+
+}  // namespace
+
+void add_mesh_motion_commands(Session& session) {
+  const std::string about = "origin <ox> <oy> <oz> axis <x> <y> <z> ";
+  const std::string terms =
+      "order <order:natural> amplitude <amplitude:real*> phase <phase:real*> period "
+      "<period:positive*>";
+
+  add_motion(session, "<style:linear|linear/variable> <x:value> <y:value> <z:value>",
+             "Moves a mesh with a velocity. Several motions of one mesh add up.",
+             [&session](const Arguments& a) {
+               return MotionSettings{.velocity = global_vector(session, a.head)};
+             });
+  add_motion(session, "wiggle amplitude <x> <y> <z> period <period:positive>",
+             "Shakes it along a line.", [](const Arguments& a) {
+               return MotionSettings{.direction = a.head.vector(), .harmonics = {sine(1, a)}};
+             });
+  add_motion(session, "viblin axis <x> <y> <z> " + terms, "Shakes it by a sum of cosines.",
+             [](const Arguments& a) {
+               return MotionSettings{.direction = a.head.direction(), .harmonics = series(a)};
+             });
+  add_motion(session, "rotate " + about + "period <period>",
+             "Turns it, right-handed about the axis.", [&session](const Arguments& a) {
+               if (a["period"].real() == 0) a["period"].place.fail("a period cannot be zero");
+               return spinning(session, a, 2 * pi / a["period"].real());
+             });
+  add_motion(session, "rotate/variable " + about + "omega <rate:value>",
+             "Turns it with an angular velocity.", [&session](const Arguments& a) {
+               return spinning(session, a, session.global_expression(a["rate"]));
+             });
+  add_motion(session, "riggle " + about + "period <period:positive> amplitude <degrees>",
+             "Rocks it about an axis.", [](const Arguments& a) {
+               MotionSettings motion = turning(a);
+               motion.harmonics = {sine(radians(a["degrees"].real()), a)};
+               return motion;
+             });
+  add_motion(session, "vibrot " + about + terms, "Rocks it by a sum of cosines, in radians.",
+             [](const Arguments& a) {
+               MotionSettings motion = turning(a);
+               motion.harmonics = series(a);
+               return motion;
+             });
+}
+
+}  // namespace scree

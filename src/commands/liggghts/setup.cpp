@@ -1,0 +1,138 @@
+#include <array>
+
+#include "commands/liggghts/commands.hpp"
+#include "core/text.hpp"
+#include "io/data_file.hpp"
+#include "measure/totals.hpp"
+
+namespace scree {
+namespace {
+
+struct Units {
+  std::string_view name;
+  double timestep;
+  double skin;
+};
+
+constexpr std::array<Units, 5> unit_systems{{{"lj", 0.005, 0.3},
+                                             {"si", 1e-8, 0.001},
+                                             {"cgs", 1e-8, 0.1},
+                                             {"micro", 2, 0.1},
+                                             {"nano", 0.00045, 0.1}}};
+
+void set_units(Simulation& simulation, const Units& units) {
+  simulation.edit_setup().units = units.name;
+  simulation.edit_setup().skin = units.skin;
+  simulation.set_timestep(units.timestep);
+}
+
+void set_boundary(Session& session, const Arguments& a) {
+  Box box = session.simulation.setup().box;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Value& letters = a.head.values[axis];
+    at(letters.place, [&] { box.set_faces(axis, letters.text); });
+  }
+  if (box.faces == session.simulation.setup().box.faces) return;
+  session.require_no_box(a);
+  session.simulation.edit_setup().box = box;
+}
+
+void modify_neighbours(Session& session, const Arguments& a) {
+  for (const Clause& clause : a.given) {
+    if (clause.key != "exclude") continue;
+    Exclusions& exclusions = session.simulation.edit_setup().exclusions;
+    if (clause.find("group1") != nullptr) {
+      exclusions.groups.emplace_back(session.group(clause["group1"]),
+                                     session.group(clause["group2"]));
+    } else if (clause.find("type1") != nullptr) {
+      // The box, and so the number of types, may come later.
+      const auto type = [&](const char* name) {
+        return static_cast<int>(std::min<std::int64_t>(clause[name].integer(), 1'000'000));
+      };
+      exclusions.types.emplace_back(type("type1"), type("type2"));
+    } else {
+      exclusions = {};
+    }
+  }
+}
+
+void add_box_commands(Session& session) {
+  session.add({"units <system:si|cgs|micro|nano|lj>",
+               "Sets the default time step and skin. Without it, they are those of `lj`.",
+               {},
+               [&session](const Arguments& a) {
+                 const bool restated = a["system"].text == session.simulation.setup().units;
+                 if (restated && session.simulation.setup().type_count > 0) return;
+                 session.require_no_box(a);
+                 set_units(session.simulation, *find_named(unit_systems, a["system"].text));
+               }});
+  session.add({"boundary <x:word> <y:word> <z:word>",
+               "One letter for each axis, or for each face: `p` periodic (the default), `f` fixed "
+               "(particles that cross it are lost), `s` shrink-wrapped, `m` growing.",
+               {},
+               [&session](const Arguments& a) { set_boundary(session, a); }});
+  session.add({"create_box <types:natural> <region:word>",
+               "Defines the box around a region, and the number of material types.",
+               {},
+               [&session](const Arguments& a) {
+                 const Bounds& bounds = session.region(a["region"]).bounds();
+                 if (norm(bounds.size()) >= 1e20) a["region"].place.fail("this region has no end");
+                 session.simulation.create_box(bounds, a["types"].integer());
+               }});
+  session.add({"read_data <file:word>",
+               "Defines the box and the particles from a data file.",
+               {},
+               [&session](const Arguments& a) {
+                 session.require_no_box(a);
+                 at(a["file"].place, [&] { read_data_file(a["file"].text, session.simulation); });
+                 session.log.line(fmt::format("  {} atoms", count(session.simulation.particles())));
+               }});
+  session.add({"timestep <dt:positive>", "Sets the time step.", {}, [&session](const Arguments& a) {
+                 session.simulation.set_timestep(a["dt"].real());
+               }});
+}
+
+void add_neighbour_commands(Session& session) {
+  session.add(
+      {"neighbor <skin:nonnegative> <style:bin|nsq|multi>",
+       "Suggests the skin of the pair list, which changes no result. A servo in `mode auto` "
+       "slows down within this distance of particles.",
+       {},
+       [&session](const Arguments& a) {
+         session.simulation.edit_setup().skin = a["skin"].real();
+       }});
+  session.add(
+      {"neigh_modify",
+       "Excludes pairs from contact. Lists are always rebuilt in time, whatever else is set.",
+       {{"exclude group <group1:word> <group2:word>", "No contacts between these groups."},
+        {"exclude type <type1:natural> <type2:natural>", "No contacts between these types."},
+        {"exclude none", "Ends all exclusions."},
+        {"<tuning:delay|every|page|one|binsize|contact_distance_factor> <value>", no_effect},
+        {"<policy:check|once> <on:yes|no>", no_effect}},
+       [&session](const Arguments& a) { modify_neighbours(session, a); }});
+}
+
+void add_accepted_commands(Session& session) {
+  add_accepted(session, "atom_style <style:granular|sphere>", "particles are spheres.");
+  add_accepted(session, "dimension 3", "space has three dimensions.");
+  add_accepted(session, "atom_modify", "particles are sorted and found as needed.",
+               {{"map <style:array|hash>", no_effect},
+                {"sort <every:count> <size>", no_effect},
+                {"first <group:word>", no_effect}});
+  add_accepted(session, "newton <setting:word+>", "a pair is computed wherever it is needed.");
+  add_accepted(session, "communicate <setting:word+>", "velocities are always known.");
+  add_accepted(session, "processors <setting:word+>", "Scree divides the work itself.");
+  add_accepted(session, "soft_particles <on:yes|no>", "any positive modulus is allowed.");
+  add_accepted(session, "hard_particles <on:yes|no>", "any positive modulus is allowed.");
+}
+
+}  // namespace
+
+void add_setup_commands(Session& session) {
+  set_units(session.simulation, unit_systems[0]);
+  add_box_commands(session);
+  add_neighbour_commands(session);
+  add_accepted_commands(session);
+}
+
+}  // namespace scree

@@ -1,0 +1,124 @@
+#include "commands/session.hpp"
+
+#include "commands/liggghts/commands.hpp"
+#include "core/text.hpp"
+#include "io/restart_file.hpp"
+
+namespace scree {
+
+Session::Session(Log& destination)
+    : log(destination), simulation(log), names(simulation), interpreter(names, log), thermo(log) {
+  add_language_commands(interpreter);
+  add_liggghts_commands(*this);
+}
+
+Groups Session::group(const Word& name) const {
+  return at(name.place, [&] { return simulation.setup().groups.find(name.text); });
+}
+
+const Region& Session::region(const Word& id) const {
+  return *at(id.place, [&] { return &names.region(id.text); });
+}
+
+int Session::type(const Value& number) const {
+  return at(number.place, [&] { return simulation.checked_type(number.integer()); });
+}
+
+Expression Session::expression(const Word& word) {
+  if (const std::optional<double> number = parse_real(word.text)) return *number;
+  return Expression([this, word] {
+    return at(word.place, [&] { return interpreter.variables().compile(word.text); });
+  });
+}
+
+Expression Session::global_expression(const Word& word) {
+  Expression any = expression(word);
+  if (any.is_constant()) return any;
+  return Expression([any, word]() mutable {
+    any.compile();
+    if (any->per_particle())
+      word.place.fail("this has a value for each particle, but one is needed");
+    return *any;
+  });
+}
+
+void Session::require_box(const Arguments& command) const {
+  if (simulation.setup().type_count > 0) return;
+  throw Error("{} needs the box: put it after create_box, read_data or read_restart", command.name);
+}
+
+void Session::require_no_box(const Arguments& command) const {
+  if (simulation.setup().type_count == 0) return;
+  throw Error("{} must come before the box is defined", command.name);
+}
+
+void Session::define_part(const Arguments& command, const std::string& style,
+                          std::unique_ptr<Part> part, Groups group, Forces forces) {
+  const std::string& id = command["ID"].text;
+  const auto replaced = journal.define({id, command.text(), command.words[0].place, group, forces});
+  if (replaced && replaced->forces == Forces::depend_on_it) simulation.invalidate_forces();
+  simulation.add_part(id, style, std::move(part), [&] {
+    interpreter.run(
+        Source::from_text("(restart file)", journal.restored_changes(id, command.text())));
+  });
+}
+
+void Session::remove_part(const std::string& id) {
+  simulation.remove_part(id);
+  const auto removed = journal.remove(id);
+  if (removed && removed->forces == Forces::depend_on_it) simulation.invalidate_forces();
+}
+
+void Session::note_definition(const std::string& id, const Arguments& command, Groups group) {
+  journal.define({id, command.text(), command.words[0].place, group});
+}
+
+void Session::with_blame(const std::function<void()>& action) const {
+  try {
+    action();
+  } catch (const LocatedError&) {
+    throw;
+  } catch (const Error& error) {
+    const Place* place = journal.place_of(error.culprit());
+    if (place == nullptr) throw;
+    place->fail(error.what());
+  }
+}
+
+std::string Session::describe_forces() {
+  const Setup& setup = simulation.setup();
+  std::string text = journal.force_definitions();
+  text += interpreter.variables().definitions_behind(text);
+  if (const std::optional<ModelSettings>& model = setup.pair_model) {
+    for (const auto& [kind, law] : model->laws) text += fmt::format("pair {} {}\n", kind, law);
+    for (const auto& [name, on] : model->switches) text += fmt::format("pair {} {}\n", name, on);
+  }
+  for (const auto& [a, b] : setup.exclusions.groups)
+    text += fmt::format("exclude group {} {}\n", a, b);
+  for (const auto& [a, b] : setup.exclusions.types)
+    text += fmt::format("exclude type {} {}\n", a, b);
+  return text;
+}
+
+void Session::run(Step steps) {
+  std::vector<Observer*> observers;
+  observers.reserve(dumps.size() + 1);
+  for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
+  observers.push_back(&thermo);
+  simulation.describe_forces(describe_forces());
+  with_blame([&] { simulation.run(steps, observers); });
+}
+
+void Session::write_restart(const std::string& path) const {
+  State state = simulation.save();
+  journal.save(state.children["fix_changes"]);
+  write_restart_file(path, state);
+}
+
+void Session::read_restart(const std::string& path) {
+  const State state = read_restart_file(path);
+  simulation.load(state);
+  journal.load(state.child("fix_changes"));
+}
+
+}  // namespace scree

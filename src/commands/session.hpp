@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "commands/journal.hpp"
+#include "commands/names.hpp"
+#include "io/dump.hpp"
+#include "io/thermo.hpp"
+#include "script/interpreter.hpp"
+#include "simulation/simulation.hpp"
+
+namespace scree {
+
+/// A simulation, the interpreter that drives it, and what only a script has: names and outputs.
+class Session {
+ public:
+  explicit Session(Log& destination);
+
+  Log& log;
+  Simulation simulation;
+  Names names;
+  Interpreter interpreter;
+  Journal journal;
+  Thermo thermo;
+  std::vector<std::unique_ptr<Dump>> dumps;
+
+  void add(Command command) { interpreter.commands().add(std::move(command)); }
+
+  // Each of these fails at the word that it is given.
+  [[nodiscard]] Groups group(const Word& name) const;
+  [[nodiscard]] const Region& region(const Word& id) const;
+  [[nodiscard]] int type(const Value& number) const;
+  /// A number, or a formula such as `v_name` that is compiled for each run.
+  [[nodiscard]] Expression expression(const Word& word);
+  /// The same, where one value for all particles is needed.
+  [[nodiscard]] Expression global_expression(const Word& word);
+  template <class Role>
+  [[nodiscard]] Role& part(const Word& id, const char* what) const {
+    return *at(id.place, [&] { return &simulation.parts().get<Role>(id.text, what); });
+  }
+
+  void require_box(const Arguments& command) const;
+  void require_no_box(const Arguments& command) const;
+
+  void define_part(const Arguments& command, const std::string& style, std::unique_ptr<Part> part,
+                   Groups group, Forces forces);
+  void remove_part(const std::string& id);
+  /// Lets errors that are laid at `id` point to this command.
+  void note_definition(const std::string& id, const Arguments& command, Groups group = 0);
+  /// Runs `action`, and puts an error that has a culprit at that culprit's definition.
+  void with_blame(const std::function<void()>& action) const;
+
+  void run(Step steps);
+  void write_restart(const std::string& path) const;
+  void read_restart(const std::string& path);
+
+ private:
+  [[nodiscard]] std::string describe_forces();
+};
+
+}  // namespace scree

@@ -1,0 +1,43 @@
+#include "contact/contact_model.hpp"
+
+#include "core/error.hpp"
+
+namespace scree {
+
+void ModelSettings::check() const { const ContactModel model(*this); }
+
+ContactModel::ContactModel(const ModelSettings& settings) {
+  if (!settings.laws.contains(std::string(law_kinds[0]))) {
+    throw Error("a normal law is needed, such as 'model hertz'");
+  }
+  Switches switches(settings.switches);
+  for (const std::string_view kind : law_kinds) {
+    const auto chosen = settings.laws.find(std::string(kind));
+    if (chosen == settings.laws.end()) continue;
+    stages_.push_back(make_stage(kind, chosen->second, switches));
+    if (const std::string_view memory = stages_.back()->remembers(); !memory.empty()) {
+      memories_.emplace_back(memory);
+    }
+  }
+  if (memories_.size() > most_memories) throw std::logic_error("most_memories is too small");
+  for (const auto& [name, on] : settings.switches) {
+    if (on && !switches.was_asked_for(name)) {
+      throw Error("none of the chosen laws has the switch '{}'", name);
+    }
+  }
+}
+
+void ContactModel::prepare(const Materials& materials) {
+  type_count_ = materials.type_count();
+  int slot = 0;
+  for (const auto& stage : stages_) {
+    stage->prepare(materials, slot);
+    if (!stage->remembers().empty()) ++slot;
+  }
+}
+
+void ContactModel::evaluate(ContactBlock& block, const Evaluation& evaluation) const {
+  for (const auto& stage : stages_) stage->apply(block, evaluation);
+}
+
+}  // namespace scree

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "contact/stage.hpp"
+
+namespace scree {
+
+/// The laws that together give the force of a contact.
+class ContactModel {
+ public:
+  /// No model keeps more records for a contact than this.
+  static constexpr int most_memories = 2;
+
+  explicit ContactModel(const ModelSettings& settings);
+
+  void prepare(const Materials& materials);
+  /// Fills the block's responses, and advances its contacts' memories.
+  void evaluate(ContactBlock& block, const Evaluation& evaluation) const;
+
+  [[nodiscard]] int type_count() const { return type_count_; }
+  /// The names of the records that each contact keeps.
+  [[nodiscard]] const std::vector<std::string>& memories() const { return memories_; }
+  [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const {
+    return stages_.front()->force_scale(pair);
+  }
+
+ private:
+  std::vector<std::unique_ptr<Stage>> stages_;
+  std::vector<std::string> memories_;
+  int type_count_ = 0;
+};
+
+}  // namespace scree

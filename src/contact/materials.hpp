@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/part.hpp"
+
+namespace scree {
+
+/// A named material property: one number, one for each type, or one for each pair of types.
+struct Property {
+  enum class Shape : std::uint8_t { scalar, per_type, per_type_pair };
+
+  std::string name;
+  Shape shape = Shape::scalar;
+  std::vector<double> values;
+};
+
+class PropertyDefinition final : public Part {
+ public:
+  explicit PropertyDefinition(Property property) : property_(std::move(property)) {}
+
+  [[nodiscard]] const Property& property() const { return property_; }
+  [[nodiscard]] std::vector<double> outputs() const override { return property_.values; }
+
+ private:
+  Property property_;
+};
+
+/// The properties that are defined. Each is checked when something asks for it, and only then.
+class Materials {
+ public:
+  enum class Must : std::uint8_t { be_positive, not_be_negative, be_restitution, be_poisson_ratio };
+
+  explicit Materials(int type_count) : type_count_(type_count) {}
+
+  /// `owner` is the ID that takes the blame for a bad value.
+  void define(const std::string& owner, Property property);
+
+  [[nodiscard]] int type_count() const { return type_count_; }
+  [[nodiscard]] double scalar(const std::string& name, Must must) const;
+  [[nodiscard]] double of_type(const std::string& name, int type, Must must) const;
+  [[nodiscard]] double of_pair(const std::string& name, int type1, int type2, Must must) const;
+
+  [[nodiscard]] double young(int type) const;
+  [[nodiscard]] double poisson(int type) const;
+
+ private:
+  struct Entry {
+    std::string owner;
+    Property property;
+  };
+
+  [[nodiscard]] const std::vector<double>& checked(const std::string& name, Property::Shape shape,
+                                                   Must must) const;
+
+  int type_count_;
+  std::map<std::string, Entry> entries_;
+};
+
+/// The properties of a contact between two types.
+struct MaterialPair {
+  const Materials& materials;
+  int type1;
+  int type2;
+
+  [[nodiscard]] double coefficient(const std::string& name,
+                                   Materials::Must must = Materials::Must::not_be_negative) const {
+    return materials.of_pair(name, type1, type2, must);
+  }
+
+  /// The effective moduli E* and G*.
+  [[nodiscard]] double young() const;
+  [[nodiscard]] double shear() const;
+  /// The fraction of critical damping that gives the pair's coefficient of restitution.
+  [[nodiscard]] double damping_ratio() const;
+};
+
+/// The row of a pair of types in a table of all such pairs.
+template <class Number>
+Number material_row(const Number& type1, const Number& type2, int type_count) {
+  return (type1 - 1) * type_count + (type2 - 1);
+}
+
+/// `row(pair)` for every pair of types, in the order of `material_row`.
+template <class Row>
+auto tabulate(const Materials& materials, const Row& row) {
+  std::vector<decltype(row(MaterialPair{materials, 1, 1}))> table;
+  for (int type1 = 1; type1 <= materials.type_count(); ++type1) {
+    for (int type2 = 1; type2 <= materials.type_count(); ++type2) {
+      table.push_back(row(MaterialPair{materials, type1, type2}));
+    }
+  }
+  return table;
+}
+
+}  // namespace scree

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scree {
+
+/// The kinds of law that make up a contact model, in the order in which they act.
+inline constexpr std::array<std::string_view, 4> law_kinds{"model", "cohesion", "tangential",
+                                                           "rolling_friction"};
+
+/// The names of the laws of one kind.
+std::vector<std::string> law_names(std::string_view kind);
+
+struct ModelSettings {
+  /// The law of each kind, by name. A kind that is missing is off.
+  std::map<std::string, std::string> laws;
+  /// Such as "limitForce".
+  std::map<std::string, bool> switches;
+
+  /// Throws if a law is unknown, or if a switch is on that none of the laws has.
+  void check() const;
+};
+
+/// A model's switches as its laws read them. It notes which were asked for.
+class Switches {
+ public:
+  explicit Switches(std::map<std::string, bool> given) : given_(std::move(given)) {}
+
+  bool on(const std::string& name, bool by_default = false) {
+    asked_.insert(name);
+    const auto found = given_.find(name);
+    return found == given_.end() ? by_default : found->second;
+  }
+
+  [[nodiscard]] bool was_asked_for(const std::string& name) const { return asked_.contains(name); }
+
+ private:
+  std::map<std::string, bool> given_;
+  std::set<std::string> asked_;
+};
+
+}  // namespace scree

@@ -1,0 +1,223 @@
+#include "contact/pair_forces.hpp"
+
+#include "contact/contact_block.hpp"
+
+namespace scree {
+namespace {
+
+constexpr int octet = PairList::octet;
+
+/// Rounds to the spacing of doubles near `bound`. Sums of such numbers that stay under half of
+/// `bound` have no rounding error.
+Vector<Pack> quantised(const Vector<Pack>& v, const Pack& bound) {
+  return {(v.x + bound) - bound, (v.y + bound) - bound, (v.z + bound) - bound};
+}
+
+}  // namespace
+
+/// One thread's pass over its pairs: keep those that touch, and take them a block at a time through
+/// geometry, motion, the laws and the sums.
+template <bool periodic>
+class PairForces::Loop {
+ public:
+  Loop(const PairForces& owner, Particles& particles, PairList& list, int share)
+      : owner_(owner),
+        list_(list),
+        share_(list.share(share)),
+        spheres_(particles.sphere.data()),
+        motions_(particles.motion.data()),
+        spins_(particles.spin.data()),
+        loads_(particles.load.data()) {}
+
+  void run(const Evaluation& evaluation) {
+    const auto octets = static_cast<Index>(share_.touching.size());
+    int waiting = 0;
+    for (Index first = 0; first < octets; first += octets_per_pass) {
+      const Index last = std::min(octets, first + octets_per_pass);
+      waiting = keep_touching({first, last}, waiting);
+      const int ready = last == octets ? waiting : waiting - waiting % ContactBlock::capacity;
+      for (int start = 0; start < ready; start += ContactBlock::capacity) {
+        fill_block(&slots_[start], std::min(ContactBlock::capacity, ready - start));
+        find_geometry();
+        find_motion();
+        owner_.model_.evaluate(block_, evaluation);
+        add_loads();
+      }
+      std::copy(&slots_[ready], &slots_[waiting], slots_.begin());
+      waiting -= ready;
+    }
+  }
+
+ private:
+  static constexpr Index octets_per_pass = 32;
+
+  template <class T>
+  static std::pair<RecordPack, RecordPack> gather_both(const T* field, const Pair* pairs) {
+    return {gather([&](int lane) { return field + pairs[lane].first; }),
+            gather([&](int lane) { return field + pairs[lane].second; })};
+  }
+
+  static Vector<Pack> separation(const RecordPack& one, const RecordPack& two,
+                                 const Periods& periods) {
+    const Vector<Pack> apart = one.vector - two.vector;
+    return periodic ? periods.nearest_image(apart) : apart;
+  }
+
+  /// Appends the slots of the touching pairs to the `count` that are waiting. Only a contact that
+  /// has just begun costs a branch.
+  [[gnu::flatten, gnu::noinline]] int keep_touching(Range octets, int count) {
+    const Periods periods = owner_.periods_;
+    const Sphere* spheres = spheres_;
+    const Pair* pairs = share_.pairs.data();
+    std::uint8_t* was_touching = share_.touching.data();
+    std::array<Index, std::size_t{octets_per_pass + 1} * octet> begun;
+    int begun_count = 0;
+    for (Index k = octets.begin; k < octets.end; ++k) {
+      const Index slot = k * octet;
+      unsigned touching = 0;
+      for (int lane = 0; lane < octet; lane += lanes) {
+        const auto [one, two] = gather_both(spheres, pairs + slot + lane);
+        const Pack distance_squared = norm_squared(separation(one, two, periods));
+        const Pack reach = one.scalar + two.scalar;
+        // Spheres with the same centre have no normal, and so no force.
+        touching |= bits((distance_squared < reach * reach) & (distance_squared > Pack(0.0)))
+                    << static_cast<unsigned>(lane);
+      }
+      count += list_set_bits(touching, slot, &slots_[count]);
+      begun_count +=
+          list_set_bits(touching & ~unsigned{was_touching[k]}, slot, &begun[begun_count]);
+      was_touching[k] = static_cast<std::uint8_t>(touching);
+    }
+    for (int k = 0; k < begun_count; ++k) list_.begin_contact(pairs[begun[k]], memory_at(begun[k]));
+    return count;
+  }
+
+  Record* memory_at(Index slot) { return share_.memory.data() + slot * list_.width(); }
+
+  void fill_block(const Index* slots, int size) {
+    block_.size = size;
+    const Pair* pairs = share_.pairs.data();
+    Record* const memory = share_.memory.data();
+    const std::size_t width = list_.width();
+    for (int k = 0; k < size; ++k) {
+      pairs_[k] = pairs[slots[k]];
+      block_.memory[k] = memory + slots[k] * width;
+      __builtin_prefetch(block_.memory[k]);
+    }
+    for (int k = size; k % lanes != 0; ++k) {
+      pairs_[k] = pairs_[size - 1];
+      block_.memory[k] = block_.memory[size - 1];
+    }
+  }
+
+  [[gnu::flatten, gnu::noinline]] void find_geometry() {
+    const Periods periods = owner_.periods_;
+    for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
+      const auto [one, two] = gather_both(spheres_, &pairs_[pack * lanes]);
+      const Vector<Pack> apart = separation(one, two, periods);
+      const Pack distance = norm(apart);
+      const Pack reach = one.scalar + two.scalar;
+      Contact<Pack>& c = block_.contacts[pack];
+      c.normal = (1.0 / distance) * apart;
+      c.overlap = max(reach - distance, Pack(0.0));
+      c.radius = one.scalar * two.scalar / reach;
+      c.radius1 = one.scalar;
+      c.radius2 = two.scalar;
+    }
+  }
+
+  [[gnu::flatten, gnu::noinline]] void find_motion() {
+    const int type_count = owner_.model_.type_count();
+    for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
+      Contact<Pack>& c = block_.contacts[pack];
+      const auto [motion1, motion2] = gather_both(motions_, &pairs_[pack * lanes]);
+      const Pack zero(0.0);
+      const Pack mobility = max(motion1.scalar, zero) + max(motion2.scalar, zero);
+      c.inverse_mass1 = abs(motion1.scalar);
+      c.inverse_mass2 = abs(motion2.scalar);
+      c.mass = 1.0 / select(mobility > zero, mobility, c.inverse_mass1 + c.inverse_mass2);
+
+      const auto [spin1, spin2] = gather_both(spins_, &pairs_[pack * lanes]);
+      c.spin = spin1.vector - spin2.vector;
+      set_motion(c, motion1.vector - motion2.vector,
+                 lever_arm(c.radius1, c.overlap) * spin1.vector +
+                     lever_arm(c.radius2, c.overlap) * spin2.vector);
+      block_.set_materials(pack, material_row(spin1.scalar, spin2.scalar, type_count));
+    }
+  }
+
+  [[gnu::flatten, gnu::noinline]] void add_loads() {
+    std::array<Record, ContactBlock::capacity> forces;
+    std::array<Record, ContactBlock::capacity> torques1;
+    std::array<Record, ContactBlock::capacity> torques2;
+    for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
+      const Contact<Pack>& c = block_.contacts[pack];
+      const Response<Pack>& r = block_.responses[pack];
+      const Vector<Pack> scale = block_.look_up(pack, owner_.force_bounds_.data()).vector;
+      const Pack size = max(c.radius1, c.radius2);
+      const Pack bound = (scale.x * size + scale.y) * size;
+      const Vector<Pack> turn = cross(r.tangential_force, c.normal);
+      const auto store = [&](auto& records, const Vector<Pack>& value, const Pack& limit) {
+        scatter(quantised(value, limit), [&](int lane) { return &records[pack * lanes + lane]; });
+      };
+      store(forces, r.normal_force * c.normal + r.tangential_force, bound);
+      store(torques1, lever_arm(c.radius1, c.overlap) * turn - r.rolling_torque, bound * size);
+      store(torques2, lever_arm(c.radius2, c.overlap) * turn + r.rolling_torque, bound * size);
+    }
+
+    const Range own = share_.particles;
+    Load* const loads = loads_;
+    Load discarded{};
+    for (int k = 0, size = block_.size; k < size; ++k) {
+      const auto [first, second] = pairs_[k];
+      Load& one = own.contains(first) ? loads[first] : discarded;
+      Load& two = own.contains(second) ? loads[second] : discarded;
+      add_scaled(one.force, 1, forces[k]);
+      add_scaled(one.torque, 1, torques1[k]);
+      add_scaled(two.force, -1, forces[k]);
+      add_scaled(two.torque, 1, torques2[k]);
+    }
+  }
+
+  const PairForces& owner_;
+  PairList& list_;
+  PairList::Share& share_;
+  const Sphere* spheres_;
+  const Motion* motions_;
+  const Spin* spins_;
+  Load* loads_;
+
+  std::array<Index, ContactBlock::capacity + (octets_per_pass + 1) * octet> slots_;
+  std::array<Pair, ContactBlock::capacity> pairs_;
+  ContactBlock block_;
+};
+
+PairForces::PairForces(const ModelSettings& settings, const Materials& materials,
+                       const Periods& periods)
+    : model_(settings), periods_(periods) {
+  model_.prepare(materials);
+  // A contact's bound is at least that of either particle, whatever else those touch.
+  constexpr double headroom = 8;
+  force_bounds_ = tabulate(materials, [&](const MaterialPair& pair) {
+    Record bound{};
+    for (const int type : {pair.type1, pair.type2}) {
+      for (int partner = 1; partner <= materials.type_count(); ++partner) {
+        const ForceScale scale = model_.force_scale({materials, type, partner});
+        bound.vector.x = std::max(bound.vector.x, headroom * scale.per_area);
+        bound.vector.y = std::max(bound.vector.y, headroom * scale.per_length);
+      }
+    }
+    return bound;
+  });
+}
+
+void PairForces::add(Particles& particles, PairList& list, int share,
+                     const Evaluation& evaluation) const {
+  if (periods_.any()) {
+    Loop<true>(*this, particles, list, share).run(evaluation);
+  } else {
+    Loop<false>(*this, particles, list, share).run(evaluation);
+  }
+}
+
+}  // namespace scree

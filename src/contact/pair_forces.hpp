@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "contact/contact_model.hpp"
+#include "contact/pair_list.hpp"
+
+namespace scree {
+
+/// The loop over pairs. The sums on each particle are exact, so their order does not matter.
+class PairForces {
+ public:
+  PairForces(const ModelSettings& settings, const Materials& materials, const Periods& periods);
+
+  [[nodiscard]] const ContactModel& model() const { return model_; }
+
+  /// Adds the forces and torques of one share's pairs to the particles that the share owns.
+  void add(Particles& particles, PairList& list, int share, const Evaluation& evaluation) const;
+
+ private:
+  template <bool periodic>
+  class Loop;
+
+  ContactModel model_;
+  Periods periods_;
+  /// For each material row, a force above any that its two types meet: x r^2 + y r.
+  std::vector<Record> force_bounds_;
+};
+
+}  // namespace scree

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "search/pair_search.hpp"
+
+namespace scree {
+
+/// The pairs that may touch, share by share, with what each contact remembers. A pair that spans
+/// two shares is in both, and both copies of its memory go through the same arithmetic.
+class PairList {
+ public:
+  /// Pairs come in octets, so that one byte says which of them touch.
+  static constexpr int octet = 8;
+
+  struct Share {
+    Range particles;
+    /// Padded to whole octets with a particle and itself.
+    Array<Pair> pairs{"pairs"};
+    Array<std::uint8_t> touching{"touching pairs"};
+    /// `width` records for each pair. They mean something only while the pair touches.
+    Array<Record> memory{"pair memory"};
+  };
+
+  /// Says which records a contact keeps. Returns false if contacts had to forget other ones.
+  bool set_memories(const std::vector<std::string>& names);
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+  /// Takes the pairs of a new search. If the particles have been reordered since the last one,
+  /// `new_index` says where each went, or has -1.
+  void rebuild(const PairSearch& search, const Shares& shares, Index particle_count,
+               std::span<const Index> new_index);
+
+  Share& share(int k) { return shares_[k]; }
+
+  /// Fills the memory of a pair that is found to touch: as it was before a rebuild, or with zeros.
+  void begin_contact(const Pair& pair, Record* memory) const {
+    Index k = carrying_ ? latest_carried_[pair.first] : -1;
+    while (k >= 0 && carried_[k].pair.second != pair.second) k = carried_[k].earlier;
+    for (std::size_t r = 0; r < width_; ++r) {
+      memory[r] = k >= 0 ? carried_memory_[k * width_ + r] : Record{};
+    }
+  }
+  /// Call once every pair of a new list has been tested.
+  void drop_carried() { carrying_ = false; }
+
+  void save(State& state, const Particles& particles) const;
+  void load(const State& state, const Particles& particles);
+
+ private:
+  /// A contact on its way from one list to the next.
+  struct Carried {
+    Pair pair;
+    /// The previous contact with the same first particle, or -1.
+    Index earlier;
+  };
+
+  /// Calls `visit(pair, memory)` for the contacts whose first particle a share owns.
+  template <class Visit>
+  void for_each_contact(const Share& share, const Visit& visit) const;
+  void carry_contacts();
+  void index_carried(Index particle_count, std::span<const Index> new_index);
+
+  std::string memory_names_;
+  std::size_t width_ = 0;
+  std::vector<Share> shares_;
+
+  bool carrying_ = false;
+  Array<Carried> carried_{"carried contacts"};
+  Array<Record> carried_memory_{"carried memory"};
+  Array<Index> latest_carried_{"latest carried contact of each particle"};
+  /// Runs of `carried_` that have no first particle in common.
+  std::vector<Range> carried_runs_;
+};
+
+}  // namespace scree

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+namespace scree {
+
+using Step = std::int64_t;
+
+/// Time is counted from the last change of step size, so it gathers no rounding error.
+struct Clock {
+  Step step = 0;
+  double dt = 1e-8;
+  Step epoch_step = 0;
+  double epoch_time = 0;
+
+  [[nodiscard]] double time() const {
+    return epoch_time + static_cast<double>(step - epoch_step) * dt;
+  }
+
+  void set_dt(double new_dt) {
+    if (new_dt == dt) return;
+    epoch_time = time();
+    epoch_step = step;
+    dt = new_dt;
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,153 @@
+#include "core/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/text.hpp"
+
+namespace scree {
+namespace {
+
+void append_utf8(std::string& text, unsigned code) {
+  const auto put = [&](unsigned byte) { text += static_cast<char>(byte); };
+  if (code < 0x80U) {
+    put(code);
+    return;
+  }
+  if (code < 0x800U) {
+    put(0xC0U | code >> 6U);
+  } else {
+    put(0xE0U | code >> 12U);
+    put(0x80U | (code >> 6U & 0x3FU));
+  }
+  put(0x80U | (code & 0x3FU));
+}
+
+std::string from_utf16(std::string_view bytes) {
+  const std::size_t low = bytes.starts_with('\xFF') ? 0 : 1;
+  const auto byte = [&](std::size_t k) { return unsigned{static_cast<unsigned char>(bytes[k])}; };
+  std::string text;
+  for (std::size_t k = 2; k + 1 < bytes.size(); k += 2) {
+    append_utf8(text, byte(k + low) | byte(k + 1 - low) << 8U);
+  }
+  return text;
+}
+
+bool sync_to_disk(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY);
+  if (descriptor < 0) return false;
+  const bool synced = fsync(descriptor) == 0;
+  close(descriptor);
+  return synced;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) {
+    throw Error("cannot read '{}': it is a folder", path);
+  }
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error("cannot read '{}': {}", path, std::strerror(errno));
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+std::string plain_text(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = from_utf16(bytes);
+  std::size_t size = 0;
+  for (std::size_t k = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; k < bytes.size(); ++k) {
+    char c = bytes[k];
+    if (c == '\r') {
+      if (bytes[k + 1] == '\n') ++k;
+      c = '\n';
+    } else if (c == '\xC2' && bytes[k + 1] == '\xA0') {
+      ++k;
+      c = ' ';
+    }
+    bytes[size++] = c;
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+void create_folders_for(const std::string& path) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) throw Error("cannot create the folder '{}': {}", folder.string(), error.message());
+}
+
+void replace_file(const std::string& path, const std::function<void(const std::string&)>& write) {
+  create_folders_for(path);
+  const std::string draft = path + ".tmp";
+  try {
+    write(draft);
+    if (!sync_to_disk(draft) || std::rename(draft.c_str(), path.c_str()) != 0) {
+      throw Error("cannot write '{}': {}", path, std::strerror(errno));
+    }
+  } catch (...) {
+    std::remove(draft.c_str());
+    throw;
+  }
+  // Some file systems cannot sync a folder. The file is whole under one name or the other anyway.
+  sync_to_disk(std::filesystem::absolute(path).parent_path());
+}
+
+LineReader::LineReader(std::string path, std::string bytes)
+    : path_(std::move(path)), text_(plain_text(std::move(bytes))) {}
+
+void LineReader::skip_line() {
+  offset_ = std::min(text_.find('\n', offset_), text_.size()) + 1;
+  ++line_;
+}
+
+bool LineReader::next() {
+  words_.clear();
+  while (words_.empty() && offset_ < text_.size()) {
+    const std::size_t start = offset_;
+    skip_line();
+    const std::string_view line = std::string_view(text_).substr(start, offset_ - 1 - start);
+    words_ = split_words(line.substr(0, line.find('#')));
+  }
+  return !words_.empty();
+}
+
+double LineReader::real(std::size_t word) const {
+  const std::optional<double> value = parse_real(words_.at(word));
+  if (!value) fail("expected a number, not '{}'", printable(words_[word]));
+  return *value;
+}
+
+std::int64_t LineReader::integer(std::size_t word) const {
+  const std::optional<std::int64_t> value = parse_integer(words_.at(word));
+  if (!value) fail("expected a whole number, not '{}'", printable(words_[word]));
+  return *value;
+}
+
+OutputFile::OutputFile(std::string path, bool append) : path_(std::move(path)) {
+  create_folders_for(path_);
+  file_.reset(std::fopen(path_.c_str(), append ? "ab" : "wb"));
+  if (!file_) fail();
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+}
+
+void OutputFile::flush() {
+  if (std::fflush(file_.get()) != 0) fail();
+}
+
+void OutputFile::fail() const { throw Error("cannot write '{}': {}", path_, std::strerror(errno)); }
+
+}  // namespace scree

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/range.hpp"
+
+namespace scree {
+
+/// Runs `count` shares through Kokkos, a thread each. If any throw, the first one's error wins.
+void run_on_threads(const char* label, int count, const std::function<void(int)>& body);
+
+/// Calls `body(share)` for `count` shares. A single share needs no threads.
+template <class Body>
+void for_each_share(const char* label, int count, const Body& body) {
+  if (count == 1) {
+    body(0);
+  } else {
+    run_on_threads(label, count, std::cref(body));
+  }
+}
+
+/// Calls `body(i)` for every i below `count`.
+template <class Body>
+void for_each_index(const char* label, Index count, const Body& body) {
+  const Shares shares(count);
+  for_each_share(label, shares.count(), [&](int share) {
+    const Range range = shares[share];
+    for (Index i = range.begin; i < range.end; ++i) body(i);
+  });
+}
+
+/// Folds every i below `count` into a `Total` with `add(total, i)`, then merges the threads'
+/// totals. For the same bits on any number of threads, `Total::merge` must be exact.
+template <class Total, class Add>
+Total reduce(const char* label, Index count, const Add& add) {
+  const Shares shares(count);
+  std::vector<Total> totals(shares.count());
+  for_each_share(label, shares.count(), [&](int share) {
+    Total total{};
+    const Range range = shares[share];
+    for (Index i = range.begin; i < range.end; ++i) add(total, i);
+    totals[share] = total;
+  });
+  for (int share = 1; share < shares.count(); ++share) totals[0].merge(totals[share]);
+  return totals[0];
+}
+
+/// Cuts a range into pieces that stay in the first-level cache while several passes go over them.
+template <class Body>
+void for_each_chunk(Range range, const Body& body) {
+  constexpr Index chunk_size = 128;
+  for (Index begin = range.begin; begin < range.end; begin += chunk_size) {
+    body(Range{begin, std::min(range.end, begin + chunk_size)});
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/vec3.hpp"
+
+namespace scree {
+
+/// A vector and a scalar in 32 bytes: what one load fetches. Hot data is kept in this shape, so
+/// that a few loads and a transpose fill a pack.
+struct alignas(32) Record {
+  Vec3 vector;
+  double scalar;
+};
+
+template <class T>
+concept RecordShaped = sizeof(T) == sizeof(Record) && std::is_trivially_copyable_v<T>;
+
+}  // namespace scree

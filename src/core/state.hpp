@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace scree {
+
+/// Saved state: a tree of named tables and texts. It knows no file format.
+struct State {
+  struct Table {
+    std::variant<std::vector<double>, std::vector<std::int64_t>> values;
+    std::size_t columns = 1;
+  };
+
+  std::map<std::string, Table> tables;
+  std::map<std::string, std::string> texts;
+  std::map<std::string, State> children;
+
+  /// Saves items that consist of nothing but `Scalar`s, one to a row.
+  template <class Scalar = double, class Item>
+  void put_rows(const std::string& name, const std::vector<Item>& items) {
+    constexpr std::size_t columns = columns_of<Scalar, Item>();
+    std::vector<Scalar> values(items.size() * columns);
+    if (!items.empty()) std::memcpy(values.data(), items.data(), items.size() * sizeof(Item));
+    tables[name] = {std::move(values), columns};
+  }
+
+  template <class Item, class Scalar = double>
+  [[nodiscard]] std::vector<Item> rows(const std::string& name) const {
+    constexpr std::size_t columns = columns_of<Scalar, Item>();
+    const Table& table = find(tables, name);
+    const auto* values = std::get_if<std::vector<Scalar>>(&table.values);
+    if (values == nullptr || table.columns != columns) throw misshapen(name);
+    std::vector<Item> items(values->size() / columns);
+    if (!items.empty()) {
+      std::memcpy(static_cast<void*>(items.data()), values->data(), items.size() * sizeof(Item));
+    }
+    return items;
+  }
+
+  /// The rows of a table that must have `count` of them.
+  template <class Item, class Scalar = double>
+  [[nodiscard]] std::vector<Item> rows(const std::string& name, std::size_t count) const {
+    std::vector<Item> items = rows<Item, Scalar>(name);
+    if (items.size() != count) throw misshapen(name);
+    return items;
+  }
+
+  template <class Item>
+  void put(const std::string& name, const Item& item) {
+    put_rows(name, std::vector<Item>{item});
+  }
+  void put_integer(const std::string& name, std::int64_t value) {
+    put_rows<std::int64_t>(name, std::vector{value});
+  }
+
+  template <class Item = double>
+  [[nodiscard]] Item get(const std::string& name) const {
+    return rows<Item>(name, 1)[0];
+  }
+  [[nodiscard]] std::int64_t integer(const std::string& name) const {
+    return rows<std::int64_t, std::int64_t>(name, 1)[0];
+  }
+  [[nodiscard]] const std::string& text(const std::string& name) const { return find(texts, name); }
+  [[nodiscard]] const State& child(const std::string& name) const { return find(children, name); }
+
+ private:
+  template <class Scalar, class Item>
+  static constexpr std::size_t columns_of() {
+    constexpr std::size_t item_size = sizeof(Item);
+    static_assert(item_size % sizeof(Scalar) == 0 && std::is_trivially_copyable_v<Item>);
+    return item_size / sizeof(Scalar);
+  }
+
+  template <class Value>
+  static const Value& find(const std::map<std::string, Value>& map, const std::string& name) {
+    const auto found = map.find(name);
+    if (found == map.end()) throw Error("the saved state lacks '{}'", name);
+    return found->second;
+  }
+
+  static Error misshapen(const std::string& name) {
+    return Error("the saved table '{}' has the wrong type or size", name);
+  }
+};
+
+}  // namespace scree

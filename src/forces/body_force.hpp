@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/formula.hpp"
+#include "core/part.hpp"
+#include "core/range.hpp"
+#include "geometry/region.hpp"
+#include "particles/groups.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// Acts on each particle by itself, after the pair forces and in script order with the walls.
+class BodyForce : public Part {
+ public:
+  struct Pass {
+    int shares;
+    /// Somebody may read the outputs after this step.
+    bool observed;
+  };
+
+  virtual void prepare(int /*type_count*/) {}
+  /// The particles that contacts are to treat as infinitely heavy.
+  [[nodiscard]] virtual Groups frozen() const { return 0; }
+
+  virtual void begin_step(const Pass& /*pass*/) {}
+  /// Threads call this at the same time, each for chunks of its own share.
+  virtual void apply(Particles& particles, int share, Range chunk) = 0;
+  virtual void end_step() {}
+};
+
+struct GravitySettings {
+  Groups group;
+  Expression magnitude;
+  /// Any vector along the direction, or with `by_angles` its azimuth and its angle from +z in
+  /// degrees.
+  std::array<Expression, 3> direction;
+  bool by_angles = false;
+};
+std::unique_ptr<BodyForce> make_gravity(GravitySettings settings);
+
+struct ViscousSettings {
+  Groups group;
+  double damping;
+  /// A type, and the factor on its damping.
+  std::vector<std::pair<int, double>> scales;
+};
+std::unique_ptr<BodyForce> make_viscous(ViscousSettings settings);
+
+/// Adds to the force or replaces it. Its outputs are the total force before that.
+struct ForceEditSettings {
+  Groups group;
+  /// A component that is missing stays as it is.
+  std::array<std::optional<Expression>, 3> components;
+  bool replaces = false;
+  std::optional<Region> region;
+};
+std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings);
+
+/// Clears force and torque. Its outputs are the total force before that.
+std::unique_ptr<BodyForce> make_freeze(Groups group);
+
+}  // namespace scree

@@ -1,0 +1,101 @@
+#include "forces/body_force.hpp"
+#include "parallel/exact_sum.hpp"
+#include "particles/attributes.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+/// Reports the total force that it found. The exact sum is taken only when it may be read.
+class TallyingForce : public BodyForce {
+ public:
+  void begin_step(const Pass& pass) override {
+    sums_.assign(pass.observed || read_at_any_step_ ? pass.shares : 0, {});
+  }
+  void expect_reads() final { read_at_any_step_ = true; }
+
+  [[nodiscard]] std::vector<double> outputs() const final { return {total_.x, total_.y, total_.z}; }
+
+  void end_step() final {
+    if (sums_.empty()) return;
+    for (std::size_t share = 1; share < sums_.size(); ++share) sums_[0].merge(sums_[share]);
+    total_ = sums_[0].value();
+  }
+
+  void save(State& state) const final { state.put("total_force", total_); }
+  void load(const State& state) final { total_ = state.get<Vec3>("total_force"); }
+
+ protected:
+  void tally(int share, const Vec3& force) {
+    if (!sums_.empty()) sums_[share].add(force);
+  }
+
+ private:
+  std::vector<ExactVectorSum> sums_;
+  Vec3 total_{};
+  bool read_at_any_step_ = false;
+};
+
+class ForceEdit final : public TallyingForce {
+ public:
+  explicit ForceEdit(ForceEditSettings settings) : settings_(std::move(settings)) {}
+
+  void prepare(int /*type_count*/) override {
+    for (std::optional<Expression>& component : settings_.components) {
+      if (component) component->compile();
+    }
+  }
+
+  void begin_step(const Pass& pass) override {
+    TallyingForce::begin_step(pass);
+    for (std::optional<Expression>& component : settings_.components) {
+      if (component) (*component)->refresh();
+    }
+  }
+
+  void apply(Particles& particles, int share, Range chunk) override {
+    for (Index i = chunk.begin; i < chunk.end; ++i) {
+      if (!particles.in(i, settings_.group)) continue;
+      if (settings_.region && !settings_.region->contains(particles.sphere[i].centre)) continue;
+      Vec3 force = particles.load[i].force.vector;
+      tally(share, force);
+      for (int k = 0; k < 3; ++k) {
+        if (const std::optional<Expression>& component = settings_.components[k]) {
+          force[k] = (settings_.replaces ? 0 : force[k]) + evaluate(**component, particles, i);
+        }
+      }
+      particles.load[i].force.vector = force;
+    }
+  }
+
+ private:
+  ForceEditSettings settings_;
+};
+
+class Freeze final : public TallyingForce {
+ public:
+  explicit Freeze(Groups group) : group_(group) {}
+
+  [[nodiscard]] Groups frozen() const override { return group_; }
+
+  void apply(Particles& particles, int share, Range chunk) override {
+    for (Index i = chunk.begin; i < chunk.end; ++i) {
+      if (!particles.in(i, group_)) continue;
+      tally(share, particles.load[i].force.vector);
+      particles.load[i] = {};
+    }
+  }
+
+ private:
+  Groups group_;
+};
+
+}  // namespace
+
+std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings) {
+  return std::make_unique<ForceEdit>(std::move(settings));
+}
+
+std::unique_ptr<BodyForce> make_freeze(Groups group) { return std::make_unique<Freeze>(group); }
+
+}  // namespace scree

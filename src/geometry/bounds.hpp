@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "core/vec3.hpp"
+
+namespace scree {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// An axis-aligned box. It starts empty.
+struct Bounds {
+  Vec3 low{infinity, infinity, infinity};
+  Vec3 high{-infinity, -infinity, -infinity};
+
+  static constexpr Bounds everything() {
+    return {{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
+  }
+
+  [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
+  [[nodiscard]] Vec3 size() const { return high - low; }
+  [[nodiscard]] double volume() const { return empty() ? 0 : size().x * size().y * size().z; }
+
+  /// Corner 0 to 7.
+  [[nodiscard]] Vec3 corner(unsigned k) const {
+    return {(k & 1U) != 0 ? high.x : low.x, (k & 2U) != 0 ? high.y : low.y,
+            (k & 4U) != 0 ? high.z : low.z};
+  }
+
+  [[nodiscard]] bool contains(const Vec3& p) const {
+    return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y && p.z >= low.z &&
+           p.z <= high.z;
+  }
+
+  [[nodiscard]] double distance_squared(const Vec3& p) const {
+    return norm_squared(highest(highest(low - p, p - high), {}));
+  }
+
+  /// A negative margin shrinks the box.
+  [[nodiscard]] Bounds grown(double margin) const {
+    const Vec3 step{margin, margin, margin};
+    return {low - step, high + step};
+  }
+
+  [[nodiscard]] Bounds clipped(const Bounds& other) const {
+    return {highest(low, other.low), lowest(high, other.high)};
+  }
+
+  void merge(const Bounds& other) {
+    low = lowest(low, other.low);
+    high = highest(high, other.high);
+  }
+  void include(const Vec3& p) { merge({p, p}); }
+
+ private:
+  static Vec3 lowest(const Vec3& a, const Vec3& b) {
+    return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+  }
+  static Vec3 highest(const Vec3& a, const Vec3& b) {
+    return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/random.hpp"
+#include "geometry/triangle.hpp"
+
+namespace scree {
+
+/// Triangles in one plane, to draw points from.
+class FlatFace {
+ public:
+  /// Throws if they are not in one plane.
+  explicit FlatFace(std::vector<Triangle> triangles);
+
+  [[nodiscard]] Vec3 normal() const { return triangles_[0].normal(); }
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  [[nodiscard]] double height_of(const Vec3& point) const {
+    return dot(point - triangles_[0].corners[0], normal());
+  }
+
+  /// Uniform over the area.
+  [[nodiscard]] Vec3 sample(Random& random) const;
+  [[nodiscard]] double distance_to_rim(const Vec3& point) const;
+
+ private:
+  std::vector<Triangle> triangles_;
+  std::vector<double> cumulative_area_;
+  std::vector<std::array<Vec3, 2>> rim_;
+  Bounds bounds_;
+};
+
+}  // namespace scree

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "core/vec3.hpp"
+
+namespace scree {
+
+/// A rotation, as a unit quaternion.
+struct Rotation {
+  double w = 1;
+  Vec3 v{};
+
+  /// Right-handed about a unit vector.
+  static Rotation about(const Vec3& axis, double angle) {
+    return {std::cos(angle / 2), std::sin(angle / 2) * axis};
+  }
+
+  bool operator==(const Rotation&) const = default;
+
+  [[nodiscard]] Rotation inverse() const { return {w, -v}; }
+
+  Vec3 operator()(const Vec3& p) const {
+    const Vec3 twice = 2.0 * cross(v, p);
+    return p + w * twice + cross(v, twice);
+  }
+
+  /// This rotation after `first`, renormalised so that millions of steps do not stretch a body.
+  [[nodiscard]] Rotation after(const Rotation& first) const {
+    const Rotation q{w * first.w - dot(v, first.v), w * first.v + first.w * v + cross(v, first.v)};
+    const double length = std::sqrt(q.w * q.w + norm_squared(q.v));
+    return {q.w / length, q.v / length};
+  }
+};
+
+/// Where a rigid body is: the map from its own frame to the laboratory's.
+struct Pose {
+  Rotation rotation;
+  Vec3 shift{};
+
+  bool operator==(const Pose&) const = default;
+
+  [[nodiscard]] Vec3 to_lab(const Vec3& point) const { return rotation(point) + shift; }
+  [[nodiscard]] Vec3 to_body(const Vec3& point) const { return rotation.inverse()(point - shift); }
+
+  void turn(const Rotation& by, const Vec3& origin) {
+    rotation = by.after(rotation);
+    shift = by(shift - origin) + origin;
+  }
+};
+
+/// A pose, and the velocity of the step that led to it.
+struct RigidBody {
+  Pose pose;
+  /// The velocity of the point of the body that is at the laboratory's origin.
+  Vec3 velocity{};
+  Vec3 spin{};
+
+  [[nodiscard]] Vec3 velocity_at(const Vec3& point) const { return velocity + cross(spin, point); }
+
+  /// Motions are superposed: each moves the body for `dt` and adds to its velocity.
+  void translate(const Vec3& rate, double dt) {
+    pose.shift += dt * rate;
+    velocity += rate;
+  }
+
+  void rotate(const Vec3& axis, const Vec3& origin, double rate, double dt) {
+    if (rate * dt != 0) pose.turn(Rotation::about(axis, rate * dt), origin);
+    spin += rate * axis;
+    velocity -= cross(rate * axis, origin);
+  }
+};
+
+}  // namespace scree

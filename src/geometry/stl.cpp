@@ -1,0 +1,127 @@
+#include "geometry/stl.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <iterator>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace scree {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "binary STL is little-endian");
+
+constexpr std::size_t title_bytes = 80;
+constexpr std::size_t header_bytes = title_bytes + sizeof(std::uint32_t);
+constexpr std::size_t facet_bytes = 50;
+/// The normal, then the corners.
+using BinaryFacet = std::array<std::array<float, 3>, 4>;
+
+/// A binary file's title may start with "solid" too, but text holds no zero byte.
+bool is_binary(std::string_view bytes) {
+  const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  return !utf16 && bytes.size() >= header_bytes &&
+         bytes.substr(title_bytes, 4 * facet_bytes).find('\0') != std::string_view::npos;
+}
+
+std::vector<Triangle> read_binary(const std::string& path, std::string_view bytes) {
+  std::uint32_t count = 0;
+  std::memcpy(&count, &bytes[title_bytes], sizeof count);
+  const std::size_t held = (bytes.size() - header_bytes) / facet_bytes;
+  if (held != count) {
+    throw Error("the binary STL file '{}' announces {} triangles but holds {}", path, count, held);
+  }
+  std::vector<Triangle> triangles(count);
+  for (std::size_t t = 0; t < count; ++t) {
+    BinaryFacet facet{};
+    std::memcpy(facet.data(), &bytes[header_bytes + t * facet_bytes], sizeof facet);
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 corner{facet[k + 1][0], facet[k + 1][1], facet[k + 1][2]};
+      if (!std::isfinite(norm_squared(corner))) {
+        throw Error("triangle {} of '{}' has a corner that is not a number", t + 1, path);
+      }
+      triangles[t].corners[k] = corner;
+    }
+  }
+  return triangles;
+}
+
+std::vector<Triangle> read_ascii(LineReader reader) {
+  std::vector<Triangle> triangles;
+  bool in_facet = false;
+  int corners = 0;
+  while (reader.next()) {
+    const std::string keyword = lowercase(reader.words()[0]);
+    if (keyword == "facet") {
+      if (in_facet) reader.fail("a facet starts before the last one has its 'endfacet'");
+      triangles.emplace_back();
+      in_facet = true;
+      corners = 0;
+    } else if (keyword == "vertex") {
+      if (!in_facet) reader.fail("a vertex stands outside any facet");
+      if (corners == 3) reader.fail("a facet has more than three vertices");
+      if (reader.words().size() != 4) reader.fail("a vertex needs three coordinates");
+      triangles.back().corners[corners++] = {reader.real(1), reader.real(2), reader.real(3)};
+    } else if (keyword == "endfacet") {
+      if (!in_facet || corners != 3) reader.fail("a facet ends without its three vertices");
+      in_facet = false;
+    } else if (keyword != "outer" && keyword != "endloop" && keyword != "color" &&
+               keyword != "end" && !keyword.starts_with("solid") &&
+               !keyword.starts_with("endsolid")) {
+      reader.fail("'{}' has no meaning in an STL file", printable(reader.words()[0]));
+    }
+  }
+  if (in_facet) reader.fail("the file ends inside a facet");
+  return triangles;
+}
+
+}  // namespace
+
+std::vector<Triangle> read_stl(const std::string& path) {
+  std::string bytes = read_file(path);
+  std::vector<Triangle> triangles =
+      is_binary(bytes) ? read_binary(path, bytes) : read_ascii(LineReader(path, std::move(bytes)));
+  if (triangles.empty()) throw Error("the STL file '{}' holds no triangle", path);
+  return triangles;
+}
+
+std::string to_ascii_stl(const std::vector<Triangle>& triangles) {
+  std::string text = "solid scree\n";
+  const auto put = [&](const char* label, const Vec3& v) {
+    fmt::format_to(std::back_inserter(text), "{} {:.9g} {:.9g} {:.9g}\n", label, v.x, v.y, v.z);
+  };
+  for (const Triangle& triangle : triangles) {
+    put("  facet normal", triangle.normal());
+    text += "    outer loop\n";
+    for (const Vec3& corner : triangle.corners) put("      vertex", corner);
+    text += "    endloop\n  endfacet\n";
+  }
+  return text + "endsolid scree\n";
+}
+
+std::string to_binary_stl(const std::vector<Triangle>& triangles) {
+  std::string bytes = "Scree";
+  bytes.resize(header_bytes + triangles.size() * facet_bytes);
+  const auto count = static_cast<std::uint32_t>(triangles.size());
+  std::memcpy(&bytes[title_bytes], &count, sizeof count);
+  for (std::size_t t = 0; t < triangles.size(); ++t) {
+    BinaryFacet facet{};
+    for (int row = 0; row < 4; ++row) {
+      const Vec3 v = row == 0 ? triangles[t].normal() : triangles[t].corners[row - 1];
+      for (int k = 0; k < 3; ++k) facet[row][k] = static_cast<float>(v[k]);
+    }
+    std::memcpy(&bytes[header_bytes + t * facet_bytes], facet.data(), sizeof facet);
+  }
+  return bytes;
+}
+
+std::size_t drop_degenerate(std::vector<Triangle>& triangles) {
+  // Below this ratio of area to size squared, rounding decides where the normal points.
+  return std::erase_if(triangles, [](const Triangle& triangle) {
+    return !(triangle.area() > 1e-12 * norm_squared(triangle.bounds().size()));
+  });
+}
+
+}  // namespace scree

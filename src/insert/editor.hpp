@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+
+#include "core/clock.hpp"
+#include "core/formula.hpp"
+#include "core/log.hpp"
+#include "core/part.hpp"
+#include "core/range.hpp"
+#include "geometry/box.hpp"
+#include "particles/groups.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// Adds or changes particles within a step, after they have moved and before the forces.
+class Editor : public Part {
+ public:
+  struct Scene {
+    Particles& particles;
+    const Clock& clock;
+    const Box& box;
+    /// The box as it is now.
+    std::function<Bounds()> bounds;
+    Log& log;
+  };
+
+  /// Both return whether they changed a particle.
+  virtual bool begin_run(const Scene& scene) = 0;
+  virtual bool edit(const Scene& scene) = 0;
+
+  /// The step number has been changed by this much.
+  virtual void shift_steps(Step /*change*/) {}
+  /// Of the particles that it may add.
+  [[nodiscard]] virtual double smallest_radius() const { return infinity; }
+};
+
+/// Overrules the forces and the integrator at the end of a step.
+class Constraint {
+ public:
+  Constraint() = default;
+  Constraint(const Constraint&) = delete;
+  Constraint& operator=(const Constraint&) = delete;
+  virtual ~Constraint() = default;
+
+  /// Threads call this at the same time, each for chunks of its own share.
+  virtual void constrain(Particles& particles, Range chunk, bool time_has_passed) const = 0;
+};
+
+/// Sets the diameters of a group at its first run, and then at every multiple of `every` steps.
+std::unique_ptr<Editor> make_resizer(Groups group, Step every, Expression diameter);
+
+}  // namespace scree

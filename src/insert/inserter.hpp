@@ -1,0 +1,60 @@
+#pragma once
+
+#include "insert/insertion_settings.hpp"
+
+namespace scree {
+
+/// The schedule, the placing and the totals that all styles of insertion share.
+class Inserter : public Editor {
+ public:
+  explicit Inserter(InsertionSettings settings)
+      : settings_(std::move(settings)), next_step_(settings_.first_step) {}
+
+  bool begin_run(const Scene& /*scene*/) override { return false; }
+  bool edit(const Scene& scene) override;
+  void shift_steps(Step change) override { next_step_ += change; }
+  [[nodiscard]] double smallest_radius() const final {
+    return settings_.mixture.kinds().back().particle.radius;
+  }
+
+  /// The number and the mass inserted so far.
+  [[nodiscard]] std::vector<double> outputs() const final {
+    return {static_cast<double>(inserted_), inserted_mass_};
+  }
+  void save(State& state) const override;
+  void load(const State& state) override;
+
+ protected:
+  struct Demand {
+    /// On average; a fraction is rounded at random.
+    double particles;
+    /// A factor on the number of tries.
+    double effort = 1;
+  };
+
+  [[nodiscard]] const InsertionSettings& settings() const { return settings_; }
+  [[nodiscard]] Demand demand_at(const InsertionRate& rate, double dt) const;
+  /// The velocity that a particle starts its free flight with.
+  [[nodiscard]] Vec3 launch_velocity(ParticleId id) const;
+
+  [[nodiscard]] virtual Step interval() const { return settings_.every; }
+  [[nodiscard]] virtual Demand demand(const Scene& scene) const = 0;
+  /// Where centres can be.
+  [[nodiscard]] virtual Bounds bounds() const = 0;
+  /// A random place within `bounds`, or nothing if this try has failed.
+  [[nodiscard]] virtual std::optional<Vec3> propose(Random& random, double radius,
+                                                    const Bounds& bounds) const = 0;
+  /// Sets a new particle going.
+  virtual void launch(const Scene& scene, Index i);
+
+ private:
+  std::int64_t insert(const Scene& scene, std::int64_t count, double effort);
+
+  InsertionSettings settings_;
+  Step next_step_;
+  std::int64_t events_ = 0;
+  std::int64_t inserted_ = 0;
+  double inserted_mass_ = 0;
+};
+
+}  // namespace scree

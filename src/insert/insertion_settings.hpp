@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geometry/region.hpp"
+#include "geometry/triangle.hpp"
+#include "insert/distribution.hpp"
+#include "insert/editor.hpp"
+
+namespace scree {
+
+/// What all styles of insertion have.
+struct InsertionSettings {
+  /// For messages, and for the name of any field.
+  std::string id;
+  Mixture mixture;
+  Groups groups = all_particles;
+  std::int64_t seed = 1;
+  Step first_step = 1;
+  /// Zero for a single event.
+  Step every = 0;
+  /// Tries for each particle; an event pools them.
+  std::int64_t tries = 50;
+  bool avoid_overlap = true;
+  /// The whole sphere must lie in the region, not only its centre.
+  bool all_in = false;
+  /// Each event inserts exactly its count, not only on average.
+  bool exact_split = true;
+  Vec3 velocity{};
+  /// The half-width of a uniform spread of the velocity, or the deviation of a normal one.
+  Vec3 velocity_spread{};
+  bool normal_spread = false;
+  Vec3 omega{};
+};
+
+/// Tops a region up to a target.
+struct PackTarget {
+  enum class Measure : std::uint8_t { count, mass, volume_fraction };
+  Measure measure;
+  double amount;
+};
+
+struct InsertionRate {
+  double particles_per_time;
+  /// May be infinite.
+  double total_particles;
+};
+
+/// Particles are placed upstream of a flat face, and held on a straight path until they reach it.
+struct StreamShape {
+  std::vector<Triangle> face;
+  /// The length of the volume upstream. If it is missing, the distance covered in `duration` steps.
+  std::optional<double> length;
+  Step duration = 0;
+};
+
+std::unique_ptr<Editor> make_pack(InsertionSettings settings, Region region, PackTarget target);
+std::unique_ptr<Editor> make_region_feed(InsertionSettings settings, Region region,
+                                         InsertionRate rate);
+std::unique_ptr<Editor> make_stream(InsertionSettings settings, StreamShape shape,
+                                    InsertionRate rate);
+
+}  // namespace scree

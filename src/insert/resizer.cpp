@@ -1,0 +1,54 @@
+#include "insert/editor.hpp"
+#include "particles/attributes.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+class Resizer final : public Editor {
+ public:
+  Resizer(Groups group, Step every, Expression diameter)
+      : group_(group), every_(every), diameter_(std::move(diameter)) {}
+
+  bool begin_run(const Scene& scene) override {
+    diameter_.compile();
+    // Resizing at the start of every run would make a result depend on how a run is split.
+    if (std::exchange(started_, true) && every_ > 0) return false;
+    resize(scene.particles);
+    return true;
+  }
+
+  bool edit(const Scene& scene) override {
+    if (every_ == 0 || scene.clock.step % every_ != 0) return false;
+    resize(scene.particles);
+    return true;
+  }
+
+  void save(State& state) const override { state.put_integer("started", started_ ? 1 : 0); }
+  void load(const State& state) override { started_ = state.integer("started") != 0; }
+
+ private:
+  void resize(Particles& particles) {
+    diameter_->refresh();
+    for_each_index("resize", particles.size(), [&](Index i) {
+      if (!particles.in(i, group_)) return;
+      // The mass may have been set apart from the density.
+      const double mass_per_volume = particles.mass[i] / sphere_volume(particles.sphere[i].radius);
+      write(particles, i, Attribute::diameter, evaluate(*diameter_, particles, i));
+      particles.set_mass(i, mass_per_volume * sphere_volume(particles.sphere[i].radius));
+    });
+  }
+
+  Groups group_;
+  Step every_;
+  Expression diameter_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Editor> make_resizer(Groups group, Step every, Expression diameter) {
+  return std::make_unique<Resizer>(group, every, std::move(diameter));
+}
+
+}  // namespace scree

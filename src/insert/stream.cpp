@@ -1,0 +1,109 @@
+#include "geometry/flat_face.hpp"
+#include "insert/inserter.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+/// The whole steps in a time, where rounding may have left the quotient just short of one more.
+double whole_steps(double time, double dt) { return std::floor(time / dt * (1 + 1e-12)); }
+
+class Stream final : public Inserter, public Constraint {
+ public:
+  Stream(InsertionSettings settings, StreamShape shape, InsertionRate rate)
+      : Inserter(std::move(settings)),
+        face_(std::move(shape.face)),
+        given_length_(shape.length),
+        duration_(shape.duration),
+        rate_(rate) {
+    const Vec3& velocity = this->settings().velocity;
+    const double along_normal = dot(velocity, face_.normal());
+    speed_ = std::abs(along_normal);
+    if (speed_ <= 1e-9 * norm(velocity)) {
+      throw Error("'vel' must have a component across the insertion face");
+    }
+    downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
+  }
+
+  bool begin_run(const Scene& scene) override {
+    steps_held_ = scene.particles.extra_field("steps_held_by_" + settings().id);
+    const double dt = scene.clock.dt;
+    interval_ = settings().every;
+    length_ = given_length_.value_or(static_cast<double>(duration_) * dt * speed_);
+    if (interval_ == 0) {
+      interval_ = static_cast<Step>(std::clamp(whole_steps(length_ / speed_, dt), 1.0, 0x1p61));
+    }
+    const double diameter = 2 * settings().mixture.kinds().front().particle.radius;
+    if (!settings().avoid_overlap && length_ < diameter) {
+      throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}",
+                  length_, diameter);
+    }
+    return false;
+  }
+
+  void constrain(Particles& particles, Range chunk, bool time_has_passed) const override {
+    Field<double>& steps_held = *steps_held_;
+    for (Index i = chunk.begin; i < chunk.end; ++i) {
+      if (steps_held[i] == 0) continue;
+      particles.load[i] = {};
+      if (!time_has_passed) continue;
+      const bool released = --steps_held[i] == 0;
+      particles.motion[i].velocity =
+          released ? launch_velocity(particles.id[i]) : speed_ * downstream_;
+      particles.spin[i].omega = released ? settings().omega : Vec3{};
+    }
+  }
+
+ private:
+  [[nodiscard]] Step interval() const override { return interval_; }
+
+  [[nodiscard]] Demand demand(const Scene& scene) const override {
+    return demand_at(rate_, scene.clock.dt);
+  }
+
+  [[nodiscard]] Bounds bounds() const override {
+    const Vec3 back = (length_ + settings().mixture.kinds().front().particle.radius) * downstream_;
+    Bounds result = face_.bounds();
+    result.merge({result.low - back, result.high - back});
+    return result;
+  }
+
+  [[nodiscard]] std::optional<Vec3> propose(Random& random, double radius,
+                                            const Bounds& /*bounds*/) const override {
+    constexpr int most_draws = 100;
+    for (int draw = 0; draw < most_draws; ++draw) {
+      const Vec3 point = face_.sample(random);
+      if (settings().all_in && face_.distance_to_rim(point) < radius) continue;
+      // Without the overlap check, one event's particles must stay clear of the next one's.
+      const double deepest = settings().avoid_overlap ? length_ + radius : length_ - radius;
+      return point - random.uniform(radius, deepest) * downstream_;
+    }
+    return std::nullopt;
+  }
+
+  void launch(const Scene& scene, Index i) override {
+    const double depth = std::abs(face_.height_of(scene.particles.sphere[i].centre));
+    // The step of insertion counts too.
+    (*steps_held_)[i] = whole_steps(depth / speed_, scene.clock.dt) + 1;
+    scene.particles.motion[i].velocity = speed_ * downstream_;
+  }
+
+  FlatFace face_;
+  std::optional<double> given_length_;
+  Step duration_;
+  InsertionRate rate_;
+  Vec3 downstream_{};
+  double speed_ = 0;
+  double length_ = 0;
+  Step interval_ = 0;
+  std::shared_ptr<Field<double>> steps_held_;
+};
+
+}  // namespace
+
+std::unique_ptr<Editor> make_stream(InsertionSettings settings, StreamShape shape,
+                                    InsertionRate rate) {
+  return std::make_unique<Stream>(std::move(settings), std::move(shape), rate);
+}
+
+}  // namespace scree

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/formula.hpp"
+
+namespace scree {
+
+/// A named value in a table of output.
+struct Column {
+  std::string name;
+  Expression value;
+  bool integer = false;
+  /// It grows with the number of particles.
+  bool extensive = false;
+};
+
+}  // namespace scree

@@ -1,0 +1,134 @@
+#include "io/data_file.hpp"
+
+#include <unordered_map>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "simulation/simulation.hpp"
+
+namespace scree {
+namespace {
+
+class DataFile {
+ public:
+  explicit DataFile(const std::string& path) : reader_(path, read_file(path)) {}
+
+  void read_into(Simulation& simulation) {
+    reader_.skip_line();
+    bool more = reader_.next();
+    for (; more && parse_real(reader_.words()[0]); more = reader_.next()) read_header_line();
+    if (type_count_ == 0) reader_.fail("the header lacks the line 'N atom types'");
+    for (int k = 0; k < 3; ++k) {
+      if (box_.low[k] > box_.high[k]) reader_.fail("the header lacks '{0}lo {0}hi'", "xyz"[k]);
+    }
+    simulation.create_box(box_, type_count_);
+
+    for (; more; more = reader_.next()) {
+      const std::string section(reader_.words()[0]);
+      if (section == "Atoms" && particles_.empty()) {
+        for_each_row(section, [&] { read_atom(simulation.setup().box); });
+      } else if (section == "Velocities" && std::ssize(particles_) == count_) {
+        for_each_row(section, [&] { read_velocity(); });
+      } else if (parse_real(section)) {
+        reader_.fail("the section has more rows than the {} atoms of the header", count_);
+      } else {
+        reader_.fail("expected the section Atoms, then Velocities, not '{}'", printable(section));
+      }
+    }
+    if (std::ssize(particles_) != count_) reader_.fail("the file has no Atoms section");
+    for (const NewParticle& particle : particles_) simulation.add_particle(particle);
+  }
+
+ private:
+  void read_header_line() {
+    const std::vector<std::string_view>& words = reader_.words();
+    const std::string_view last = words.back();
+    if (words.size() == 2 && last == "atoms") {
+      count_ = reader_.integer(0);
+    } else if (words.size() == 3 && words[1] == "atom" && last == "types") {
+      type_count_ = reader_.integer(0);
+    } else if (words.size() == 4 && (last == "xhi" || last == "yhi" || last == "zhi")) {
+      const int axis = last[0] - 'x';
+      box_.low[axis] = reader_.real(0);
+      box_.high[axis] = reader_.real(1);
+      if (box_.low[axis] >= box_.high[axis])
+        reader_.fail("the lower bound must be the smaller one");
+    } else if (words.size() > 3 || reader_.real(0) != 0) {
+      // Counts of zero bonds and the like say nothing.
+      reader_.fail(
+          "this header line is not supported: only atoms, atom types and an upright box are");
+    }
+  }
+
+  template <class ReadRow>
+  void for_each_row(const std::string& section, const ReadRow& read_row) {
+    for (std::int64_t row = 0; row < count_; ++row) {
+      if (!reader_.next() || reader_.words().size() == 1) {
+        reader_.fail("the {} section ends after {} of {} rows", section, row, count_);
+      }
+      read_row();
+    }
+  }
+
+  [[nodiscard]] Vec3 vector_at(std::size_t word) const {
+    return {reader_.real(word), reader_.real(word + 1), reader_.real(word + 2)};
+  }
+
+  void read_atom(const Box& box) {
+    const std::size_t words = reader_.words().size();
+    if (words != 7 && words != 10) {
+      reader_.fail(
+          "expected ID, type, diameter, density, x, y, z and perhaps three image flags, "
+          "but there are {} values",
+          words);
+    }
+    const std::int64_t type = reader_.integer(1);
+    if (type < 1 || type > type_count_)
+      reader_.fail("type {} is not among 1 to {}", type, type_count_);
+    NewParticle particle{.id = reader_.integer(0),
+                         .type = static_cast<int>(type),
+                         .radius = reader_.real(2) / 2,
+                         .density = reader_.real(3),
+                         .centre = vector_at(4)};
+    if (words == 10) particle.image = {reader_.integer(7), reader_.integer(8), reader_.integer(9)};
+    if (particle.id < 1 || particle.radius <= 0 || particle.density <= 0) {
+      reader_.fail("the ID, the diameter and the density must be positive");
+    }
+    if (!box.wrap(particle.centre, particle.image)) {
+      reader_.fail("particle {} lies outside the box", particle.id);
+    }
+    if (!row_of_id_.emplace(particle.id, particles_.size()).second) {
+      reader_.fail("the ID {} is used twice", particle.id);
+    }
+    particles_.push_back(particle);
+  }
+
+  void read_velocity() {
+    if (reader_.words().size() != 7) {
+      reader_.fail("expected ID, vx, vy, vz and three components of spin, but there are {} values",
+                   reader_.words().size());
+    }
+    const auto found = row_of_id_.find(reader_.integer(0));
+    if (found == row_of_id_.end()) {
+      reader_.fail("there is no particle {}, or it has a velocity already", reader_.integer(0));
+    }
+    particles_[found->second].velocity = vector_at(1);
+    particles_[found->second].omega = vector_at(4);
+    row_of_id_.erase(found);
+  }
+
+  LineReader reader_;
+  std::int64_t count_ = 0;
+  std::int64_t type_count_ = 0;
+  Bounds box_;
+  std::vector<NewParticle> particles_;
+  std::unordered_map<ParticleId, std::size_t> row_of_id_;
+};
+
+}  // namespace
+
+void read_data_file(const std::string& path, Simulation& simulation) {
+  DataFile(path).read_into(simulation);
+}
+
+}  // namespace scree

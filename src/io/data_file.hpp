@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace scree {
+
+class Simulation;
+
+/// Defines the box and the particles from a data file for the atom style `granular`.
+void read_data_file(const std::string& path, Simulation& simulation);
+
+}  // namespace scree

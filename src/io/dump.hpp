@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "geometry/region.hpp"
+#include "io/column.hpp"
+#include "io/number_format.hpp"
+#include "particles/groups.hpp"
+#include "simulation/observer.hpp"
+
+namespace scree {
+
+struct DumpSettings {
+  /// For the blame of errors.
+  std::string id;
+  /// A `*` stands for the step, and gives one file for each frame.
+  std::string path;
+  Step every = 1;
+  int pad = 0;
+  bool append = false;
+  /// Writes the first frame even off the schedule.
+  bool first = false;
+  bool binary = false;
+
+  Groups group = all_particles;
+  std::optional<Region> region;
+  /// Only the particles for which all of these are true.
+  std::vector<Expression> conditions;
+  std::vector<Column> columns;
+  /// One for each column, or none.
+  std::vector<NumberFormat> formats;
+  /// Counts from 1, and is negative to descend. With zero, rows are in the order of their IDs.
+  int sort_column = 0;
+
+  /// With none, all meshes.
+  std::vector<std::string> meshes;
+  std::vector<std::string> mesh_fields;
+};
+
+/// A file name with the step in place of its `*`.
+std::string path_at_step(std::string path, Step step, int pad = 0, std::string_view before = "");
+
+/// When and where frames are written. A format says what is in them.
+class Dump : public Observer {
+ public:
+  explicit Dump(DumpSettings settings);
+
+  DumpSettings& settings() { return settings_; }
+
+  void prepare(const Simulation& simulation) override;
+  void begin_run(const Simulation& simulation) final;
+  [[nodiscard]] bool due(Step step) const final { return step % settings_.every == 0; }
+  void observe(const Simulation& simulation) final;
+
+ protected:
+  /// The bytes of a frame.
+  virtual std::string frame(const Simulation& simulation) = 0;
+
+ private:
+  DumpSettings settings_;
+  std::optional<OutputFile> single_file_;
+  std::optional<Step> last_written_;
+};
+
+std::unique_ptr<Dump> make_particle_text_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_particle_vtk_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_mesh_stl_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_mesh_vtk_dump(DumpSettings settings);
+
+/// What `DumpSettings::mesh_fields` may hold.
+std::vector<std::string> mesh_field_names();
+
+}  // namespace scree

@@ -1,0 +1,79 @@
+#include "io/keywords.hpp"
+
+#include <array>
+
+#include "core/text.hpp"
+#include "measure/totals.hpp"
+#include "simulation/simulation.hpp"
+
+namespace scree {
+namespace {
+
+using S = const Simulation&;
+
+struct Keyword {
+  enum class Kind : std::uint8_t { real, integer, extensive };
+
+  std::string_view name;
+  std::string_view label;
+  double (*read)(S);
+  Kind kind = Kind::real;
+};
+
+double elapsed(S s) { return static_cast<double>(s.clock().step - s.progress().first_step); }
+double steps_per_second(S s) { return elapsed(s) > 0 ? elapsed(s) / s.progress().seconds() : 0; }
+
+double seconds_left(S s) {
+  const auto steps_left = static_cast<double>(s.progress().last_step - s.clock().step);
+  return elapsed(s) > 0 ? steps_left / steps_per_second(s) : 0;
+}
+
+using enum Keyword::Kind;
+constexpr std::array keywords{
+    Keyword{"step", "Step", [](S s) { return static_cast<double>(s.clock().step); }, integer},
+    Keyword{"elapsed", "Elapsed", elapsed, integer},
+    Keyword{"elaplong", "Elaplong", elapsed, integer},
+    Keyword{"dt", "Dt", [](S s) { return s.clock().dt; }},
+    Keyword{"time", "Time", [](S s) { return s.clock().time(); }},
+    Keyword{"cpu", "CPU", [](S s) { return elapsed(s) > 0 ? s.progress().seconds() : 0; }},
+    Keyword{"spcpu", "S/CPU", steps_per_second},
+    Keyword{"tpcpu", "T/CPU", [](S s) { return steps_per_second(s) * s.clock().dt; }},
+    Keyword{"cpuremain", "CPULeft", seconds_left},
+    Keyword{"atoms", "Atoms", [](S s) { return static_cast<double>(count(s.particles())); },
+            integer},
+    Keyword{"ke", "KinEng", [](S s) { return kinetic_energy(s.particles()); }, extensive},
+    Keyword{"erotate", "RotEng", [](S s) { return rotational_energy(s.particles()); }, extensive},
+    Keyword{"fmax", "Fmax", [](S s) { return greatest_force_component(s.particles()); }},
+    Keyword{"fnorm", "Fnorm", [](S s) { return force_norm(s.particles()); }},
+    Keyword{"vol", "Volume", [](S s) { return s.bounds().volume(); }},
+    Keyword{"lx", "Lx", [](S s) { return s.bounds().size().x; }},
+    Keyword{"ly", "Ly", [](S s) { return s.bounds().size().y; }},
+    Keyword{"lz", "Lz", [](S s) { return s.bounds().size().z; }},
+    Keyword{"xlo", "Xlo", [](S s) { return s.bounds().low.x; }},
+    Keyword{"xhi", "Xhi", [](S s) { return s.bounds().high.x; }},
+    Keyword{"ylo", "Ylo", [](S s) { return s.bounds().low.y; }},
+    Keyword{"yhi", "Yhi", [](S s) { return s.bounds().high.y; }},
+    Keyword{"zlo", "Zlo", [](S s) { return s.bounds().low.z; }},
+    Keyword{"zhi", "Zhi", [](S s) { return s.bounds().high.z; }},
+};
+
+}  // namespace
+
+std::optional<Column> thermo_keyword(std::string_view word, const Simulation& simulation) {
+  const Keyword* keyword = find_named(keywords, word);
+  if (keyword == nullptr) return std::nullopt;
+  const auto compile = [keyword, &simulation] {
+    const bool about_time =
+        keyword->name == "step" || keyword->name == "dt" || keyword->name == "time";
+    if (!about_time && simulation.setup().type_count == 0) {
+      throw Error("'{}' has no value before the box is defined", keyword->name);
+    }
+    return Formula::input([keyword, &simulation] { return keyword->read(simulation); });
+  };
+  return Column{std::string(keyword->label), Expression(compile), keyword->kind == integer,
+                keyword->kind == extensive};
+}
+
+std::vector<std::string> thermo_keywords() { return names_in(keywords); }
+
+}  // namespace scree

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/column.hpp"
+
+namespace scree {
+
+class Simulation;
+
+/// What a word such as `ke` or `step` stands for in thermo output and formulas.
+std::optional<Column> thermo_keyword(std::string_view word, const Simulation& simulation);
+std::vector<std::string> thermo_keywords();
+
+}  // namespace scree

@@ -1,0 +1,128 @@
+#include <array>
+
+#include "core/text.hpp"
+#include "geometry/stl.hpp"
+#include "io/dump.hpp"
+#include "io/vtk.hpp"
+#include "simulation/simulation.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+namespace {
+
+/// One triangle of a mesh, where it is now.
+struct Facet {
+  const Mesh& mesh;
+  Index number;
+  Triangle triangle;
+  Vec3 force;
+
+  [[nodiscard]] Vec3 traction() const { return force / triangle.area(); }
+};
+
+struct MeshField {
+  /// What a script asks for. One word may give several arrays.
+  std::string_view name;
+  std::string_view array;
+  /// A scalar is in `x`.
+  Vec3 (*read)(const Facet&);
+  int components = 1;
+  bool integer = false;
+};
+
+using F = const Facet&;
+constexpr std::array mesh_fields{
+    MeshField{"stress", "normal_stress_average",
+              [](F f) { return Vec3{std::abs(dot(f.traction(), f.triangle.normal()))}; }},
+    MeshField{"stress", "shear_stress_average",
+              [](F f) { return Vec3{norm(across(f.traction(), f.triangle.normal()))}; }},
+    MeshField{"stresscomponents", "stress", [](F f) { return f.traction(); }, 3},
+    MeshField{"id", "meshid", [](F f) { return Vec3{1.0 * f.number}; }, 1, true},
+    MeshField{"index", "index", [](F f) { return Vec3{1.0 * f.number}; }, 1, true},
+    MeshField{"owner", "owner", [](F) { return Vec3{}; }, 1, true},
+    MeshField{
+        "wear", "wear",
+        [](F f) { return Vec3{f.mesh.wear() != nullptr ? f.mesh.wear()->depths()[f.number] : 0}; }},
+    MeshField{"vel", "v",
+              [](F f) {
+                const MeshSurface& surface = f.mesh.surface();
+                return surface.velocity_at(f.number, surface.triangles()[f.number].centre());
+              },
+              3},
+    MeshField{"area", "area", [](F f) { return Vec3{f.triangle.area()}; }},
+};
+
+std::vector<Facet> facets_of(const DumpSettings& settings, const PartList& parts) {
+  std::vector<const Mesh*> meshes;
+  for (const std::string& id : settings.meshes) meshes.push_back(&parts.get<Mesh>(id, "a mesh"));
+  if (meshes.empty()) {
+    for (const Named<Mesh>& mesh : parts.all<Mesh>()) meshes.push_back(mesh.part);
+  }
+  std::vector<Facet> facets;
+  for (const Mesh* mesh : meshes) {
+    const std::vector<Triangle> triangles = mesh->placed_triangles();
+    const std::vector<Vec3> forces = force_on_each_triangle(mesh->wall(), triangles.size());
+    for (Index t = 0; t < std::ssize(triangles); ++t) {
+      if (settings.region && !settings.region->contains(triangles[t].centre())) continue;
+      facets.push_back({*mesh, t, triangles[t], forces[t]});
+    }
+  }
+  return facets;
+}
+
+class MeshStlDump final : public Dump {
+ public:
+  using Dump::Dump;
+
+ private:
+  std::string frame(const Simulation& simulation) override {
+    std::vector<Triangle> triangles;
+    for (const Facet& facet : facets_of(settings(), simulation.parts())) {
+      triangles.push_back(facet.triangle);
+    }
+    return settings().binary ? to_binary_stl(triangles) : to_ascii_stl(triangles);
+  }
+};
+
+class MeshVtkDump final : public Dump {
+ public:
+  using Dump::Dump;
+
+ private:
+  std::string frame(const Simulation& simulation) override {
+    const std::vector<Facet> facets = facets_of(settings(), simulation.parts());
+    VtkCells cells{.points_per_cell = 3};
+    for (const Facet& facet : facets) {
+      for (const Vec3& corner : facet.triangle.corners) cells.points.push_back(corner);
+    }
+    for (const MeshField& field : mesh_fields) {
+      if (std::ranges::count(settings().mesh_fields, field.name) == 0) continue;
+      VtkArray array{std::string(field.array), field.components, field.integer};
+      for (const Facet& facet : facets) {
+        const Vec3 value = field.read(facet);
+        for (int k = 0; k < field.components; ++k) array.values.push_back(value[k]);
+      }
+      cells.arrays.push_back(std::move(array));
+    }
+    return to_vtk(cells, {vtk_kind(settings().path), settings().binary});
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> mesh_field_names() {
+  std::vector<std::string> names = names_in(mesh_fields);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+std::unique_ptr<Dump> make_mesh_stl_dump(DumpSettings settings) {
+  return std::make_unique<MeshStlDump>(std::move(settings));
+}
+
+std::unique_ptr<Dump> make_mesh_vtk_dump(DumpSettings settings) {
+  vtk_kind(settings.path);
+  return std::make_unique<MeshVtkDump>(std::move(settings));
+}
+
+}  // namespace scree

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/log.hpp"
+#include "core/part.hpp"
+#include "simulation/observer.hpp"
+
+namespace scree {
+
+/// Writes a line of text every so many steps.
+class PeriodicPrint final : public Part, public Observer {
+ public:
+  /// Either of `log` and `file` may be missing.
+  PeriodicPrint(Step every, std::function<std::string()> text, Log* log,
+                std::optional<OutputFile> file)
+      : every_(every), text_(std::move(text)), log_(log), file_(std::move(file)) {}
+
+  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
+
+  void observe(const Simulation& /*simulation*/) override {
+    const std::string line = text_();
+    if (log_ != nullptr) log_->line(line);
+    if (!file_) return;
+    file_->write(line + '\n');
+    file_->flush();
+  }
+
+ private:
+  Step every_;
+  std::function<std::string()> text_;
+  Log* log_;
+  std::optional<OutputFile> file_;
+};
+
+}  // namespace scree

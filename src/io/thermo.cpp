@@ -1,0 +1,74 @@
+#include "io/thermo.hpp"
+
+#include <algorithm>
+
+#include "core/runtime.hpp"
+#include "io/keywords.hpp"
+#include "measure/totals.hpp"
+#include "simulation/simulation.hpp"
+
+namespace scree {
+
+void Thermo::prepare(const Simulation& simulation) {
+  columns_ = style_.columns;
+  if (columns_.empty()) {
+    for (const char* word : {"step", "atoms", "ke", "cpu", "vol"}) {
+      if (auto column = thermo_keyword(word, simulation)) columns_.push_back(*column);
+    }
+    if (!simulation.setup().box.can_change()) columns_.pop_back();
+  }
+  for (Column& column : columns_) column.value.compile();
+  last_step_ = simulation.progress().last_step;
+  lost_before_run_ = lost_at_last_line_ = simulation.lost();
+}
+
+void Thermo::begin_run(const Simulation& simulation) {
+  // Tools that read logs find the start of a table by these words.
+  log_.line(
+      fmt::format("Memory usage per processor = {:.6g} Mbytes", peak_memory_bytes() / 0x1p20));
+  std::string header;
+  for (const Column& column : columns_) {
+    header += fmt::format("{:>{}} ", column.name, column.integer ? 8 : 14);
+  }
+  log_.line(header);
+  observe(simulation);
+}
+
+void Thermo::observe(const Simulation& simulation) {
+  react_to_losses(simulation);
+  const bool normalise = style_.normalise.value_or(simulation.setup().units == "lj");
+  const auto particles =
+      static_cast<double>(std::max<std::int64_t>(1, count(simulation.particles())));
+  std::string line;
+  for (std::size_t k = 0; k < columns_.size(); ++k) {
+    Column& column = columns_[k];
+    const double value = on_behalf_of("thermo style", [&] { return column.value->value(); });
+    const auto own = style_.column_formats.find(k);
+    const NumberFormat& usual = column.integer ? style_.integer_format : style_.real_format;
+    (own == style_.column_formats.end() ? usual : own->second)
+        .append(normalise && column.extensive ? value / particles : value, line);
+    line += ' ';
+  }
+  log_.line(line);
+}
+
+void Thermo::react_to_losses(const Simulation& simulation) {
+  const std::int64_t lost =
+      simulation.lost() - std::exchange(lost_at_last_line_, simulation.lost());
+  if (lost == 0 || style_.on_loss == OnLoss::ignore) return;
+  const std::string text =
+      fmt::format("{} particles have left the box by step {}, and {} remain", lost,
+                  simulation.clock().step, count(simulation.particles()));
+  if (style_.on_loss == OnLoss::fail) throw Error("{}", text);
+  log_.warn(text);
+}
+
+void Thermo::end_run(const Simulation& simulation) {
+  const RunProgress& run = simulation.progress();
+  log_.line(fmt::format("Loop time of {:g} on 1 procs for {} steps with {} atoms\n", run.seconds(),
+                        run.last_step - run.first_step, count(simulation.particles())));
+  log_.line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
+                        simulation.lost() - lost_before_run_));
+}
+
+}  // namespace scree

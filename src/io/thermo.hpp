@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/log.hpp"
+#include "io/column.hpp"
+#include "io/number_format.hpp"
+#include "simulation/observer.hpp"
+
+namespace scree {
+
+/// The table that a run writes to the screen and the log.
+class Thermo final : public Observer {
+ public:
+  enum class OnLoss : std::uint8_t { ignore, warn, fail };
+
+  struct Style {
+    /// With none: step, atoms, ke, cpu, and the volume if the box can change.
+    std::vector<Column> columns;
+    OnLoss on_loss = OnLoss::ignore;
+    /// Divides extensive values by the number of particles. By default only in reduced units.
+    std::optional<bool> normalise;
+    NumberFormat integer_format{"%8d"};
+    NumberFormat real_format{"%14.8g"};
+    std::map<std::size_t, NumberFormat> column_formats;
+  };
+
+  explicit Thermo(Log& log) : log_(log) {}
+
+  Style& style() { return style_; }
+  /// With zero, only the first and the last step of a run get a line.
+  void set_interval(Step every) { every_ = every; }
+
+  void prepare(const Simulation& simulation) override;
+  void begin_run(const Simulation& simulation) override;
+  [[nodiscard]] bool due(Step step) const override {
+    return step == last_step_ || (every_ > 0 && step % every_ == 0);
+  }
+  void observe(const Simulation& simulation) override;
+  void end_run(const Simulation& simulation) override;
+
+ private:
+  void react_to_losses(const Simulation& simulation);
+
+  Log& log_;
+  Style style_;
+  std::vector<Column> columns_;
+  Step every_ = 0;
+  Step last_step_ = 0;
+  std::int64_t lost_before_run_ = 0;
+  std::int64_t lost_at_last_line_ = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,39 @@
+#include "measure/time_scales.hpp"
+
+#include "particles/particles.hpp"
+
+namespace scree {
+
+TimeScales time_scales(const Particles& particles, Groups group, const Materials& materials,
+                       double impact_speed) {
+  struct Elasticity {
+    double shear, wave_speed_factor, contact_modulus;
+  };
+  std::vector<Elasticity> by_type(1);
+  for (int type = 1; type <= materials.type_count(); ++type) {
+    const double nu = materials.poisson(type);
+    by_type.push_back({materials.young(type) / (2 * (1 + nu)), 0.1631 * nu + 0.8766,
+                       MaterialPair{materials, type, type}.young()});
+  }
+
+  struct Least {
+    double rayleigh = infinity;
+    double hertz_base = infinity;
+
+    void merge(const Least& other) {
+      rayleigh = std::min(rayleigh, other.rayleigh);
+      hertz_base = std::min(hertz_base, other.hertz_base);
+    }
+  };
+  const auto least = reduce<Least>("time scales", particles.size(), [&](Least& total, Index i) {
+    if (!particles.in(i, group)) return;
+    const auto [shear, factor, modulus] = by_type[particles.type(i)];
+    const double radius = particles.sphere[i].radius;
+    const double mass = particles.mass[i];
+    total.merge({pi * radius * std::sqrt(particles.density[i] / shear) / factor,
+                 mass * mass / (radius / 2 * modulus * modulus)});
+  });
+  return {least.rayleigh, 2.87 * std::pow(least.hertz_base / impact_speed, 0.2)};
+}
+
+}  // namespace scree

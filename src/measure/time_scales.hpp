@@ -1,0 +1,21 @@
+#pragma once
+
+#include "contact/materials.hpp"
+#include "particles/groups.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// The shortest times that a step has to resolve. Infinite where there is none.
+struct TimeScales {
+  /// For a surface wave to cross a particle.
+  double rayleigh;
+  /// For an impact between two equal particles.
+  double hertz;
+};
+
+TimeScales time_scales(const Particles& particles, Groups group, const Materials& materials,
+                       double impact_speed);
+
+}  // namespace scree

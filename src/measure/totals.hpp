@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "geometry/region.hpp"
+#include "particles/attributes.hpp"
+
+// Numbers about many particles. None depends on their order or on the number of threads.
+namespace scree {
+
+struct Selection {
+  Groups group = all_particles;
+  std::optional<Region> region;
+};
+
+std::int64_t count(const Particles& particles, const Selection& selection = {});
+double total_mass(const Particles& particles, const Selection& selection = {});
+double solid_volume(const Particles& particles, const Selection& selection = {});
+double kinetic_energy(const Particles& particles, const Selection& selection = {});
+double rotational_energy(const Particles& particles, const Selection& selection = {});
+
+double total(const Particles& particles, const Selection& selection, Attribute attribute);
+/// Of a position, with periodic images undone, or of any other attribute. Zero without particles.
+double mass_weighted_mean(const Particles& particles, const Selection& selection,
+                          Attribute attribute, const Box& box);
+
+Bounds extent_of_centres(const Particles& particles, const Selection& selection = {});
+
+struct Interval {
+  double least = infinity;
+  double greatest = -infinity;
+
+  void merge(const Interval& other) {
+    least = std::min(least, other.least);
+    greatest = std::max(greatest, other.greatest);
+  }
+};
+Interval range_of_radii(const Particles& particles);
+double greatest_speed(const Particles& particles);
+double greatest_force_component(const Particles& particles);
+double force_norm(const Particles& particles);
+
+}  // namespace scree

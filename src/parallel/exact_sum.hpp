@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "core/vec3.hpp"
+
+namespace scree {
+
+/// A sum of up to 2^31 doubles with no rounding, so its value does not depend on their order or on
+/// how they were shared out. It is a fixed-point number wide enough for any double.
+class ExactSum {
+ public:
+  void add(double term) {
+    if (!std::isfinite(term)) {
+      not_finite_ += term;
+      return;
+    }
+    const auto raw = std::bit_cast<std::uint64_t>(term);
+    const auto exponent = static_cast<unsigned>(raw >> 52U & 0x7FFU);
+    const std::uint64_t hidden_bit = exponent == 0 ? 0 : 1ULL << 52U;
+    const std::uint64_t mantissa = (raw & ((1ULL << 52U) - 1)) | hidden_bit;
+    const unsigned lowest_bit = exponent == 0 ? 0 : exponent - 1;
+    const unsigned shift = lowest_bit % digit_bits;
+    const std::uint64_t upper = mantissa >> (digit_bits - shift);
+    const std::int64_t sign = term < 0 ? -1 : 1;
+    std::int64_t* digit = &digits_[lowest_bit / digit_bits];
+    digit[0] += sign * static_cast<std::int64_t>(mantissa << shift & digit_mask);
+    digit[1] += sign * static_cast<std::int64_t>(upper & digit_mask);
+    digit[2] += sign * static_cast<std::int64_t>(upper >> digit_bits);
+  }
+
+  void merge(const ExactSum& other);
+  /// The sum, to within a unit in the last place.
+  [[nodiscard]] double value() const;
+
+ private:
+  static constexpr unsigned digit_bits = 32;
+  static constexpr std::uint64_t digit_mask = (1ULL << digit_bits) - 1;
+  using Digits = std::array<std::int64_t, 68>;
+
+  static void carry(Digits& digits);
+
+  /// Digit k counts units of 2^(32 k - 1074). Its spare bits hold the carries.
+  Digits digits_{};
+  double not_finite_ = 0;
+};
+
+class ExactVectorSum {
+ public:
+  void add(const Vec3& term) {
+    for (int k = 0; k < 3; ++k) sums_[k].add(term[k]);
+  }
+  void merge(const ExactVectorSum& other) {
+    for (int k = 0; k < 3; ++k) sums_[k].merge(other.sums_[k]);
+  }
+  [[nodiscard]] Vec3 value() const {
+    return {sums_[0].value(), sums_[1].value(), sums_[2].value()};
+  }
+
+ private:
+  std::array<ExactSum, 3> sums_;
+};
+
+}  // namespace scree

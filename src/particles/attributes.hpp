@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/formula.hpp"
+#include "core/range.hpp"
+#include "particles/new_particle.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// A number that each particle has. The components of a vector follow each other.
+enum class Attribute : std::uint8_t {
+  id,
+  type,
+  mass,
+  density,
+  radius,
+  diameter,
+  x,
+  y,
+  z,
+  vx,
+  vy,
+  vz,
+  fx,
+  fy,
+  fz,
+  omegax,
+  omegay,
+  omegaz,
+  tqx,
+  tqy,
+  tqz,
+  ix,
+  iy,
+  iz
+};
+
+inline constexpr std::array<std::string_view, 24> attribute_names{
+    "id", "type", "mass", "density", "radius", "diameter", "x",   "y",   "z",   "vx", "vy", "vz",
+    "fx", "fy",   "fz",   "omegax",  "omegay", "omegaz",   "tqx", "tqy", "tqz", "ix", "iy", "iz"};
+
+std::optional<Attribute> find_attribute(std::string_view name);
+
+/// The attribute for one axis of the vector that starts with `first`.
+constexpr Attribute component(Attribute first, int axis) {
+  return static_cast<Attribute>(static_cast<int>(first) + axis);
+}
+
+constexpr bool is_integer(Attribute attribute) {
+  return attribute <= Attribute::type || attribute >= Attribute::ix;
+}
+
+inline Formula formula_for(Attribute attribute) {
+  return Formula::attribute(static_cast<int>(attribute));
+}
+
+/// 1 for the particles of one group, and 0 for the others.
+Formula formula_for_membership(Groups group);
+
+double read(const Particles& particles, Index i, Attribute attribute);
+Vec3 centre_of(const Particles& particles, Index i);
+Groups groups_of(const Particles& particles, Index i);
+
+/// Changes an attribute. A new size or density changes the mass too.
+void write(Particles& particles, Index i, Attribute attribute, double value);
+
+/// The value of a refreshed formula for one particle.
+double evaluate(const Formula& formula, const Particles& particles, Index i);
+
+/// The indices of a group's particles, in the order of their IDs.
+std::vector<Index> members(const Particles& particles, Groups group);
+
+/// Finds one particle, quickly if it is still where it was last time.
+class ParticleFinder {
+ public:
+  explicit ParticleFinder(ParticleId id) : id_(id) {}
+  Index in(const Particles& particles);
+
+ private:
+  ParticleId id_;
+  Index last_ = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "core/array.hpp"
+#include "core/loops.hpp"
+#include "core/state.hpp"
+
+namespace scree {
+
+/// What is done to every per-particle field alike, whatever it holds.
+class AnyField {
+ public:
+  AnyField() = default;
+  AnyField(const AnyField&) = delete;
+  AnyField& operator=(const AnyField&) = delete;
+  virtual ~AnyField() = default;
+
+  /// Adds zeroed values up to `size`.
+  virtual void grow(Index size) = 0;
+  /// Keeps the values at the places in `order`, in that order.
+  virtual void reorder(std::span<const Index> order, Array<std::byte>& scratch) = 0;
+  virtual void save(State& state, std::span<const Index> order) const = 0;
+  virtual void load(const State& state, Index size) = 0;
+};
+
+/// One `T` for each particle. `T` consists of `Scalar`s, which is how it is saved.
+template <class T, class Scalar = double>
+class Field final : public AnyField, public Array<T> {
+ public:
+  explicit Field(const std::string& name) : Array<T>(name) {}
+
+  void grow(Index size) override {
+    const std::size_t old_size = this->size();
+    this->resize(size);
+    std::fill(this->data() + old_size, this->data() + size, T{});
+  }
+
+  void reorder(std::span<const Index> order, Array<std::byte>& scratch) override {
+    scratch.reset(order.size() * sizeof(T));
+    T* values = this->data();
+    std::byte* sorted = scratch.data();
+    const auto size = static_cast<Index>(order.size());
+    for_each_index("sort field", size, [=](std::size_t i) {
+      std::memcpy(sorted + i * sizeof(T), &values[order[i]], sizeof(T));
+    });
+    for_each_index("copy sorted field", size, [=](std::size_t i) {
+      std::memcpy(&values[i], sorted + i * sizeof(T), sizeof(T));
+    });
+    this->resize(order.size());
+  }
+
+  void save(State& state, std::span<const Index> order) const override {
+    std::vector<T> values;
+    values.reserve(order.size());
+    for (const Index i : order) values.push_back((*this)[i]);
+    state.put_rows<Scalar>(this->label(), values);
+  }
+
+  void load(const State& state, Index size) override {
+    this->reset(size);
+    std::ranges::copy(state.rows<T, Scalar>(this->label(), size), this->data());
+  }
+};
+
+}  // namespace scree

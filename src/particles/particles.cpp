@@ -1,0 +1,109 @@
+#include "particles/particles.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace scree {
+
+template <class Self, class Action>
+void Particles::for_each_field(Self& self, const Action& action) {
+  const auto each = [&](auto&... fields) { (action(fields), ...); };
+  each(self.id, self.groups, self.sphere, self.motion, self.spin, self.load, self.mass,
+       self.density, self.image);
+  for (const auto& [name, field] : self.extra_fields_) action(*field);
+}
+
+Index Particles::add(const NewParticle& particle) {
+  const Index i = size();
+  if (i == std::numeric_limits<Index>::max())
+    throw Error("one process holds at most {} particles", i);
+  for_each_field(*this, [&](AnyField& field) { field.grow(i + 1); });
+  id[i] = particle.id != 0 ? particle.id : last_id_ + 1;
+  last_id_ = std::max(last_id_, id[i]);
+  groups[i] = particle.groups | all_particles;
+  sphere[i] = {particle.centre, particle.radius};
+  motion[i].velocity = particle.velocity;
+  spin[i] = {particle.omega, static_cast<double>(particle.type)};
+  density[i] = particle.density;
+  image[i] = particle.image;
+  set_mass(i, particle.mass());
+  ++added_;
+  return i;
+}
+
+void Particles::remove(Index i) {
+  groups[i] = 0;
+  sphere[i].radius = std::numeric_limits<double>::quiet_NaN();
+  ++removed_;
+}
+
+void Particles::set_mass(Index i, double value) {
+  mass[i] = value;
+  motion[i].signed_inverse_mass = std::copysign(1 / value, motion[i].signed_inverse_mass);
+}
+
+void Particles::mark_frozen(Groups frozen) {
+  for_each_index("mark frozen", size(), [&](Index i) {
+    double& inverse_mass = motion[i].signed_inverse_mass;
+    inverse_mass = std::copysign(inverse_mass, in(i, frozen) ? -1.0 : 1.0);
+  });
+}
+
+std::shared_ptr<Field<double>> Particles::extra_field(const std::string& name) {
+  std::shared_ptr<Field<double>>& field = extra_fields_[name];
+  if (!field) {
+    field = std::make_shared<Field<double>>(name);
+    field->grow(size());
+  }
+  return field;
+}
+
+void Particles::drop_unheld_fields() {
+  std::erase_if(extra_fields_, [](const auto& entry) { return entry.second.use_count() == 1; });
+}
+
+void Particles::reorder(std::span<const Index> order) {
+  for_each_field(*this, [&](AnyField& field) { field.reorder(order, scratch_); });
+  added_ = removed_ = 0;
+}
+
+std::vector<Index> Particles::in_id_order(Groups any_of) const {
+  std::vector<std::pair<ParticleId, Index>> members;
+  for (Index i = 0; i < size(); ++i) {
+    if (in(i, any_of)) members.emplace_back(id[i], i);
+  }
+  std::ranges::sort(members);
+  std::vector<Index> order(members.size());
+  std::ranges::transform(members, order.begin(), [](const auto& member) { return member.second; });
+  return order;
+}
+
+std::unordered_map<ParticleId, Index> Particles::index_by_id() const {
+  std::unordered_map<ParticleId, Index> indices(size());
+  for (Index i = 0; i < size(); ++i) {
+    if (in(i, all_particles)) indices.emplace(id[i], i);
+  }
+  return indices;
+}
+
+void Particles::save(State& state) const {
+  const std::vector<Index> order = in_id_order();
+  State& fields = state.children["fields"];
+  for_each_field(*this, [&](const AnyField& field) { field.save(fields, order); });
+  state.put_integer("last_id", last_id_);
+}
+
+void Particles::restore(const State& state) {
+  const State& fields = state.child("fields");
+  std::map<std::string, bool> built_in;
+  for_each_field(*this, [&](const auto& field) { built_in[field.label()] = true; });
+  for (const auto& [name, table] : fields.tables) {
+    if (!built_in.contains(name)) extra_field(name);
+  }
+  added_ = static_cast<Index>(fields.rows<ParticleId, std::int64_t>(id.label()).size());
+  removed_ = 0;
+  for_each_field(*this, [&](AnyField& field) { field.load(fields, added_); });
+  last_id_ = state.integer("last_id");
+}
+
+}  // namespace scree

@@ -1,0 +1,91 @@
+#include "script/command_table.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace scree {
+namespace {
+
+/// The first declaration whose fixed words are those of `words`. If there is none, the error is
+/// about the word at which the best ones fail; `unknown` begins it if that is the first word.
+template <class Declaration>
+const Declaration& choose(const std::vector<const Declaration*>& declarations,
+                          std::span<const Word> words, const std::string& unknown) {
+  Pattern::Mismatch furthest{0, {}};
+  const Declaration* nearest = nullptr;
+  for (const Declaration* declaration : declarations) {
+    const std::optional<Pattern::Mismatch> mismatch = declaration->pattern.mismatch(words);
+    if (!mismatch) return *declaration;
+    if (mismatch->word > furthest.word) {
+      furthest = {mismatch->word, {}};
+      nearest = declaration;
+    }
+    if (mismatch->word == furthest.word) {
+      std::ranges::copy(mismatch->expected, std::back_inserter(furthest.expected));
+    }
+  }
+  if (nearest == nullptr) {
+    words[0].place.fail(fmt::format("{} '{}'{}", unknown, printable(words[0].text),
+                                    suggestion(words[0].text, furthest.expected)));
+  }
+  if (furthest.word >= words.size()) {
+    words.back().place.fail(
+        fmt::format("the command ends too soon; one form is: {}", nearest->pattern.syntax()));
+  }
+  const Word& word = words[furthest.word];
+  word.place.fail(unexpected_word(word.text, furthest.expected));
+}
+
+void take_keywords(const std::vector<Keyword>& keywords, std::span<const Word> words,
+                   Arguments& arguments) {
+  std::vector<const Keyword*> declared;
+  declared.reserve(keywords.size());
+  for (const Keyword& keyword : keywords) declared.push_back(&keyword);
+  const std::string unknown =
+      arguments.name + (keywords.empty() ? " takes no further word such as" : " has no keyword");
+  while (!words.empty()) {
+    const Place& last = words.back().place;
+    arguments.given.push_back(choose(declared, words, unknown).pattern.take(words, last));
+  }
+
+  const Place& place = arguments.head.place;
+  for (const Keyword& keyword : keywords) {
+    if (keyword.fallback.empty()) continue;
+    std::vector<Word> fallback{{keyword.pattern.key(), place}};
+    for (const std::string_view word : split_words(keyword.fallback)) {
+      fallback.push_back({std::string(word), place});
+    }
+    std::span<const Word> rest = fallback;
+    arguments.defaults.push_back(keyword.pattern.take(rest, place));
+  }
+}
+
+}  // namespace
+
+std::vector<Keyword> operator+(std::vector<Keyword> some, const std::vector<Keyword>& more) {
+  some.insert(some.end(), more.begin(), more.end());
+  return some;
+}
+
+Arguments parse_keywords(const std::string& name, const std::vector<Keyword>& keywords,
+                         const std::vector<Value>& words) {
+  Arguments arguments{.name = name, .words = {words.begin(), words.end()}};
+  take_keywords(keywords, arguments.words, arguments);
+  return arguments;
+}
+
+void CommandTable::execute(const std::vector<Word>& words) const {
+  std::vector<const Command*> commands;
+  for (const Chapter& chapter : chapters_) {
+    for (const Command& command : chapter.commands) commands.push_back(&command);
+  }
+  const Command& command = choose(commands, words, "unknown or unsupported command");
+  std::span<const Word> rest = words;
+  Arguments arguments{command.pattern.title(), words,
+                      command.pattern.take(rest, words.back().place)};
+  take_keywords(command.keywords, rest, arguments);
+  at(words[0].place, [&] { command.action(arguments); });
+}
+
+}  // namespace scree

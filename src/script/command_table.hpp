@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "script/pattern.hpp"
+
+namespace scree {
+
+/// Keywords follow a command's own values, in any order. Several may start with the same word.
+struct Keyword {
+  Pattern pattern;
+  std::string help;
+  /// The words after the first that hold if the keyword is not given.
+  std::string fallback;
+};
+
+/// The one declaration of a command. Parsing, errors, help and the manual all come from it.
+struct Command {
+  Pattern pattern;
+  std::string help;
+  std::vector<Keyword> keywords;
+  std::function<void(const Arguments&)> action;
+};
+
+std::vector<Keyword> operator+(std::vector<Keyword> some, const std::vector<Keyword>& more);
+
+/// Checks words against a list of keywords alone, for a command that has such a list inside it.
+Arguments parse_keywords(const std::string& name, const std::vector<Keyword>& keywords,
+                         const std::vector<Value>& words);
+
+class CommandTable {
+ public:
+  /// Starts a chapter of the manual.
+  void chapter(std::string title) { chapters_.push_back({std::move(title), {}}); }
+  void add(Command command) { chapters_.back().commands.push_back(std::move(command)); }
+
+  void execute(const std::vector<Word>& words) const;
+
+  struct Chapter {
+    std::string title;
+    std::vector<Command> commands;
+  };
+  [[nodiscard]] const std::vector<Chapter>& chapters() const { return chapters_; }
+
+ private:
+  std::vector<Chapter> chapters_;
+};
+
+}  // namespace scree

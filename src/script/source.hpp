@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace scree {
+
+/// The text of a script.
+struct Source {
+  std::string name;
+  std::vector<std::string> lines;
+
+  static std::shared_ptr<const Source> from_text(std::string name, std::string bytes);
+  static std::shared_ptr<const Source> from_file(const std::string& path);
+};
+
+/// A stretch of one line of a script. Lines and columns count from 0.
+struct Place {
+  std::shared_ptr<const Source> source;
+  std::size_t line = 0;
+  std::size_t column = 0;
+  std::size_t length = 1;
+
+  /// Such as "in.press:14".
+  [[nodiscard]] std::string file_and_line() const;
+  /// Throws an error that reads like a compiler's.
+  [[noreturn]] void fail(std::string_view message) const;
+};
+
+class ScriptError : public LocatedError {
+ public:
+  ScriptError(Place place, const std::string& text)
+      : LocatedError("{}", text), place_(std::move(place)) {}
+
+  /// The last place that the message names.
+  [[nodiscard]] const Place& place() const { return place_; }
+
+ private:
+  Place place_;
+};
+
+/// Runs `action`, and puts any error that has no place yet at this one.
+template <class Action>
+decltype(auto) at(const Place& place, const Action& action) {
+  try {
+    return action();
+  } catch (const LocatedError&) {
+    throw;
+  } catch (const Error& error) {
+    place.fail(error.what());
+  }
+}
+
+struct Word {
+  std::string text;
+  Place place;
+};
+
+}  // namespace scree

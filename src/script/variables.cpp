@@ -1,0 +1,141 @@
+#include "script/variables.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/finally.hpp"
+#include "core/text.hpp"
+
+namespace scree {
+namespace {
+
+using Style = Variables::Style;
+
+constexpr std::size_t longest_chain = 100;
+
+bool has_formula(Style style) { return style == Style::equal || style == Style::atom; }
+bool steps(Style style) { return style == Style::index || style == Style::loop; }
+
+std::string current_text(const Variables::Variable& variable) {
+  if (variable.style == Style::loop) return fmt::format("{:0{}}", variable.current, variable.width);
+  return variable.values[variable.current];
+}
+
+}  // namespace
+
+void Variables::define(const std::string& name, Variable variable) {
+  if (!is_identifier(name)) {
+    throw Error("the name of a variable consists of letters, digits and underscores, unlike '{}'",
+                name);
+  }
+  const auto old = variables_.find(name);
+  if (old != variables_.end()) {
+    if (steps(variable.style)) return;
+    if (old->second.style != variable.style) {
+      throw Error("'{0}' is a variable of another style; 'variable {0} delete' removes it", name);
+    }
+  }
+  variables_.insert_or_assign(name, std::move(variable));
+}
+
+void Variables::define_index(const std::string& name, std::vector<std::string> values) {
+  const std::int64_t last = std::ssize(values) - 1;
+  define(name, {.style = Style::index, .values = std::move(values), .last = last});
+}
+
+const Variables::Variable& Variables::find(const std::string& name) const {
+  const auto found = variables_.find(name);
+  if (found == variables_.end()) {
+    throw Error("there is no variable '{}'{}", printable(name),
+                suggestion(name, names_in(variables_)));
+  }
+  return found->second;
+}
+
+bool Variables::advance(const std::string& name) {
+  if (!steps(find(name).style)) throw Error("only index and loop variables have a next value");
+  Variable& variable = variables_.at(name);
+  if (variable.current == variable.last) {
+    remove(name);
+    return false;
+  }
+  ++variable.current;
+  return true;
+}
+
+std::string Variables::text(const std::string& name) const {
+  const Variable& variable = find(name);
+  if (variable.style == Style::atom) {
+    throw Error("'{0}' has a value for each particle; refer to it as v_{0}", name);
+  }
+  if (variable.style != Style::equal) return current_text(variable);
+  return fmt::format("{:.15g}", at(variable.place, [&] { return compile_variable(name).value(); }));
+}
+
+Formula Variables::compile(std::string_view formula) const {
+  return parse_formula(formula, [&](const Reference& reference) {
+    if (!reference.name.starts_with("v_") || reference.arguments)
+      return symbols_.resolve(reference);
+    Formula result = compile_variable(reference.name.substr(2));
+    if (reference.indices.empty()) return result;
+    if (reference.indices.size() > 1 || find(reference.name.substr(2)).style != Style::atom) {
+      throw Error("only an atom variable takes an index, which is a particle's ID");
+    }
+    return symbols_.for_particle(std::move(result), reference.indices[0]);
+  });
+}
+
+Formula Variables::compile_variable(const std::string& name) const {
+  const Variable& variable = find(name);
+  if (!has_formula(variable.style)) {
+    const std::optional<double> value = parse_real(current_text(variable));
+    if (!value)
+      throw Error("the variable '{}' is '{}', not a number", name, current_text(variable));
+    return Formula(*value);
+  }
+  if (std::ranges::count(open_, name) > 0) {
+    throw Error(
+        "the variable '{0}' refers to itself ({1} -> {0}); write ${{{0}}} for its old value", name,
+        join(open_, " -> "));
+  }
+  if (open_.size() == longest_chain) {
+    throw Error("variables refer to each other more than {} levels deep", longest_chain);
+  }
+  open_.push_back(name);
+  const Finally close([&] { open_.pop_back(); });
+  return at(variable.place, [&] {
+    Formula formula = compile(variable.values[0]);
+    if (variable.style == Style::equal && formula.per_particle()) {
+      throw Error("this formula has a value for each particle, so it needs the style 'atom'");
+    }
+    return formula;
+  });
+}
+
+Substitutions Variables::substitutions() const {
+  return {[this](const std::string& name) { return text(name); },
+          [this](const std::string& formula) {
+            return fmt::format("{:.20g}", compile(formula).value());
+          }};
+}
+
+std::string Variables::definitions_behind(std::string_view text) const {
+  std::string definitions;
+  std::set<std::string> seen;
+  std::vector<std::string> unread{std::string(text)};
+  while (!unread.empty()) {
+    std::string names = std::move(unread.back());
+    unread.pop_back();
+    std::ranges::replace_if(names, [](char c) { return !is_identifier({&c, 1}); }, ' ');
+    for (const std::string_view word : split_words(names)) {
+      if (!word.starts_with("v_")) continue;
+      const auto found = variables_.find(std::string(word.substr(2)));
+      if (found == variables_.end() || !seen.insert(found->first).second) continue;
+      unread.push_back(current_text(found->second));
+      definitions += fmt::format("{} = {}\n", found->first, unread.back());
+    }
+  }
+  return definitions;
+}
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "script/formula_parser.hpp"
+#include "script/lexer.hpp"
+
+namespace scree {
+
+/// What the names in a formula mean, other than variables.
+class Symbols {
+ public:
+  Symbols() = default;
+  Symbols(const Symbols&) = delete;
+  Symbols& operator=(const Symbols&) = delete;
+  virtual ~Symbols() = default;
+
+  [[nodiscard]] virtual Formula resolve(const Reference& reference) const = 0;
+  /// The value that a per-particle formula has for the particle with this ID.
+  [[nodiscard]] virtual Formula for_particle(Formula formula, std::int64_t id) const = 0;
+};
+
+class Variables {
+ public:
+  enum class Style : std::uint8_t { equal, atom, string, index, loop };
+
+  struct Variable {
+    Style style;
+    /// The formula, the string, or the values of an index variable.
+    std::vector<std::string> values;
+    /// Where a formula was written.
+    Place place;
+    /// The place in `values`, or the value of a loop.
+    std::int64_t current = 0;
+    std::int64_t last = 0;
+    int width = 0;
+  };
+
+  explicit Variables(const Symbols& symbols) : symbols_(symbols) {}
+
+  /// A formula or a string replaces an earlier one. An index or loop variable leaves alone any
+  /// variable that exists, so that the command line and a loop's earlier turns win.
+  void define(const std::string& name, Variable variable);
+  void define_index(const std::string& name, std::vector<std::string> values);
+  void remove(const std::string& name) { variables_.erase(name); }
+  /// Moves to the next value. After the last one it removes the variable and returns false.
+  bool advance(const std::string& name);
+
+  /// The text that `${name}` stands for.
+  [[nodiscard]] std::string text(const std::string& name) const;
+  [[nodiscard]] Formula compile(std::string_view formula) const;
+  [[nodiscard]] Substitutions substitutions() const;
+
+  /// The definitions of all the variables that `text` reaches through `v_name`.
+  [[nodiscard]] std::string definitions_behind(std::string_view text) const;
+
+ private:
+  [[nodiscard]] const Variable& find(const std::string& name) const;
+  [[nodiscard]] Formula compile_variable(const std::string& name) const;
+
+  const Symbols& symbols_;
+  std::map<std::string, Variable> variables_;
+  /// The variables whose formulas are being compiled, outermost first.
+  mutable std::vector<std::string> open_;
+};
+
+}  // namespace scree

@@ -1,0 +1,286 @@
+#include "search/pair_search.hpp"
+
+#include <algorithm>
+
+#include "core/pack.hpp"
+
+namespace scree {
+namespace {
+
+constexpr int float_lanes = FloatPack::size;
+/// The cells of one level are this many times as wide as those of the next, at most.
+constexpr double level_ratio = 2;
+
+bool excluded(const Exclusions& exclusions, const Particles& particles, Index i, Index j) {
+  const auto by_group = [&](const auto& groups) {
+    return (particles.in(i, groups.first) && particles.in(j, groups.second)) ||
+           (particles.in(j, groups.first) && particles.in(i, groups.second));
+  };
+  const auto by_type = [&](const auto& types) {
+    return types == std::pair(particles.type(i), particles.type(j)) ||
+           types == std::pair(particles.type(j), particles.type(i));
+  };
+  return std::ranges::any_of(exclusions.groups, by_group) ||
+         std::ranges::any_of(exclusions.types, by_type);
+}
+
+}  // namespace
+
+/// One thread's part of the search.
+class PairSearch::Searcher {
+ public:
+  Searcher(const Particles& particles, const Box& box, const Exclusions& exclusions,
+           const Shares& shares, int share, std::vector<std::vector<Pair>>& found)
+      : particles_(particles),
+        periods_(box.periods<float>()),
+        periodic_(periods_.any()),
+        exclusions_(exclusions),
+        shares_(shares),
+        share_(share),
+        found_(found) {
+    for (const auto& [one, other] : exclusions.groups) suspects_ |= one | other;
+    if (!exclusions.types.empty()) suspects_ = all_particles;
+  }
+
+  /// Each particle looks at those that come after it in its own grid.
+  [[gnu::flatten]] void search_within(const Level& level) {
+    const CellGrid& grid = level.grid;
+    const Range mine = my_part_of(level);
+    const Index* starts = grid.starts();
+    const int cells = grid.axis(0).ring;
+    for (int cell2 = 0; cell2 < grid.axis(2).ring; ++cell2) {
+      for (int cell1 = 0; cell1 < grid.axis(1).ring; ++cell1) {
+        const Index row = grid.row(cell1, cell2);
+        if (std::max(starts[row], mine.begin) >= std::min(starts[row + cells], mine.end)) continue;
+        list_later_rows(grid, cell1, cell2);
+        const Index end = std::min(starts[row + cells], mine.end);
+        for (Index k = std::max(starts[row], mine.begin); k < end; ++k) {
+          const Probe probe = probe_for(level, k);
+          const int cell = grid.cell(k) - row;
+          grid.for_each_run(row, cell - 1, 3, [&](Range run) {
+            test(probe, level, {std::max(run.begin, k + 1), run.end});
+          });
+          for (const Index later : later_rows_) {
+            grid.for_each_run(later, cell - 1, 3, [&](Range run) { test(probe, level, run); });
+          }
+        }
+      }
+    }
+    deliver(level);
+  }
+
+  /// Each large particle sweeps the cells of a finer grid that it can reach.
+  [[gnu::flatten]] void search_across(const Level& coarse, const Level& fine, double skin) {
+    const CellGrid& grid = fine.grid;
+    const Range mine = my_part_of(coarse);
+    for (Index k = mine.begin; k < mine.end; ++k) {
+      const Probe probe = probe_for(coarse, k);
+      const Sphere& sphere = particles_.sphere[probe.particle];
+      const double reach = sphere.radius + fine.largest_radius + skin;
+      std::array<std::int64_t, 3> first{};
+      std::array<std::int64_t, 3> count{};
+      for (int a = 0; a < 3; ++a) {
+        const CellGrid::Axis& axis = grid.axis(a);
+        first[a] = axis.unrolled(sphere.centre[axis.direction] - reach);
+        count[a] = std::min<std::int64_t>(
+            axis.unrolled(sphere.centre[axis.direction] + reach) - first[a] + 1, axis.ring);
+      }
+      for (std::int64_t n2 = 0; n2 < count[2]; ++n2) {
+        for (std::int64_t n1 = 0; n1 < count[1]; ++n1) {
+          const Index row =
+              grid.row(grid.axis(1).rolled(first[1] + n1), grid.axis(2).rolled(first[2] + n2));
+          grid.for_each_run(row, first[0], count[0], [&](Range run) { test(probe, fine, run); });
+        }
+      }
+    }
+    deliver(fine);
+  }
+
+ private:
+  struct Probe {
+    Vector<FloatPack> centre;
+    FloatPack reach;
+    Index particle;
+  };
+
+  [[nodiscard]] Range my_part_of(const Level& level) const {
+    return Shares(static_cast<Index>(level.members.size()), shares_.count())[share_];
+  }
+
+  static Probe probe_for(const Level& level, Index k) {
+    return {{level.x[k], level.y[k], level.z[k]}, level.reach[k], level.grid.order()[k]};
+  }
+
+  void list_later_rows(const CellGrid& grid, int cell1, int cell2) {
+    later_rows_.clear();
+    for (int step2 = -1; step2 <= 1; ++step2) {
+      for (int step1 = -1; step1 <= 1; ++step1) {
+        const Index row =
+            grid.row(grid.axis(1).rolled(cell1 + step1), grid.axis(2).rolled(cell2 + step2));
+        // On a ring of one or two cells, both neighbours are the same.
+        if (row > grid.row(cell1, cell2) && std::ranges::count(later_rows_, row) == 0) {
+          later_rows_.push_back(row);
+        }
+      }
+    }
+  }
+
+  /// Notes which particles of `run` the probe is near. Most runs take one turn of the loop.
+  void test(const Probe& probe, const Level& level, Range run) {
+    Index k = run.begin;
+    do {
+      const auto load = [k](const Array<float>& a) {
+        return FloatPack::load_unaligned(a.data() + k);
+      };
+      Vector<FloatPack> apart =
+          probe.centre - Vector<FloatPack>{load(level.x), load(level.y), load(level.z)};
+      if (periodic_) apart = periods_.nearest_image(apart);
+      const FloatPack reach = probe.reach + load(level.reach);
+      const unsigned in_run = (1U << std::clamp(run.end - k, 0, float_lanes)) - 1;
+      const unsigned near = bits(norm_squared(apart) <= reach * reach) & in_run;
+      std::fill_n(&probes_[pending_], float_lanes, probe.particle);
+      pending_ += list_set_bits(near, k, &places_[pending_]);
+      if (pending_ > most_pending) [[unlikely]]
+        deliver(level);
+      k += float_lanes;
+    } while (k < run.end);
+  }
+
+  /// Orients the pending pairs, and hands each to the shares that own its particles.
+  [[gnu::noinline]] void deliver(const Level& level) {
+    const Index* order = level.grid.order().data();
+    const ParticleId* id = particles_.id.data();
+    const Range own = shares_[share_];
+    std::array<Pair, capacity> kept;
+    int count = 0;
+    for (int n = 0; n < pending_; ++n) {
+      const Index i = probes_[n];
+      const Index j = order[places_[n]];
+      if (suspects_ != 0 && particles_.in(i, suspects_) &&
+          excluded(exclusions_, particles_, i, j)) {
+        continue;
+      }
+      const Index swap = (i ^ j) & -static_cast<Index>(id[j] < id[i]);
+      const Pair pair{i ^ swap, j ^ swap};
+      if (own.contains(i) && own.contains(j)) {
+        kept[count++] = pair;
+      } else {
+        found_[shares_.owner(i)].push_back(pair);
+        if (shares_.owner(j) != shares_.owner(i)) found_[shares_.owner(j)].push_back(pair);
+      }
+    }
+    found_[share_].insert(found_[share_].end(), kept.begin(), kept.begin() + count);
+    pending_ = 0;
+  }
+
+  static constexpr int most_pending = 512;
+  static constexpr int capacity = most_pending + 16;
+
+  const Particles& particles_;
+  const BasicPeriods<float> periods_;
+  const bool periodic_;
+  const Exclusions& exclusions_;
+  Groups suspects_ = 0;
+  const Shares shares_;
+  const int share_;
+  std::vector<std::vector<Pair>>& found_;
+  std::vector<Index> later_rows_;
+  std::array<Index, capacity> probes_{};
+  std::array<Index, capacity> places_{};
+  int pending_ = 0;
+};
+
+void PairSearch::split_by_size(const Particles& particles, double skin) {
+  double largest = 0;
+  for (Index i = 0; i < particles.size(); ++i) {
+    largest = std::max(largest, particles.sphere[i].radius);
+  }
+  for (Level& level : levels_) {
+    level.members.clear();
+    level.extent = {};
+    level.largest_radius = 0;
+  }
+  for (Index i = 0; i < particles.size(); ++i) {
+    if (!particles.in(i, all_particles)) continue;
+    const Sphere& sphere = particles.sphere[i];
+    std::size_t rank = 0;
+    for (double width = (2 * sphere.radius + skin) * level_ratio; width < 2 * largest + skin;
+         width *= level_ratio) {
+      ++rank;
+    }
+    if (rank >= levels_.size()) levels_.resize(rank + 1);
+    Level& level = levels_[rank];
+    level.members.push_back(i);
+    level.extent.include(sphere.centre);
+    level.largest_radius = std::max(level.largest_radius, sphere.radius);
+  }
+  extent_ = {};
+  for (const Level& level : levels_) extent_.merge(level.extent);
+}
+
+std::span<const Index> PairSearch::spatial_order(const Particles& particles, const Box& box,
+                                                 double skin) {
+  if (particles.count() == 0) return {};
+  split_by_size(particles, skin);
+  std::vector<Index> everyone;
+  for (const Level& level : levels_) {
+    everyone.insert(everyone.end(), level.members.begin(), level.members.end());
+  }
+  const Level& commonest =
+      *std::ranges::max_element(levels_, {}, [](const Level& l) { return l.members.size(); });
+  sorting_grid_.fill(particles, everyone, box, extent_, 2 * commonest.largest_radius + skin);
+  return sorting_grid_.order();
+}
+
+void PairSearch::fill_grids(const Particles& particles, const Box& box, double skin) {
+  // The reach allows for what single precision loses.
+  const double rounding = 0x1p-21 * (norm(extent_.size()) + norm(box.periods().length));
+  for (Level& level : levels_) {
+    if (level.members.empty()) continue;
+    level.grid.fill(particles, level.members, box, level.extent, 2 * level.largest_radius + skin);
+    const auto count = static_cast<Index>(level.members.size());
+    for (Array<float>* column : {&level.x, &level.y, &level.z, &level.reach}) {
+      column->reset(count + float_lanes);
+      std::fill_n(column->data() + count, float_lanes, 0.0F);
+    }
+    for_each_index("copy to grid", count, [&](Index k) {
+      const Sphere& sphere = particles.sphere[level.grid.order()[k]];
+      const Vec3 centre = sphere.centre - extent_.low;
+      level.x[k] = static_cast<float>(centre.x);
+      level.y[k] = static_cast<float>(centre.y);
+      level.z[k] = static_cast<float>(centre.z);
+      level.reach[k] = static_cast<float>((sphere.radius + skin / 2) * (1 + 0x1p-20) + rounding);
+    });
+  }
+}
+
+void PairSearch::find(const Particles& particles, const Box& box, double skin,
+                      const Exclusions& exclusions, const Shares& shares) {
+  split_by_size(particles, skin);
+  fill_grids(particles, box, skin);
+  found_.resize(shares.count());
+  for_each_share("find pairs", shares.count(), [&](int share) {
+    found_[share].resize(shares.count());
+    for (std::vector<Pair>& pairs : found_[share]) pairs.clear();
+    Searcher searcher(particles, box, exclusions, shares, share, found_[share]);
+    for (auto level = levels_.begin(); level != levels_.end(); ++level) {
+      if (level->members.empty()) continue;
+      searcher.search_within(*level);
+      for (auto finer = level + 1; finer != levels_.end(); ++finer) {
+        if (!finer->members.empty()) searcher.search_across(*level, *finer, skin);
+      }
+    }
+  });
+}
+
+std::size_t PairSearch::count(int share) const {
+  std::size_t total = 0;
+  for (const auto& by_thread : found_) total += by_thread[share].size();
+  return total;
+}
+
+void PairSearch::copy(int share, Pair* out) const {
+  for (const auto& by_thread : found_) out = std::ranges::copy(by_thread[share], out).out;
+}
+
+}  // namespace scree

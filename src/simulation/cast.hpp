@@ -1,0 +1,31 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "forces/body_force.hpp"
+#include "forces/integrator.hpp"
+#include "insert/editor.hpp"
+#include "simulation/part_list.hpp"
+#include "simulation/setup.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+
+/// The parts of one run, prepared and sorted by the role that they play in a step.
+struct Cast {
+  Cast(const PartList& parts, const Setup& setup, const Materials& materials,
+       const Particles& particles);
+
+  std::vector<Named<Integrator>> integrators;
+  std::vector<Named<Mesh>> meshes;
+  std::vector<Named<Editor>> editors;
+  std::vector<Named<Constraint>> constraints;
+  std::vector<Named<BodyForce>> body_forces;
+  std::vector<Wall*> walls;
+  /// Walls and body forces together, in script order.
+  std::vector<std::variant<Wall*, Named<BodyForce>>> loads;
+  Groups frozen = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,58 @@
+#include "simulation/neighbours.hpp"
+
+#include "measure/totals.hpp"
+
+namespace scree {
+namespace {
+
+/// Particles move less than a skin between rebuilds, so an order stays good for several.
+constexpr int rebuilds_between_sorts = 16;
+constexpr Index particles_per_tolerated_misfit = 32;
+
+void check_periods(const Box& box, double largest_radius) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double period = box.bounds.size()[axis];
+    if (!box.periodic(axis) || period >= 4 * largest_radius) continue;
+    throw Error("the periodic box is {:g} long in {}, but must hold two particles of diameter {:g}",
+                period, "xyz"[axis], 2 * largest_radius);
+  }
+}
+
+}  // namespace
+
+std::span<const Index> Neighbours::sort(Particles& particles, const Box& box) {
+  const std::span<const Index> order = search_.spatial_order(particles, box, skin_);
+  new_index_.assign(particles.size(), -1);
+  for_each_index("invert order", static_cast<Index>(order.size()),
+                 [&](Index k) { new_index_[order[k]] = k; });
+  particles.reorder(order);
+  return new_index_.span();
+}
+
+void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt,
+                         const std::vector<Wall*>& walls) {
+  skin_ = setup.skin;
+  if (particles.count() > 0) {
+    const Interval radii = range_of_radii(particles);
+    check_periods(setup.box, radii.greatest);
+    // Walls rely on the upper limit: a particle that leaps half its radius must cause a rebuild.
+    skin_ = std::clamp(setup.skin, 0.05 * radii.least, radii.least);
+  }
+
+  const bool sorts = rebuilds_++ % rebuilds_between_sorts == 0 ||
+                     particles.disorder() > particles.count() / particles_per_tolerated_misfit;
+  const std::span<const Index> new_index =
+      sorts ? sort(particles, setup.box) : std::span<const Index>();
+  shares_ = Shares(particles.size());
+  anchors_.reset(particles.size());
+  for_each_index("drop anchors", particles.size(),
+                 [&](Index i) { anchors_[i] = {particles.sphere[i].centre, 0}; });
+
+  if (setup.pair_model) {
+    search_.find(particles, setup.box, skin_, setup.exclusions, shares_);
+    pairs_.rebuild(search_, shares_, particles.size(), new_index);
+  }
+  for (Wall* wall : walls) wall->rebuild(particles, shares_, skin_, dt, new_index);
+}
+
+}  // namespace scree

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/clock.hpp"
+
+namespace scree {
+
+class Simulation;
+
+/// Looks at a simulation between steps, and cannot change it.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// Called before anything is computed, so that a mistake shows at once.
+  virtual void prepare(const Simulation& /*simulation*/) {}
+  /// Called when the forces of the run's first state are known.
+  virtual void begin_run(const Simulation& /*simulation*/) {}
+  [[nodiscard]] virtual bool due(Step step) const = 0;
+  virtual void observe(const Simulation& simulation) = 0;
+  virtual void end_run(const Simulation& /*simulation*/) {}
+};
+
+}  // namespace scree

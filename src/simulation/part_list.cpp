@@ -1,0 +1,41 @@
+#include "simulation/part_list.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace scree {
+
+void PartList::add(Entry entry) {
+  const auto old = std::ranges::find(entries_, entry.id, &Entry::id);
+  if (old == entries_.end()) {
+    entries_.push_back(std::move(entry));
+  } else if (old->style == entry.style) {
+    *old = std::move(entry);
+  } else {
+    throw Error("the ID {0} is taken by a fix {1}; choose another, or 'unfix {0}' first", entry.id,
+                old->style);
+  }
+}
+
+void PartList::remove(const std::string& id) {
+  entries_.erase(entries_.begin() + (&find(id) - entries_.data()));
+}
+
+const PartList::Entry& PartList::find(const std::string& id) const {
+  const auto found = std::ranges::find(entries_, id, &Entry::id);
+  if (found != entries_.end()) return *found;
+  std::vector<std::string> ids(entries_.size());
+  std::ranges::transform(entries_, ids.begin(), &Entry::id);
+  throw Error("there is no fix with the ID '{}'{}", id, suggestion(id, ids));
+}
+
+Materials PartList::materials(int type_count) const {
+  Materials materials(type_count);
+  for (const Named<PropertyDefinition>& definition : all<PropertyDefinition>()) {
+    definition([&](const auto& part) { materials.define(definition.id, part.property()); });
+  }
+  return materials;
+}
+
+}  // namespace scree

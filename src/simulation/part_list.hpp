@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "contact/materials.hpp"
+#include "core/error.hpp"
+#include "core/part.hpp"
+
+namespace scree {
+
+/// A part as one of its interfaces, with the ID that its errors are laid at.
+template <class Role>
+struct Named {
+  std::string id;
+  Role* part;
+
+  /// Calls `action(part)`.
+  template <class Action>
+  decltype(auto) operator()(const Action& action) const {
+    return on_behalf_of(id, [&]() -> decltype(auto) { return action(*part); });
+  }
+};
+
+/// The parts that are defined, in the order in which they act.
+class PartList {
+ public:
+  struct Entry {
+    std::string id;
+    /// Saved state goes back only to a part with the same ID and style.
+    std::string style;
+    std::unique_ptr<Part> part;
+  };
+
+  /// A part with an ID that is in use takes the place of the old one, which must have its style.
+  void add(Entry entry);
+  void remove(const std::string& id);
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const Entry& find(const std::string& id) const;
+
+  /// `what` names the role for the message, such as "a mesh".
+  template <class Role>
+  [[nodiscard]] Role& get(const std::string& id, const char* what) const {
+    auto* part = dynamic_cast<Role*>(find(id).part.get());
+    if (part == nullptr) throw Error("fix {} is not {}", id, what);
+    return *part;
+  }
+
+  template <class Role>
+  [[nodiscard]] std::vector<Named<Role>> all() const {
+    std::vector<Named<Role>> found;
+    for (const Entry& entry : entries_) {
+      if (auto* part = dynamic_cast<Role*>(entry.part.get())) found.push_back({entry.id, part});
+    }
+    return found;
+  }
+
+  [[nodiscard]] Materials materials(int type_count) const;
+
+ private:
+  std::vector<Entry> entries_;
+};
+
+}  // namespace scree

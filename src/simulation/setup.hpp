@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "contact/model_settings.hpp"
+#include "geometry/box.hpp"
+#include "search/exclusions.hpp"
+
+namespace scree {
+
+/// The settings of a simulation that belong to no part.
+struct Setup {
+  /// A name only: any consistent units will do.
+  std::string units = "si";
+  Box box;
+  /// Zero until the box is defined.
+  int type_count = 0;
+  GroupNames groups;
+  std::optional<ModelSettings> pair_model;
+  Exclusions exclusions;
+  /// A hint for the pair list, and what "near" means to a servo.
+  double skin = 1e-3;
+};
+
+}  // namespace scree

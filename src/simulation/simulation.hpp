@@ -1,0 +1,103 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/log.hpp"
+#include "core/range.hpp"
+#include "core/state.hpp"
+#include "particles/new_particle.hpp"
+#include "simulation/observer.hpp"
+#include "simulation/part_list.hpp"
+#include "simulation/setup.hpp"
+
+namespace scree {
+
+class Neighbours;
+class Particles;
+
+struct RunProgress {
+  Step first_step = 0;
+  Step last_step = 0;
+  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  std::int64_t list_builds = 0;
+
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  }
+};
+
+/// Particles, the parts that act on them, and time. It needs no script, only a `Runtime`.
+class Simulation {
+ public:
+  explicit Simulation(Log& log);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Particles& particles() const { return *particles_; }
+  [[nodiscard]] const PartList& parts() const { return parts_; }
+  [[nodiscard]] const RunProgress& progress() const { return progress_; }
+  /// How many particles have left the box.
+  [[nodiscard]] std::int64_t lost() const { return lost_; }
+  /// The box as it is now.
+  [[nodiscard]] Bounds bounds() const;
+  /// Throws unless there is such a type.
+  [[nodiscard]] int checked_type(std::int64_t type) const;
+
+  Setup& edit_setup();
+  Particles& edit_particles();
+  void create_box(const Bounds& bounds, std::int64_t type_count);
+  /// Wraps the particle into a periodic box. Returns false, and adds nothing, if it is outside.
+  bool add_particle(NewParticle particle);
+  /// Makes the particles at these indices members of a group, or no longer members.
+  void set_membership(Groups group, std::span<const Index> indices, bool member);
+  void set_timestep(double dt) { clock_.set_dt(dt); }
+  void reset_step(Step step);
+
+  /// If a restart holds state for this ID and style, the part gets it, after `before_loading`.
+  void add_part(const std::string& id, const std::string& style, std::unique_ptr<Part> part,
+                const std::function<void()>& before_loading = {});
+  void remove_part(const std::string& id);
+
+  /// Forces are part of the state, and any change to the set-up or the parts has them evaluated
+  /// anew. A caller that can describe all that the forces depend on may do so before a run: if the
+  /// description is the one under which they were computed, and no particle was edited, they stay.
+  void describe_forces(std::string description);
+  /// For a change that such a description does not show.
+  void invalidate_forces() { forces_stale_ = true; }
+
+  /// Parts that are observers come before these.
+  void run(Step steps, const std::vector<Observer*>& observers = {});
+
+  [[nodiscard]] State save() const;
+  /// Only in place of `create_box`.
+  void load(const State& state);
+
+ private:
+  void drop_unclaimed_state();
+
+  Log& log_;
+  Setup setup_;
+  Clock clock_;
+  std::unique_ptr<Particles> particles_;
+  std::unique_ptr<Neighbours> neighbours_;
+  PartList parts_;
+  RunProgress progress_;
+  std::int64_t lost_ = 0;
+
+  bool forces_stale_ = true;
+  bool definitions_edited_ = true;
+  std::string force_description_;
+  /// By ID, from a restart.
+  std::map<std::string, State> unclaimed_;
+  Step steps_shifted_since_load_ = 0;
+};
+
+}  // namespace scree

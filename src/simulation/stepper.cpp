@@ -1,0 +1,207 @@
+#include "simulation/stepper.hpp"
+
+#include "measure/totals.hpp"
+
+namespace scree {
+
+void Stepper::step(bool observed) {
+  const Evaluation evaluation{.dt = world_.clock.dt};
+  ++world_.clock.step;
+
+  const bool particles_left_skin = move_particles();
+  const bool meshes_left_skin = move_meshes(evaluation.dt);
+  const bool edited = edit_particles(&Editor::edit);
+  if (particles_left_skin || meshes_left_skin || edited) rebuild();
+
+  add_contact_forces(evaluation);
+  for (const Named<Mesh>& mesh : cast_.meshes) mesh.part->add_wear(particles_, evaluation.dt);
+  add_loads_and_kick(evaluation, observed);
+  let_servos_respond();
+}
+
+Stepper::Stepper(World world)
+    : world_(std::move(world)),
+      particles_(world_.particles),
+      neighbours_(world_.neighbours),
+      materials_(world_.parts.materials(world_.setup.type_count)),
+      cast_(world_.parts, world_.setup, materials_, particles_) {
+  if (const std::optional<ModelSettings>& model = world_.setup.pair_model) {
+    on_behalf_of("pair style",
+                 [&] { pair_forces_.emplace(*model, materials_, world_.setup.box.periods()); });
+  }
+  if (!neighbours_.pairs().set_memories(pair_forces_ ? pair_forces_->model().memories()
+                                                     : std::vector<std::string>())) {
+    world_.log.warn("the new pair style remembers other things, so contact history starts anew");
+  }
+  warn_of_double_integration();
+}
+
+void Stepper::begin_run(bool forces_are_current) {
+  const bool edited = edit_particles(&Editor::begin_run);
+  particles_.drop_unheld_fields();
+  neighbours_.anchors().assign(particles_.size(), {});
+  for (Index i = 0; i < particles_.size(); ++i) {
+    if (particles_.in(i, all_particles)) wrap_or_remove(i);
+  }
+  particles_.mark_frozen(cast_.frozen);
+  const bool evaluates = edited || !forces_are_current;
+  if (evaluates) move_meshes(0);
+  rebuild();
+  if (!evaluates) return;
+
+  const Evaluation evaluation{.dt = world_.clock.dt, .advances = false};
+  for_each_index("clear loads", particles_.size(), [&](Index i) { particles_.load[i] = {}; });
+  add_contact_forces(evaluation);
+  add_loads_and_kick(evaluation, true);
+}
+
+bool Stepper::move_particles() {
+  const Shares& shares = neighbours_.shares();
+  const double dt = world_.clock.dt;
+  drifts_.resize(shares.count());
+  for_each_share("kick and drift", shares.count(), [&](int share) {
+    drifts_[share].furthest_squared = 0;
+    drifts_[share].outside.clear();
+    for_each_chunk(shares[share], [&](Range chunk) {
+      for (const Named<Integrator>& integrator : cast_.integrators) {
+        integrator.part->kick(particles_, chunk, dt);
+        integrator.part->drift(particles_, chunk, dt);
+      }
+      std::fill_n(particles_.load.data() + chunk.begin, chunk.size(), Load{});
+      inspect(chunk, drifts_[share]);
+    });
+  });
+
+  double furthest_squared = 0;
+  for (const Drift& drift : drifts_) {
+    furthest_squared = std::max(furthest_squared, drift.furthest_squared);
+    for (const Index i : drift.outside) wrap_or_remove(i);
+  }
+  return 2 * std::sqrt(furthest_squared) > neighbours_.skin();
+}
+
+void Stepper::inspect(Range chunk, Drift& drift) {
+  const Bounds limits = world_.setup.box.limits();
+  const Sphere* spheres = particles_.sphere.data();
+  const Record* anchors = neighbours_.anchors().data();
+  double furthest = drift.furthest_squared;
+  for (Index i = chunk.begin; i < chunk.end; ++i) {
+    const Vec3& p = spheres[i].centre;
+    furthest = std::max(furthest, norm_squared(p - anchors[i].vector));
+    // Written so that a position which is not a number counts as outside.
+    const bool inside = p.x > limits.low.x && p.x < limits.high.x && p.y > limits.low.y &&
+                        p.y < limits.high.y && p.z > limits.low.z && p.z < limits.high.z;
+    if (!inside && particles_.in(i, all_particles)) [[unlikely]]
+      drift.outside.push_back(i);
+  }
+  drift.furthest_squared = furthest;
+}
+
+void Stepper::wrap_or_remove(Index i) {
+  Vec3& centre = particles_.sphere[i].centre;
+  if (!std::isfinite(norm_squared(centre))) {
+    throw Error(
+        "the simulation has blown up: particle {} has no finite position at step {}; is "
+        "the time step too large?",
+        particles_.id[i], world_.clock.step);
+  }
+  const Vec3 before = centre;
+  const bool stays = world_.setup.box.wrap(centre, particles_.image[i]);
+  neighbours_.anchors()[i].vector += centre - before;
+  if (stays) return;
+  particles_.remove(i);
+  ++world_.lost;
+  smallest_radius_.reset();
+}
+
+bool Stepper::move_meshes(double dt) {
+  for (const Named<Mesh>& named : cast_.meshes) named([&](Mesh& mesh) { mesh.advance(dt); });
+  double furthest = 0;
+  for (Wall* wall : cast_.walls) furthest = std::max(furthest, wall->follow_surface());
+  return 2 * furthest > neighbours_.skin();
+}
+
+bool Stepper::edit_particles(bool (Editor::*action)(const Editor::Scene&)) {
+  if (cast_.editors.empty()) return false;
+  const Editor::Scene scene{particles_, world_.clock, world_.setup.box, world_.bounds, world_.log};
+  bool edited = false;
+  for (const Named<Editor>& named : cast_.editors) {
+    edited = named([&](Editor& editor) { return (editor.*action)(scene); }) || edited;
+  }
+  if (!edited) return false;
+  particles_.mark_frozen(cast_.frozen);
+  smallest_radius_.reset();
+  return true;
+}
+
+void Stepper::rebuild() {
+  neighbours_.rebuild(particles_, world_.setup, world_.clock.dt, cast_.walls);
+}
+
+void Stepper::add_contact_forces(const Evaluation& evaluation) {
+  for_each_share("contacts", neighbours_.shares().count(), [&](int share) {
+    if (pair_forces_) pair_forces_->add(particles_, neighbours_.pairs(), share, evaluation);
+    for (Wall* wall : cast_.walls) wall->evaluate(particles_, share, evaluation);
+  });
+  neighbours_.pairs().drop_carried();
+}
+
+void Stepper::add_loads_and_kick(const Evaluation& evaluation, bool observed) {
+  const Shares& shares = neighbours_.shares();
+  for (const Named<BodyForce>& named : cast_.body_forces) {
+    named([&](BodyForce& force) { force.begin_step({shares.count(), observed}); });
+  }
+  for_each_share("loads and kick", shares.count(), [&](int share) {
+    for_each_chunk(shares[share], [&](Range chunk) {
+      for (const auto& load : cast_.loads) {
+        if (Wall* const* wall = std::get_if<Wall*>(&load)) {
+          (*wall)->add_loads(particles_, share, chunk);
+        } else {
+          std::get<1>(load)([&](BodyForce& force) { force.apply(particles_, share, chunk); });
+        }
+      }
+      for (const Named<Integrator>& integrator : cast_.integrators) {
+        if (evaluation.advances) integrator.part->kick(particles_, chunk, evaluation.dt);
+      }
+      for (const Named<Constraint>& constraint : cast_.constraints) {
+        constraint.part->constrain(particles_, chunk, evaluation.advances);
+      }
+    });
+  });
+  for (const Named<BodyForce>& force : cast_.body_forces) force.part->end_step();
+}
+
+void Stepper::let_servos_respond() {
+  for (const Named<Mesh>& named : cast_.meshes) {
+    named([&](Mesh& mesh) {
+      const auto near = [&] {
+        return mesh.wall().any_particle_within(particles_, world_.setup.skin);
+      };
+      mesh.respond(world_.clock.dt, {near, [&] { return smallest_radius(); }});
+    });
+  }
+}
+
+double Stepper::smallest_radius() {
+  if (!smallest_radius_) {
+    double least = range_of_radii(particles_).least;
+    for (const Named<Editor>& editor : cast_.editors) {
+      least = std::min(least, editor.part->smallest_radius());
+    }
+    smallest_radius_ = least;
+  }
+  return *smallest_radius_;
+}
+
+void Stepper::warn_of_double_integration() {
+  if (cast_.integrators.size() < 2) return;
+  for (Index i = 0; i < particles_.size(); ++i) {
+    const auto moves = [&](const auto& named) { return particles_.in(i, named.part->group()); };
+    if (std::ranges::count_if(cast_.integrators, moves) < 2) continue;
+    world_.log.warn(
+        fmt::format("particle {} has two integrators, which both move it", particles_.id[i]));
+    return;
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "contact/pair_forces.hpp"
+#include "simulation/cast.hpp"
+#include "simulation/neighbours.hpp"
+
+namespace scree {
+
+/// Takes the steps of one run.
+class Stepper {
+ public:
+  struct World {
+    Particles& particles;
+    Clock& clock;
+    const Setup& setup;
+    const PartList& parts;
+    Neighbours& neighbours;
+    /// How many particles have left the box.
+    std::int64_t& lost;
+    std::function<Bounds()> bounds;
+    Log& log;
+  };
+
+  explicit Stepper(World world);
+
+  /// Builds the lists. Forces are evaluated only if those in the particles are out of date.
+  void begin_run(bool forces_are_current);
+  /// `observed` says that outputs may be read afterwards.
+  void step(bool observed);
+
+ private:
+  /// What one share found as its particles moved.
+  struct alignas(64) Drift {
+    double furthest_squared = 0;
+    std::vector<Index> outside;
+  };
+
+  /// Each returns whether the lists have to be rebuilt.
+  bool move_particles();
+  bool move_meshes(double dt);
+  bool edit_particles(bool (Editor::*action)(const Editor::Scene&));
+
+  void inspect(Range chunk, Drift& drift);
+  void wrap_or_remove(Index i);
+  void rebuild();
+  void add_contact_forces(const Evaluation& evaluation);
+  void add_loads_and_kick(const Evaluation& evaluation, bool observed);
+  void let_servos_respond();
+  double smallest_radius();
+  void warn_of_double_integration();
+
+  World world_;
+  Particles& particles_;
+  Neighbours& neighbours_;
+  Materials materials_;
+  Cast cast_;
+  std::optional<PairForces> pair_forces_;
+  std::vector<Drift> drifts_;
+  std::optional<double> smallest_radius_;
+};
+
+}  // namespace scree

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/part.hpp"
+#include "walls/modules/motion.hpp"
+#include "walls/modules/servo.hpp"
+#include "walls/modules/wear.hpp"
+
+namespace scree {
+
+struct MeshSettings {
+  std::vector<Triangle> triangles;
+  int type = 1;
+  /// Faces that meet at less than this angle count as one surface. Its cosine is 1 - 1e-5.
+  double flat_angle = 4.472139681787927e-3;
+  std::optional<Belt> belt;
+  /// Where loads are measured: torques are taken about this point, which moves with the mesh.
+  std::optional<Vec3> reference_point;
+  bool wears = false;
+  std::optional<ServoSettings> servo;
+};
+
+/// A rigid triangle mesh and its modules. It acts on particles once a `MeshWall` names it.
+class Mesh final : public Part {
+ public:
+  explicit Mesh(MeshSettings settings);
+
+  [[nodiscard]] const MeshSurface& surface() const { return surface_; }
+  Wall& wall() { return wall_; }
+  [[nodiscard]] const Wall& wall() const { return wall_; }
+  Servo* servo() { return servo_ ? &*servo_ : nullptr; }
+  [[nodiscard]] const FinnieWear* wear() const { return wear_ ? &*wear_ : nullptr; }
+  [[nodiscard]] bool measures_loads() const { return reference_point_.has_value(); }
+
+  /// The triangles where they are now.
+  [[nodiscard]] std::vector<Triangle> placed_triangles() const;
+  [[nodiscard]] Bounds placed_bounds() const;
+  /// Of the fastest corner.
+  [[nodiscard]] double top_speed() const;
+
+  /// `motions` are superposed in their order.
+  void prepare(std::vector<MeshMotion*> motions, const Materials& materials);
+  /// With no `dt`, this only gives the mesh its velocity.
+  void advance(double dt);
+  void add_wear(const Particles& particles, double dt);
+  /// Lets the servo choose its next speed.
+  void respond(double dt, const Servo::Surroundings& surroundings);
+
+  /// Force, torque and reference point, and for a servo its centre once more.
+  [[nodiscard]] std::vector<double> outputs() const override;
+  void save(State& state) const override;
+  void load(const State& state) override;
+
+ private:
+  [[nodiscard]] Vec3 reference() const;
+
+  MeshSurface surface_;
+  Wall wall_;
+  std::optional<Vec3> reference_point_;
+  std::optional<FinnieWear> wear_;
+  std::optional<Servo> servo_;
+  std::vector<MeshMotion*> motions_;
+};
+
+/// Makes meshes act on particles.
+class MeshWall final : public Part {
+ public:
+  MeshWall(std::vector<std::string> meshes, WallSettings settings)
+      : meshes_(std::move(meshes)), settings_(std::move(settings)) {}
+
+  [[nodiscard]] const std::vector<std::string>& meshes() const { return meshes_; }
+  [[nodiscard]] const WallSettings& settings() const { return settings_; }
+
+ private:
+  std::vector<std::string> meshes_;
+  WallSettings settings_;
+};
+
+}  // namespace scree

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/formula.hpp"
+#include "geometry/triangle.hpp"
+#include "walls/modules/stress.hpp"
+
+namespace scree {
+
+struct ServoSettings {
+  struct Gains {
+    double proportional = 1e-2;
+    double integral = 0;
+    double derivative = 0;
+  };
+
+  /// The point that travels with the wall, and about which a torque turns it.
+  Vec3 centre{};
+  /// A unit vector.
+  Vec3 axis{0, 0, -1};
+  bool controls_torque = false;
+  /// The force or torque that the wall is to exert along its axis.
+  Expression target;
+  /// Of the fastest point of the wall.
+  double top_speed = 0;
+  /// Relative to the top speed and the target.
+  Gains gains;
+  /// In place of the gains: near particles, move at most this many smallest radii in a step.
+  std::optional<double> automatic_ratio;
+};
+
+/// Moves a wall until it carries a target load. It chooses a speed at the end of each step.
+class Servo {
+ public:
+  /// What the automatic mode asks about, when it needs to.
+  struct Surroundings {
+    std::function<bool()> particles_near;
+    std::function<double()> smallest_radius;
+  };
+
+  explicit Servo(ServoSettings settings) : settings_(std::move(settings)) {}
+
+  void prepare(const std::vector<Triangle>& triangles);
+  void advance(RigidBody& body, double dt) const;
+  void respond(const Wrench& load, double dt, const Surroundings& surroundings);
+
+  void set_target(Expression target);
+  void set_gains(const ServoSettings::Gains& gains);
+  void set_top_speed(double speed);
+  void set_ratio(double ratio);
+  void set_running(bool running) { running_ = running; }
+
+  void save(State& state) const;
+  void load(const State& state);
+
+ private:
+  [[nodiscard]] double pid_speed(double target, double measured, double dt);
+  [[nodiscard]] double automatic_speed(double relative_error, double dt,
+                                       const Surroundings& surroundings) const;
+
+  ServoSettings settings_;
+  /// The speed of the fastest point at unit rate: its distance from the axis, or 1.
+  double arm_ = 1;
+
+  bool running_ = true;
+  double speed_ = 0;
+  double integral_ = 0;
+  double last_measured_ = 0;
+};
+
+}  // namespace scree

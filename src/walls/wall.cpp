@@ -1,0 +1,217 @@
+#include "walls/wall.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+/// How far a particle came in the last step, if that is so far that it may have jumped a wall.
+double leap(const Particles& particles, Index i, double dt) {
+  const double squared = dt * dt * norm_squared(particles.motion[i].velocity);
+  const double radius = particles.sphere[i].radius;
+  return 4 * squared > radius * radius ? std::sqrt(squared) : 0;
+}
+
+/// Takes the contacts of `particle`, and any before them, from the front of a sorted list.
+std::span<const WallContact> take_contacts_of(Index particle, std::span<const WallContact>& list) {
+  while (!list.empty() && list.front().particle < particle) list = list.subspan(1);
+  std::size_t count = 0;
+  while (count < list.size() && list[count].particle == particle) ++count;
+  return std::exchange(list, list.subspan(count)).first(count);
+}
+
+}  // namespace
+
+void Wall::prepare(const WallSettings& settings, const Materials& materials, const Box& box,
+                   const Particles& particles) {
+  group_ = settings.group;
+  model_.emplace(settings.model).prepare(materials);
+  const std::string names = join(model_->memories());
+  const bool other_memories = std::exchange(memory_names_, names) != names;
+  images_ = WallImages(surface_, box);
+
+  const auto indices = unresolved_ ? particles.index_by_id() : decltype(particles.index_by_id())();
+  for (Share& share : shares_) {
+    for (WallContact& contact : share.contacts) {
+      if (other_memories) contact.memory = {};
+      if (!unresolved_) continue;
+      const auto found = indices.find(contact.id);
+      contact.particle = found == indices.end() ? -1 : found->second;
+    }
+    std::erase_if(share.contacts, [](const WallContact& c) { return c.particle < 0; });
+  }
+  unresolved_ = false;
+}
+
+void Wall::forget_contacts() {
+  shares_.clear();
+  group_ = 0;
+}
+
+std::vector<WallContact> Wall::all_contacts() const {
+  std::vector<WallContact> contacts;
+  for (const Share& share : shares_) {
+    contacts.insert(contacts.end(), share.contacts.begin(), share.contacts.end());
+  }
+  return contacts;
+}
+
+void Wall::find_near(std::span<const Vec3> images, double reach, std::vector<Index>& pieces) const {
+  const auto known = static_cast<std::ptrdiff_t>(pieces.size());
+  for (const Vec3& image : images) surface_.find_near(image, reach, pieces);
+  if (images.size() == 1) return;
+  std::sort(pieces.begin() + known, pieces.end());
+  pieces.erase(std::unique(pieces.begin() + known, pieces.end()), pieces.end());
+}
+
+void Wall::rebuild(const Particles& particles, const Shares& shares, double skin, double dt,
+                   std::span<const Index> new_index) {
+  std::vector<WallContact> contacts = all_contacts();
+  if (!new_index.empty()) {
+    for (WallContact& contact : contacts) contact.particle = new_index[contact.particle];
+    std::erase_if(contacts, [](const WallContact& contact) { return contact.particle < 0; });
+  }
+  if (!std::ranges::is_sorted(contacts, {}, &WallContact::particle)) {
+    std::ranges::stable_sort(contacts, {}, &WallContact::particle);
+  }
+  pose_at_rebuild_ = images_.pose();
+  shares_.resize(shares.count());
+  for_each_share("find particles near a wall", shares.count(), [&](int k) {
+    Share& share = shares_[k];
+    share.near.clear();
+    share.pieces.clear();
+    share.contacts.clear();
+    std::span<const WallContact> rest = contacts;
+    const Range range = shares[k];
+    for (Index i = range.begin; i < range.end; ++i) {
+      if (!particles.in(i, group_)) continue;
+      const Sphere& sphere = particles.sphere[i];
+      const double reach = sphere.radius + skin + leap(particles, i, dt);
+      const auto begin = static_cast<Index>(share.pieces.size());
+      images_.list(sphere.centre, reach, skin, share.images);
+      find_near(share.images, reach, share.pieces);
+      const Range pieces{begin, static_cast<Index>(share.pieces.size())};
+      const std::span<const WallContact> own = take_contacts_of(i, rest);
+      if (pieces.size() == 0 && own.empty()) continue;
+      share.near.push_back({i, pieces});
+      share.contacts.insert(share.contacts.end(), own.begin(), own.end());
+    }
+  });
+}
+
+double Wall::follow_surface() {
+  const Pose pose = surface_.pose();
+  if (pose == images_.pose() && pose == pose_at_rebuild_) return 0;
+  images_.follow(pose);
+  double furthest = 0;
+  for (unsigned k = 0; k < 8; ++k) {
+    const Vec3 corner = surface_.bounds().corner(k);
+    furthest =
+        std::max(furthest, norm_squared(pose.to_lab(corner) - pose_at_rebuild_.to_lab(corner)));
+  }
+  return std::sqrt(furthest);
+}
+
+void Wall::find_contacts(Share& share, const Particles& particles, const Near& near,
+                         std::span<const WallContact> earlier, double dt) const {
+  const Index i = near.particle;
+  const auto& [centre, radius] = particles.sphere[i];
+  const double leapt = leap(particles, i, dt);
+  double reach = radius;
+  for (const WallContact& contact : earlier) reach = std::max(reach, contact.overlap);
+  reach += leapt;
+
+  images_.list(centre, reach, 0, share.images);
+  auto pieces = std::span<const Index>(share.pieces).subspan(near.pieces.begin, near.pieces.size());
+  if (reach > radius) {
+    share.further_pieces.clear();
+    find_near(share.images, 2 * reach, share.further_pieces);
+    pieces = share.further_pieces;
+  }
+  share.touches.clear();
+  surface_.touch({share.images, radius, reach}, pieces, share.touches);
+
+  for (const Touch& touch : share.touches) {
+    const WallContact* before =
+        find_predecessor(touch, share.touches, earlier, radius, radius + leapt);
+    // A centre that has passed through a face is pushed back, not out on the far side.
+    bool passed = before != nullptr && dot(before->normal, touch.normal) < 0;
+    if (before == nullptr && leapt > 0) {
+      const Vec3 velocity = images_.pose().rotation.inverse()(particles.motion[i].velocity);
+      passed = dt * dot(velocity, touch.normal) > touch.distance;
+    }
+    passed = passed && touch.on_face;
+    if (!passed && touch.distance >= radius) continue;
+    WallContact& contact = share.contacts.emplace_back();
+    if (before != nullptr) contact.memory = before->memory;
+    contact.normal = passed ? -touch.normal : touch.normal;
+    contact.overlap = passed ? radius + touch.distance : radius - touch.distance;
+    contact.point = touch.point();
+    contact.surface = surface_.motion_at(touch);
+    contact.id = particles.id[i];
+    contact.particle = i;
+    contact.piece = touch.piece;
+  }
+}
+
+void Wall::evaluate(const Particles& particles, int share_number, const Evaluation& evaluation) {
+  Share& share = shares_[share_number];
+  share.contacts.swap(share.earlier);
+  share.contacts.clear();
+  share.next_to_add = 0;
+  std::span<const WallContact> rest = share.earlier;
+  for (const Near& near : share.near) {
+    if (!particles.in(near.particle, group_)) continue;
+    find_contacts(share, particles, near, take_contacts_of(near.particle, rest),
+                  evaluation.advances ? evaluation.dt : 0);
+  }
+  evaluate_wall_contacts(share.contacts, particles, *model_, type_, images_.pose().rotation,
+                         evaluation);
+}
+
+void Wall::add_loads(Particles& particles, int share_number, Range chunk) {
+  Share& share = shares_[share_number];
+  for (; share.next_to_add < share.contacts.size(); ++share.next_to_add) {
+    const WallContact& contact = share.contacts[share.next_to_add];
+    if (contact.particle >= chunk.end) break;
+    particles.load[contact.particle].force.vector += contact.force.vector;
+    particles.load[contact.particle].torque.vector += contact.torque.vector;
+  }
+}
+
+bool Wall::any_particle_within(const Particles& particles, double gap) const {
+  if (std::ranges::any_of(shares_, [](const Share& share) { return !share.contacts.empty(); })) {
+    return true;
+  }
+  std::vector<Vec3> images;
+  std::vector<Index> pieces;
+  std::vector<Touch> touches;
+  for (Index i = 0; i < particles.size() && touches.empty(); ++i) {
+    if (!particles.in(i, group_)) continue;
+    const auto& [centre, radius] = particles.sphere[i];
+    pieces.clear();
+    images_.list(centre, radius + gap, 0, images);
+    find_near(images, radius + gap, pieces);
+    if (!pieces.empty()) surface_.touch({images, radius, radius + gap}, pieces, touches);
+  }
+  return !touches.empty();
+}
+
+void Wall::save(State& state) const {
+  State& saved = state.children["contacts"];
+  saved.texts["memories"] = memory_names_;
+  save_wall_contacts(all_contacts(), saved);
+}
+
+void Wall::load(const State& state) {
+  const State& saved = state.child("contacts");
+  memory_names_ = saved.text("memories");
+  shares_.assign(1, {});
+  shares_[0].contacts = load_wall_contacts(saved);
+  unresolved_ = true;
+}
+
+}  // namespace scree

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "walls/wall_contact.hpp"
+#include "walls/wall_images.hpp"
+
+namespace scree {
+
+/// Who feels a wall, and by which laws.
+struct WallSettings {
+  Groups group = all_particles;
+  ModelSettings model;
+};
+
+/// The contacts between particles and one surface, from step to step.
+class Wall {
+ public:
+  Wall(const Surface& surface, int type) : surface_(surface), type_(type) {}
+
+  [[nodiscard]] int type() const { return type_; }
+
+  void prepare(const WallSettings& settings, const Materials& materials, const Box& box,
+               const Particles& particles);
+  /// For a surface that no longer acts on particles.
+  void forget_contacts();
+
+  /// Lists what is within a skin of each particle. If the particles have been reordered since the
+  /// last time, `new_index` says where each went, or has -1.
+  void rebuild(const Particles& particles, const Shares& shares, double skin, double dt,
+               std::span<const Index> new_index);
+  /// Takes note of the surface's pose, and says how far any part has moved since the rebuild.
+  double follow_surface();
+
+  /// Finds and evaluates one share's contacts.
+  void evaluate(const Particles& particles, int share, const Evaluation& evaluation);
+  /// Adds the loads to a chunk of particles. A share's chunks must come in order.
+  void add_loads(Particles& particles, int share, Range chunk);
+
+  template <class Visit>
+  void for_each_contact(const Visit& visit) const {
+    for (const Share& share : shares_) {
+      for (const WallContact& contact : share.contacts) visit(contact);
+    }
+  }
+  /// Whether the surface of any particle is within `gap` of the wall.
+  [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
+
+  void save(State& state) const;
+  void load(const State& state);
+
+ private:
+  struct Near {
+    Index particle;
+    /// Its places in `Share::pieces`.
+    Range pieces;
+  };
+
+  /// Aligned so that two threads never write to one cache line.
+  struct alignas(64) Share {
+    std::vector<Near> near;
+    std::vector<Index> pieces;
+    /// In the order of their particles.
+    std::vector<WallContact> contacts;
+    std::vector<WallContact> earlier;
+    std::size_t next_to_add = 0;
+
+    std::vector<Vec3> images;
+    std::vector<Index> further_pieces;
+    std::vector<Touch> touches;
+  };
+
+  [[nodiscard]] std::vector<WallContact> all_contacts() const;
+  void find_near(std::span<const Vec3> images, double reach, std::vector<Index>& pieces) const;
+  void find_contacts(Share& share, const Particles& particles, const Near& near,
+                     std::span<const WallContact> earlier, double dt) const;
+
+  const Surface& surface_;
+  int type_;
+  Groups group_ = 0;
+  std::optional<ContactModel> model_;
+  std::string memory_names_;
+  WallImages images_;
+  Pose pose_at_rebuild_;
+  std::vector<Share> shares_;
+  /// True from `load` until the contacts have found their particles.
+  bool unresolved_ = false;
+};
+
+}  // namespace scree
