@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(scree_tests ${test_sources})
+target_include_directories(scree_tests PRIVATE .)
+target_link_libraries(scree_tests PRIVATE scree_library scree_vtk GTest::gmock)
+target_compile_options(scree_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+add_dependencies(scree_tests scree)
+set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SCREE_ROOT=\"${PROJECT_SOURCE_DIR}\";SCREE_PROGRAM=\"$<TARGET_FILE:scree>\"")
+
+# Tests run side by side, so waiting threads must not spin.
+gtest_discover_tests(scree_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)

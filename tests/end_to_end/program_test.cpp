@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <sstream>
+
+#include "support/sandbox.hpp"
+
+namespace scree {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::Not;
+using Program = Sandbox;
+
+TEST_F(Program, TakesAScriptInEveryWay) {
+  write("a.in", "variable who index nobody\nprint \"hello ${who}\"\nnext who\njump SELF");
+  for (const char* arguments : {"a.in", "-in a.in", "-i a.in", "< a.in"}) {
+    const Outcome outcome = scree(std::string("-v who you -3 -nocite ") + arguments);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.output, HasSubstr("hello you\nhello -3\n"));
+    EXPECT_THAT(read("log.liggghts"), HasSubstr("print \"hello ${who}\"\nhello you\n"));
+  }
+}
+
+TEST_F(Program, SendsOutputWhereItIsAsked) {
+  write("a.in", "print hello");
+  EXPECT_EQ(scree("a.in -screen none -log none").output, "");
+  EXPECT_FALSE(fs::exists("log.liggghts"));
+  EXPECT_EQ(scree("a.in -sc s.txt -l l.txt -e screen").output, "");
+  EXPECT_THAT(read("s.txt"), HasSubstr("print hello\nhello\n"));
+  EXPECT_THAT(read("l.txt"), Not(HasSubstr("print")));
+  EXPECT_THAT(scree("a.in", 3).output, HasSubstr("on 3 threads"));
+}
+
+TEST_F(Program, FailsWithAStatusAndAMessageEvenWithNoScreen) {
+  write("a.in", "\nrun 5");
+  const Outcome outcome = scree("a.in -screen none");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, HasSubstr("a.in:2:1: error: run needs the box"));
+  EXPECT_THAT(read("log.liggghts"), HasSubstr("a.in:2:1: error"));
+  EXPECT_EQ(scree("missing.in").status, 1);
+  EXPECT_EQ(scree("a.in -vra x 1").status, 2);
+  EXPECT_EQ(scree("a.in -var x").status, 2);
+}
+
+TEST_F(Program, ExplainsItself) {
+  EXPECT_THAT(scree("--version").output, testing::MatchesRegex("Scree [0-9.]+\n"));
+  EXPECT_THAT(scree("--help").output, HasSubstr("-var"));
+  EXPECT_THAT(scree("help gravity").output, HasSubstr("gravity <magnitude$> chute <degrees$>"));
+}
+
+TEST_F(Program, TheCommandReferenceIsCurrent) {
+  EXPECT_TRUE(scree("help --markdown").output == read(in_project("docs/commands.md")))
+      << "run: build/scree help --markdown > docs/commands.md";
+}
+
+TEST_F(Program, TheExampleReachesItsLoad) {
+  copy_in("examples/oedometer");
+  const Outcome outcome = scree("oedometer.in -var count 600");
+  ASSERT_EQ(outcome.status, 0) << outcome.output;
+  const std::string label = "The piston carries ";
+  EXPECT_NEAR(std::stod(outcome.output.substr(outcome.output.find(label) + label.size())), 100, 1);
+}
+
+/// A line `# expect NAME VALUE TOLERANCE [with VARIABLE VALUE ...]` is held against `RESULT NAME`.
+class Verification : public Sandbox, public testing::WithParamInterface<const char*> {
+ protected:
+  static void check(const std::string& deck, const std::string& expectation) {
+    std::istringstream words(expectation);
+    std::string name;
+    std::string with;
+    double wanted = 0;
+    double tolerance = 0;
+    words >> name >> wanted >> tolerance >> with;
+    std::string flags;
+    for (std::string variable, text; words >> variable >> std::quoted(text);) {
+      flags += fmt::format(" -var {} '{}'", variable, text);
+    }
+    const std::string output = scree(deck + flags).output;
+    const std::string label = "RESULT " + name + " ";
+    ASSERT_THAT(output, HasSubstr(label));
+    EXPECT_NEAR(std::stod(output.substr(output.find(label) + label.size())), wanted, tolerance)
+        << expectation;
+  }
+};
+
+TEST_P(Verification, MeetsItsClosedForm) {
+  copy_in("input/verification");
+  const std::string deck = std::string(GetParam()) + ".in";
+  std::istringstream lines(read(deck));
+  int checked = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("# expect ")) continue;
+    check(deck, line.substr(9));
+    ++checked;
+  }
+  EXPECT_GT(checked, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Decks, Verification, testing::Values("servo", "force_pulse", "resonance"),
+                         [](const auto& test) { return test.param; });
+
+TEST_F(Program, AFolderUsesOnlyThoseBelowIt) {
+  const std::vector<std::string> order{"core",       "geometry", "particles", "parallel", "search",
+                                       "contact",    "walls",    "forces",    "measure",  "insert",
+                                       "simulation", "io",       "script",    "commands", "app"};
+  for (auto folder = order.begin(); folder != order.end(); ++folder) {
+    for (const auto& file : fs::recursive_directory_iterator(in_project("src/" + *folder))) {
+      const std::string text = file.is_regular_file() ? read(file.path()) : "";
+      std::for_each(folder + 1, order.end(), [&](const std::string& above) {
+        EXPECT_EQ(text.find("#include \"" + above + "/"), std::string::npos)
+            << file << " uses " << above;
+      });
+    }
+  }
+  EXPECT_EQ(std::distance(fs::directory_iterator(in_project("src")), {}), std::ssize(order));
+}
+
+}  // namespace
+}  // namespace scree

@@ -1,0 +1,113 @@
+#include "geometry/stl.hpp"
+#include "support/sandbox.hpp"
+#include "support/shapes.hpp"
+
+namespace scree {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+
+class TextOutput : public Sandbox {
+ protected:
+  TextOutput() {
+    start("p f m");
+    add_sphere({0.5, 0, 0}, 0.01, {1.0 / 3, 0, 0});
+    add_sphere({0, 0.25, 0}, 0.02);
+  }
+};
+
+TEST_F(TextOutput, ThermoHasLiggghtsLayout) {
+  run(R"(variable q equal 1e-10
+         compute 1 all erotate/sphere
+         thermo_style custom atoms ke c_1 v_q
+         thermo 2
+         run 3)");
+  EXPECT_THAT(screen(),
+              HasSubstr("    Step    Atoms         KinEng              1              q \n"
+                        "       0        2  0.00058177642              0          1e-10 \n"
+                        "       2        2  0.00058177642              0          1e-10 \n"
+                        "       3        2  0.00058177642              0          1e-10 \n"
+                        "Loop time of "));
+  run("thermo_modify norm yes format float %.2e format 1 %d \n run 0");
+  EXPECT_THAT(screen(), HasSubstr("\n3        2 2.91e-04 0.00e+00 1.00e-10 \n"));
+}
+
+TEST_F(TextOutput, ADumpHasLiggghtsLayout) {
+  run("dump d all custom 10 out/deep/d.txt id type x vx xs \n run 0 \n run 5");
+  EXPECT_EQ(
+      read("out/deep/d.txt"),
+      "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp ff mm\n-1 1\n-1 1\n-1 1\n"
+      "ITEM: ATOMS id type x vx xs \n1 1 0.5 0.333333 0.75 \n2 1 0 0 0.5 \n");
+}
+
+TEST_F(TextOutput, DumpsCanBeModified) {
+  run(R"(run 1
+         dump d all custom 4 d*.txt id radius
+         dump_modify d pad 3 first yes sort -2 format "%03d r=%.3f"
+         run 4
+         undump d
+         run 4
+         write_dump all custom last.txt id modify thresh y < 0.1)");
+  EXPECT_THAT(read("d001.txt"), EndsWith("radius \n002 r=0.020 \n001 r=0.010 \n"));
+  EXPECT_TRUE(std::filesystem::exists("d004.txt"));
+  EXPECT_FALSE(std::filesystem::exists("d008.txt"));
+  EXPECT_THAT(read("last.txt"), EndsWith("ATOMS id \n1 \n"));
+}
+
+TEST_F(TextOutput, FixPrintWritesOnSchedule) {
+  run("variable s equal step \n fix p all print 2 \"at $s\" file p.txt screen no \n run 5");
+  EXPECT_EQ(read("p.txt"), "# Fix print output for fix p\nat 2\nat 4\n");
+}
+
+TEST_F(TextOutput, MeshesAreWrittenWhereTheyAre) {
+  write_stl("floor.stl", square(0.5));
+  run(R"(fix floor all mesh/surface file floor.stl
+         fix lift all move/mesh mesh floor linear 0 0 100
+         dump s all mesh/stl 10 s*.stl
+         run 10)");
+  EXPECT_TRUE(near(read_stl("s10.stl").at(1).corners[2], {-0.5, 0.5, 0.01}, 1e-9));
+}
+
+TEST_F(TextOutput, AFullDiskIsAnErrorAtTheDump) {
+  EXPECT_THAT(error_of("dump d all custom 1 /dev/full id \n run 1"),
+              HasSubstr("test.in:1:1: error: cannot write '/dev/full': No space left"));
+}
+
+class DataFile : public Sandbox {
+ protected:
+  std::string error_reading(const std::string& sections) {
+    reset();
+    write("in.data",
+          "7 atoms in a title\n\n2 atoms\n1 atom types\n0 bonds\n"
+          "0 1 xlo xhi\n0 1 ylo yhi\n0 1 zlo zhi\n\nAtoms # sphere\n\n" +
+              sections);
+    return error_of("boundary p f f \n read_data in.data");
+  }
+};
+
+TEST_F(DataFile, GivesParticlesWithTheirIds) {
+  EXPECT_EQ(
+      error_reading("5000000000 1 0.02 2500 1.25 0.5 0.5\n3 1 0.04 1000 0.1 0.2 0.3 -2 0 0\n\n"
+                    "Velocities\n\n3 1 2 3 4 5 6\n5000000000 0 0 0 0 0 0"),
+      "(no error)");
+  EXPECT_TRUE(near(vector("omega", 3), {4, 5, 6}, 0));
+  EXPECT_EQ(value("ix[3]"), -2);
+  EXPECT_EQ(value("x[5000000000]"), 0.25);
+  EXPECT_DOUBLE_EQ(value("mass[5000000000]"), test_mass(0.01));
+}
+
+TEST_F(DataFile, SaysWhereItIsWrong) {
+  const std::string first = "1 1 0.02 2500 0.5 0.5 0.5\n";
+  EXPECT_THAT(error_reading(first),
+              HasSubstr("in.data:12: error: the Atoms section ends after 1 of 2 rows"));
+  EXPECT_THAT(error_reading(first + first), HasSubstr("in.data:13: error: the ID 1 is used twice"));
+  EXPECT_THAT(error_reading(first + "2 2 0.02 2500 0 0 0"),
+              HasSubstr("type 2 is not among 1 to 1"));
+  EXPECT_THAT(error_reading(first + "2 1 0.02 2500 0 7 0"),
+              HasSubstr("particle 2 lies outside the box"));
+  EXPECT_THAT(error_reading(first + "2 1 0.02 0 0 0"), HasSubstr("there are 6 values"));
+}
+
+}  // namespace
+}  // namespace scree

@@ -1,0 +1,93 @@
+#include <vtkCellData.h>
+#include <vtkDataArray.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataReader.h>
+#include <vtkSmartPointer.h>
+#include <vtkUnstructuredGrid.h>
+#include <vtkXMLPolyDataReader.h>
+#include <vtkXMLUnstructuredGridReader.h>
+
+#include "support/sandbox.hpp"
+#include "support/shapes.hpp"
+
+namespace scree {
+namespace {
+
+template <class Reader>
+vtkSmartPointer<vtkDataSet> read_with(const std::string& path) {
+  const vtkNew<Reader> reader;
+  reader->SetFileName(path.c_str());
+  reader->Update();
+  return reader->GetOutput();
+}
+
+vtkSmartPointer<vtkDataSet> read_vtk(const std::string& path) {
+  if (path.ends_with(".vtp")) return read_with<vtkXMLPolyDataReader>(path);
+  if (path.ends_with(".vtu")) return read_with<vtkXMLUnstructuredGridReader>(path);
+  return read_with<vtkPolyDataReader>(path);
+}
+
+double entry(vtkFieldData* data, const char* name, int row, int component = 0) {
+  vtkDataArray* array = data->GetArray(name);
+  return array != nullptr ? array->GetComponent(row, component) : std::nan("");
+}
+
+/// An ending, and whether the file is binary.
+class VtkOutput : public Sandbox,
+                  public testing::WithParamInterface<std::tuple<const char*, const char*>> {
+ protected:
+  VtkOutput() {
+    const auto [ending, binary] = GetParam();
+    start();
+    write_stl("floor.stl", square(0.5));
+    add_sphere({0.25, -0.125, 0.009}, 0.01);
+    add_sphere({0, 0.5, 0.75}, 0.02, {1, 2, 3});
+    run(fmt::format(R"(fix floor all mesh/surface/stress file floor.stl surface_vel 2 0 0
+                       fix wall all wall/gran model hertz mesh n_meshes 1 meshes floor
+                       variable twice atom 2*radius
+                       dump p all custom/vtk 1 p_*.{0} id type type x y z vx vy vz fx radius v_twice
+                       dump m all mesh/gran/VTK 1 m_*.{0} stress stresscomponents wear id vel area floor
+                       dump_modify p binary {1}
+                       dump_modify m binary {1}
+                       run 0)",
+                    ending, binary));
+  }
+
+  static vtkSmartPointer<vtkDataSet> frame(const std::string& stem) {
+    return read_vtk(stem + "_0." + std::get<0>(GetParam()));
+  }
+};
+
+TEST_P(VtkOutput, HoldsParticles) {
+  const auto particles = frame("p");
+  ASSERT_EQ(particles->GetNumberOfCells(), 2);
+  EXPECT_EQ(particles->GetPoint(1)[2], 0.75);
+  vtkPointData* data = particles->GetPointData();
+  EXPECT_EQ(data->GetNumberOfArrays(), 6);
+  EXPECT_EQ(entry(data, "id", 1), 2);
+  EXPECT_EQ(entry(data, "v", 1, 2), 3);
+  EXPECT_EQ(entry(data, "fx", 1), 0);
+  EXPECT_EQ(entry(data, "twice", 1), 0.04);
+}
+
+TEST_P(VtkOutput, HoldsMeshes) {
+  const auto mesh = frame("m");
+  ASSERT_EQ(mesh->GetNumberOfCells(), 2);
+  EXPECT_EQ(mesh->GetCellType(0), VTK_TRIANGLE);
+  vtkCellData* data = mesh->GetCellData();
+  EXPECT_NEAR(entry(data, "normal_stress_average", 0), value("fz[1]") / 0.5, 1e-8);
+  EXPECT_NEAR(entry(data, "stress", 0, 2), -value("fz[1]") / 0.5, 1e-8);
+  EXPECT_EQ(entry(data, "normal_stress_average", 1), 0);
+  EXPECT_EQ(entry(data, "meshid", 1), 1);
+  EXPECT_EQ(entry(data, "v", 1), 2);
+  EXPECT_EQ(entry(data, "area", 1), 0.5);
+}
+
+INSTANTIATE_TEST_SUITE_P(Formats, VtkOutput,
+                         testing::Combine(testing::Values("vtk", "vtp", "vtu"),
+                                          testing::Values("no", "yes")));
+
+}  // namespace
+}  // namespace scree

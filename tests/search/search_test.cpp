@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "core/random.hpp"
+#include "search/pair_search.hpp"
+#include "search/triangle_tree.hpp"
+
+namespace scree {
+namespace {
+
+struct Cloud {
+  const char* name;
+  const char* boundary;
+  Vec3 size;
+  double smallest, largest;
+  /// Where the particles are, as a fraction of the box around its corners.
+  double spread = 1;
+};
+
+constexpr double skin = 0.004;
+
+class PairSearchIn : public testing::TestWithParam<Cloud> {
+ protected:
+  PairSearchIn() {
+    const Cloud& cloud = GetParam();
+    box.bounds = {-0.5 * cloud.size, 0.5 * cloud.size};
+    for (int axis = 0; axis < 3; ++axis) box.set_faces(axis, {cloud.boundary + axis, 1});
+    Random random(11, Random::Use::position, 0);
+    for (int k = 0; k < 700; ++k) {
+      Vec3 centre = cloud.spread * random.uniform(box.bounds.low, box.bounds.high);
+      for (int axis = 0; axis < 3; ++axis) {
+        centre[axis] += std::copysign(cloud.size[axis] / 2, -centre[axis]);
+      }
+      const double radius =
+          cloud.smallest * std::pow(cloud.largest / cloud.smallest, std::pow(random.uniform(), 4));
+      particles.add({.id = 1 + k * 37 % 701, .radius = radius, .centre = centre});
+    }
+    particles.remove(5);
+  }
+
+  [[nodiscard]] double gap(Index i, Index j) const {
+    const Sphere& a = particles.sphere[i];
+    const Sphere& b = particles.sphere[j];
+    return norm(box.periods().nearest_image(a.centre - b.centre)) - a.radius - b.radius;
+  }
+
+  void check_share(const PairSearch& search, int share, Range own) const {
+    std::vector<Pair> pairs(search.count(share));
+    search.copy(share, pairs.data());
+    std::set<std::pair<Index, Index>> found;
+    for (const auto [first, second] : pairs) {
+      EXPECT_LT(particles.id[first], particles.id[second]);
+      EXPECT_LT(gap(first, second), skin + 3e-6 * norm(box.bounds.size()));
+      EXPECT_TRUE(found.insert(std::minmax(first, second)).second) << "listed twice";
+    }
+    int near = 0;
+    for (Index i = own.begin; i < own.end; ++i) {
+      for (Index j = 0; j < particles.size(); ++j) {
+        if (i == j || !(gap(i, j) < skin)) continue;
+        ++near;
+        EXPECT_TRUE(found.contains(std::minmax(i, j))) << i << " misses " << j;
+      }
+    }
+    EXPECT_GT(near, 20);
+  }
+
+  Box box;
+  Particles particles;
+};
+
+TEST_P(PairSearchIn, EqualsBruteForceForEachShare) {
+  for (const int count : {1, 3}) {
+    const Shares shares(particles.size(), count);
+    PairSearch search;
+    search.find(particles, box, skin, {}, shares);
+    for (int share = 0; share < count; ++share) check_share(search, share, shares[share]);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Clouds, PairSearchIn,
+    testing::Values(Cloud{"Closed", "fff", {0.2, 0.3, 0.15}, 0.008, 0.01},
+                    Cloud{"Periodic", "ppp", {0.2, 0.3, 0.15}, 0.008, 0.01},
+                    Cloud{"OneAndTwoCellsThick", "ppf", {0.023, 0.05, 3}, 0.008, 0.01},
+                    Cloud{"SizeRatio30", "pfp", {0.3, 0.3, 0.3}, 0.002, 0.06},
+                    Cloud{"SparseAndClosed", "fff", {200, 100, 300}, 0.003, 0.02, 0.001},
+                    Cloud{"SparseAndPeriodic", "ppp", {200, 100, 300}, 0.003, 0.02, 0.001}),
+    [](const auto& test) { return test.param.name; });
+
+TEST(TriangleTree, FindsAllThatBruteForceDoes) {
+  Random random(5, Random::Use::position, 0);
+  const auto within = [&](double h) { return random.uniform({-h, -h, -h}, {h, h, h}); };
+  std::vector<Triangle> triangles(300);
+  for (Triangle& triangle : triangles) {
+    const Vec3 corner = within(1);
+    triangle = {{corner, corner + within(0.2), corner + within(0.2)}};
+  }
+  const TriangleTree tree(triangles);
+  std::size_t total = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Vec3 point = within(1.3);
+    const double reach = random.uniform(0.01, 0.2);
+    std::vector<Index> near;
+    for (Index t = 0; t < std::ssize(triangles); ++t) {
+      if (norm(point - triangles[t].nearest(point)) < reach) near.push_back(t);
+    }
+    std::vector<Index> found;
+    tree.find_near(point, reach, found);
+    EXPECT_TRUE(std::ranges::includes(found, near));
+    total += near.size();
+  }
+  EXPECT_GT(total, 100U);
+}
+
+}  // namespace
+}  // namespace scree

@@ -1,0 +1,9 @@
+#include <gtest/gtest.h>
+
+#include "core/runtime.hpp"
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const scree::Runtime runtime;
+  return RUN_ALL_TESTS();
+}
