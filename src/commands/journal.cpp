@@ -51,7 +51,9 @@ std::string Journal::force_definitions() const {
 }
 
 void Journal::save(State& state) const {
+  state.children = restored_;
   for (const Entry& entry : entries_) {
+    state.children.erase(entry.id);
     if (entry.changes.empty()) continue;
     state.children[entry.id].texts = {{"definition", entry.text}, {"changes", entry.changes}};
   }

@@ -39,6 +39,7 @@ class Journal {
 
   void save(State& state) const;
   void load(const State& state) { restored_ = state.children; }
+  void forget_restored() { restored_.clear(); }
   /// The changes that a restart file holds for this definition, if it has been restated unaltered.
   [[nodiscard]] std::string restored_changes(const std::string& id, const std::string& text) const;
 

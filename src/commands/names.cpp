@@ -76,10 +76,19 @@ Formula Names::resolve(const Reference& reference) const {
 }
 
 Formula Names::for_particle(Formula formula, std::int64_t id) const {
-  return Formula::input([this, finder = ParticleFinder(id), own = std::move(formula)]() mutable {
-    own.refresh();
-    return evaluate(own, simulation_.particles(), finder.in(simulation_.particles()));
-  });
+  return Formula::input(
+      [this, id, finder = ParticleFinder(id), own = std::move(formula)]() mutable {
+        const std::optional<Index> index = finder.in(simulation_.particles());
+        if (!index) {
+          // A run should not end because a particle that it follows is lost, or not yet inserted.
+          const std::string text =
+              fmt::format("there is no particle {}; formulas read its values as zero", id);
+          log_.warn_once(text, text);
+          return 0.0;
+        }
+        own.refresh();
+        return evaluate(own, simulation_.particles(), *index);
+      });
 }
 
 Formula Names::fix_output(const Reference& reference) const {

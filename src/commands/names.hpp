@@ -9,6 +9,7 @@
 
 namespace scree {
 
+class Log;
 class Simulation;
 
 /// What `c_ID`, `c_ID[1]`, `c_ID[2]` and so on stand for.
@@ -22,7 +23,7 @@ struct Compute {
 /// The regions and computes of a script, and the meaning of names in its formulas.
 class Names final : public Symbols {
  public:
-  explicit Names(const Simulation& simulation) : simulation_(simulation) {}
+  Names(const Simulation& simulation, Log& log) : simulation_(simulation), log_(log) {}
 
   std::map<std::string, Region> regions;
   std::map<std::string, Compute> computes;
@@ -43,6 +44,7 @@ class Names final : public Symbols {
                                        std::vector<std::string> arguments) const;
 
   const Simulation& simulation_;
+  Log& log_;
 };
 
 }  // namespace scree

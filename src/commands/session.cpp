@@ -7,7 +7,11 @@
 namespace scree {
 
 Session::Session(Log& destination)
-    : log(destination), simulation(log), names(simulation), interpreter(names, log), thermo(log) {
+    : log(destination),
+      simulation(log),
+      names(simulation, log),
+      interpreter(names, log),
+      thermo(log) {
   add_language_commands(interpreter);
   add_liggghts_commands(*this);
 }
@@ -105,6 +109,7 @@ void Session::run(Step steps) {
   observers.reserve(dumps.size() + 1);
   for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
   observers.push_back(&thermo);
+  journal.forget_restored();
   simulation.describe_forces(describe_forces());
   with_blame([&] { simulation.run(steps, observers); });
 }

@@ -103,6 +103,7 @@ class PairForces::Loop {
       pairs_[k] = pairs[slots[k]];
       block_.memory[k] = memory + slots[k] * width;
       __builtin_prefetch(block_.memory[k]);
+      __builtin_prefetch(block_.memory[k] + width - 1);
     }
     for (int k = size; k % lanes != 0; ++k) {
       pairs_[k] = pairs_[size - 1];
@@ -147,35 +148,39 @@ class PairForces::Loop {
   }
 
   [[gnu::flatten, gnu::noinline]] void add_loads() {
-    std::array<Record, ContactBlock::capacity> forces;
-    std::array<Record, ContactBlock::capacity> torques1;
-    std::array<Record, ContactBlock::capacity> torques2;
+    std::array<Load, ContactBlock::capacity> on_first;
+    std::array<Load, ContactBlock::capacity> on_second;
     for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
       const Contact<Pack>& c = block_.contacts[pack];
       const Response<Pack>& r = block_.responses[pack];
-      const Vector<Pack> scale = block_.look_up(pack, owner_.force_bounds_.data()).vector;
-      const Pack size = max(c.radius1, c.radius2);
-      const Pack bound = (scale.x * size + scale.y) * size;
+      const RecordPack scales = block_.look_up(pack, owner_.force_bounds_.data());
+      const Vector<Pack> force = r.normal_force * c.normal + r.tangential_force;
       const Vector<Pack> turn = cross(r.tangential_force, c.normal);
-      const auto store = [&](auto& records, const Vector<Pack>& value, const Pack& limit) {
-        scatter(quantised(value, limit), [&](int lane) { return &records[pack * lanes + lane]; });
+      const auto store = [&](Load* loads, const Pack& radius, const Pack& bound,
+                             const Vector<Pack>& own_force, const Vector<Pack>& rolling) {
+        const Vector<Pack> torque = lever_arm(radius, c.overlap) * turn + rolling;
+        scatter(quantised(own_force, bound), [&](int lane) { return &loads[lane].force; });
+        scatter(quantised(torque, bound * radius), [&](int lane) { return &loads[lane].torque; });
       };
-      store(forces, r.normal_force * c.normal + r.tangential_force, bound);
-      store(torques1, lever_arm(c.radius1, c.overlap) * turn - r.rolling_torque, bound * size);
-      store(torques2, lever_arm(c.radius2, c.overlap) * turn + r.rolling_torque, bound * size);
+      const auto [area1, length1, area2] = scales.vector;
+      store(&on_first[pack * lanes], c.radius1, (area1 * c.radius1 + length1) * c.radius1, force,
+            -r.rolling_torque);
+      store(&on_second[pack * lanes], c.radius2, (area2 * c.radius2 + scales.scalar) * c.radius2,
+            -force, r.rolling_torque);
     }
 
     const Range own = share_.particles;
     Load* const loads = loads_;
     Load discarded{};
+    const auto add = [&](Index i, const Load& part) {
+      Load& sum = own.contains(i) ? loads[i] : discarded;
+      add_scaled(sum.force, 1, part.force);
+      add_scaled(sum.torque, 1, part.torque);
+    };
     for (int k = 0, size = block_.size; k < size; ++k) {
       const auto [first, second] = pairs_[k];
-      Load& one = own.contains(first) ? loads[first] : discarded;
-      Load& two = own.contains(second) ? loads[second] : discarded;
-      add_scaled(one.force, 1, forces[k]);
-      add_scaled(one.torque, 1, torques1[k]);
-      add_scaled(two.force, -1, forces[k]);
-      add_scaled(two.torque, 1, torques2[k]);
+      add(first, on_first[k]);
+      add(second, on_second[k]);
     }
   }
 
@@ -196,18 +201,21 @@ PairForces::PairForces(const ModelSettings& settings, const Materials& materials
                        const Periods& periods)
     : model_(settings), periods_(periods) {
   model_.prepare(materials);
-  // A contact's bound is at least that of either particle, whatever else those touch.
-  constexpr double headroom = 8;
-  force_bounds_ = tabulate(materials, [&](const MaterialPair& pair) {
-    Record bound{};
-    for (const int type : {pair.type1, pair.type2}) {
-      for (int partner = 1; partner <= materials.type_count(); ++partner) {
-        const ForceScale scale = model_.force_scale({materials, type, partner});
-        bound.vector.x = std::max(bound.vector.x, headroom * scale.per_area);
-        bound.vector.y = std::max(bound.vector.y, headroom * scale.per_length);
-      }
+  // Each particle has its own bound, so a grain on a boulder keeps its precision.
+  const auto bound_for = [&](int type) {
+    constexpr double headroom = 8;
+    ForceScale bound;
+    for (int partner = 1; partner <= materials.type_count(); ++partner) {
+      const ForceScale scale = model_.force_scale({materials, type, partner});
+      bound.per_area = std::max(bound.per_area, headroom * scale.per_area);
+      bound.per_length = std::max(bound.per_length, headroom * scale.per_length);
     }
     return bound;
+  };
+  std::vector<ForceScale> by_type(materials.type_count() + 1);
+  for (int type = 1; type <= materials.type_count(); ++type) by_type[type] = bound_for(type);
+  force_bounds_ = tabulate(materials, [&](const MaterialPair& pair) {
+    return std::bit_cast<Record>(std::array{by_type[pair.type1], by_type[pair.type2]});
   });
 }
 

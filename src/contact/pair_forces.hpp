@@ -23,7 +23,7 @@ class PairForces {
 
   ContactModel model_;
   Periods periods_;
-  /// For each material row, a force above any that its two types meet: x r^2 + y r.
+  /// For each material row, a `ForceScale` for each of its types, above any force that it meets.
   std::vector<Record> force_bounds_;
 };
 

@@ -65,14 +65,6 @@ constexpr Vec3 unit_along(int axis) {
   return result;
 }
 
-/// The point with these other two coordinates, in the order x, y, z, and zero along `axis`.
-constexpr Vec3 point_across(int axis, double first, double second) {
-  Vec3 result{};
-  result[axis == 0 ? 1 : 0] = first;
-  result[axis == 2 ? 1 : 2] = second;
-  return result;
-}
-
 inline constexpr double pi = std::numbers::pi;
 
 constexpr double radians(double degrees) { return degrees * (pi / 180); }

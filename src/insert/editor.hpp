@@ -32,6 +32,8 @@ class Editor : public Part {
 
   /// The step number has been changed by this much.
   virtual void shift_steps(Step /*change*/) {}
+  /// The ID of a mesh that must not move while this part is defined, or nothing.
+  [[nodiscard]] virtual std::string resting_mesh() const { return {}; }
   /// Of the particles that it may add.
   [[nodiscard]] virtual double smallest_radius() const { return infinity; }
 };

@@ -91,6 +91,10 @@ Inserter::Demand Inserter::demand_at(const InsertionRate& rate, double dt) const
                    rate.total_particles - static_cast<double>(inserted_))};
 }
 
+void Inserter::stretch_wait(Step now, double factor) {
+  if (events_ > 0) next_step_ = now + std::llround(factor * static_cast<double>(next_step_ - now));
+}
+
 Vec3 Inserter::launch_velocity(ParticleId id) const {
   Random random(settings_.seed, Random::Use::velocity, 0, id);
   Vec3 velocity = settings_.velocity;

@@ -34,6 +34,8 @@ class Inserter : public Editor {
 
   [[nodiscard]] const InsertionSettings& settings() const { return settings_; }
   [[nodiscard]] Demand demand_at(const InsertionRate& rate, double dt) const;
+  /// Scales the steps that are left until the next event.
+  void stretch_wait(Step now, double factor);
   /// The velocity that a particle starts its free flight with.
   [[nodiscard]] Vec3 launch_velocity(ParticleId id) const;
 

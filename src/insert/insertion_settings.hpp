@@ -51,6 +51,8 @@ struct InsertionRate {
 
 /// Particles are placed upstream of a flat face, and held on a straight path until they reach it.
 struct StreamShape {
+  /// The ID of the mesh that the face is taken from, if any.
+  std::string mesh;
   std::vector<Triangle> face;
   /// The length of the volume upstream. If it is missing, the distance covered in `duration` steps.
   std::optional<double> length;

@@ -19,6 +19,10 @@ class BallTable {
         latest_(std::bit_ceil(4 * expected + 4), none) {}
 
   void add(const Ball& ball) {
+    if (ball.radius > largest_in_cells * radius_) {
+      giants_.push_back(ball);
+      return;
+    }
     any_cell(ball, [&](std::size_t cell) {
       entries_.push_back({ball, std::exchange(latest_[cell], entries_.size())});
       return false;
@@ -26,14 +30,16 @@ class BallTable {
   }
 
   [[nodiscard]] bool overlaps(const Vec3& centre) const {
-    return any_cell({centre, radius_}, [&](std::size_t cell) {
-      for (std::size_t k = latest_[cell]; k != none; k = entries_[k].earlier) {
-        const Ball& ball = entries_[k].ball;
-        const double reach = ball.radius + radius_;
-        if (norm_squared(ball.centre - centre) < reach * reach) return true;
-      }
-      return false;
-    });
+    const auto hits = [&](const Ball& ball) {
+      const double reach = ball.radius + radius_;
+      return norm_squared(ball.centre - centre) < reach * reach;
+    };
+    return std::ranges::any_of(giants_, hits) || any_cell({centre, radius_}, [&](std::size_t cell) {
+             for (std::size_t k = latest_[cell]; k != none; k = entries_[k].earlier) {
+               if (hits(entries_[k].ball)) return true;
+             }
+             return false;
+           });
   }
 
  private:
@@ -41,6 +47,8 @@ class BallTable {
     Ball ball;
     std::size_t earlier;
   };
+  /// A ball with more than this many radii would fill too many cells.
+  static constexpr double largest_in_cells = 40;
   static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
 
   template <class Test>
@@ -64,6 +72,7 @@ class BallTable {
   double radius_;
   std::vector<std::size_t> latest_;
   std::vector<Entry> entries_;
+  std::vector<Ball> giants_;
 };
 
 }  // namespace

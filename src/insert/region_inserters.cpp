@@ -9,6 +9,7 @@ class RegionInserter : public Inserter {
  public:
   RegionInserter(InsertionSettings settings, Region region)
       : Inserter(std::move(settings)), region_(std::move(region)) {
+    if (region_.bounds().empty()) throw Error("the region is empty");
     const double radius = this->settings().mixture.kinds().front().particle.radius;
     if (region_.bounds().grown(-margin(radius)).empty()) {
       throw Error("with 'all_in yes', the region is too small for a particle of radius {}", radius);

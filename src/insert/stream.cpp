@@ -12,6 +12,7 @@ class Stream final : public Inserter, public Constraint {
  public:
   Stream(InsertionSettings settings, StreamShape shape, InsertionRate rate)
       : Inserter(std::move(settings)),
+        face_id_(std::move(shape.mesh)),
         face_(std::move(shape.face)),
         given_length_(shape.length),
         duration_(shape.duration),
@@ -26,12 +27,18 @@ class Stream final : public Inserter, public Constraint {
   }
 
   bool begin_run(const Scene& scene) override {
-    steps_held_ = scene.particles.extra_field("steps_held_by_" + settings().id);
+    way_left_ = scene.particles.extra_field("distance_to_face_of_" + settings().id);
     const double dt = scene.clock.dt;
-    interval_ = settings().every;
+    stride_ = speed_ * dt;
+    const Step earlier_interval = std::exchange(interval_, settings().every);
     length_ = given_length_.value_or(static_cast<double>(duration_) * dt * speed_);
     if (interval_ == 0) {
       interval_ = static_cast<Step>(std::clamp(whole_steps(length_ / speed_, dt), 1.0, 0x1p61));
+      // With another time step, the last event's particles need another number of steps to leave.
+      if (earlier_interval > 0 && earlier_interval != interval_) {
+        stretch_wait(scene.clock.step,
+                     static_cast<double>(interval_) / static_cast<double>(earlier_interval));
+      }
     }
     const double diameter = 2 * settings().mixture.kinds().front().particle.radius;
     if (!settings().avoid_overlap && length_ < diameter) {
@@ -42,16 +49,29 @@ class Stream final : public Inserter, public Constraint {
   }
 
   void constrain(Particles& particles, Range chunk, bool time_has_passed) const override {
-    Field<double>& steps_held = *steps_held_;
+    Field<double>& way_left = *way_left_;
     for (Index i = chunk.begin; i < chunk.end; ++i) {
-      if (steps_held[i] == 0) continue;
+      if (way_left[i] == 0) continue;
       particles.load[i] = {};
       if (!time_has_passed) continue;
-      const bool released = --steps_held[i] == 0;
+      const bool released = way_left[i] <= stride_;
+      way_left[i] = released ? 0 : way_left[i] - stride_;
       particles.motion[i].velocity =
           released ? launch_velocity(particles.id[i]) : speed_ * downstream_;
       particles.spin[i].omega = released ? settings().omega : Vec3{};
     }
+  }
+
+  [[nodiscard]] std::string resting_mesh() const override { return face_id_; }
+
+  void save(State& state) const override {
+    Inserter::save(state);
+    state.put_integer("interval", interval_);
+  }
+
+  void load(const State& state) override {
+    Inserter::load(state);
+    interval_ = state.integer("interval");
   }
 
  private:
@@ -82,12 +102,11 @@ class Stream final : public Inserter, public Constraint {
   }
 
   void launch(const Scene& scene, Index i) override {
-    const double depth = std::abs(face_.height_of(scene.particles.sphere[i].centre));
-    // The step of insertion counts too.
-    (*steps_held_)[i] = whole_steps(depth / speed_, scene.clock.dt) + 1;
+    (*way_left_)[i] = std::abs(face_.height_of(scene.particles.sphere[i].centre));
     scene.particles.motion[i].velocity = speed_ * downstream_;
   }
 
+  std::string face_id_;
   FlatFace face_;
   std::optional<double> given_length_;
   Step duration_;
@@ -96,7 +115,10 @@ class Stream final : public Inserter, public Constraint {
   double speed_ = 0;
   double length_ = 0;
   Step interval_ = 0;
-  std::shared_ptr<Field<double>> steps_held_;
+  /// The distance of one step.
+  double stride_ = 0;
+  /// To the face; zero for a free particle.
+  std::shared_ptr<Field<double>> way_left_;
 };
 
 }  // namespace

@@ -92,7 +92,7 @@ std::vector<Index> members(const Particles& particles, Groups group) {
   return particles.in_id_order(group);
 }
 
-Index ParticleFinder::in(const Particles& particles) {
+std::optional<Index> ParticleFinder::in(const Particles& particles) {
   const auto is_at = [&](Index i) {
     return particles.id[i] == id_ && particles.in(i, all_particles);
   };
@@ -100,7 +100,7 @@ Index ParticleFinder::in(const Particles& particles) {
   for (last_ = 0; last_ < particles.size(); ++last_) {
     if (is_at(last_)) return last_;
   }
-  throw Error("there is no particle with the ID {}", id_);
+  return std::nullopt;
 }
 
 }  // namespace scree

@@ -81,7 +81,7 @@ std::vector<Index> members(const Particles& particles, Groups group);
 class ParticleFinder {
  public:
   explicit ParticleFinder(ParticleId id) : id_(id) {}
-  Index in(const Particles& particles);
+  std::optional<Index> in(const Particles& particles);
 
  private:
   ParticleId id_;

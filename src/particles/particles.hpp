@@ -58,6 +58,7 @@ class Particles {
   [[nodiscard]] Index disorder() const { return added_ + removed_; }
 
   [[nodiscard]] bool in(Index i, Groups any_of) const { return (groups[i] & any_of) != 0; }
+  [[nodiscard]] bool in_all(Index i, Groups all_of) const { return (groups[i] & all_of) == all_of; }
   [[nodiscard]] int type(Index i) const { return static_cast<int>(spin[i].type); }
 
   /// Adds a particle and returns its index.

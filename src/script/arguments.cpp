@@ -76,7 +76,9 @@ const Clause& Arguments::one_of(const std::vector<std::string>& keywords) const 
   const Clause* chosen = nullptr;
   for (const Clause& clause : given) {
     if (std::ranges::count(keywords, clause.key) == 0) continue;
-    if (chosen != nullptr && chosen->key != clause.key) {
+    if (chosen != nullptr && chosen->key == clause.key)
+      clause.place.fail("only one of these can be given");
+    if (chosen != nullptr) {
       clause.place.fail(fmt::format("'{}' and '{}' exclude each other", chosen->key, clause.key));
     }
     chosen = &clause;

@@ -28,6 +28,10 @@ void prepare_meshes(const Cast& cast, const PartList& parts, const Materials& ma
     named([&](MeshMotion& motion) {
       motions[&parts.get<Mesh>(motion.mesh(), "a mesh")].push_back(&motion);
       motion.prepare();
+      for (const Named<Editor>& editor : cast.editors) {
+        if (editor.part->resting_mesh() != motion.mesh()) continue;
+        throw Error("this mesh is the insertion face of fix {}, so it cannot move", editor.id);
+      }
     });
   }
   for (const Named<Mesh>& named : cast.meshes) {

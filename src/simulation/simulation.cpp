@@ -14,6 +14,7 @@ void save_setup(const Setup& setup, State& state) {
   state.texts["boundary"] = setup.box.letters();
   state.texts["groups"] = setup.groups.saved();
   state.put("box", setup.box.bounds);
+  state.put("skin", setup.skin);
   state.put_integer("type_count", setup.type_count);
   if (!setup.pair_model) return;
   State& model = state.children["pair_model"];
@@ -23,6 +24,7 @@ void save_setup(const Setup& setup, State& state) {
 
 void load_setup(const State& state, Setup& setup) {
   setup.units = state.text("units");
+  setup.skin = state.get("skin");
   const std::string& letters = state.text("boundary");
   for (std::size_t axis = 0; axis < 3; ++axis) {
     setup.box.set_faces(static_cast<int>(axis),

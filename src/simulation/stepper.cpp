@@ -50,7 +50,6 @@ void Stepper::begin_run(bool forces_are_current) {
   if (!evaluates) return;
 
   const Evaluation evaluation{.dt = world_.clock.dt, .advances = false};
-  for_each_index("clear loads", particles_.size(), [&](Index i) { particles_.load[i] = {}; });
   add_contact_forces(evaluation);
   add_loads_and_kick(evaluation, true);
 }
@@ -67,7 +66,6 @@ bool Stepper::move_particles() {
         integrator.part->kick(particles_, chunk, dt);
         integrator.part->drift(particles_, chunk, dt);
       }
-      std::fill_n(particles_.load.data() + chunk.begin, chunk.size(), Load{});
       inspect(chunk, drifts_[share]);
     });
   });
@@ -140,6 +138,8 @@ void Stepper::rebuild() {
 
 void Stepper::add_contact_forces(const Evaluation& evaluation) {
   for_each_share("contacts", neighbours_.shares().count(), [&](int share) {
+    const Range own = neighbours_.shares()[share];
+    std::fill_n(particles_.load.data() + own.begin, own.size(), Load{});
     if (pair_forces_) pair_forces_->add(particles_, neighbours_.pairs(), share, evaluation);
     for (Wall* wall : cast_.walls) wall->evaluate(particles_, share, evaluation);
   });

@@ -6,7 +6,7 @@ namespace scree {
 
 Mesh::Mesh(MeshSettings settings)
     : surface_(std::move(settings.triangles), settings.flat_angle, std::move(settings.belt)),
-      wall_(surface_, settings.type),
+      wall_(surface_, settings.type, settings.group),
       reference_point_(settings.servo ? settings.servo->centre : settings.reference_point) {
   if (settings.wears) wear_.emplace(surface_.triangles().size());
   if (settings.servo) servo_.emplace(std::move(*settings.servo));
@@ -57,9 +57,14 @@ void Mesh::prepare(std::vector<MeshMotion*> motions, const Materials& materials)
 void Mesh::advance(double dt) {
   RigidBody& body = surface_.body();
   body.velocity = body.spin = {};
-  for (MeshMotion* motion : motions_) motion->advance(body, dt);
+  const Pose start = body.pose;
+  for (MeshMotion* motion : motions_) motion->advance(body, start, dt);
   if (servo_) servo_->advance(body, dt);
   surface_.update_belt();
+  if (!std::isfinite(norm_squared(body.pose.shift) + body.pose.rotation.w +
+                     norm_squared(body.velocity))) {
+    throw Error("the motion of this mesh is no longer finite");
+  }
 }
 
 void Mesh::add_wear(const Particles& particles, double dt) {

@@ -14,6 +14,8 @@ namespace scree {
 struct MeshSettings {
   std::vector<Triangle> triangles;
   int type = 1;
+  /// Particles outside it pass through, whatever the wall's own group.
+  Groups group = all_particles;
   /// Faces that meet at less than this angle count as one surface. Its cosine is 1 - 1e-5.
   double flat_angle = 4.472139681787927e-3;
   std::optional<Belt> belt;
@@ -33,7 +35,6 @@ class Mesh final : public Part {
   [[nodiscard]] const Wall& wall() const { return wall_; }
   Servo* servo() { return servo_ ? &*servo_ : nullptr; }
   [[nodiscard]] const FinnieWear* wear() const { return wear_ ? &*wear_ : nullptr; }
-  [[nodiscard]] bool measures_loads() const { return reference_point_.has_value(); }
 
   /// The triangles where they are now.
   [[nodiscard]] std::vector<Triangle> placed_triangles() const;

@@ -69,7 +69,7 @@ void MeshSurface::touch(const Probe& probe, std::span<const Index> pieces,
       const TrianglePlanes::Distances d = planes.distances(centre);
       if (d.least_squared() >= probe.reach * probe.reach) continue;
       Touch touch{centre, d.height < 0 ? -planes.normal() : planes.normal(), std::abs(d.height),
-                  piece, d.beyond <= tolerance};
+                  piece, d.beyond > tolerance};
       if (d.beyond > 0) {
         const Vec3 apart = centre - triangles()[piece].nearest_on_edges(centre);
         touch.distance = norm(apart);
@@ -102,10 +102,12 @@ void MeshSurface::keep_local_minima(std::vector<Touch>& touches, double toleranc
   std::ranges::sort(touches, {}, rank);
   // From the furthest inwards, so that a touch which is itself overruled still overrules.
   for (auto other = touches.end() - 1; other != touches.begin(); --other) {
-    const auto overruled = [&](const Touch& nearer) {
+    const auto ruler = std::find_if(touches.begin(), other, [&](const Touch& nearer) {
       return overrules(nearer, *other, tolerance);
-    };
-    if (std::any_of(touches.begin(), other, overruled)) other = touches.erase(other);
+    });
+    if (ruler == other) continue;
+    if (dot(ruler->normal, other->normal) >= 1 - 1e-9) ruler->at_rim = false;
+    other = touches.erase(other);
   }
 }
 

@@ -38,7 +38,7 @@ class MeshSurface final : public Surface {
   /// The velocity of a point of a triangle.
   [[nodiscard]] Vec3 velocity_at(Index triangle, const Vec3& point) const;
 
-  [[nodiscard]] Pose pose() const override { return body_.pose; }
+  [[nodiscard]] RigidBody placement() const override { return body_; }
   [[nodiscard]] Bounds bounds() const override { return tree_->bounds(); }
   void find_near(const Vec3& point, double reach, std::vector<Index>& pieces) const override {
     tree_->find_near(point, reach, pieces);

@@ -17,8 +17,8 @@ struct Touch {
   Vec3 normal;
   double distance;
   Index piece;
-  /// False beyond an edge or a corner.
-  bool on_face = true;
+  /// Beyond an edge or a corner that no other piece shares.
+  bool at_rim = false;
 
   [[nodiscard]] Vec3 point() const { return centre - distance * normal; }
 };
@@ -46,7 +46,8 @@ class Surface {
   Surface& operator=(const Surface&) = delete;
   virtual ~Surface() = default;
 
-  [[nodiscard]] virtual Pose pose() const { return {}; }
+  [[nodiscard]] virtual RigidBody placement() const { return {}; }
+  [[nodiscard]] Pose pose() const { return placement().pose; }
   [[nodiscard]] virtual Bounds bounds() const { return Bounds::everything(); }
 
   /// Appends the pieces within `reach` of a point, and perhaps a few more, in ascending order.

@@ -8,12 +8,15 @@
 namespace scree {
 namespace {
 
-/// How far a particle came in the last step, if that is so far that it may have jumped a wall.
-double leap(const Particles& particles, Index i, double dt) {
-  const double squared = dt * dt * norm_squared(particles.motion[i].velocity);
-  const double radius = particles.sphere[i].radius;
-  return 4 * squared > radius * radius ? std::sqrt(squared) : 0;
+/// How a particle moved against a wall in the last step, if that is so far that it may have jumped
+/// over it, and otherwise zero.
+Vec3 leap(const Particles& particles, Index i, const RigidBody& wall, double dt) {
+  const auto& [centre, radius] = particles.sphere[i];
+  const Vec3 move = dt * (particles.motion[i].velocity - wall.velocity_at(centre));
+  return 4 * norm_squared(move) > radius * radius ? move : Vec3{};
 }
+
+double length_of(const Vec3& leap) { return leap == Vec3{} ? 0 : norm(leap); }
 
 /// Takes the contacts of `particle`, and any before them, from the front of a sorted list.
 std::span<const WallContact> take_contacts_of(Index particle, std::span<const WallContact>& list) {
@@ -27,10 +30,11 @@ std::span<const WallContact> take_contacts_of(Index particle, std::span<const Wa
 
 void Wall::prepare(const WallSettings& settings, const Materials& materials, const Box& box,
                    const Particles& particles) {
-  group_ = settings.group;
+  groups_ = settings.group | only_;
   model_.emplace(settings.model).prepare(materials);
   const std::string names = join(model_->memories());
   const bool other_memories = std::exchange(memory_names_, names) != names;
+  body_ = surface_.placement();
   images_ = WallImages(surface_, box);
 
   const auto indices = unresolved_ ? particles.index_by_id() : decltype(particles.index_by_id())();
@@ -46,10 +50,7 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
   unresolved_ = false;
 }
 
-void Wall::forget_contacts() {
-  shares_.clear();
-  group_ = 0;
-}
+void Wall::forget_contacts() { shares_.clear(); }
 
 std::vector<WallContact> Wall::all_contacts() const {
   std::vector<WallContact> contacts;
@@ -77,7 +78,7 @@ void Wall::rebuild(const Particles& particles, const Shares& shares, double skin
   if (!std::ranges::is_sorted(contacts, {}, &WallContact::particle)) {
     std::ranges::stable_sort(contacts, {}, &WallContact::particle);
   }
-  pose_at_rebuild_ = images_.pose();
+  pose_at_rebuild_ = body_.pose;
   shares_.resize(shares.count());
   for_each_share("find particles near a wall", shares.count(), [&](int k) {
     Share& share = shares_[k];
@@ -87,9 +88,9 @@ void Wall::rebuild(const Particles& particles, const Shares& shares, double skin
     std::span<const WallContact> rest = contacts;
     const Range range = shares[k];
     for (Index i = range.begin; i < range.end; ++i) {
-      if (!particles.in(i, group_)) continue;
+      if (!particles.in_all(i, groups_)) continue;
       const Sphere& sphere = particles.sphere[i];
-      const double reach = sphere.radius + skin + leap(particles, i, dt);
+      const double reach = sphere.radius + skin + length_of(leap(particles, i, body_, dt));
       const auto begin = static_cast<Index>(share.pieces.size());
       images_.list(sphere.centre, reach, skin, share.images);
       find_near(share.images, reach, share.pieces);
@@ -103,9 +104,10 @@ void Wall::rebuild(const Particles& particles, const Shares& shares, double skin
 }
 
 double Wall::follow_surface() {
-  const Pose pose = surface_.pose();
-  if (pose == images_.pose() && pose == pose_at_rebuild_) return 0;
+  body_ = surface_.placement();
+  const Pose& pose = body_.pose;
   images_.follow(pose);
+  if (pose == pose_at_rebuild_) return 0;
   double furthest = 0;
   for (unsigned k = 0; k < 8; ++k) {
     const Vec3 corner = surface_.bounds().corner(k);
@@ -119,7 +121,8 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
                          std::span<const WallContact> earlier, double dt) const {
   const Index i = near.particle;
   const auto& [centre, radius] = particles.sphere[i];
-  const double leapt = leap(particles, i, dt);
+  const Vec3 jump = leap(particles, i, body_, dt);
+  const double leapt = length_of(jump);
   double reach = radius;
   for (const WallContact& contact : earlier) reach = std::max(reach, contact.overlap);
   reach += leapt;
@@ -137,13 +140,12 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
   for (const Touch& touch : share.touches) {
     const WallContact* before =
         find_predecessor(touch, share.touches, earlier, radius, radius + leapt);
-    // A centre that has passed through a face is pushed back, not out on the far side.
+    // A centre that has passed through the surface is pushed back, not out on the far side.
     bool passed = before != nullptr && dot(before->normal, touch.normal) < 0;
     if (before == nullptr && leapt > 0) {
-      const Vec3 velocity = images_.pose().rotation.inverse()(particles.motion[i].velocity);
-      passed = dt * dot(velocity, touch.normal) > touch.distance;
+      passed = dot(jump, body_.pose.rotation(touch.normal)) > touch.distance;
     }
-    passed = passed && touch.on_face;
+    passed = passed && !touch.at_rim;
     if (!passed && touch.distance >= radius) continue;
     WallContact& contact = share.contacts.emplace_back();
     if (before != nullptr) contact.memory = before->memory;
@@ -164,11 +166,11 @@ void Wall::evaluate(const Particles& particles, int share_number, const Evaluati
   share.next_to_add = 0;
   std::span<const WallContact> rest = share.earlier;
   for (const Near& near : share.near) {
-    if (!particles.in(near.particle, group_)) continue;
+    if (!particles.in_all(near.particle, groups_)) continue;
     find_contacts(share, particles, near, take_contacts_of(near.particle, rest),
                   evaluation.advances ? evaluation.dt : 0);
   }
-  evaluate_wall_contacts(share.contacts, particles, *model_, type_, images_.pose().rotation,
+  evaluate_wall_contacts(share.contacts, particles, *model_, type_, body_.pose.rotation,
                          evaluation);
 }
 
@@ -190,7 +192,7 @@ bool Wall::any_particle_within(const Particles& particles, double gap) const {
   std::vector<Index> pieces;
   std::vector<Touch> touches;
   for (Index i = 0; i < particles.size() && touches.empty(); ++i) {
-    if (!particles.in(i, group_)) continue;
+    if (!particles.in_all(i, groups_)) continue;
     const auto& [centre, radius] = particles.sphere[i];
     pieces.clear();
     images_.list(centre, radius + gap, 0, images);

@@ -19,7 +19,9 @@ struct WallSettings {
 /// The contacts between particles and one surface, from step to step.
 class Wall {
  public:
-  Wall(const Surface& surface, int type) : surface_(surface), type_(type) {}
+  /// Only particles in the group `only` can ever feel it.
+  Wall(const Surface& surface, int type, Groups only = all_particles)
+      : surface_(surface), type_(type), only_(only) {}
 
   [[nodiscard]] int type() const { return type_; }
 
@@ -80,9 +82,12 @@ class Wall {
 
   const Surface& surface_;
   int type_;
-  Groups group_ = 0;
+  Groups only_;
+  /// A particle must be in all of these.
+  Groups groups_ = all_particles;
   std::optional<ContactModel> model_;
   std::string memory_names_;
+  RigidBody body_;
   WallImages images_;
   Pose pose_at_rebuild_;
   std::vector<Share> shares_;

@@ -8,12 +8,15 @@
 namespace scree {
 namespace {
 
-/// A normal turns by much less than this cosine in one step.
+/// A normal turns by much less than this cosine in one step, unless the centre passes through the
+/// wall. Then it turns round, if not fully where that happens at a crease or a corner.
 constexpr double least_alignment = 0.9;
+constexpr double least_reversal = -0.1;
 
 /// How far the wall point has moved as seen from the centre, squared, if one can become the other.
 double mismatch(const Touch& touch, const WallContact& earlier, double radius) {
-  if (std::abs(dot(touch.normal, earlier.normal)) < least_alignment) return infinity;
+  const double alignment = dot(touch.normal, earlier.normal);
+  if (alignment < least_alignment && alignment > least_reversal) return infinity;
   return norm_squared(touch.distance * touch.normal - (radius - earlier.overlap) * earlier.normal);
 }
 

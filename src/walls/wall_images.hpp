@@ -17,7 +17,6 @@ class WallImages {
 
   /// Call whenever the surface has moved.
   void follow(const Pose& pose);
-  [[nodiscard]] const Pose& pose() const { return pose_; }
 
   /// The images of `centre` that may be within `reach` of the surface. With a `skin`, also those
   /// that it will have if it moves that far, through a periodic face.

@@ -15,7 +15,21 @@ TEST_F(Contacts, PairForceIsHertzian) {
   run("run 0");
   const double force = 4.0 / 3 * test_young * std::sqrt(0.02 / 3) * std::pow(1e-4, 1.5);
   EXPECT_TRUE(near(vector("f", 2), {force, 0, 0}, 1e-9 * force));
-  EXPECT_EQ(value("fx[1]"), -value("fx[2]"));
+  EXPECT_TRUE(near(vector("f", 1), {-force, 0, 0}, 1e-9 * force));
+}
+
+TEST_F(Contacts, AStiffGrainOnABoulderKeepsItsPrecision) {
+  start();
+  add_sphere({0, 0, -0.5}, 0.5);
+  add_sphere({0, 0, 1e-4}, 1e-4, {1e-3, 0, 0});
+  run(R"(fix young all property/global youngsModulus peratomtype 7e10 7e10
+         fix weight all gravity 9.81 vector 0 0 -1
+         group boulder id 1
+         fix hold boulder freeze
+         timestep 1e-8
+         run 20000)");
+  EXPECT_NEAR(value("vx[2]"), 1e-3 * 5 / 7, 1e-6);
+  EXPECT_NEAR(value("omegay[2]") * 1e-4, 1e-3 * 5 / 7, 2e-6);
 }
 
 TEST_F(Contacts, ActThroughAPeriodicFace) {
@@ -30,7 +44,7 @@ TEST_F(Contacts, AFrozenPartnerIsInfinitelyHeavy) {
   start();
   add_sphere({0, 0, 0}, 0.002);
   add_sphere({0.0121, 0, 0}, 0.01, {-1, 0, 0});
-  run("group still id 1 \n fix hold still freeze \n timestep 1e-6 \n run 3000");
+  run("group still id 1 \n fix hold still freeze \n timestep 1e-6 \n run 5000");
   EXPECT_NEAR(value("vx[2]"), 0.5, 0.002);
   EXPECT_EQ(value("x[1]"), 0);
 }

@@ -44,6 +44,10 @@ class SameBits : public Sandbox {
         results[name] = read("out/" + name);
       }
     }
+    State state = read_restart_file("end.restart");
+    // The skin is a setting that some of the runs change on purpose.
+    state.children["setup"].tables.erase("skin");
+    write_restart_file("end.restart", state);
     results["restart file"] = read("end.restart");
     return results;
   }

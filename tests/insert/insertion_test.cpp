@@ -123,6 +123,19 @@ TEST_F(Insertion, AStreamHoldsParticlesUntilTheFace) {
   EXPECT_EQ(value("atoms"), 40);
 }
 
+TEST_F(Insertion, AStreamKeepsTimeWhenTheStepChanges) {
+  start_inserting(
+      "stream insertion_face face extrude_length 0.04 nparticles INF particlerate 1000 "
+      "vel constant 0.5 0 -2");
+  run("run 400 \n timestep 4e-5 \n run 395");
+  EXPECT_EQ(value("atoms"), 20);
+  run("variable late atom z<0&&vx==0 \n group late variable late \n run 10");
+  EXPECT_EQ(value("count(late)"), 0);
+  EXPECT_EQ(value("atoms"), 40);
+  EXPECT_THAT(error_of("fix m all move/mesh mesh face linear 1 0 0 \n run 1"),
+              HasSubstr("cannot move"));
+}
+
 TEST_F(Insertion, ImpossibleRequestsAreRefused) {
   start_inserting("pack region can particles_in_region 1 insert_every once");
   const std::string fix =

@@ -1,3 +1,5 @@
+#include <hdf5.h>
+
 #include "io/restart_file.hpp"
 #include "support/sandbox.hpp"
 
@@ -44,6 +46,16 @@ TEST_F(Restart, RefusesAFileWithOneBitChanged) {
   ASSERT_NE(place, std::string::npos);
   bytes[place] ^= 1;
   EXPECT_THAT(error_reading(bytes), HasSubstr("incomplete or damaged"));
+}
+
+TEST_F(Restart, RefusesANewerFormat) {
+  const hid_t file = H5Fopen("at_10.restart", H5F_ACC_RDWR, H5P_DEFAULT);
+  const hid_t attribute = H5Aopen(file, "scree_restart_format", H5P_DEFAULT);
+  const int newer = restart_format_version + 1;
+  ASSERT_GE(H5Awrite(attribute, H5T_NATIVE_INT, &newer), 0);
+  H5Aclose(attribute);
+  H5Fclose(file);
+  EXPECT_THAT(error_reading(read("at_10.restart")), HasSubstr("use a newer one"));
 }
 
 TEST_F(Restart, AFailedWriteLeavesTheOldFile) {

@@ -61,6 +61,8 @@ TEST_F(Language, FormulasReadTheSimulation) {
       "com");
   EXPECT_EQ(value("count(all,right)+atoms+vol"), 11);
   EXPECT_EQ(value("v_twice[2]"), 0.8);
+  EXPECT_EQ(value("x[9]"), 0);
+  EXPECT_THAT(screen(), HasSubstr("WARNING: there is no particle 9"));
   EXPECT_EQ(value("bound(all,xmax)"), 0.4);
   EXPECT_DOUBLE_EQ(value("c_c[1]"), 3.3 / 9);
   EXPECT_DOUBLE_EQ(value("vcm(all,x)"), 2.0 / 9);
@@ -152,6 +154,7 @@ TEST_F(Language, EveryMistakeHasAPlaceAndACause) {
       {"fix m all mesh/surface file none.stl", "cannot read 'none.stl'"},
       {"fix w all wall/gran model hertz primitive type 3 zplane 0", "there is no type 3"},
       {"pair_style gran model luding", "'luding' is unknown here, or not supported"},
+      {"fix w all wall/gran model hertz primitive type 1 zplane 0 xplane 0", "only one of these"},
       {"dimension 2", "not supported"},
       {"units cgs", "must come before the box"},
       {"create_atoms 1 single 5 0 0", "outside the box"},
@@ -164,7 +167,6 @@ TEST_F(Language, EveryMistakeHasAPlaceAndACause) {
       {"print ${nothing}", "no variable 'nothing'"},
       {"print $(1/0)", "divides by zero"},
       {"print $(1+)", "expected a value at the end"},
-      {"print $(x[9])", "no particle with the ID 9"},
       {"print $(" + std::string(999, '(') + "1" + std::string(1000, ')'), "nested more than"},
       {"variable a equal v_a+1\nprint $a", "refers to itself"},
       {"variable a equal x\nprint $a", "needs the style 'atom'"},

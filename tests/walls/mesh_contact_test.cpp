@@ -131,6 +131,31 @@ TEST_F(MeshContact, AFastSphereDoesNotTunnel) {
   }
 }
 
+TEST_F(MeshContact, AFastSphereDoesNotEscapeThroughACreaseOrACorner) {
+  const Vec3 x{1, 0, 0};
+  const Vec3 y{0, 1, 0};
+  const Vec3 z{0, 0, 1};
+  for (const Vec3& from : {Vec3{1, 0, 1}, Vec3{1, 0, 0.9}, Vec3{1, 1, 1}, Vec3{1, 0.8, 0.9}}) {
+    for (const double speed : {100.0, 400.0}) {
+      start("m m m");
+      add_wall(sheet({}, x, y, 2) + sheet({}, y, z, 2) + sheet({}, z, x, 2));
+      add_sphere(0.03 * from + (from.y == 0 ? 0.5 : 0) * y, 0.01, -speed * from);
+      run("timestep 1e-6 \n run 1500");
+      const Vec3 centre = vector("", 1);
+      EXPECT_GT(std::min({centre.x, centre.y, centre.z}), 0)
+          << speed << " from " << from.y << ", " << from.z;
+    }
+  }
+}
+
+TEST_F(MeshContact, AFastWallDoesNotPassThroughASphere) {
+  start("f f m");
+  add_wall(square(0.5));
+  add_sphere({0, 0, 0.045}, 0.01);
+  run("fix bat all move/mesh mesh mesh linear 0 0 2500 \n run 100");
+  EXPECT_GT(value("vz[1]"), 2500);
+}
+
 TEST_F(MeshContact, AValleyTouchesTwice) {
   const auto valley =
       sheet({0, -1, 0}, {1, 0, 1}, {0, 2, 0}, 4) + sheet({0, -1, 0}, {-1, 0, 1}, {0, 2, 0}, 2);
@@ -181,16 +206,19 @@ TEST_F(MeshContact, AMeshOnePeriodLongHasNoSeamWhereverItHasMoved) {
   EXPECT_TRUE(near(velocities[1], velocities[0], 1e-8));
 }
 
-TEST_F(MeshContact, OnlyTheWallsGroupFeelsIt) {
+TEST_F(MeshContact, OnlyParticlesInTheGroupsOfBothWallAndMeshFeelIt) {
   start();
   write_stl("wall.stl", square(0.5));
   add_sphere({0, 0, 0.009}, 0.01);
   add_sphere({0.1, 0, 0.009}, 0.01);
-  run(R"(group some id 2
-         fix mesh all mesh/surface file wall.stl type 2
+  add_sphere({0.2, 0, 0.009}, 0.01);
+  run(R"(group some id 2 3
+         group others id 1 2
+         fix mesh others mesh/surface file wall.stl type 2
          fix wall some wall/gran model hertz mesh n_meshes 1 meshes mesh
          run 0)");
   EXPECT_EQ(value("fz[1]"), 0);
+  EXPECT_EQ(value("fz[3]"), 0);
   EXPECT_TRUE(near(vector("f", 2), hertz({0, 0, 0.009}), 1e-9));
 }
 
@@ -198,7 +226,7 @@ TEST_F(MeshContact, ACylinderPushesFromInsideAndOutside) {
   start();
   add_sphere({0.1, 0.7, 0.2 + 0.291}, 0.01);
   add_sphere({0.1 - 0.309, 0, 0.2}, 0.01);
-  run("fix wall all wall/gran model hertz primitive type 2 ycylinder 0.3 0.1 0.2 \n run 0");
+  run("fix wall all wall/gran model hertz primitive type 2 ycylinder 0.3 0.2 0.1 \n run 0");
   EXPECT_TRUE(near(vector("f", 1), hertz({0, 0, -0.009}), 1e-9));
   EXPECT_TRUE(near(vector("f", 2), hertz({-0.009, 0, 0}), 1e-9));
 }

@@ -61,7 +61,13 @@ TEST_F(MeshModules, MotionsFollowTheirClosedForms) {
   EXPECT_TRUE(near(carried_by({"vibrot " + about_z + one_term}), turned(-0.2), 1e-5));
 }
 
-TEST_F(MeshModules, ALaterRotationsOriginIsCarried) {
+TEST_F(MeshModules, OnlyEarlierMotionsCarryARotationsOrigin) {
+  // About an origin that stays, a drift of 8 m/s along y adds 8 / omega times (-1, 1) in a quarter
+  // turn.
+  const double bend = 8 * 0.1 / (2 * pi);
+  EXPECT_TRUE(near(
+      carried_by({"linear 8 0 0", "rotate origin 0 0 0 axis 0 0 1 period 0.1", "linear 0 8 0"}),
+      {0.2 - bend, 0.1 + bend, 0}, 1e-4));
   EXPECT_TRUE(near(carried_by({"linear 8 0 0", "rotate origin 0 0 0 axis 0 0 1 period 0.1"}),
                    {0.2, 0.1, 0}, 1e-12));
 }
@@ -129,6 +135,17 @@ TEST_F(MeshModules, AnAutomaticServoSlowsDownNearParticles) {
   EXPECT_NEAR(value("f_floor[12]"), 1001 * 0.1 * 1e-5, 1e-12);
   run("run 100");
   EXPECT_NEAR(value("f_floor[12]"), 1001 * 0.1 * 1e-5 + 100 * 1e-5 * 0.01, 1e-12);
+}
+
+TEST_F(MeshModules, AMotionCanFollowTheForcesButMustStayFinite) {
+  start_with("stress", "");
+  add_sphere({0, 0, 0.5}, 0.01);
+  run(R"(fix push all addforce 0 0 -2
+         variable v equal fcm(all,z)
+         fix follow all move/mesh mesh floor linear/variable 0 0 v_v
+         run 10)");
+  EXPECT_NEAR(value("f_floor[9]"), -2e-4, 1e-15);
+  EXPECT_THAT(error_of("variable v equal exp(1000) \n run 1"), HasSubstr("no longer finite"));
 }
 
 TEST_F(MeshModules, ContradictionsAreRefused) {

@@ -54,7 +54,13 @@ PrimitiveShape shape_from(Session& session, const Arguments& a) {
   if (form.key == "plane") {
     shape.origin[shape.axis] = form["position"].real();
   } else {
-    shape.origin = point_across(shape.axis, form["c1"].real(), form["c2"].real());
+    shape.origin[(shape.axis + 1) % 3] = form["c1"].real();
+    shape.origin[(shape.axis + 2) % 3] = form["c2"].real();
+    if (shape.axis == 1 && shape.origin.x != shape.origin.z) {
+      session.log.warn_once("ycylinder",
+                            "a ycylinder wall takes its axis as z, then x, as in the "
+                            "LIGGGHTS program; a cylinder region takes x, then z");
+    }
     shape.cylinder_radius = form["radius"].real();
   }
   const Clause* shear = a.find("shear");
@@ -133,7 +139,7 @@ void add_contact_commands(Session& session) {
       {"type <type:natural>", "Its material type."},
       {"<plane:xplane|yplane|zplane> <position>", "A plane across an axis."},
       {"<cylinder:xcylinder|ycylinder|zcylinder> <radius:positive> <c1> <c2>",
-       "A cylinder along an axis."},
+       "A cylinder whose axis is at (y, z), (z, x) or (x, y)."},
       {"shear <direction:x|y|z> <speed>",
        "The surface slides. Across a cylinder's axis, this is an angular velocity."},
       {"temperature <value>", no_effect},

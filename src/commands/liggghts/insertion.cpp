@@ -103,7 +103,8 @@ std::unique_ptr<Part> stream(const Session& session, const Arguments& a, Groups 
     throw Error("fix insert/stream needs 'insert_every' or 'extrude_length'");
   }
   if (a.has("insert_every")) settings.every = interval_from(a["insert_every"]);
-  StreamShape shape{session.part<Mesh>(a["insertion_face"], "a mesh").placed_triangles(),
+  StreamShape shape{a["insertion_face"].text,
+                    session.part<Mesh>(a["insertion_face"], "a mesh").placed_triangles(),
                     a.optional_real("extrude_length"), settings.every};
   if (a.has("duration")) {
     shape.duration = a.one_of({"duration", "extrude_length"})["steps"].integer();

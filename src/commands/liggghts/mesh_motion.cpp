@@ -26,14 +26,10 @@ MotionSettings turning(const Arguments& a) {
   return {.direction = a.head.direction(), .origin = a.head.vector("ox")};
 }
 
-/// The origin of a steady rotation travels with the mesh if that has an earlier motion.
-MotionSettings spinning(const Session& session, const Arguments& a, Expression rate) {
+MotionSettings spinning(const Arguments& a, Expression rate) {
   MotionSettings motion = turning(a);
   motion.rate = std::move(rate);
-  for (const Named<MeshMotion>& other : session.simulation.parts().all<MeshMotion>()) {
-    if (other.id == a["ID"].text) break;
-    if (other.part->mesh() == a["mesh"].text) motion.origin_on_mesh = true;
-  }
+  motion.origin_is_carried = true;
   return motion;
 }
 
@@ -44,11 +40,10 @@ void add_motion(Session& session, const std::string& pattern, std::string help,
                     {},
                     Forces::depend_on_it,
                     [&session, make = std::move(settings_from)](const Arguments& a, Groups) {
-                      const Mesh& mesh = session.part<Mesh>(a["mesh"], "a mesh");
+                      std::ignore = session.part<Mesh>(a["mesh"], "a mesh");
                       MotionSettings settings = make(a);
                       settings.mesh = a["mesh"].text;
-                      return std::make_unique<MeshMotion>(std::move(settings),
-                                                          mesh.surface().pose());
+                      return std::make_unique<MeshMotion>(std::move(settings));
                     }});
 }
 
@@ -74,13 +69,14 @@ void add_mesh_motion_commands(Session& session) {
                return MotionSettings{.direction = a.head.direction(), .harmonics = series(a)};
              });
   add_motion(session, "rotate " + about + "period <period>",
-             "Turns it, right-handed about the axis.", [&session](const Arguments& a) {
+             "Turns it, right-handed about the axis. Earlier motions carry the origin along.",
+             [](const Arguments& a) {
                if (a["period"].real() == 0) a["period"].place.fail("a period cannot be zero");
-               return spinning(session, a, 2 * pi / a["period"].real());
+               return spinning(a, 2 * pi / a["period"].real());
              });
   add_motion(session, "rotate/variable " + about + "omega <rate:value>",
              "Turns it with an angular velocity.", [&session](const Arguments& a) {
-               return spinning(session, a, session.global_expression(a["rate"]));
+               return spinning(a, session.global_expression(a["rate"]));
              });
   add_motion(session, "riggle " + about + "period <period:positive> amplitude <degrees>",
              "Rocks it about an axis.", [](const Arguments& a) {

@@ -101,9 +101,10 @@ ServoSettings servo_from(Session& session, const Arguments& a) {
   return servo;
 }
 
-std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a) {
+std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a, Groups group) {
   MeshSettings mesh{.triangles = read_triangles(session, a),
                     .type = session.type(a["type"]),
+                    .group = group,
                     .belt = belt_from(session, a)};
   if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
   if (a.find("stress") != nullptr) {
@@ -137,9 +138,11 @@ void add_mesh_commands(Session& session) {
   const auto add_mesh = [&session](const char* style, const char* help,
                                    std::vector<Keyword> keywords) {
     add_fix(session, {style, help, std::move(keywords), Forces::depend_on_it,
-                      [&session](const Arguments& a, Groups) { return make_mesh(session, a); }});
+                      [&session](const Arguments& a, Groups group) {
+                        return make_mesh(session, a, group);
+                      }});
   };
-  add_mesh("mesh/surface", "A rigid mesh. It acts on particles once a `wall/gran` lists it.",
+  add_mesh("mesh/surface", "A rigid mesh. It acts on its group once a `wall/gran` lists it.",
            surface_keywords());
   add_mesh("mesh/surface/planar", "The same, for a face to insert from.", surface_keywords());
   add_mesh("mesh/surface/stress",

@@ -24,9 +24,11 @@ Region block(const Session& session, const Arguments& a) {
 
 Region cone(const Session& session, const Arguments& a, double low_radius, double high_radius) {
   const int axis = a["axis"].axis();
-  return Region::cone({axis, point_across(axis, a["c1"].real(), a["c2"].real()),
-                       bound(session, a["lo"], axis, false), bound(session, a["hi"], axis, true),
-                       low_radius, high_radius});
+  Vec3 centre{};
+  centre[axis == 0 ? 1 : 0] = a["c1"].real();
+  centre[axis == 2 ? 1 : 2] = a["c2"].real();
+  return Region::cone({axis, centre, bound(session, a["lo"], axis, false),
+                       bound(session, a["hi"], axis, true), low_radius, high_radius});
 }
 
 std::vector<Region> members(const Session& session, const Arguments& a) {

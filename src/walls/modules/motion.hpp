@@ -28,28 +28,26 @@ struct MotionSettings {
   Expression rate;
   std::vector<Harmonic> harmonics;
   std::optional<Vec3> origin;
-  /// The origin is a point of the mesh, which its other motions carry along.
-  bool origin_on_mesh = false;
+  /// The mesh's earlier motions carry the origin along.
+  bool origin_is_carried = false;
 };
 
 class MeshMotion final : public Part {
  public:
-  /// `pose` is the mesh's at this moment.
-  MeshMotion(MotionSettings settings, const Pose& pose);
+  explicit MeshMotion(MotionSettings settings) : settings_(std::move(settings)) {}
 
   [[nodiscard]] const std::string& mesh() const { return settings_.mesh; }
 
   void prepare();
-  /// With no `dt`, this only gives the body its velocity.
-  void advance(RigidBody& body, double dt);
+  /// `start` is the pose before this step's earlier motions. With no `dt`, this only gives the body
+  /// its velocity.
+  void advance(RigidBody& body, const Pose& start, double dt);
 
   void save(State& state) const override;
   void load(const State& state) override;
 
  private:
   MotionSettings settings_;
-  /// In the mesh's frame if it is carried, otherwise in the laboratory's.
-  Vec3 origin_{};
   double time_ = 0;
 };
 
