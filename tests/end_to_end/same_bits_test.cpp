@@ -45,8 +45,9 @@ class SameBits : public Sandbox {
       }
     }
     State state = read_restart_file("end.restart");
-    // The skin is a setting that some of the runs change on purpose.
+    // Some runs change the skin on purpose, and the check's third output is measured in skins.
     state.children["setup"].tables.erase("skin");
+    std::get<0>(state.children["parts"].children["check"].tables["fractions"].values).at(2) = 0;
     write_restart_file("end.restart", state);
     results["restart file"] = read("end.restart");
     return results;
