@@ -12,6 +12,56 @@ bool is_flag(const std::string& argument) {
   return argument.starts_with('-') && !parse_real(argument);
 }
 
+class Words {
+ public:
+  explicit Words(std::span<const std::string> words) : rest_(words) {}
+
+  [[nodiscard]] bool empty() const { return rest_.empty(); }
+  const std::string& take() { return std::exchange(rest_, rest_.subspan(1)).front(); }
+
+  const std::string& value_of(const std::string& flag) {
+    if (empty()) throw Error("a value is missing after {}", flag);
+    return take();
+  }
+
+  /// One value, and any more up to the next flag.
+  std::vector<std::string> values_of(const std::string& flag) {
+    std::vector values{value_of(flag)};
+    while (!empty() && !is_flag(rest_.front())) values.push_back(take());
+    return values;
+  }
+
+ private:
+  std::span<const std::string> rest_;
+};
+
+void take_option(Words& words, Options& options) {
+  const std::string& flag = words.take();
+  if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
+    if (options.script)
+      throw Error("there can be only one script, and '{}' is one", *options.script);
+    options.script = flag.starts_with('-') ? words.value_of(flag) : flag;
+  } else if (flag == "-var" || flag == "-v") {
+    const std::string& name = words.value_of(flag);
+    if (!is_identifier(name)) throw Error("'{}' cannot be the name of a variable", name);
+    options.variables.emplace_back(name, words.values_of(flag + ' ' + name));
+  } else if (flag == "-log" || flag == "-l") {
+    options.log = words.value_of(flag);
+  } else if (flag == "-screen" || flag == "-sc") {
+    options.screen = words.value_of(flag);
+  } else if (flag == "-echo" || flag == "-e") {
+    options.echo = log_destination(words.value_of(flag));
+  } else if (flag == "--help" || flag == "-help" || flag == "-h") {
+    options.task = Options::Task::usage;
+  } else if (flag == "--version") {
+    options.task = Options::Task::version;
+  } else if (flag != "-nocite" && flag != "-nc") {
+    throw Error(
+        "unknown option '{}'{}", flag,
+        suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--help", "--version"}));
+  }
+}
+
 }  // namespace
 
 const char* const usage = R"(usage: scree [FILE] [options]
@@ -37,38 +87,7 @@ Options parse_options(const std::vector<std::string>& arguments) {
     return {.task = Options::Task::help, .topic = join({arguments.begin() + 1, arguments.end()})};
   }
   Options options;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string& flag = *next++;
-    const auto value = [&]() -> const std::string& {
-      if (next == arguments.end()) throw Error("a value is missing after {}", flag);
-      return *next++;
-    };
-    if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
-      if (options.script)
-        throw Error("there can be only one script, and '{}' is one", *options.script);
-      options.script = flag.starts_with('-') ? value() : flag;
-    } else if (flag == "-var" || flag == "-v") {
-      auto& [name, values] = options.variables.emplace_back(value(), std::vector<std::string>());
-      if (!is_identifier(name)) throw Error("'{}' cannot be the name of a variable", name);
-      do {
-        values.push_back(value());
-      } while (next != arguments.end() && !is_flag(*next));
-    } else if (flag == "-log" || flag == "-l") {
-      options.log = value();
-    } else if (flag == "-screen" || flag == "-sc") {
-      options.screen = value();
-    } else if (flag == "-echo" || flag == "-e") {
-      options.echo = log_destination(value());
-    } else if (flag == "--help" || flag == "-help" || flag == "-h") {
-      return {.task = Options::Task::usage};
-    } else if (flag == "--version") {
-      return {.task = Options::Task::version};
-    } else if (flag != "-nocite" && flag != "-nc") {
-      throw Error(
-          "unknown option '{}'{}", flag,
-          suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--help", "--version"}));
-    }
-  }
+  for (Words words(arguments); !words.empty();) take_option(words, options);
   return options;
 }
 

@@ -17,7 +17,7 @@ double Random::uniform() {
   if (left_ == 0) {
     const auto block = r123::Philox4x64()({{counter_[0], counter_[1], counter_[2], counter_[3]++}},
                                           {{key_[0], key_[1]}});
-    std::copy(block.begin(), block.end(), drawn_.begin());
+    std::ranges::copy(block.v, drawn_.begin());
     left_ = static_cast<int>(drawn_.size());
   }
   return (static_cast<double>(drawn_[--left_] >> 12U) + 0.5) * 0x1p-52;

@@ -29,6 +29,7 @@ double peak_memory_bytes() {
 }
 
 int thread_count() {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): not static in Kokkos 4
   static const int count = Kokkos::DefaultHostExecutionSpace().concurrency();
   return count;
 }

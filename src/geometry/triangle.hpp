@@ -86,7 +86,9 @@ class alignas(32) TrianglePlanes {
     std::array<double, 4> d;
 #pragma omp simd
     for (int k = 0; k < 4; ++k) d[k] = x_[k] * p.x + y_[k] * p.y + z_[k] * p.z - offset_[k];
-    return {d[0], std::max(std::max(d[1], d[2]), std::max(d[3], 0.0))};
+    const double beyond_two = std::max(d[1], d[2]);
+    const double beyond_third = std::max(d[3], 0.0);
+    return {d[0], std::max(beyond_two, beyond_third)};
   }
 
  private:

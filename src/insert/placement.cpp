@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/loops.hpp"
@@ -23,7 +24,7 @@ class BallTable {
       giants_.push_back(ball);
       return;
     }
-    any_cell(ball, [&](std::size_t cell) {
+    std::ignore = any_cell(ball, [&](std::size_t cell) {
       entries_.push_back({ball, std::exchange(latest_[cell], entries_.size())});
       return false;
     });
@@ -52,7 +53,7 @@ class BallTable {
   static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
 
   template <class Test>
-  bool any_cell(const Ball& ball, const Test& test) const {
+  [[nodiscard]] bool any_cell(const Ball& ball, const Test& test) const {
     const Bounds box = Bounds{ball.centre, ball.centre}.grown(ball.radius).clipped(bounds_);
     if (box.empty()) return false;
     const auto cell = [&](const Vec3& corner, int k) {

@@ -54,6 +54,7 @@ constexpr std::array mesh_fields{
 
 std::vector<Facet> facets_of(const DumpSettings& settings, const PartList& parts) {
   std::vector<const Mesh*> meshes;
+  meshes.reserve(settings.meshes.size());
   for (const std::string& id : settings.meshes) meshes.push_back(&parts.get<Mesh>(id, "a mesh"));
   if (meshes.empty()) {
     for (const Named<Mesh>& mesh : parts.all<Mesh>()) meshes.push_back(mesh.part);
@@ -112,7 +113,7 @@ class MeshVtkDump final : public Dump {
 
 std::vector<std::string> mesh_field_names() {
   std::vector<std::string> names = names_in(mesh_fields);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
 

@@ -17,7 +17,7 @@ int axis_of(Attribute attribute, Attribute first) {
 }
 
 double positive(double value, Attribute attribute, ParticleId id) {
-  if (!(value > 0 && std::isfinite(value))) {
+  if (value <= 0 || !std::isfinite(value)) {
     throw Error("the {} of particle {} would be {}, but it must be positive",
                 attribute_names[static_cast<int>(attribute)], id, value);
   }

@@ -121,7 +121,7 @@ class Parser {
       expect(")");
       return inner;
     }
-    if (rest_.empty() || !(is_name_letter(rest_[0]) || rest_[0] == '.')) fail("a value");
+    if (rest_.empty() || (!is_name_letter(rest_[0]) && rest_[0] != '.')) fail("a value");
     return is_digit(rest_[0]) || rest_[0] == '.' ? number() : name();
   }
 

@@ -127,7 +127,7 @@ Clause Pattern::take(std::span<const Word>& words, const Place& last) const {
 std::string unexpected_word(const std::string& word, std::vector<std::string> choices) {
   constexpr std::size_t most_listed = 12;
   std::ranges::sort(choices);
-  choices.erase(std::unique(choices.begin(), choices.end()), choices.end());
+  choices.erase(std::ranges::unique(choices).begin(), choices.end());
   if (choices.size() > most_listed) {
     return fmt::format("'{}' is unknown here, or not supported{}", printable(word),
                        suggestion(word, choices));

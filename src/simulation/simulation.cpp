@@ -72,7 +72,7 @@ Particles& Simulation::edit_particles() {
 
 void Simulation::create_box(const Bounds& bounds, std::int64_t type_count) {
   if (setup_.type_count > 0) throw Error("the box is already defined");
-  if (!(bounds.volume() > 0 && std::isfinite(bounds.volume()))) {
+  if (bounds.volume() <= 0 || !std::isfinite(bounds.volume())) {
     throw Error("the box must have a finite length, above zero, along each axis");
   }
   if (type_count < 1 || type_count > most_types) {

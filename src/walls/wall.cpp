@@ -31,7 +31,8 @@ std::span<const WallContact> take_contacts_of(Index particle, std::span<const Wa
 void Wall::prepare(const WallSettings& settings, const Materials& materials, const Box& box,
                    const Particles& particles) {
   groups_ = settings.group | only_;
-  model_.emplace(settings.model).prepare(materials);
+  model_ = std::make_unique<ContactModel>(settings.model);
+  model_->prepare(materials);
   const std::string names = join(model_->memories());
   const bool other_memories = std::exchange(memory_names_, names) != names;
   body_ = surface_.placement();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -85,7 +85,7 @@ class Wall {
   Groups only_;
   /// A particle must be in all of these.
   Groups groups_ = all_particles;
-  std::optional<ContactModel> model_;
+  std::unique_ptr<ContactModel> model_;
   std::string memory_names_;
   RigidBody body_;
   WallImages images_;

@@ -116,21 +116,25 @@ void add_computes(Session& session) {
                {{"dynamic <on:yes|no>", no_effect}});
 }
 
+std::optional<OutputFile> print_file(const Arguments& a) {
+  if (!a.has("file") && !a.has("append")) return std::nullopt;
+  const Clause& target = a.one_of({"file", "append"});
+  const std::string title =
+      a.has("title") ? a["title"].text : "# Fix print output for fix " + a["ID"].text;
+  return at(target["file"].place, [&] {
+    OutputFile file(target["file"].text, target.key == "append");
+    if (title != "none") file.write(title + '\n');
+    file.flush();
+    return file;
+  });
+}
+
 std::unique_ptr<Part> make_print(Session& session, const Arguments& a) {
-  std::optional<OutputFile> file;
-  if (a.has("file") || a.has("append")) {
-    const Clause& target = a.one_of({"file", "append"});
-    at(target["file"].place, [&] { file.emplace(target["file"].text, target.key == "append"); });
-    const std::string title =
-        a.has("title") ? a["title"].text : "# Fix print output for fix " + a["ID"].text;
-    if (title != "none") file->write(title + '\n');
-    file->flush();
-  }
   const auto text = [&session, word = Word(a["text"])] {
     return expand(word, session.interpreter.variables().substitutions());
   };
-  return std::make_unique<PeriodicPrint>(
-      a["every"].integer(), text, a["screen"].yes() ? &session.log : nullptr, std::move(file));
+  return std::make_unique<PeriodicPrint>(a["every"].integer(), text,
+                                         a["screen"].yes() ? &session.log : nullptr, print_file(a));
 }
 
 void add_reporting_fixes(Session& session) {
