@@ -40,7 +40,7 @@ Groups GroupNames::find_or_add(const std::string& name) {
 
 void GroupNames::remove(const std::string& name) {
   if (find(name) == all_particles) throw Error("the group 'all' cannot be deleted");
-  names_[std::countr_zero(find(name))] = free_bit;
+  names_[std::countr_zero(find(name))] = std::string(free_bit);
 }
 
 std::string GroupNames::saved() const { return join(names_); }
