@@ -32,3 +32,13 @@ install_missing() {
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}"
 }
+
+# Unpacks a package into a folder, for one that cannot be installed beside what the machine has.
+unpack_package() {
+  local package=$1 folder=$2
+  update_package_lists
+  mkdir -p "$folder"
+  (cd "$folder" && apt-get -qq -o "APT::Sandbox::User=$(id -un)" download "$package")
+  dpkg-deb --extract "$folder/$package"_*.deb "$folder"
+  rm "$folder/$package"_*.deb
+}
