@@ -26,7 +26,7 @@ target_include_directories(scree_library PUBLIC src)
 target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
                                          PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(scree_library PUBLIC Kokkos::kokkos fmt::fmt
-                                    PRIVATE HDF5::HDF5 scree_vtk)
+                                    PRIVATE MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
 # A compiler that may fuse a multiply and an add where it likes would break the same-bits promise.
 target_compile_options(scree_library PUBLIC -ffp-contract=off -fno-math-errno
                        $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)

@@ -5,8 +5,10 @@ endif()
 
 find_package(fmt REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3 REQUIRED COMPONENTS CXX)
+find_package(ZLIB REQUIRED)
 if(HDF5_IS_PARALLEL)
-  find_package(MPI REQUIRED COMPONENTS CXX)
   target_link_libraries(HDF5::HDF5 INTERFACE MPI::MPI_CXX)
 endif()
 # Debian's CMake package for xsimd links a library that does not exist.

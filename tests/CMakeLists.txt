@@ -8,7 +8,9 @@ target_link_libraries(scree_tests PRIVATE scree_library scree_vtk HDF5::HDF5 GTe
 target_compile_options(scree_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 add_dependencies(scree_tests scree)
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
-  "SCREE_ROOT=\"${PROJECT_SOURCE_DIR}\";SCREE_PROGRAM=\"$<TARGET_FILE:scree>\"")
+  "SCREE_ROOT=\"${PROJECT_SOURCE_DIR}\"")
+set_source_files_properties(support/job.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SCREE_PROGRAM=\"$<TARGET_FILE:scree>\";SCREE_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")
 
 # Tests run side by side, so waiting threads must not spin.
 gtest_discover_tests(scree_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

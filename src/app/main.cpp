@@ -1,44 +1,34 @@
-#include <cstdlib>
+#include <csignal>
 #include <iostream>
-#include <iterator>
 
 #include <unistd.h>
 
 #include "app/options.hpp"
+#include "app/preemption.hpp"
 #include "app/version.hpp"
+#include "commands/checkpoint.hpp"
 #include "commands/session.hpp"
-#include "core/runtime.hpp"
-#include "core/text.hpp"
+#include "core/range.hpp"
+#include "parallel/ranks.hpp"
+#include "parallel/runtime.hpp"
 #include "script/help.hpp"
 
 namespace scree {
 namespace {
 
-enum Status : std::uint8_t { success = 0, failure = 1, bad_usage = 2 };
+/// 75 is `EX_TEMPFAIL`: try again later.
+enum Status : std::uint8_t { success = 0, failure = 1, bad_usage = 2, stopped = 75 };
 
-/// Copies that do not know of each other would write over each other's files.
-void refuse_several_ranks() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    const char* size = std::getenv(name);
-    if (size == nullptr || parse_integer(size).value_or(1) <= 1) continue;
-    throw Error("Scree runs as one process: start it without mpirun, and set OMP_NUM_THREADS");
-  }
+std::string counted(int count, const char* thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
-std::shared_ptr<const Source> read_script(const Options& options) {
-  if (options.script) return Source::from_file(*options.script);
-  return Source::from_text("(standard input)", {std::istreambuf_iterator<char>(std::cin), {}});
-}
-
-void run(const Options& options, Log& log) {
-  refuse_several_ranks();
-  const std::shared_ptr<const Source> script = read_script(options);
-  if (options.screen) log.send_screen_to(*options.screen);
-  log.open_file(options.log);
-  const Runtime runtime;
-  log.line(fmt::format("Scree {} on {} thread{}", version(), thread_count(),
-                       thread_count() == 1 ? "" : "s"));
-  Session session(log);
+void start(const Options& options, Session& session, const std::shared_ptr<const Source>& script) {
+  if (options.screen) session.log.send_screen_to(*options.screen);
+  session.log.open_file(options.log);
+  session.log.line(fmt::format("Scree {} on {}{}", version(),
+                               ranks::count() > 1 ? counted(ranks::count(), "rank") + " with " : "",
+                               counted(thread_count(), "thread")));
   session.interpreter.echo_to(options.echo);
   for (const auto& [name, values] : options.variables) {
     session.interpreter.variables().define_index(name, values);
@@ -46,15 +36,45 @@ void run(const Options& options, Log& log) {
   session.interpreter.run(script);
 }
 
-void help(const std::string& topic, Log& log) {
-  const Runtime runtime;
+void run(const Options& options, Log& log, Preemption::Clock::time_point program_start) {
+  const std::shared_ptr<const Source> script = read_script(options.script);
+  Preemption::catch_signals();
+  if (ranks::count() > 1 && ranks::any(thread_count() > allowed_cores())) {
+    note("warning: a rank has more threads than cores; try 'mpirun --bind-to none', or 'srun -c'");
+  }
+  Session session(log);
+  Preemption preemption(options, session, program_start);
+  if (std::optional<State> checkpoint = preemption.find_checkpoint()) {
+    Resumption resumption(session, std::move(*checkpoint), script);
+    resumption.rewind_output();
+    if (options.screen) log.send_screen_to(*options.screen, true);
+    resumption.run();
+  } else {
+    start(options, session, script);
+  }
+  // No rank may still fail when the checkpoint goes.
+  ranks::barrier();
+  preemption.finish();
+}
+
+std::string help(const std::string& topic, Log& log) {
   Session session(log);
   const CommandTable& table = session.interpreter.commands();
-  std::cout << (topic == "--markdown" ? reference_page(table) : help_on(table, topic));
+  return topic == "--markdown" ? reference_page(table) : help_on(table, topic);
+}
+
+void show(std::string_view text) {
+  if (ranks::is_root()) std::cout << text;
 }
 
 Status run_command_line(const std::vector<std::string>& arguments) {
+  const auto program_start = Preemption::Clock::now();
+  // A write past the limit on file sizes is then an error like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // Starting MPI can take a while. Ctrl-C still ends the wait for a script from a terminal.
+  if (isatty(STDIN_FILENO) == 0) Preemption::catch_signals();
   Log log;
+  const Runtime runtime([&](const std::string& message) { log.report_failure(message); });
   Status on_error = bad_usage;
   try {
     if (arguments.empty() && isatty(STDIN_FILENO) != 0)
@@ -62,16 +82,18 @@ Status run_command_line(const std::vector<std::string>& arguments) {
     const Options options = parse_options(arguments);
     on_error = failure;
     switch (options.task) {
-      case Options::Task::run: run(options, log); break;
-      case Options::Task::usage: std::cout << usage; break;
-      case Options::Task::version: std::cout << "Scree " << version() << '\n'; break;
-      case Options::Task::help: help(options.topic, log); break;
+      case Options::Task::run: run(options, log, program_start); break;
+      case Options::Task::usage: show(usage); break;
+      case Options::Task::version: show(fmt::format("Scree {}\n", version())); break;
+      case Options::Task::help: show(help(options.topic, log)); break;
     }
     return success;
+  } catch (const Stopped&) {
+    return stopped;
   } catch (const LocatedError& error) {
-    log.report_failure(error.what());
+    Runtime::fail(error.what());
   } catch (const std::exception& error) {
-    log.report_failure(std::string("scree: error: ") + error.what());
+    Runtime::fail(std::string("scree: error: ") + error.what());
   }
   return on_error;
 }

@@ -35,6 +35,22 @@ class Words {
   std::span<const std::string> rest_;
 };
 
+/// From `[[[D-]HH:]MM:]SS`.
+double seconds_from(const std::string& text, const std::string& flag) {
+  double seconds = 0;
+  std::string_view rest = text;
+  for (const auto& [unit, separator] :
+       {std::pair{1.0, ':'}, {60.0, ':'}, {3600.0, '-'}, {86400.0, ' '}}) {
+    const std::size_t cut = rest.rfind(separator);
+    const std::optional<double> count = parse_real(rest.substr(cut + 1));
+    if (!count || *count < 0) break;
+    seconds += unit * *count;
+    if (cut == std::string_view::npos) return std::min(seconds, 1e9);
+    rest = rest.substr(0, cut);
+  }
+  throw Error("{} takes a time such as 90 (seconds), 1:30:00 or 2-12:00:00, not '{}'", flag, text);
+}
+
 void take_option(Words& words, Options& options) {
   const std::string& flag = words.take();
   if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
@@ -51,6 +67,14 @@ void take_option(Words& words, Options& options) {
     options.screen = words.value_of(flag);
   } else if (flag == "-echo" || flag == "-e") {
     options.echo = log_destination(words.value_of(flag));
+  } else if (flag == "--resume") {
+    options.resume = true;
+  } else if (flag == "--checkpoint") {
+    options.checkpoint = words.value_of(flag);
+  } else if (flag == "--walltime") {
+    options.walltime = seconds_from(words.value_of(flag), flag);
+  } else if (flag == "--checkpoint-every") {
+    options.checkpoint_every = seconds_from(words.value_of(flag), flag);
   } else if (flag == "--help" || flag == "-help" || flag == "-h") {
     options.task = Options::Task::usage;
   } else if (flag == "--version") {
@@ -58,7 +82,8 @@ void take_option(Words& words, Options& options) {
   } else if (flag != "-nocite" && flag != "-nc") {
     throw Error(
         "unknown option '{}'{}", flag,
-        suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--help", "--version"}));
+        suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--resume", "--checkpoint",
+                          "--checkpoint-every", "--walltime", "--help", "--version"}));
   }
 }
 
@@ -75,11 +100,18 @@ Runs a script: FILE, or standard input.
   -screen, -sc FILE|none   where screen output goes
   -echo, -e none|screen|log|both
                            where commands are repeated (default: log)
+  --resume                 goes on from the checkpoint, if there is one
+  --walltime TIME          stops with a checkpoint after [[[D-]HH:]MM:]SS
+  --checkpoint-every TIME  writes a checkpoint this often, and carries on
+  --checkpoint FILE        its name (default: the script's, with .checkpoint, in this folder)
   --help, -help, -h        this text
   --version                the version
 
-OMP_NUM_THREADS sets the number of threads (default: all cores). No result depends on it.
-The exit status is 0 on success, 1 after an error, and 2 for a mistake on the command line.
+SIGTERM, SIGUSR1 and Ctrl-C stop with a checkpoint too.
+mpirun or srun starts several ranks. OMP_NUM_THREADS sets the threads of each (default: its share
+of the cores). No result depends on either.
+The exit status is 0 on success, 1 after an error, 2 for a mistake on the command line, and 75
+after a stop with a checkpoint.
 )";
 
 Options parse_options(const std::vector<std::string>& arguments) {

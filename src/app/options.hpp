@@ -22,6 +22,12 @@ struct Options {
   std::optional<std::string> screen;
   Log::To echo = Log::To::file;
   std::vector<std::pair<std::string, std::vector<std::string>>> variables;
+
+  bool resume = false;
+  std::optional<std::string> checkpoint;
+  /// In seconds.
+  std::optional<double> walltime;
+  std::optional<double> checkpoint_every;
 };
 
 Options parse_options(const std::vector<std::string>& arguments);

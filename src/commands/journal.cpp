@@ -2,31 +2,58 @@
 
 #include <algorithm>
 
+#include "script/archive.hpp"
+
 namespace scree {
 
-std::optional<Journal::Entry> Journal::define(Entry entry) {
-  const auto old = std::ranges::find(entries_, entry.id, &Entry::id);
-  if (old != entries_.end()) return std::exchange(*old, std::move(entry));
-  entries_.push_back(std::move(entry));
-  return std::nullopt;
-}
-
-std::optional<Journal::Entry> Journal::remove(const std::string& id) {
-  const auto old = std::ranges::find(entries_, id, &Entry::id);
-  if (old == entries_.end()) return std::nullopt;
-  Entry removed = std::move(*old);
-  entries_.erase(old);
-  return removed;
-}
-
-void Journal::note_change(const std::string& id, const std::string& command) {
+const Journal::Entry* Journal::find(const std::string& id) const {
   const auto entry = std::ranges::find(entries_, id, &Entry::id);
-  if (entry != entries_.end()) entry->changes += command + '\n';
+  return entry == entries_.end() ? nullptr : &*entry;
+}
+
+Journal::Entry& Journal::find_or_add(const std::string& id) {
+  const auto entry = std::ranges::find(entries_, id, &Entry::id);
+  return entry == entries_.end() ? entries_.emplace_back(Entry{id}) : *entry;
+}
+
+std::shared_ptr<const Journal::Record> Journal::record(std::string defines,
+                                                       std::vector<Word> words) {
+  return std::make_shared<Record>(Record{++records_, std::move(defines), std::move(words), used_});
+}
+
+void Journal::note_use(const std::string& id) const {
+  if (const Entry* entry = find(id); entry != nullptr && entry->record)
+    used_.push_back(entry->record);
+}
+
+bool Journal::define(Definition definition) {
+  auto& [id, words, group, forces] = definition;
+  return std::exchange(find_or_add(id), {id, record(id, std::move(words)), group, forces}).forces ==
+         Forces::depend_on_it;
+}
+
+bool Journal::remove(const std::string& id) {
+  const Entry* old = find(id);
+  const bool mattered = old != nullptr && old->forces == Forces::depend_on_it;
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.id == id; });
+  return mattered;
+}
+
+void Journal::note_change(const std::string& id, const std::string& key, std::vector<Word> words) {
+  auto& changes = find_or_add(id).changes;
+  std::erase_if(changes, [&](const auto& change) { return change.first == key; });
+  changes.emplace_back(key, record("", std::move(words)));
 }
 
 const Place* Journal::place_of(const std::string& id) const {
-  const auto entry = std::ranges::find(entries_, id, &Entry::id);
-  return entry == entries_.end() ? nullptr : &entry->place;
+  const Entry* entry = find(id);
+  return entry != nullptr && entry->record ? &entry->record->words[0].place : nullptr;
+}
+
+std::vector<std::string> Journal::ids() const {
+  std::vector<std::string> ids(entries_.size());
+  std::ranges::transform(entries_, ids.begin(), &Entry::id);
+  return ids;
 }
 
 Groups Journal::groups_under_force() const {
@@ -45,17 +72,20 @@ Groups Journal::groups_named() const {
 std::string Journal::force_definitions() const {
   std::string text;
   for (const Entry& entry : entries_) {
-    if (entry.forces == Forces::depend_on_it) text += entry.text + '\n';
+    if (entry.forces == Forces::depend_on_it) text += text_of(entry.record->words) + '\n';
   }
   return text;
 }
 
-void Journal::save(State& state) const {
+void Journal::save_fix_changes(State& state) const {
   state.children = restored_;
   for (const Entry& entry : entries_) {
     state.children.erase(entry.id);
-    if (entry.changes.empty()) continue;
-    state.children[entry.id].texts = {{"definition", entry.text}, {"changes", entry.changes}};
+    if (entry.changes.empty() || entry.forces != Forces::depend_on_it) continue;
+    std::map<std::string, std::string>& texts = state.children[entry.id].texts;
+    texts["definition"] = text_of(entry.record->words);
+    for (const auto& [key, change] : entry.changes)
+      texts["changes"] += text_of(change->words) + '\n';
   }
 }
 
@@ -63,6 +93,42 @@ std::string Journal::restored_changes(const std::string& id, const std::string& 
   const auto saved = restored_.find(id);
   if (saved == restored_.end() || saved->second.text("definition") != text) return {};
   return saved->second.text("changes");
+}
+
+void Journal::save(State& state, Archive& archive) const {
+  std::map<std::int64_t, const Record*> needed;
+  const std::function<void(const Record&)> keep = [&](const Record& record) {
+    if (!needed.emplace(record.number, &record).second) return;
+    for (const std::shared_ptr<const Record>& need : record.needs) keep(*need);
+  };
+  std::vector<Word> order;
+  for (const Entry& entry : entries_) {
+    order.push_back({entry.id});
+    if (entry.record) keep(*entry.record);
+    for (const auto& [key, change] : entry.changes) keep(*change);
+  }
+  archive.put(state.children["ids"], order);
+  State& commands = state.children["commands"];
+  for (const auto& [number, record] : needed) {
+    State& saved = commands.add_item();
+    saved.texts["defines"] = record->defines;
+    archive.put(saved, record->words);
+  }
+}
+
+void Journal::replay(const State& state, const Archive& archive, const Player& player) {
+  for (const State* command : state.child("commands").items()) {
+    if (find(command->text("defines")) != nullptr) player.forget(command->text("defines"));
+    player.execute(archive.words(*command));
+  }
+  const std::vector<Word> order = archive.words(state.child("ids"));
+  const auto position = [&](const std::string& id) {
+    return std::ranges::find(order, id, &Word::text);
+  };
+  for (const std::string& id : ids()) {
+    if (position(id) == order.end()) player.forget(id);
+  }
+  std::ranges::sort(entries_, {}, [&](const Entry& entry) { return position(entry.id); });
 }
 
 }  // namespace scree

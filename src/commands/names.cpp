@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "io/keywords.hpp"
 #include "measure/totals.hpp"
+#include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -40,6 +41,16 @@ constexpr std::array<GroupFunction, 7> group_functions{{
        return std::clamp(side < 3 ? extent.low[side] : extent.high[side - 3], -1e20, 1e20);
      }},
 }};
+
+/// A value that one rank at most has.
+struct Finding {
+  bool found = false;
+  double value = 0;
+
+  void merge(const Finding& other) {
+    if (other.found) *this = other;
+  }
+};
 
 template <class Map>
 const auto& look_up(const Map& map, const std::string& id, const char* what) {
@@ -78,16 +89,19 @@ Formula Names::resolve(const Reference& reference) const {
 Formula Names::for_particle(Formula formula, std::int64_t id) const {
   return Formula::input(
       [this, id, finder = ParticleFinder(id), own = std::move(formula)]() mutable {
-        const std::optional<Index> index = finder.in(simulation_.particles());
-        if (!index) {
+        own.refresh();
+        Finding finding;
+        if (const std::optional<Index> index = finder.in(simulation_.particles())) {
+          finding = {true, evaluate(own, simulation_.particles(), *index)};
+        }
+        finding = ranks::merged(finding);
+        if (!finding.found) {
           // A run should not end because a particle that it follows is lost, or not yet inserted.
           const std::string text =
               fmt::format("there is no particle {}; formulas read its values as zero", id);
           log_.warn_once(text, text);
-          return 0.0;
         }
-        own.refresh();
-        return evaluate(own, simulation_.particles(), *index);
+        return finding.value;
       });
 }
 

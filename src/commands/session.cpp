@@ -3,6 +3,7 @@
 #include "commands/liggghts/commands.hpp"
 #include "core/text.hpp"
 #include "io/restart_file.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 
@@ -14,6 +15,17 @@ Session::Session(Log& destination)
       thermo(log) {
   add_language_commands(interpreter);
   add_liggghts_commands(*this);
+  interpreter.between_commands = [this] {
+    if (ranks::any(pause.is_wanted())) pause.take();
+  };
+}
+
+void Session::add(Command command) {
+  command.action = [this, action = std::move(command.action)](const Arguments& arguments) {
+    journal.begin_command();
+    action(arguments);
+  };
+  interpreter.commands().add(std::move(command));
 }
 
 Groups Session::group(const Word& name) const {
@@ -21,6 +33,7 @@ Groups Session::group(const Word& name) const {
 }
 
 const Region& Session::region(const Word& id) const {
+  journal.note_use("region " + id.text);
   return *at(id.place, [&] { return &names.region(id.text); });
 }
 
@@ -59,22 +72,29 @@ void Session::require_no_box(const Arguments& command) const {
 void Session::define_part(const Arguments& command, const std::string& style,
                           std::unique_ptr<Part> part, Groups group, Forces forces) {
   const std::string& id = command["ID"].text;
-  const auto replaced = journal.define({id, command.text(), command.words[0].place, group, forces});
-  if (replaced && replaced->forces == Forces::depend_on_it) simulation.invalidate_forces();
+  if (journal.define({id, command.words, group, forces})) simulation.invalidate_forces();
   simulation.add_part(id, style, std::move(part), [&] {
-    interpreter.run(
-        Source::from_text("(restart file)", journal.restored_changes(id, command.text())));
+    const auto changes =
+        Source::from_text("(restart file)", journal.restored_changes(id, command.text()));
+    for (std::size_t next = 0; next < changes->lines.size();) {
+      interpreter.commands().execute(Line::read(changes, next).words());
+    }
   });
 }
 
-void Session::remove_part(const std::string& id) {
-  simulation.remove_part(id);
-  const auto removed = journal.remove(id);
-  if (removed && removed->forces == Forces::depend_on_it) simulation.invalidate_forces();
+void Session::forget(const std::string& id) {
+  const std::size_t blank = id.find(' ');
+  const std::string name = id.substr(blank + 1);
+  if (blank == std::string::npos) simulation.remove_part(id);
+  if (id.starts_with("region ")) names.regions.erase(name);
+  if (id.starts_with("compute ")) names.computes.erase(name);
+  std::erase_if(dumps, [&](const auto& dump) { return dump->settings().id == id; });
+  restart_schedules.erase(id);
+  if (journal.remove(id)) simulation.invalidate_forces();
 }
 
 void Session::note_definition(const std::string& id, const Arguments& command, Groups group) {
-  journal.define({id, command.text(), command.words[0].place, group});
+  journal.define({id, command.words, group});
 }
 
 void Session::with_blame(const std::function<void()>& action) const {
@@ -106,24 +126,33 @@ std::string Session::describe_forces() {
 
 void Session::run(Step steps) {
   std::vector<Observer*> observers;
-  observers.reserve(dumps.size() + 1);
+  observers.reserve(dumps.size() + restart_schedules.size() + 1);
   for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
+  for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
   observers.push_back(&thermo);
   journal.forget_restored();
   simulation.describe_forces(describe_forces());
-  with_blame([&] { simulation.run(steps, observers); });
+  with_blame([&] {
+    if (interpreter.take_interruption()) {
+      simulation.finish_run(observers, pause);
+    } else {
+      simulation.run(steps, observers, pause);
+    }
+  });
 }
 
-void Session::write_restart(const std::string& path) const {
+State Session::save() const {
   State state = simulation.save();
-  journal.save(state.children["fix_changes"]);
-  write_restart_file(path, state);
+  journal.save_fix_changes(state.children["fix_changes"]);
+  return state;
 }
+
+void Session::write_restart(const std::string& path) const { write_restart_file(path, save()); }
 
 void Session::read_restart(const std::string& path) {
   const State state = read_restart_file(path);
   simulation.load(state);
-  journal.load(state.child("fix_changes"));
+  journal.load_fix_changes(state.child("fix_changes"));
 }
 
 }  // namespace scree

@@ -7,6 +7,7 @@
 #include "commands/journal.hpp"
 #include "commands/names.hpp"
 #include "io/dump.hpp"
+#include "io/restart_schedule.hpp"
 #include "io/thermo.hpp"
 #include "script/interpreter.hpp"
 #include "simulation/simulation.hpp"
@@ -25,8 +26,13 @@ class Session {
   Journal journal;
   Thermo thermo;
   std::vector<std::unique_ptr<Dump>> dumps;
+  std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
+  /// Taken between steps and between commands.
+  Pause pause;
+  /// Commands are being given again, to rebuild what a checkpoint holds. They write nothing.
+  bool replaying = false;
 
-  void add(Command command) { interpreter.commands().add(std::move(command)); }
+  void add(Command command);
 
   // Each of these fails at the word that it is given.
   [[nodiscard]] Groups group(const Word& name) const;
@@ -38,6 +44,7 @@ class Session {
   [[nodiscard]] Expression global_expression(const Word& word);
   template <class Role>
   [[nodiscard]] Role& part(const Word& id, const char* what) const {
+    journal.note_use(id.text);
     return *at(id.place, [&] { return &simulation.parts().get<Role>(id.text, what); });
   }
 
@@ -46,13 +53,15 @@ class Session {
 
   void define_part(const Arguments& command, const std::string& style, std::unique_ptr<Part> part,
                    Groups group, Forces forces);
-  void remove_part(const std::string& id);
-  /// Lets errors that are laid at `id` point to this command.
+  /// Removes what the journal has under this ID, of whatever kind.
+  void forget(const std::string& id);
+  /// Lets errors that are laid at `id` point to this command, and a resumed run give it again.
   void note_definition(const std::string& id, const Arguments& command, Groups group = 0);
   /// Runs `action`, and puts an error that has a culprit at that culprit's definition.
   void with_blame(const std::function<void()>& action) const;
 
   void run(Step steps);
+  [[nodiscard]] State save() const;
   void write_restart(const std::string& path) const;
   void read_restart(const std::string& path);
 

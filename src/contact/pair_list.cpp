@@ -5,13 +5,9 @@
 #include <limits>
 
 #include "core/text.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
-namespace {
-
-using IdPair = std::array<ParticleId, 2>;
-
-}  // namespace
 
 bool PairList::set_memories(const std::vector<std::string>& names) {
   if (join(names) == memory_names_) return true;
@@ -19,7 +15,7 @@ bool PairList::set_memories(const std::vector<std::string>& names) {
   memory_names_ = join(names);
   width_ = names.size();
   shares_.clear();
-  carrying_ = false;
+  drop_carried();
   return had_none;
 }
 
@@ -32,7 +28,8 @@ void PairList::for_each_contact(const Share& share, const Visit& visit) const {
     for (; word != 0; word &= word - 1) {
       const std::size_t slot = byte * octet + std::countr_zero(word);
       const Pair& pair = share.pairs[slot];
-      if (share.particles.contains(pair.first)) visit(pair, share.memory.data() + slot * width_);
+      if (share.particles.contains(pair.first) || is_ghost(pair.first))
+        visit(pair, share.memory.data() + slot * width_);
     }
   }
 }
@@ -71,10 +68,69 @@ void PairList::index_carried(Index particle_count, std::span<const Index> new_in
   });
 }
 
-void PairList::rebuild(const PairSearch& search, const Shares& shares, Index particle_count,
+PairList::Loose PairList::loosened(const Particles& particles, const Pair& pair,
+                                   const Record* memory) const {
+  const auto id_of = [&](Index i) {
+    return is_ghost(i) ? ghost_ids_[i - listed_particles_] : particles.id[i];
+  };
+  Loose contact{.memory = {}, .ids = {id_of(pair.first), id_of(pair.second)}};
+  std::copy_n(memory, width_, contact.memory.begin());
+  return contact;
+}
+
+const Record* PairList::find_loose(const Pair& pair) const {
+  const IdPair ids{ids_[pair.first], ids_[pair.second]};
+  const auto found = std::ranges::lower_bound(loose_, ids, {}, &Loose::ids);
+  return found != loose_.end() && found->ids == ids ? found->memory.data() : nullptr;
+}
+
+void PairList::sort_loose() {
+  std::ranges::sort(loose_, {}, &Loose::ids);
+  loose_.erase(std::ranges::unique(loose_, {}, &Loose::ids).begin(), loose_.end());
+}
+
+// Each rank answers for the ends that it owns. A ghost's owner has its own copy of the contact.
+void PairList::pack(const Particles& particles, Migration& migration) {
+  ranks::Mail<Loose> mail(ranks::count());
+  const auto indices =
+      loose_.empty() ? decltype(particles.index_by_id())() : particles.index_by_id();
+  for (const Loose& contact : loose_) {
+    for (const ParticleId id : contact.ids) {
+      const auto found = indices.find(id);
+      if (found != indices.end()) mail[migration.destination(found->second)].push_back(contact);
+    }
+  }
+  if (!carrying_ && width_ > 0) carry_contacts();
+  const auto stays = [&](Index i) { return !is_ghost(i) && !migration.leaves(i); };
+  for (std::size_t run = 0; carrying_ && run < carried_runs_.size(); ++run) {
+    for (Index k = carried_runs_[run].begin; k < carried_runs_[run].end; ++k) {
+      Pair& pair = carried_[k].pair;
+      if (pair.first < 0 || (stays(pair.first) && stays(pair.second))) continue;
+      const Loose contact = loosened(particles, pair, &carried_memory_[k * width_]);
+      for (const Index i : {pair.first, pair.second}) {
+        if (!is_ghost(i)) mail[migration.destination(i)].push_back(contact);
+      }
+      pair.first = -1;
+    }
+  }
+  migration.pack(mail);
+  loose_ = std::move(mail[ranks::own()]);
+}
+
+void PairList::unpack(std::vector<Migration::Arrival>& arrivals) {
+  for (Migration::Arrival& arrival : arrivals) {
+    std::ranges::copy(arrival.luggage.take_list<Loose>(), std::back_inserter(loose_));
+  }
+  sort_loose();
+}
+
+void PairList::rebuild(const PairSearch& search, const Shares& shares, const Particles& particles,
                        std::span<const Index> new_index) {
   if (!carrying_ && width_ > 0) carry_contacts();
-  if (carrying_) index_carried(particle_count, new_index);
+  if (carrying_) index_carried(particles.size_with_ghosts(), new_index);
+  listed_particles_ = particles.size();
+  ids_ = particles.id.data();
+  ghost_ids_.assign(ids_ + particles.size(), ids_ + particles.size_with_ghosts());
 
   shares_.resize(shares.count());
   for (int k = 0; k < shares.count(); ++k) {
@@ -96,11 +152,16 @@ void PairList::rebuild(const PairSearch& search, const Shares& shares, Index par
 }
 
 void PairList::save(State& state, const Particles& particles) const {
-  std::vector<std::pair<IdPair, const Record*>> contacts;
+  // The owner of a contact's first particle saves it.
+  std::vector<Loose> contacts = loose_;
+  if (!contacts.empty()) {
+    const auto indices = particles.index_by_id();
+    std::erase_if(contacts,
+                  [&](const Loose& contact) { return !indices.contains(contact.ids[0]); });
+  }
   const auto note = [&](const Pair& pair, const Record* memory) {
-    if (pair.first >= 0 && particles.in(pair.first, all_particles) &&
-        particles.in(pair.second, all_particles)) {
-      contacts.emplace_back(IdPair{particles.id[pair.first], particles.id[pair.second]}, memory);
+    if (pair.first >= 0 && !is_ghost(pair.first) && particles.in(pair.first, all_particles)) {
+      contacts.push_back(loosened(particles, pair, memory));
     }
   };
   if (carrying_) {
@@ -112,45 +173,44 @@ void PairList::save(State& state, const Particles& particles) const {
   } else if (width_ > 0) {
     for (const Share& share : shares_) for_each_contact(share, note);
   }
-  std::ranges::sort(contacts);
+  std::ranges::sort(contacts, {}, &Loose::ids);
 
   std::vector<IdPair> ids;
   ids.reserve(contacts.size());
-  for (const auto& contact : contacts) ids.push_back(contact.first);
+  for (const auto& contact : contacts) ids.push_back(contact.ids);
+  state.spread_by("ids");
   state.put_rows<std::int64_t>("ids", ids);
   state.texts["memories"] = memory_names_;
   std::size_t r = 0;
   for (const std::string_view name : split_words(memory_names_)) {
     std::vector<Record> column;
     column.reserve(contacts.size());
-    for (const auto& contact : contacts) column.push_back(contact.second[r]);
+    for (const auto& contact : contacts) column.push_back(contact.memory[r]);
     state.put_rows(std::string(name), column);
     ++r;
   }
 }
 
-void PairList::load(const State& state, const Particles& particles) {
+void PairList::load(const State& state) {
   memory_names_ = state.text("memories");
   const std::vector<std::string_view> names = split_words(memory_names_);
+  if (names.size() > ContactModel::most_memories)
+    throw Error("the saved contacts remember too much");
   width_ = names.size();
-  shares_.clear();
-
   const auto ids = state.rows<IdPair, std::int64_t>("ids");
-  const auto indices = particles.index_by_id();
-  carried_.reset(ids.size());
-  for (std::size_t k = 0; k < ids.size(); ++k) {
-    if (!indices.contains(ids[k][0]) || !indices.contains(ids[k][1])) {
-      throw Error("a saved contact names a particle that was not saved");
-    }
-    carried_[k].pair = {indices.at(ids[k][0]), indices.at(ids[k][1])};
-  }
-  carried_memory_.reset(ids.size() * width_);
+  loose_.assign(ids.size(), {});
+  for (std::size_t k = 0; k < ids.size(); ++k) loose_[k].ids = ids[k];
   for (std::size_t r = 0; r < width_; ++r) {
     const auto column = state.rows<Record>(std::string(names[r]), ids.size());
-    for (std::size_t k = 0; k < ids.size(); ++k) carried_memory_[k * width_ + r] = column[k];
+    for (std::size_t k = 0; k < ids.size(); ++k) loose_[k].memory[r] = column[k];
   }
-  carried_runs_ = {Range{0, static_cast<Index>(ids.size())}};
-  carrying_ = true;
+  ranks::Mail<Loose> copies(ranks::count());
+  for (const Loose& contact : loose_) {
+    const int partner = ranks::holder_of(contact.ids[1]);
+    if (partner != ranks::own()) copies[partner].push_back(contact);
+  }
+  std::ranges::copy(ranks::deliver(std::move(copies)), std::back_inserter(loose_));
+  sort_loose();
 }
 
 }  // namespace scree

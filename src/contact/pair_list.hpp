@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "contact/contact_model.hpp"
+#include "parallel/migration.hpp"
 #include "search/pair_search.hpp"
 
 namespace scree {
 
 /// The pairs that may touch, share by share, with what each contact remembers. A pair that spans
-/// two shares is in both, and both copies of its memory go through the same arithmetic.
+/// two shares or two ranks is in both, and both copies of its memory go through the same
+/// arithmetic.
 class PairList {
  public:
   /// Pairs come in octets, so that one byte says which of them touch.
@@ -29,26 +32,46 @@ class PairList {
   bool set_memories(const std::vector<std::string>& names);
   [[nodiscard]] std::size_t width() const { return width_; }
 
+  /// Sends contacts after their particles. With several ranks, each rebuild needs this first.
+  void pack(const Particles& particles, Migration& migration);
+  void unpack(std::vector<Migration::Arrival>& arrivals);
+
   /// Takes the pairs of a new search. If the particles have been reordered since the last one,
   /// `new_index` says where each went, or has -1.
-  void rebuild(const PairSearch& search, const Shares& shares, Index particle_count,
+  void rebuild(const PairSearch& search, const Shares& shares, const Particles& particles,
                std::span<const Index> new_index);
 
   Share& share(int k) { return shares_[k]; }
+
+  [[nodiscard]] const std::vector<Share>& shares() const { return shares_; }
+
+  /// Calls `visit(i)` for each end of a pair that is not a ghost.
+  template <class Visit>
+  void for_each_end(const Visit& visit) const {
+    for (const Share& share : shares_) {
+      for (const auto& [first, second] : share.pairs.span()) {
+        if (share.particles.contains(first)) visit(first);
+        if (share.particles.contains(second)) visit(second);
+      }
+    }
+  }
 
   /// Fills the memory of a pair that is found to touch: as it was before a rebuild, or with zeros.
   void begin_contact(const Pair& pair, Record* memory) const {
     Index k = carrying_ ? latest_carried_[pair.first] : -1;
     while (k >= 0 && carried_[k].pair.second != pair.second) k = carried_[k].earlier;
-    for (std::size_t r = 0; r < width_; ++r) {
-      memory[r] = k >= 0 ? carried_memory_[k * width_ + r] : Record{};
-    }
+    const Record* earlier = k >= 0 ? &carried_memory_[k * width_] : nullptr;
+    if (k < 0 && !loose_.empty()) earlier = find_loose(pair);
+    for (std::size_t r = 0; r < width_; ++r) memory[r] = earlier != nullptr ? earlier[r] : Record{};
   }
   /// Call once every pair of a new list has been tested.
-  void drop_carried() { carrying_ = false; }
+  void drop_carried() {
+    carrying_ = false;
+    loose_.clear();
+  }
 
   void save(State& state, const Particles& particles) const;
-  void load(const State& state, const Particles& particles);
+  void load(const State& state);
 
  private:
   /// A contact on its way from one list to the next.
@@ -58,7 +81,23 @@ class PairList {
     Index earlier;
   };
 
-  /// Calls `visit(pair, memory)` for the contacts whose first particle a share owns.
+  using IdPair = std::array<ParticleId, 2>;
+
+  /// A contact that is known by its IDs, since its particles are not both at their old indices
+  /// here: one is a ghost or has changed rank, or it comes from a file.
+  struct Loose {
+    std::array<Record, ContactModel::most_memories> memory;
+    IdPair ids;
+  };
+
+  [[nodiscard]] bool is_ghost(Index i) const { return i >= listed_particles_; }
+  [[nodiscard]] Loose loosened(const Particles& particles, const Pair& pair,
+                               const Record* memory) const;
+  [[nodiscard]] const Record* find_loose(const Pair& pair) const;
+  void sort_loose();
+
+  /// Calls `visit(pair, memory)` for a share's contacts, leaving to another share those whose first
+  /// particle it owns.
   template <class Visit>
   void for_each_contact(const Share& share, const Visit& visit) const;
   void carry_contacts();
@@ -68,12 +107,19 @@ class PairList {
   std::size_t width_ = 0;
   std::vector<Share> shares_;
 
+  /// As they were at the last rebuild.
+  Index listed_particles_ = 0;
+  std::vector<ParticleId> ghost_ids_;
+  const ParticleId* ids_ = nullptr;
+
   bool carrying_ = false;
   Array<Carried> carried_{"carried contacts"};
   Array<Record> carried_memory_{"carried memory"};
   Array<Index> latest_carried_{"latest carried contact of each particle"};
   /// Runs of `carried_` that have no first particle in common.
   std::vector<Range> carried_runs_;
+  /// In the order of their IDs.
+  std::vector<Loose> loose_;
 };
 
 }  // namespace scree

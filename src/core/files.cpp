@@ -10,8 +10,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
-
 namespace scree {
 namespace {
 
@@ -40,30 +38,33 @@ std::string from_utf16(std::string_view bytes) {
   return text;
 }
 
-bool sync_to_disk(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY);
-  if (descriptor < 0) return false;
-  const bool synced = fsync(descriptor) == 0;
-  close(descriptor);
-  return synced;
-}
+bool output_is_ours = true;
 
 }  // namespace
 
-std::string read_file(const std::string& path) {
+std::ifstream open_to_read(const std::string& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw Error("cannot read '{}': it is a folder", path);
   }
-  const std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   if (!file) throw Error("cannot read '{}': {}", path, std::strerror(errno));
+  return file;
+}
+
+std::string read_file(const std::string& path) {
+  const std::ifstream file = open_to_read(path);
   std::ostringstream bytes;
   bytes << file.rdbuf();
   return std::move(bytes).str();
 }
 
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
 std::string plain_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = from_utf16(bytes);
+  if (is_utf16(bytes)) bytes = from_utf16(bytes);
   std::size_t size = 0;
   for (std::size_t k = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; k < bytes.size(); ++k) {
     char c = bytes[k];
@@ -80,72 +81,38 @@ std::string plain_text(std::string bytes) {
   return bytes;
 }
 
+void leave_output_to_another_process() { output_is_ours = false; }
+bool writes_output() { return output_is_ours; }
+
 void create_folders_for(const std::string& path) {
+  if (!writes_output()) return;
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   std::error_code error;
   if (!folder.empty()) std::filesystem::create_directories(folder, error);
   if (error) throw Error("cannot create the folder '{}': {}", folder.string(), error.message());
 }
 
-void replace_file(const std::string& path, const std::function<void(const std::string&)>& write) {
-  create_folders_for(path);
-  const std::string draft = path + ".tmp";
-  try {
-    write(draft);
-    if (!sync_to_disk(draft) || std::rename(draft.c_str(), path.c_str()) != 0) {
-      throw Error("cannot write '{}': {}", path, std::strerror(errno));
-    }
-  } catch (...) {
-    std::remove(draft.c_str());
-    throw;
-  }
-  // Some file systems cannot sync a folder. The file is whole under one name or the other anyway.
-  sync_to_disk(std::filesystem::absolute(path).parent_path());
-}
-
-LineReader::LineReader(std::string path, std::string bytes)
-    : path_(std::move(path)), text_(plain_text(std::move(bytes))) {}
-
-void LineReader::skip_line() {
-  offset_ = std::min(text_.find('\n', offset_), text_.size()) + 1;
-  ++line_;
-}
-
-bool LineReader::next() {
-  words_.clear();
-  while (words_.empty() && offset_ < text_.size()) {
-    const std::size_t start = offset_;
-    skip_line();
-    const std::string_view line = std::string_view(text_).substr(start, offset_ - 1 - start);
-    words_ = split_words(line.substr(0, line.find('#')));
-  }
-  return !words_.empty();
-}
-
-double LineReader::real(std::size_t word) const {
-  const std::optional<double> value = parse_real(words_.at(word));
-  if (!value) fail("expected a number, not '{}'", printable(words_[word]));
-  return *value;
-}
-
-std::int64_t LineReader::integer(std::size_t word) const {
-  const std::optional<std::int64_t> value = parse_integer(words_.at(word));
-  if (!value) fail("expected a whole number, not '{}'", printable(words_[word]));
-  return *value;
+bool sync_to_disk(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY);
+  if (descriptor < 0) return false;
+  const bool synced = fsync(descriptor) == 0;
+  close(descriptor);
+  return synced;
 }
 
 OutputFile::OutputFile(std::string path, bool append) : path_(std::move(path)) {
+  if (!writes_output()) return;
   create_folders_for(path_);
   file_.reset(std::fopen(path_.c_str(), append ? "ab" : "wb"));
   if (!file_) fail();
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+  if (file_ && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
 }
 
 void OutputFile::flush() {
-  if (std::fflush(file_.get()) != 0) fail();
+  if (file_ && std::fflush(file_.get()) != 0) fail();
 }
 
 void OutputFile::fail() const { throw Error("cannot write '{}': {}", path_, std::strerror(errno)); }

@@ -2,55 +2,38 @@
 
 #include <cstdio>
 #include <functional>
+#include <iosfwd>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "core/error.hpp"
 
 namespace scree {
 
+std::ifstream open_to_read(const std::string& path);
 std::string read_file(const std::string& path);
+
+bool is_utf16(std::string_view bytes);
 
 /// Text as editors save it, made plain: no byte-order mark, UTF-16 or non-breaking spaces, and
 /// every line ended by a line feed alone.
 std::string plain_text(std::string bytes);
 
+/// Processes that run together all go through the same motions, but only one writes the output.
+/// In the others, output files and the log take everything and keep nothing.
+void leave_output_to_another_process();
+bool writes_output();
+
 /// Creates the folders that `path` lies in.
 void create_folders_for(const std::string& path);
 
-/// Has `write` produce a draft under another name, and moves it to `path` once it is on the disk.
-void replace_file(const std::string& path, const std::function<void(const std::string&)>& write);
+/// Waits until a file, or a folder's list of names, is on the disk.
+bool sync_to_disk(const std::string& path);
 
-/// Reads a text file as lines of words, skipping blank lines and `#` comments.
-class LineReader {
- public:
-  LineReader(std::string path, std::string bytes);
-
-  /// Moves to the next line that has words. False at the end of the file.
-  bool next();
-  /// Passes over one line, whatever is on it.
-  void skip_line();
-
-  [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
-  [[nodiscard]] double real(std::size_t word) const;
-  [[nodiscard]] std::int64_t integer(std::size_t word) const;
-
-  template <class... Values>
-  [[noreturn]] void fail(fmt::format_string<Values...> format, Values&&... values) const {
-    throw LocatedError("{}:{}: error: {}", path_, line_,
-                       fmt::format(format, std::forward<Values>(values)...));
-  }
-
- private:
-  std::string path_;
-  std::string text_;
-  std::size_t offset_ = 0;
-  std::size_t line_ = 0;
-  std::vector<std::string_view> words_;
-};
+/// Takes the bytes of a file, a part at a time.
+using ByteSink = std::function<void(std::string_view)>;
 
 /// A file to write, in a folder that is created if need be. Every failure is an error.
 class OutputFile {

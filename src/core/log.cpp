@@ -1,6 +1,10 @@
 #include "core/log.hpp"
 
 #include <cstdio>
+#include <sstream>
+
+#include "core/state.hpp"
+#include "core/text.hpp"
 
 namespace scree {
 namespace {
@@ -13,6 +17,7 @@ void write_line(std::optional<OutputFile>& file, std::string_view text) {
 }
 
 void write_line(std::FILE* stream, std::string_view text) {
+  if (!writes_output()) return;
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fputc('\n', stream);
   std::fflush(stream);
@@ -28,18 +33,20 @@ Log::To log_destination(std::string_view word) {
   throw Error("expected none, screen, log or both, not '{}'", word);
 }
 
-void Log::send_screen_to(const std::string& path) {
+void Log::send_screen_to(const std::string& path, bool append) {
   to_terminal_ = false;
   screen_.reset();
-  if (path != "none") screen_.emplace(path);
+  if (path != "none") screen_ = ledger_.open(path, append);
 }
 
 void Log::open_file(const std::string& path, bool append) {
   file_.reset();
-  if (path != "none") file_.emplace(path, append);
+  file_path_ = path;
+  if (path != "none") file_ = ledger_.open(path, append);
 }
 
 void Log::line(std::string_view text, To to) {
+  if (muted_) return;
   if (to == To::screen || to == To::both) {
     if (to_terminal_) write_line(stdout, text);
     write_line(screen_, text);
@@ -62,5 +69,22 @@ void Log::report_failure(std::string_view text) noexcept {
     if (text.find(error.what()) == std::string_view::npos) write_line(stderr, error.what());
   }
 }
+
+void Log::save(State& state) const {
+  ledger_.save(state);
+  state.texts["file"] = file_path_;
+  state.texts["warned"] = join({warned_.begin(), warned_.end()}, "\n");
+}
+
+void Log::load(const State& state) {
+  for (const std::string& path : ledger_.restore(state)) {
+    note(fmt::format("warning: '{}' has lost output from before the checkpoint", path));
+  }
+  open_file(state.text("file"), true);
+  std::istringstream topics(state.text("warned"));
+  for (std::string topic; std::getline(topics, topic);) warned_.insert(topic);
+}
+
+void note(std::string_view text) { write_line(stderr, fmt::format("scree: {}", text)); }
 
 }  // namespace scree

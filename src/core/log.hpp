@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 
-#include "core/files.hpp"
+#include "core/ledger.hpp"
 
 namespace scree {
 
@@ -14,8 +15,12 @@ class Log {
  public:
   enum class To : std::uint8_t { nowhere, screen, file, both };
 
-  void send_screen_to(const std::string& path);
+  /// Of these files and all other output.
+  Ledger& ledger() { return ledger_; }
+
+  void send_screen_to(const std::string& path, bool append = false);
   void open_file(const std::string& path, bool append = false);
+  void set_muted(bool muted) { muted_ = muted; }
 
   void line(std::string_view text, To to = To::both);
   void warn(std::string_view text);
@@ -24,14 +29,24 @@ class Log {
   /// Writes to standard error, and to whatever files still take it.
   void report_failure(std::string_view text) noexcept;
 
+  void save(State& state) const;
+  /// Goes on in the saved log file, with all output files as they were then.
+  void load(const State& state);
+
  private:
+  Ledger ledger_;
   bool to_terminal_ = true;
+  bool muted_ = false;
   std::optional<OutputFile> screen_;
   std::optional<OutputFile> file_;
+  std::string file_path_ = "none";
   std::set<std::string> warned_;
 };
 
 /// From "none", "screen", "log" or "both".
 Log::To log_destination(std::string_view word);
+
+/// Tells the user about the job, not the simulation: on standard error, and so in no output file.
+void note(std::string_view text);
 
 }  // namespace scree

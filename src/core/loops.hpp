@@ -1,11 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/range.hpp"
 
 namespace scree {
+
+/// Starts Kokkos. With no count, `OMP_NUM_THREADS` or the number of cores decides.
+void start_threads(std::optional<int> count);
+void stop_threads();
 
 /// Runs `count` shares through Kokkos, a thread each. If any throw, the first one's error wins.
 void run_on_threads(const char* label, int count, const std::function<void(int)>& body);

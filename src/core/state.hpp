@@ -17,11 +17,26 @@ struct State {
   struct Table {
     std::variant<std::vector<double>, std::vector<std::int64_t>> values;
     std::size_t columns = 1;
+
+    [[nodiscard]] std::size_t rows() const {
+      return std::visit([](const auto& all) { return all.size(); }, values) / columns;
+    }
   };
+
+  static constexpr const char* id_table_key = "sorted_by";
 
   std::map<std::string, Table> tables;
   std::map<std::string, std::string> texts;
   std::map<std::string, State> children;
+
+  /// Says that each rank has only some rows of the tables here: those about its own particles.
+  /// The first column of the table `ids` has the particles' IDs, ascending.
+  void spread_by(const std::string& ids) { texts[id_table_key] = ids; }
+  /// That table's name, or null if every rank has all rows.
+  [[nodiscard]] const std::string* id_table() const {
+    const auto found = texts.find(id_table_key);
+    return found == texts.end() ? nullptr : &found->second;
+  }
 
   /// Saves items that consist of nothing but `Scalar`s, one to a row.
   template <class Scalar = double, class Item>
@@ -70,6 +85,14 @@ struct State {
   }
   [[nodiscard]] const std::string& text(const std::string& name) const { return find(texts, name); }
   [[nodiscard]] const State& child(const std::string& name) const { return find(children, name); }
+
+  /// A list is children that are named by their numbers.
+  State& add_item() { return children[std::to_string(children.size())]; }
+  [[nodiscard]] std::vector<const State*> items() const {
+    std::vector<const State*> list(children.size());
+    for (std::size_t k = 0; k < list.size(); ++k) list[k] = &child(std::to_string(k));
+    return list;
+  }
 
  private:
   template <class Scalar, class Item>

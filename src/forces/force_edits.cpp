@@ -1,5 +1,6 @@
 #include "forces/body_force.hpp"
 #include "parallel/exact_sum.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/attributes.hpp"
 #include "particles/particles.hpp"
 
@@ -19,7 +20,7 @@ class TallyingForce : public BodyForce {
   void end_step() final {
     if (sums_.empty()) return;
     for (std::size_t share = 1; share < sums_.size(); ++share) sums_[0].merge(sums_[share]);
-    total_ = sums_[0].value();
+    total_ = ranks::merged(sums_[0]).value();
   }
 
   void save(State& state) const final { state.put("total_force", total_); }

@@ -14,6 +14,7 @@ class FlatFace {
   /// Throws if they are not in one plane.
   explicit FlatFace(std::vector<Triangle> triangles);
 
+  [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
   [[nodiscard]] Vec3 normal() const { return triangles_[0].normal(); }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] double height_of(const Vec3& point) const {

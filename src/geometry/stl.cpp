@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "core/files.hpp"
+#include "core/line_reader.hpp"
 #include "core/text.hpp"
 
 namespace scree {
@@ -21,8 +22,7 @@ using BinaryFacet = std::array<std::array<float, 3>, 4>;
 
 /// A binary file's title may start with "solid" too, but text holds no zero byte.
 bool is_binary(std::string_view bytes) {
-  const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  return !utf16 && bytes.size() >= header_bytes &&
+  return !is_utf16(bytes) && bytes.size() >= header_bytes &&
          bytes.substr(title_bytes, 4 * facet_bytes).find('\0') != std::string_view::npos;
 }
 
@@ -80,9 +80,9 @@ std::vector<Triangle> read_ascii(LineReader reader) {
 }  // namespace
 
 std::vector<Triangle> read_stl(const std::string& path) {
-  std::string bytes = read_file(path);
+  const std::string bytes = read_file(path);
   std::vector<Triangle> triangles =
-      is_binary(bytes) ? read_binary(path, bytes) : read_ascii(LineReader(path, std::move(bytes)));
+      is_binary(bytes) ? read_binary(path, bytes) : read_ascii(LineReader(path));
   if (triangles.empty()) throw Error("the STL file '{}' holds no triangle", path);
   return triangles;
 }

@@ -24,9 +24,11 @@ class Editor : public Part {
     /// The box as it is now.
     std::function<Bounds()> bounds;
     Log& log;
+    /// The run goes on from a checkpoint, so its start has been seen before.
+    bool resumed = false;
   };
 
-  /// Both return whether they changed a particle.
+  /// Both return whether they changed a particle on any rank.
   virtual bool begin_run(const Scene& scene) = 0;
   virtual bool edit(const Scene& scene) = 0;
 

@@ -1,6 +1,7 @@
 #include "insert/inserter.hpp"
 
 #include "insert/placement.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -37,8 +38,8 @@ bool Inserter::edit(const Scene& scene) {
   const std::int64_t count =
       Random(settings_.seed, Random::Use::count, events_).round(wanted.particles);
   if (count <= 0) return false;
-  if (count > std::numeric_limits<Index>::max() - scene.particles.size()) {
-    throw Error("this would insert {} particles, more than one process can hold", count);
+  if (count / ranks::count() > std::numeric_limits<Index>::max() / 2) {
+    throw Error("this would insert {} particles, more than the ranks can hold", count);
   }
   return insert(scene, count, wanted.effort) > 0;
 }
@@ -50,11 +51,12 @@ std::int64_t Inserter::insert(const Scene& scene, std::int64_t count, double eff
   const Bounds box = scene.bounds();
   const Bounds room = bounds().clipped(box);
   if (room.empty()) throw Error("the volume to insert into lies outside the box");
-  Placement placement(settings_.avoid_overlap ? obstacles(scene.particles, scene.box,
-                                                          room.grown(kinds.front().particle.radius))
-                                              : std::vector<Ball>(),
-                      room, settings_.avoid_overlap,
-                      effort * static_cast<double>(count) * static_cast<double>(settings_.tries));
+  const double largest = kinds.front().particle.radius;
+  const double tries = effort * static_cast<double>(count) * static_cast<double>(settings_.tries);
+  Placement placement({room, largest, settings_.avoid_overlap, tries},
+                      settings_.avoid_overlap
+                          ? obstacles(scene.particles, scene.box, room.grown(largest))
+                          : std::vector<Ball>());
 
   std::int64_t asked = 0;
   std::int64_t placed = 0;
@@ -67,12 +69,17 @@ std::int64_t Inserter::insert(const Scene& scene, std::int64_t count, double eff
       const std::optional<Vec3> place = propose(random, particle.radius, allowed);
       return place && allowed.contains(*place) ? place : std::nullopt;
     };
-    for (const Vec3& centre : placement.place(counts[k], particle.radius, try_place)) {
+    const std::vector<Vec3> centres = placement.place(counts[k], particle.radius, try_place);
+    const ranks::Tally added = ranks::tally(std::ssize(centres));
+    particle.id = scene.particles.last_id() + added.before;
+    for (const Vec3& centre : centres) {
+      ++particle.id;
       particle.centre = centre;
       launch(scene, scene.particles.add(particle));
-      inserted_mass_ += particle.mass();
-      ++placed;
     }
+    scene.particles.use_ids_to(scene.particles.last_id() + added.total);
+    inserted_mass_ += static_cast<double>(added.total) * particle.mass();
+    placed += added.total;
     asked += counts[k];
   }
   inserted_ += placed;

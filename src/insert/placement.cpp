@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/loops.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 namespace {
@@ -76,42 +77,110 @@ class BallTable {
   std::vector<Ball> giants_;
 };
 
+struct Proposal {
+  Vec3 centre;
+  /// The rank that made it, and the candidate's place among that rank's.
+  int rank;
+  Index candidate;
+};
+
 }  // namespace
+
+/// Rules on the places for spheres of one size.
+class Placement::Judge {
+ public:
+  Judge(Placement& owner, double radius, std::size_t expected)
+      : owner_(owner),
+        radius_(radius),
+        present_(owner.settings_.bounds, radius, owner.balls_.size() + expected) {
+    for (const Ball& ball : owner.balls_) present_.add(ball);
+  }
+
+  /// Those of this rank's proposals that stand.
+  std::vector<Proposal> review(const std::vector<Proposal>& own) {
+    ranks::Mail<Proposal> verdicts(ranks::count());
+    std::vector<Ball> accepted;
+    const std::vector<Proposal> proposals = clear_of_balls(with_rivals(own));
+    BallTable rivals(owner_.settings_.bounds, radius_, proposals.size());
+    for (const Proposal& proposal : proposals) {
+      if (owner_.parts_.owner(proposal.centre) == ranks::own() &&
+          !rivals.overlaps(proposal.centre)) {
+        verdicts[proposal.rank].push_back(proposal);
+        accepted.push_back({proposal.centre, radius_});
+      }
+      rivals.add({proposal.centre, radius_});
+    }
+    for (const Ball& ball : owner_.hand_out(accepted)) {
+      present_.add(ball);
+      owner_.balls_.push_back(ball);
+    }
+    return ranks::deliver(std::move(verdicts));
+  }
+
+ private:
+  /// The proposals in this rank's part and those that may overlap them, in the candidates' order.
+  [[nodiscard]] std::vector<Proposal> with_rivals(const std::vector<Proposal>& own) const {
+    ranks::Mail<Proposal> mail(ranks::count());
+    for (const Proposal& proposal : own) {
+      owner_.parts_.for_each_near(proposal.centre, 2.01 * radius_,
+                                  [&](int rank) { mail[rank].push_back(proposal); });
+    }
+    return ranks::deliver(std::move(mail));
+  }
+
+  [[nodiscard]] std::vector<Proposal> clear_of_balls(std::vector<Proposal> proposals) const {
+    constexpr Index rejected = -1;
+    for_each_index("test places", static_cast<Index>(proposals.size()), [&](Index k) {
+      if (present_.overlaps(proposals[k].centre)) proposals[k].candidate = rejected;
+    });
+    std::erase_if(proposals,
+                  [](const Proposal& proposal) { return proposal.candidate == rejected; });
+    return proposals;
+  }
+
+  Placement& owner_;
+  double radius_;
+  BallTable present_;
+};
+
+Placement::Placement(const Settings& settings, const std::vector<Ball>& obstacles)
+    : settings_(settings), parts_(settings.bounds), balls_(hand_out(obstacles)) {}
+
+std::vector<Ball> Placement::hand_out(const std::vector<Ball>& balls) const {
+  ranks::Mail<Ball> mail(ranks::count());
+  for (const Ball& ball : balls) {
+    // It can reject a rival that is a diameter outside the part.
+    const double reach = ball.radius + 3.02 * settings_.largest_radius;
+    parts_.for_each_near(ball.centre, reach, [&](int rank) { mail[rank].push_back(ball); });
+  }
+  return ranks::deliver(std::move(mail));
+}
 
 std::vector<Vec3> Placement::place(std::int64_t count, double radius, const Propose& propose) {
   if (count == 0) return {};
-  BallTable present(bounds_, radius, balls_.size() + count);
-  for (const Ball& ball : balls_) present.add(ball);
-
-  std::vector<std::optional<Vec3>> places(count);
-  std::vector<std::int64_t> waiting(count);
+  const std::int64_t first = ranks::start_of_part(count, ranks::own());
+  std::vector<std::optional<Vec3>> places(ranks::start_of_part(count, ranks::own() + 1) - first);
+  std::vector<Index> waiting(places.size());
   std::iota(waiting.begin(), waiting.end(), 0);
-  for (std::int64_t round = 0; !waiting.empty() && tries_ > 0; ++round) {
-    const auto trying =
-        static_cast<Index>(std::min(std::ceil(tries_), static_cast<double>(waiting.size())));
-    tries_ -= trying;
-    for_each_index("try places", trying, [&](Index k) {
-      std::optional<Vec3>& place = places[waiting[k]];
-      place = propose(waiting[k], round);
-      if (place && avoid_overlap_ && present.overlaps(*place)) place.reset();
-    });
-    const auto is_placed = [&](std::int64_t candidate) { return places[candidate].has_value(); };
-    BallTable rivals(bounds_, radius, std::ranges::count_if(waiting, is_placed));
-    for (const std::int64_t candidate : waiting) {
-      std::optional<Vec3>& place = places[candidate];
-      if (!place || !avoid_overlap_) continue;
-      const Ball ball{*place, radius};
-      if (rivals.overlaps(ball.centre)) {
-        place.reset();
-      } else {
-        present.add(ball);
-        balls_.push_back(ball);
-      }
-      rivals.add(ball);
+  Judge judge(*this, radius, places.size());
+  for (std::int64_t round = 0; settings_.tries > 0; ++round) {
+    const ranks::Tally queue = ranks::tally(std::ssize(waiting));
+    if (queue.total == 0) break;
+    const double trying = std::min(std::ceil(settings_.tries), static_cast<double>(queue.total));
+    settings_.tries -= trying;
+    std::vector<std::optional<Vec3>> tried(
+        std::clamp<std::int64_t>(std::llround(trying) - queue.before, 0, std::ssize(waiting)));
+    for_each_index("try places", static_cast<Index>(tried.size()),
+                   [&](Index k) { tried[k] = propose(first + waiting[k], round); });
+    std::vector<Proposal> proposals;
+    for (std::size_t k = 0; k < tried.size(); ++k) {
+      if (const std::optional<Vec3>& place = tried[k])
+        proposals.push_back({*place, ranks::own(), waiting[k]});
     }
-    std::erase_if(waiting, is_placed);
+    if (settings_.avoid_overlap) proposals = judge.review(proposals);
+    for (const Proposal& proposal : proposals) places[proposal.candidate] = proposal.centre;
+    std::erase_if(waiting, [&](Index candidate) { return places[candidate].has_value(); });
   }
-
   std::vector<Vec3> centres;
   for (const std::optional<Vec3>& place : places) {
     if (place) centres.push_back(*place);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/box.hpp"
+#include "parallel/decomposition.hpp"
 
 namespace scree {
 
@@ -16,26 +17,39 @@ struct Ball {
 /// Random sequential addition, in rounds. In each round every candidate that is left tries one
 /// place, and keeps it if it is clear of all that is there and of that round's earlier candidates.
 /// The outcome thus depends on the candidates' numbers, and not on who tests them.
+///
+/// Each rank proposes for an even part of the candidates, and judges the places in one part of the
+/// volume, so none sees all of them.
 class Placement {
  public:
   /// The place for a candidate in a round, or nothing if that try has failed.
   using Propose = std::function<std::optional<Vec3>(std::int64_t candidate, std::int64_t round)>;
 
-  /// Centres will be proposed within `bounds`. `tries` is shared by all calls of `place`.
-  Placement(std::vector<Ball> obstacles, const Bounds& bounds, bool avoid_overlap, double tries)
-      : balls_(std::move(obstacles)),
-        bounds_(bounds),
-        avoid_overlap_(avoid_overlap),
-        tries_(tries) {}
+  struct Settings {
+    /// Where centres will be proposed.
+    Bounds bounds;
+    double largest_radius;
+    bool avoid_overlap;
+    /// For all calls of `place` together.
+    double tries;
+  };
 
-  /// The centres of those of `count` equal spheres that found a place, in the candidates' order.
+  /// Each rank gives its own obstacles.
+  Placement(const Settings& settings, const std::vector<Ball>& obstacles);
+
+  /// The centres of those of `count` equal spheres that found a place: this rank's stretch of them,
+  /// in the candidates' order.
   std::vector<Vec3> place(std::int64_t count, double radius, const Propose& propose);
 
  private:
+  class Judge;
+
+  /// Gives each rank the balls that can decide a place in its part.
+  [[nodiscard]] std::vector<Ball> hand_out(const std::vector<Ball>& balls) const;
+
+  Settings settings_;
+  Decomposition parts_;
   std::vector<Ball> balls_;
-  Bounds bounds_;
-  bool avoid_overlap_;
-  double tries_;
 };
 
 }  // namespace scree

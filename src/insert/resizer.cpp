@@ -13,7 +13,7 @@ class Resizer final : public Editor {
   bool begin_run(const Scene& scene) override {
     diameter_.compile();
     // Resizing at the start of every run would make a result depend on how a run is split.
-    if (std::exchange(started_, true) && every_ > 0) return false;
+    if (std::exchange(started_, true) && (every_ > 0 || scene.resumed)) return false;
     resize(scene.particles);
     return true;
   }

@@ -17,13 +17,7 @@ class Stream final : public Inserter, public Constraint {
         given_length_(shape.length),
         duration_(shape.duration),
         rate_(rate) {
-    const Vec3& velocity = this->settings().velocity;
-    const double along_normal = dot(velocity, face_.normal());
-    speed_ = std::abs(along_normal);
-    if (speed_ <= 1e-9 * norm(velocity)) {
-      throw Error("'vel' must have a component across the insertion face");
-    }
-    downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
+    aim();
   }
 
   bool begin_run(const Scene& scene) override {
@@ -67,14 +61,26 @@ class Stream final : public Inserter, public Constraint {
   void save(State& state) const override {
     Inserter::save(state);
     state.put_integer("interval", interval_);
+    state.put_rows("face", face_.triangles());
   }
 
   void load(const State& state) override {
     Inserter::load(state);
     interval_ = state.integer("interval");
+    // Like its mesh, the face is where it was, whatever the STL file now says.
+    face_ = FlatFace(state.rows<Triangle>("face"));
+    aim();
   }
 
  private:
+  void aim() {
+    const double along_normal = dot(settings().velocity, face_.normal());
+    speed_ = std::abs(along_normal);
+    if (speed_ <= 1e-9 * norm(settings().velocity))
+      throw Error("'vel' must have a component across the insertion face");
+    downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
+  }
+
   [[nodiscard]] Step interval() const override { return interval_; }
 
   [[nodiscard]] Demand demand(const Scene& scene) const override {

@@ -2,16 +2,18 @@
 
 #include <unordered_map>
 
-#include "core/files.hpp"
+#include "core/line_reader.hpp"
 #include "core/text.hpp"
+#include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
 namespace {
 
+/// Every rank reads the whole file, and keeps the particles that it holds by their IDs.
 class DataFile {
  public:
-  explicit DataFile(const std::string& path) : reader_(path, read_file(path)) {}
+  explicit DataFile(const std::string& path) : reader_(path) {}
 
   void read_into(Simulation& simulation) {
     reader_.skip_line();
@@ -23,11 +25,13 @@ class DataFile {
     }
     simulation.create_box(box_, type_count_);
 
+    bool has_atoms = count_ == 0;
     for (; more; more = reader_.next()) {
       const std::string section(reader_.words()[0]);
-      if (section == "Atoms" && particles_.empty()) {
+      if (section == "Atoms" && last_id_ == 0) {
+        has_atoms = true;
         for_each_row(section, [&] { read_atom(simulation.setup().box); });
-      } else if (section == "Velocities" && std::ssize(particles_) == count_) {
+      } else if (section == "Velocities" && has_atoms) {
         for_each_row(section, [&] { read_velocity(); });
       } else if (parse_real(section)) {
         reader_.fail("the section has more rows than the {} atoms of the header", count_);
@@ -35,8 +39,9 @@ class DataFile {
         reader_.fail("expected the section Atoms, then Velocities, not '{}'", printable(section));
       }
     }
-    if (std::ssize(particles_) != count_) reader_.fail("the file has no Atoms section");
+    if (!has_atoms) reader_.fail("the file has no Atoms section");
     for (const NewParticle& particle : particles_) simulation.add_particle(particle);
+    simulation.use_ids_to(last_id_);
   }
 
  private:
@@ -97,6 +102,8 @@ class DataFile {
     if (!box.wrap(particle.centre, particle.image)) {
       reader_.fail("particle {} lies outside the box", particle.id);
     }
+    last_id_ = std::max(last_id_, particle.id);
+    if (ranks::holder_of(particle.id) != ranks::own()) return;
     if (!row_of_id_.emplace(particle.id, particles_.size()).second) {
       reader_.fail("the ID {} is used twice", particle.id);
     }
@@ -108,6 +115,7 @@ class DataFile {
       reader_.fail("expected ID, vx, vy, vz and three components of spin, but there are {} values",
                    reader_.words().size());
     }
+    if (ranks::holder_of(reader_.integer(0)) != ranks::own()) return;
     const auto found = row_of_id_.find(reader_.integer(0));
     if (found == row_of_id_.end()) {
       reader_.fail("there is no particle {}, or it has a velocity already", reader_.integer(0));
@@ -120,6 +128,7 @@ class DataFile {
   LineReader reader_;
   std::int64_t count_ = 0;
   std::int64_t type_count_ = 0;
+  ParticleId last_id_ = 0;
   Bounds box_;
   std::vector<NewParticle> particles_;
   std::unordered_map<ParticleId, std::size_t> row_of_id_;
@@ -128,6 +137,8 @@ class DataFile {
 }  // namespace
 
 void read_data_file(const std::string& path, Simulation& simulation) {
+  // The root may still be writing it.
+  ranks::barrier();
   DataFile(path).read_into(simulation);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/state.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -35,19 +36,32 @@ void Dump::begin_run(const Simulation& simulation) {
   }
 }
 
+OutputFile Dump::open(Step step) const {
+  const std::string path = path_at_step(settings_.path, step, settings_.pad);
+  const bool append = settings_.append || (!has_many_files() && last_written_);
+  const bool grows = append || !has_many_files();
+  return grows && settings_.ledger != nullptr ? settings_.ledger->open(path, append)
+                                              : OutputFile(path, append);
+}
+
 void Dump::observe(const Simulation& simulation) {
   on_behalf_of(settings_.id, [&] {
     const Step step = simulation.clock().step;
-    const std::string bytes = frame(simulation);
-    const bool many_files = settings_.path.find('*') != std::string::npos;
-    if (many_files || !single_file_) {
-      single_file_.emplace(path_at_step(settings_.path, step, settings_.pad), settings_.append);
-    }
-    single_file_->write(bytes);
-    single_file_->flush();
-    if (many_files) single_file_.reset();
+    // The old file stays until the frame has been worked out, which may fail.
+    const auto file = [&]() -> OutputFile& { return file_ ? *file_ : file_.emplace(open(step)); };
+    write_frame(simulation, [&](std::string_view bytes) { file().write(bytes); });
+    file().flush();
+    if (has_many_files()) file_.reset();
     last_written_ = step;
   });
+}
+
+void Dump::save(State& state) const {
+  if (last_written_) state.put_integer("last_written", *last_written_);
+}
+
+void Dump::load(const State& state) {
+  if (state.tables.contains("last_written")) last_written_ = state.integer("last_written");
 }
 
 }  // namespace scree

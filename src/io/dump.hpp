@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/files.hpp"
+#include "core/ledger.hpp"
 #include "geometry/region.hpp"
 #include "io/column.hpp"
 #include "io/number_format.hpp"
@@ -17,6 +18,8 @@ namespace scree {
 struct DumpSettings {
   /// For the blame of errors.
   std::string id;
+  /// If it is given, it knows of the files that grow.
+  Ledger* ledger = nullptr;
   /// A `*` stands for the step, and gives one file for each frame.
   std::string path;
   Step every = 1;
@@ -56,13 +59,22 @@ class Dump : public Observer {
   [[nodiscard]] bool due(Step step) const final { return step % settings_.every == 0; }
   void observe(const Simulation& simulation) final;
 
+  void save(State& state) const;
+  /// A file of many frames goes on where it was.
+  void load(const State& state);
+
  protected:
-  /// The bytes of a frame.
-  virtual std::string frame(const Simulation& simulation) = 0;
+  /// All ranks call this, but only what the root gives to `sink` counts.
+  virtual void write_frame(const Simulation& simulation, const ByteSink& sink) = 0;
 
  private:
+  [[nodiscard]] bool has_many_files() const {
+    return settings_.path.find('*') != std::string::npos;
+  }
+  [[nodiscard]] OutputFile open(Step step) const;
+
   DumpSettings settings_;
-  std::optional<OutputFile> single_file_;
+  std::optional<OutputFile> file_;
   std::optional<Step> last_written_;
 };
 

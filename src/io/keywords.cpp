@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "measure/totals.hpp"
+#include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -21,7 +22,9 @@ struct Keyword {
 };
 
 double elapsed(S s) { return static_cast<double>(s.clock().step - s.progress().first_step); }
-double steps_per_second(S s) { return elapsed(s) > 0 ? elapsed(s) / s.progress().seconds() : 0; }
+/// One clock for all ranks, or an `if` on it could part their ways.
+double seconds(S s) { return ranks::from_root(s.progress().seconds()); }
+double steps_per_second(S s) { return elapsed(s) > 0 ? elapsed(s) / seconds(s) : 0; }
 
 double seconds_left(S s) {
   const auto steps_left = static_cast<double>(s.progress().last_step - s.clock().step);
@@ -35,7 +38,7 @@ constexpr std::array keywords{
     Keyword{"elaplong", "Elaplong", elapsed, integer},
     Keyword{"dt", "Dt", [](S s) { return s.clock().dt; }},
     Keyword{"time", "Time", [](S s) { return s.clock().time(); }},
-    Keyword{"cpu", "CPU", [](S s) { return elapsed(s) > 0 ? s.progress().seconds() : 0; }},
+    Keyword{"cpu", "CPU", [](S s) { return elapsed(s) > 0 ? seconds(s) : 0; }},
     Keyword{"spcpu", "S/CPU", steps_per_second},
     Keyword{"tpcpu", "T/CPU", [](S s) { return steps_per_second(s) * s.clock().dt; }},
     Keyword{"cpuremain", "CPULeft", seconds_left},

@@ -4,6 +4,7 @@
 #include "geometry/stl.hpp"
 #include "io/dump.hpp"
 #include "io/vtk.hpp"
+#include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 #include "walls/mesh.hpp"
 
@@ -16,6 +17,7 @@ struct Facet {
   Index number;
   Triangle triangle;
   Vec3 force;
+  double wear;
 
   [[nodiscard]] Vec3 traction() const { return force / triangle.area(); }
 };
@@ -40,9 +42,7 @@ constexpr std::array mesh_fields{
     MeshField{"id", "meshid", [](F f) { return Vec3{1.0 * f.number}; }, 1, true},
     MeshField{"index", "index", [](F f) { return Vec3{1.0 * f.number}; }, 1, true},
     MeshField{"owner", "owner", [](F) { return Vec3{}; }, 1, true},
-    MeshField{
-        "wear", "wear",
-        [](F f) { return Vec3{f.mesh.wear() != nullptr ? f.mesh.wear()->depths()[f.number] : 0}; }},
+    MeshField{"wear", "wear", [](F f) { return Vec3{f.wear}; }},
     MeshField{"vel", "v",
               [](F f) {
                 const MeshSurface& surface = f.mesh.surface();
@@ -52,6 +52,7 @@ constexpr std::array mesh_fields{
     MeshField{"area", "area", [](F f) { return Vec3{f.triangle.area()}; }},
 };
 
+/// All ranks contribute, but only the root gets any.
 std::vector<Facet> facets_of(const DumpSettings& settings, const PartList& parts) {
   std::vector<const Mesh*> meshes;
   meshes.reserve(settings.meshes.size());
@@ -63,9 +64,12 @@ std::vector<Facet> facets_of(const DumpSettings& settings, const PartList& parts
   for (const Mesh* mesh : meshes) {
     const std::vector<Triangle> triangles = mesh->placed_triangles();
     const std::vector<Vec3> forces = force_on_each_triangle(mesh->wall(), triangles.size());
+    const std::vector<double> wear =
+        mesh->wear() != nullptr ? mesh->wear()->depths() : std::vector<double>(triangles.size());
+    if (!ranks::is_root()) continue;
     for (Index t = 0; t < std::ssize(triangles); ++t) {
       if (settings.region && !settings.region->contains(triangles[t].centre())) continue;
-      facets.push_back({*mesh, t, triangles[t], forces[t]});
+      facets.push_back({*mesh, t, triangles[t], forces[t], wear[t]});
     }
   }
   return facets;
@@ -76,12 +80,12 @@ class MeshStlDump final : public Dump {
   using Dump::Dump;
 
  private:
-  std::string frame(const Simulation& simulation) override {
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
     std::vector<Triangle> triangles;
     for (const Facet& facet : facets_of(settings(), simulation.parts())) {
       triangles.push_back(facet.triangle);
     }
-    return settings().binary ? to_binary_stl(triangles) : to_ascii_stl(triangles);
+    sink(settings().binary ? to_binary_stl(triangles) : to_ascii_stl(triangles));
   }
 };
 
@@ -90,7 +94,7 @@ class MeshVtkDump final : public Dump {
   using Dump::Dump;
 
  private:
-  std::string frame(const Simulation& simulation) override {
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
     const std::vector<Facet> facets = facets_of(settings(), simulation.parts());
     VtkCells cells{.points_per_cell = 3};
     for (const Facet& facet : facets) {
@@ -105,7 +109,7 @@ class MeshVtkDump final : public Dump {
       }
       cells.arrays.push_back(std::move(array));
     }
-    return to_vtk(cells, {vtk_kind(settings().path), settings().binary});
+    sink(to_vtk(cells, {vtk_kind(settings().path), settings().binary}));
   }
 };
 

@@ -3,16 +3,16 @@
 
 #include "core/text.hpp"
 #include "io/dump.hpp"
-#include "io/vtk.hpp"
+#include "io/vtk_frame.hpp"
+#include "parallel/global_order.hpp"
 #include "particles/attributes.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
 namespace {
 
-/// The particles of a frame, in its order. It leaves the columns ready to be evaluated.
-std::vector<Index> rows_of(DumpSettings& settings, const Particles& particles) {
-  for (Column& column : settings.columns) column.value->refresh();
+/// This rank's particles that belong in a frame.
+std::vector<Index> chosen_by(DumpSettings& settings, const Particles& particles) {
   std::vector<Index> rows = members(particles, settings.group);
   if (const std::optional<Region>& region = settings.region) {
     std::erase_if(rows, [&](Index i) { return !region->contains(centre_of(particles, i)); });
@@ -21,12 +21,37 @@ std::vector<Index> rows_of(DumpSettings& settings, const Particles& particles) {
     condition->refresh();
     std::erase_if(rows, [&](Index i) { return evaluate(*condition, particles, i) == 0; });
   }
-  if (settings.sort_column != 0) {
-    const Formula& key = *settings.columns.at(std::abs(settings.sort_column) - 1).value;
-    const double sign = settings.sort_column < 0 ? -1 : 1;
-    std::ranges::stable_sort(rows, {}, [&](Index i) { return sign * evaluate(key, particles, i); });
-  }
   return rows;
+}
+
+/// This rank's stretch of a frame, row by row.
+struct Table {
+  std::vector<double> values;
+  std::int64_t rows_in_frame;
+};
+
+Table tabulate(DumpSettings& settings, const std::vector<const Formula*>& columns,
+               const Particles& particles) {
+  for (Column& column : settings.columns) column.value->refresh();
+  std::vector<std::pair<GlobalOrder::Key, Index>> rows;
+  for (const Index i : chosen_by(settings, particles)) {
+    rows.push_back({{id_of(particles, i), 0}, i});
+  }
+  if (settings.sort_column != 0) {
+    const Formula& sorted_by = *settings.columns.at(std::abs(settings.sort_column) - 1).value;
+    const double sign = settings.sort_column < 0 ? -1 : 1;
+    for (auto& [key, i] : rows) key = {ordinal(sign * evaluate(sorted_by, particles, i)), key[0]};
+    std::ranges::sort(rows);
+  }
+  std::vector<GlobalOrder::Key> keys;
+  std::vector<double> values;
+  values.reserve(rows.size() * columns.size());
+  for (const auto& [key, i] : rows) {
+    keys.push_back(key);
+    for (const Formula* column : columns) values.push_back(evaluate(*column, particles, i));
+  }
+  const GlobalOrder order(keys);
+  return {order.arrange(std::move(values), columns.size()), order.rows().total};
 }
 
 class ParticleTextDump final : public Dump {
@@ -34,28 +59,31 @@ class ParticleTextDump final : public Dump {
   using Dump::Dump;
 
  private:
-  std::string frame(const Simulation& simulation) override {
-    const std::vector<Index> rows = rows_of(settings(), simulation.particles());
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
     const std::vector<Column>& columns = settings().columns;
+    std::vector<const Formula*> formulas(columns.size());
+    std::ranges::transform(columns, formulas.begin(), [](const Column& c) { return &*c.value; });
+    const Table table = tabulate(settings(), formulas, simulation.particles());
     std::string text =
         fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS {}\n",
-                    simulation.clock().step, rows.size(), simulation.setup().box.letters());
+                    simulation.clock().step, table.rows_in_frame, simulation.setup().box.letters());
     const Bounds bounds = simulation.bounds();
     for (int k = 0; k < 3; ++k) text += fmt::format("{:g} {:g}\n", bounds.low[k], bounds.high[k]);
     text += "ITEM: ATOMS " + join(names_in(columns)) + " \n";
 
+    sink(std::exchange(text, {}));
     std::vector<NumberFormat> formats = settings().formats;
     for (std::size_t k = formats.size(); k < columns.size(); ++k) {
       formats.emplace_back(columns[k].integer ? "%d" : "%g");
     }
-    for (const Index i : rows) {
+    for (std::size_t row = 0; row < table.values.size(); row += columns.size()) {
       for (std::size_t k = 0; k < columns.size(); ++k) {
-        formats[k].append(evaluate(*columns[k].value, simulation.particles(), i), text);
+        formats[k].append(table.values[row + k], text);
         text += ' ';
       }
       text += '\n';
     }
-    return text;
+    ranks::funnel(text, sink);
   }
 };
 
@@ -93,22 +121,18 @@ class ParticleVtkDump final : public Dump {
   using Dump::Dump;
 
  private:
-  std::string frame(const Simulation& simulation) override {
-    const Particles& particles = simulation.particles();
-    const std::vector<Index> rows = rows_of(settings(), particles);
-    VtkCells cells{.points_per_cell = 1};
-    for (const Index i : rows) cells.points.push_back(centre_of(particles, i));
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+    const std::array position{formula_for(Attribute::x), formula_for(Attribute::y),
+                              formula_for(Attribute::z)};
+    std::vector<const Formula*> formulas{position.data(), &position[1], &position[2]};
+    VtkRows rows;
     for (const auto& [name, components] : bundle(settings().columns)) {
-      VtkArray array{name, static_cast<int>(components.size()), components[0]->integer};
-      for (const Index i : rows) {
-        for (const Column* column : components) {
-          array.values.push_back(evaluate(*column->value, particles, i));
-        }
-      }
-      cells.arrays.push_back(std::move(array));
+      rows.arrays.push_back({name, static_cast<int>(components.size()), components[0]->integer});
+      for (const Column* column : components) formulas.push_back(&*column->value);
     }
+    rows.values = tabulate(settings(), formulas, simulation.particles()).values;
     write_box(simulation);
-    return to_vtk(cells, {vtk_kind(settings().path), settings().binary});
+    write_vtk_frame(std::move(rows), {vtk_kind(settings().path), settings().binary}, sink);
   }
 
   void write_box(const Simulation& simulation) {

@@ -1,10 +1,13 @@
 #include "io/thermo.hpp"
 
 #include <algorithm>
+#include <numeric>
 
-#include "core/runtime.hpp"
+#include "core/state.hpp"
 #include "io/keywords.hpp"
 #include "measure/totals.hpp"
+#include "parallel/ranks.hpp"
+#include "parallel/runtime.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -19,10 +22,10 @@ void Thermo::prepare(const Simulation& simulation) {
   }
   for (Column& column : columns_) column.value.compile();
   last_step_ = simulation.progress().last_step;
-  lost_before_run_ = lost_at_last_line_ = simulation.lost();
 }
 
 void Thermo::begin_run(const Simulation& simulation) {
+  lost_at_last_line_ = simulation.progress().lost_before;
   // Tools that read logs find the start of a table by these words.
   log_.line(
       fmt::format("Memory usage per processor = {:.6g} Mbytes", peak_memory_bytes() / 0x1p20));
@@ -65,10 +68,36 @@ void Thermo::react_to_losses(const Simulation& simulation) {
 
 void Thermo::end_run(const Simulation& simulation) {
   const RunProgress& run = simulation.progress();
-  log_.line(fmt::format("Loop time of {:g} on 1 procs for {} steps with {} atoms\n", run.seconds(),
-                        run.last_step - run.first_step, count(simulation.particles())));
+  log_.line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", run.seconds(),
+                        ranks::count(), run.last_step - run.first_step,
+                        count(simulation.particles())));
+  if (ranks::count() > 1) report_balance(simulation.rank_loads());
   log_.line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
-                        simulation.lost() - lost_before_run_));
+                        simulation.lost() - run.lost_before));
 }
+
+void Thermo::report_balance(const std::vector<RankLoad>& loads) {
+  const auto spread_of = [&](std::int64_t RankLoad::* figure) {
+    std::vector<double> values;
+    values.reserve(loads.size());
+    for (const RankLoad& load : loads) values.push_back(static_cast<double>(load.*figure));
+    return std::array{std::reduce(values.begin(), values.end()) / ranks::count(),
+                      std::ranges::max(values), std::ranges::min(values)};
+  };
+  for (const auto& [label, figure] : {std::pair{"Nlocal:", &RankLoad::particles},
+                                      {"Nghost:", &RankLoad::ghosts},
+                                      {"Nsource:", &RankLoad::sources}}) {
+    const auto [mean, most, least] = spread_of(figure);
+    log_.line(fmt::format("{:<10} {:g} ave {:g} max {:g} min", label, mean, most, least));
+  }
+  const auto [mean, most, least] = spread_of(&RankLoad::work);
+  log_.line(
+      fmt::format("Work of the busiest rank over the mean = {:.3f}", mean > 0 ? most / mean : 1));
+}
+
+void Thermo::save(State& state) const {
+  state.put_integer("lost_at_last_line", lost_at_last_line_);
+}
+void Thermo::load(const State& state) { lost_at_last_line_ = state.integer("lost_at_last_line"); }
 
 }  // namespace scree

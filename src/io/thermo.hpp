@@ -7,6 +7,7 @@
 #include "io/column.hpp"
 #include "io/number_format.hpp"
 #include "simulation/observer.hpp"
+#include "simulation/run.hpp"
 
 namespace scree {
 
@@ -40,15 +41,19 @@ class Thermo final : public Observer {
   void observe(const Simulation& simulation) override;
   void end_run(const Simulation& simulation) override;
 
+  void save(State& state) const;
+  void load(const State& state);
+
  private:
   void react_to_losses(const Simulation& simulation);
+  void report_balance(const std::vector<RankLoad>& loads);
 
   Log& log_;
   Style style_;
   std::vector<Column> columns_;
   Step every_ = 0;
   Step last_step_ = 0;
-  std::int64_t lost_before_run_ = 0;
+
   std::int64_t lost_at_last_line_ = 0;
 };
 

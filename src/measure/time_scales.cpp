@@ -1,5 +1,6 @@
 #include "measure/time_scales.hpp"
 
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -25,7 +26,7 @@ TimeScales time_scales(const Particles& particles, Groups group, const Materials
       hertz_base = std::min(hertz_base, other.hertz_base);
     }
   };
-  const auto least = reduce<Least>("time scales", particles.size(), [&](Least& total, Index i) {
+  const auto own = reduce<Least>("time scales", particles.size(), [&](Least& total, Index i) {
     if (!particles.in(i, group)) return;
     const auto [shear, factor, modulus] = by_type[particles.type(i)];
     const double radius = particles.sphere[i].radius;
@@ -33,6 +34,7 @@ TimeScales time_scales(const Particles& particles, Groups group, const Materials
     total.merge({pi * radius * std::sqrt(particles.density[i] / shear) / factor,
                  mass * mass / (radius / 2 * modulus * modulus)});
   });
+  const Least least = ranks::merged(own);
   return {least.rayleigh, 2.87 * std::pow(least.hertz_base / impact_speed, 0.2)};
 }
 

@@ -1,6 +1,7 @@
 #include "measure/totals.hpp"
 
 #include "parallel/exact_sum.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -8,10 +9,10 @@ namespace {
 
 template <class Total, class Add>
 Total fold(const Particles& particles, const Selection& selection, const Add& add) {
-  return reduce<Total>("measure", particles.size(), [&](Total& total, Index i) {
+  return ranks::merged(reduce<Total>("measure", particles.size(), [&](Total& total, Index i) {
     if (!particles.in(i, selection.group)) return;
     if (!selection.region || selection.region->contains(particles.sphere[i].centre)) add(total, i);
-  });
+  }));
 }
 
 template <class Term>
@@ -31,7 +32,7 @@ Interval range_of(const Particles& particles, const Value& value) {
 }  // namespace
 
 std::int64_t count(const Particles& particles, const Selection& selection) {
-  if (selection.group == all_particles && !selection.region) return particles.count();
+  if (selection.group == all_particles && !selection.region) return ranks::sum(particles.count());
   return std::llround(sum(particles, selection, [](Index) { return 1.0; }));
 }
 

@@ -6,7 +6,7 @@
 #include "geometry/region.hpp"
 #include "particles/attributes.hpp"
 
-// Numbers about many particles. None depends on their order or on the number of threads.
+// Numbers about the particles of all ranks. None depends on how they are ordered or shared out.
 namespace scree {
 
 struct Selection {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "particles/particles.hpp"
 
@@ -84,6 +85,7 @@ Formula formula_for_membership(Groups group) {
   return Formula::attribute(first_group_number + std::countr_zero(group));
 }
 
+std::int64_t id_of(const Particles& particles, Index i) { return particles.id[i]; }
 Vec3 centre_of(const Particles& particles, Index i) { return particles.sphere[i].centre; }
 
 Groups groups_of(const Particles& particles, Index i) { return particles.groups[i]; }
@@ -97,6 +99,7 @@ std::optional<Index> ParticleFinder::in(const Particles& particles) {
     return particles.id[i] == id_ && particles.in(i, all_particles);
   };
   if (last_ < particles.size() && is_at(last_)) return last_;
+  if (std::exchange(searched_, particles.revision()) == particles.revision()) return std::nullopt;
   for (last_ = 0; last_ < particles.size(); ++last_) {
     if (is_at(last_)) return last_;
   }

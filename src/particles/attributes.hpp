@@ -65,6 +65,7 @@ inline Formula formula_for(Attribute attribute) {
 Formula formula_for_membership(Groups group);
 
 double read(const Particles& particles, Index i, Attribute attribute);
+std::int64_t id_of(const Particles& particles, Index i);
 Vec3 centre_of(const Particles& particles, Index i);
 Groups groups_of(const Particles& particles, Index i);
 
@@ -77,7 +78,7 @@ double evaluate(const Formula& formula, const Particles& particles, Index i);
 /// The indices of a group's particles, in the order of their IDs.
 std::vector<Index> members(const Particles& particles, Groups group);
 
-/// Finds one particle, quickly if it is still where it was last time.
+/// Finds one particle on this rank, quickly if it is still where it was last time, or still absent.
 class ParticleFinder {
  public:
   explicit ParticleFinder(ParticleId id) : id_(id) {}
@@ -86,6 +87,8 @@ class ParticleFinder {
  private:
   ParticleId id_;
   Index last_ = 0;
+  /// The revision of the particles that was last searched in full.
+  std::int64_t searched_ = -1;
 };
 
 }  // namespace scree

@@ -7,6 +7,7 @@
 
 #include "core/array.hpp"
 #include "core/loops.hpp"
+#include "core/parcel.hpp"
 #include "core/state.hpp"
 
 namespace scree {
@@ -23,6 +24,9 @@ class AnyField {
   virtual void grow(Index size) = 0;
   /// Keeps the values at the places in `order`, in that order.
   virtual void reorder(std::span<const Index> order, Array<std::byte>& scratch) = 0;
+  virtual void pack(std::span<const Index> indices, Parcel& parcel) const = 0;
+  /// Adds the values of `count` particles.
+  virtual void unpack(Parcel& parcel, Index count) = 0;
   virtual void save(State& state, std::span<const Index> order) const = 0;
   virtual void load(const State& state, Index size) = 0;
 };
@@ -51,6 +55,16 @@ class Field final : public AnyField, public Array<T> {
       std::memcpy(&values[i], sorted + i * sizeof(T), sizeof(T));
     });
     this->resize(order.size());
+  }
+
+  void pack(std::span<const Index> indices, Parcel& parcel) const override {
+    for (const Index i : indices) parcel.put((*this)[i]);
+  }
+
+  void unpack(Parcel& parcel, Index count) override {
+    const std::size_t first = this->size();
+    this->resize(first + count);
+    std::generate_n(this->data() + first, count, [&] { return parcel.take<T>(); });
   }
 
   void save(State& state, std::span<const Index> order) const override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 namespace scree {
 
@@ -13,13 +14,26 @@ void Particles::for_each_field(Self& self, const Action& action) {
   for (const auto& [name, field] : self.extra_fields_) action(*field);
 }
 
+void Particles::resize_ghost_fields(Index size) {
+  const auto resize = [size](auto&... fields) { (fields.resize(size), ...); };
+  resize(sphere, motion, spin, id, groups);
+}
+
+void Particles::make_room(std::size_t count) {
+  // Half of all indices are kept for ghosts.
+  constexpr std::size_t most = std::numeric_limits<Index>::max() / 2;
+  if (size_ + count > most) throw Error("one rank holds at most {} particles", most);
+  drop_ghosts();
+  size_ += static_cast<Index>(count);
+  added_ += static_cast<Index>(count);
+  ++revision_;
+}
+
 Index Particles::add(const NewParticle& particle) {
   const Index i = size();
-  if (i == std::numeric_limits<Index>::max())
-    throw Error("one process holds at most {} particles", i);
-  for_each_field(*this, [&](AnyField& field) { field.grow(i + 1); });
-  id[i] = particle.id != 0 ? particle.id : last_id_ + 1;
-  last_id_ = std::max(last_id_, id[i]);
+  make_room(1);
+  for_each_field(*this, [&](AnyField& field) { field.grow(size()); });
+  id[i] = particle.id;
   groups[i] = particle.groups | all_particles;
   sphere[i] = {particle.centre, particle.radius};
   motion[i].velocity = particle.velocity;
@@ -27,7 +41,6 @@ Index Particles::add(const NewParticle& particle) {
   density[i] = particle.density;
   image[i] = particle.image;
   set_mass(i, particle.mass());
-  ++added_;
   return i;
 }
 
@@ -62,9 +75,32 @@ void Particles::drop_unheld_fields() {
   std::erase_if(extra_fields_, [](const auto& entry) { return entry.second.use_count() == 1; });
 }
 
+void Particles::add_ghosts(std::span<const Ghost> ghosts) {
+  Index i = size_with_ghosts();
+  resize_ghost_fields(i + static_cast<Index>(ghosts.size()));
+  for (const Ghost& ghost : ghosts) {
+    std::tie(sphere[i], motion[i], spin[i], id[i], groups[i]) =
+        std::tie(ghost.sphere, ghost.motion, ghost.spin, ghost.id, ghost.groups);
+    ++i;
+  }
+}
+
+void Particles::pack(std::span<const Index> indices, Parcel& parcel) const {
+  parcel.put(static_cast<Index>(indices.size()));
+  for_each_field(*this, [&](const AnyField& field) { field.pack(indices, parcel); });
+}
+
+void Particles::unpack(Parcel& parcel) {
+  const auto count = parcel.take<Index>();
+  make_room(count);
+  for_each_field(*this, [&](AnyField& field) { field.unpack(parcel, count); });
+}
+
 void Particles::reorder(std::span<const Index> order) {
   for_each_field(*this, [&](AnyField& field) { field.reorder(order, scratch_); });
+  size_ = static_cast<Index>(order.size());
   added_ = removed_ = 0;
+  ++revision_;
 }
 
 std::vector<Index> Particles::in_id_order(Groups any_of) const {
@@ -89,6 +125,7 @@ std::unordered_map<ParticleId, Index> Particles::index_by_id() const {
 void Particles::save(State& state) const {
   const std::vector<Index> order = in_id_order();
   State& fields = state.children["fields"];
+  fields.spread_by(id.label());
   for_each_field(*this, [&](const AnyField& field) { field.save(fields, order); });
   state.put_integer("last_id", last_id_);
 }
@@ -100,9 +137,8 @@ void Particles::restore(const State& state) {
   for (const auto& [name, table] : fields.tables) {
     if (!built_in.contains(name)) extra_field(name);
   }
-  added_ = static_cast<Index>(fields.rows<ParticleId, std::int64_t>(id.label()).size());
-  removed_ = 0;
-  for_each_field(*this, [&](AnyField& field) { field.load(fields, added_); });
+  make_room(fields.rows<ParticleId, std::int64_t>(id.label()).size());
+  for_each_field(*this, [&](AnyField& field) { field.load(fields, size()); });
   last_id_ = state.integer("last_id");
 }
 

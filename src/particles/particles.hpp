@@ -37,8 +37,18 @@ struct Load {
   Record torque;
 };
 
-/// The particles of this process. Their order means nothing, and changes only in `reorder`: a
-/// removed particle keeps its place until then, so lists of indices stay valid.
+/// What a contact needs to know of a particle that another rank owns.
+struct Ghost {
+  Sphere sphere;
+  Motion motion;
+  Spin spin;
+  ParticleId id;
+  Groups groups;
+};
+
+/// The particles of this rank. Their order means nothing, and changes only in `reorder`: a removed
+/// particle keeps its place until then, so lists of indices stay valid. Ghosts follow them in the
+/// fields that a `Ghost` has, until particles are added or reordered.
 class Particles {
  public:
   Field<ParticleId, std::int64_t> id{"id"};
@@ -52,16 +62,24 @@ class Particles {
   Field<Image, std::int64_t> image{"image"};
 
   /// The number of places, those of removed particles included.
-  [[nodiscard]] Index size() const { return static_cast<Index>(id.size()); }
+  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] Index size_with_ghosts() const { return static_cast<Index>(id.size()); }
   [[nodiscard]] Index count() const { return size() - removed_; }
   /// How many particles have been added or removed since the last `reorder`.
   [[nodiscard]] Index disorder() const { return added_ + removed_; }
+
+  /// Changes whenever a particle is added or moves to another index.
+  [[nodiscard]] std::int64_t revision() const { return revision_; }
 
   [[nodiscard]] bool in(Index i, Groups any_of) const { return (groups[i] & any_of) != 0; }
   [[nodiscard]] bool in_all(Index i, Groups all_of) const { return (groups[i] & all_of) == all_of; }
   [[nodiscard]] int type(Index i) const { return static_cast<int>(spin[i].type); }
 
-  /// Adds a particle and returns its index.
+  /// The highest ID that any rank has given. All ranks must keep it in step.
+  [[nodiscard]] ParticleId last_id() const { return last_id_; }
+  void use_ids_to(ParticleId last) { last_id_ = std::max(last_id_, last); }
+
+  /// Adds a particle, which must have its ID, and returns its index.
   Index add(const NewParticle& particle);
   void remove(Index i);
   void set_mass(Index i, double value);
@@ -72,6 +90,16 @@ class Particles {
   /// somebody holds it.
   std::shared_ptr<Field<double>> extra_field(const std::string& name);
   void drop_unheld_fields();
+
+  [[nodiscard]] Ghost as_ghost(Index i) const {
+    return {sphere[i], motion[i], spin[i], id[i], groups[i]};
+  }
+  void add_ghosts(std::span<const Ghost> ghosts);
+  void drop_ghosts() { resize_ghost_fields(size_); }
+
+  /// All fields of some particles, for another rank to add with `unpack`.
+  void pack(std::span<const Index> indices, Parcel& parcel) const;
+  void unpack(Parcel& parcel);
 
   /// `order` lists the index of every particle that has not been removed.
   void reorder(std::span<const Index> order);
@@ -85,11 +113,16 @@ class Particles {
  private:
   template <class Self, class Action>
   static void for_each_field(Self& self, const Action& action);
+  void resize_ghost_fields(Index size);
+  /// Before the fields grow by `count`.
+  void make_room(std::size_t count);
 
   std::map<std::string, std::shared_ptr<Field<double>>> extra_fields_;
   Array<std::byte> scratch_{"sorting scratch"};
   /// IDs are never used twice, so that a track in the output is always one particle's.
   ParticleId last_id_ = 0;
+  std::int64_t revision_ = 0;
+  Index size_ = 0;
   Index added_ = 0;
   Index removed_ = 0;
 };

@@ -87,12 +87,6 @@ const Clause& Arguments::one_of(const std::vector<std::string>& keywords) const 
   return *chosen;
 }
 
-std::string Arguments::text() const {
-  std::vector<std::string> texts(words.size());
-  std::ranges::transform(words, texts.begin(), &Word::text);
-  return join(texts);
-}
-
 std::vector<std::string> texts_of(const std::vector<Value>& values) {
   std::vector<std::string> texts(values.size());
   std::ranges::transform(values, texts.begin(), &Word::text);

@@ -61,8 +61,7 @@ struct Arguments {
   /// The one of these keywords that was given. Anything else is an error.
   [[nodiscard]] const Clause& one_of(const std::vector<std::string>& keywords) const;
 
-  /// The words, with one blank between them.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const { return text_of(words); }
 };
 
 std::vector<std::string> texts_of(const std::vector<Value>& values);

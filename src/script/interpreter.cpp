@@ -1,12 +1,14 @@
 #include "script/interpreter.hpp"
 
 #include "core/finally.hpp"
+#include "core/state.hpp"
 #include "core/text.hpp"
+#include "script/archive.hpp"
 
 namespace scree {
 namespace {
 
-constexpr int deepest_nesting = 64;
+constexpr std::size_t deepest_nesting = 64;
 
 bool names_command(const LocatedError& error, const std::vector<Word>& words) {
   const auto* script_error = dynamic_cast<const ScriptError*>(&error);
@@ -18,22 +20,37 @@ bool names_command(const LocatedError& error, const std::vector<Word>& words) {
 
 }  // namespace
 
-void Interpreter::run(std::shared_ptr<const Source> source) {
-  positions_.push_back({std::move(source)});
-  const Finally leave([&] { positions_.pop_back(); });
-  while (!quitting_ && positions_.back().next_line < positions_.back().source->lines.size()) {
-    Line line = Line::read(positions_.back().source, positions_.back().next_line);
+void Interpreter::run(std::shared_ptr<const Source> source) { enter({std::move(source)}); }
+
+void Interpreter::run_quoted(std::span<const Value> commands) {
+  jumped_ = false;
+  enter({.quoted = {commands.begin(), commands.end()}});
+}
+
+void Interpreter::enter(Frame frame, const std::function<void()>& first) {
+  frames_.push_back(std::move(frame));
+  const Finally leave([&] { frames_.pop_back(); });
+  if (first) first();
+  if (!frames_.back().source) {
+    while (!jumped_ && !quitting_ && frames_.back().next < frames_.back().quoted.size()) {
+      execute(Line(frames_.back().quoted[frames_.back().next++]));
+    }
+    return;
+  }
+  while (!quitting_ && frames_.back().next < frames_.back().source->lines.size()) {
+    Line line = Line::read(frames_.back().source, frames_.back().next);
+    scripts_.note_read(frames_.back().source, frames_.back().next);
     log_.line(line.text(), echo_);
     execute(std::move(line));
+    if (!quitting_) between_commands();
   }
   jumped_ = false;
 }
 
-void Interpreter::run_quoted(std::span<const Value> commands) {
-  jumped_ = false;
-  for (const Value& command : commands) {
-    if (!jumped_ && !quitting_) execute(Line(command));
-  }
+void Interpreter::execute(const std::vector<Word>& words) {
+  frames_.back().present_command = words;
+  commands_.execute(words);
+  frames_.back().present_command.clear();
 }
 
 void Interpreter::execute(Line line) {
@@ -52,12 +69,11 @@ void Interpreter::execute(Line line) {
     if (line.text() != written) log_.line(line.text(), echo_);
     if (trim(line.text()).empty()) return;
     words = line.words();
-    if (depth_ == deepest_nesting) {
-      start.fail(fmt::format("commands and included files are nested more than {} deep", depth_));
+    if (frames_.size() > deepest_nesting) {
+      start.fail(
+          fmt::format("commands and included files are nested more than {} deep", deepest_nesting));
     }
-    ++depth_;
-    const Finally leave([&] { --depth_; });
-    commands_.execute(words);
+    execute(words);
   } catch (const LocatedError& error) {
     if (names_command(error, words)) throw;
     throw ScriptError(start, fmt::format("{}\n{}: note: reached from this command", error.what(),
@@ -69,18 +85,59 @@ void Interpreter::execute(Line line) {
 
 void Interpreter::jump(std::shared_ptr<const Source> source, const Value* label) {
   if (std::exchange(skips_jump_, false)) return;
-  Position target{source ? std::move(source) : positions_.back().source};
+  Frame& script =
+      *std::find_if(frames_.rbegin(), frames_.rend(), [](const Frame& f) { return f.source; });
+  Frame target{source ? std::move(source) : script.source};
   for (bool found = label == nullptr; !found;) {
-    if (target.next_line == target.source->lines.size()) {
+    if (target.next == target.source->lines.size()) {
       label->place.fail(
           fmt::format("there is no 'label {}' in {}", label->text, target.source->name));
     }
-    Line line = Line::read(target.source, target.next_line);
+    Line line = Line::read(target.source, target.next);
     line.strip_comment();
     found = split_words(line.text()) == std::vector<std::string_view>{"label", label->text};
   }
-  positions_.back() = std::move(target);
+  scripts_.note_read(target.source, target.next);
+  script = std::move(target);
   jumped_ = true;
+}
+
+void Interpreter::save(State& state, Archive& archive) const {
+  scripts_.save(state, archive, log_.ledger());
+  variables_.save(state.children["variables"], archive);
+  state.put_integer("echo", static_cast<int>(echo_));
+  state.put_integer("skips_jump", skips_jump_ ? 1 : 0);
+  for (const Frame& frame : frames_) {
+    State& saved = state.children["frames"].add_item();
+    saved.put_integer("source", archive.number_of(frame.source));
+    saved.put_integer("next", static_cast<std::int64_t>(frame.next));
+    archive.put(saved, frame.quoted);
+  }
+  archive.put(state.children["interrupted"], frames_.back().present_command);
+}
+
+void Interpreter::resume(const State& state, const Archive& archive) {
+  variables_.load(state.child("variables"), archive);
+  echo_ = static_cast<Log::To>(state.integer("echo"));
+  skips_jump_ = state.integer("skips_jump") != 0;
+  std::vector<Frame> frames;
+  for (const State* saved : state.child("frames").items()) {
+    frames.push_back({archive.source(saved->integer("source")), archive.words(*saved),
+                      static_cast<std::size_t>(saved->integer("next"))});
+  }
+  frames.back().present_command = archive.words(state.child("interrupted"));
+  reenter(frames);
+}
+
+void Interpreter::reenter(std::span<const Frame> frames) {
+  enter(frames[0], [&] {
+    if (frames.size() > 1) {
+      reenter(frames.subspan(1));
+    } else if (!frames[0].present_command.empty()) {
+      interrupted_ = true;
+      execute(frames[0].present_command);
+    }
+  });
 }
 
 }  // namespace scree

@@ -2,10 +2,12 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/log.hpp"
 #include "script/command_table.hpp"
+#include "script/scripts.hpp"
 #include "script/variables.hpp"
 
 namespace scree {
@@ -17,8 +19,12 @@ class Interpreter {
 
   CommandTable& commands() { return commands_; }
   Variables& variables() { return variables_; }
+  Scripts& scripts() { return scripts_; }
   Log& log() { return log_; }
   void echo_to(Log::To destination) { echo_ = destination; }
+
+  /// Called after each line of a script, where the interpreter can be saved.
+  std::function<void()> between_commands = [] {};
 
   /// Runs a script to its end. A command may call this again, to include another.
   void run(std::shared_ptr<const Source> source);
@@ -31,21 +37,38 @@ class Interpreter {
   /// Ends all scripts.
   void quit() { quitting_ = true; }
 
+  /// Between commands, or from within one, which `resume` then gives again.
+  void save(State& state, Archive& archive) const;
+  /// Runs all that was left to do. The scripts must have been loaded.
+  void resume(const State& state, const Archive& archive);
+  /// Whether the present command is the one that was interrupted. It is told only once.
+  bool take_interruption() { return std::exchange(interrupted_, false); }
+
  private:
-  struct Position {
+  /// A script, or the quoted commands of an `if`, and how far it has got.
+  struct Frame {
+    /// Null for quoted commands.
     std::shared_ptr<const Source> source;
-    std::size_t next_line = 0;
+    std::vector<Word> quoted;
+    std::size_t next = 0;
+    /// Empty between commands.
+    std::vector<Word> present_command;
   };
 
+  /// Works through a frame, after whatever is left to do `first`.
+  void enter(Frame frame, const std::function<void()>& first = {});
+  void reenter(std::span<const Frame> frames);
   void execute(Line line);
+  void execute(const std::vector<Word>& words);
 
   CommandTable commands_;
   Variables variables_;
+  Scripts scripts_;
   Log& log_;
   Log::To echo_ = Log::To::file;
   /// The outermost script first.
-  std::vector<Position> positions_;
-  int depth_ = 0;
+  std::vector<Frame> frames_;
+  bool interrupted_ = false;
   bool skips_jump_ = false;
   bool jumped_ = false;
   bool quitting_ = false;

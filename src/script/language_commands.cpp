@@ -82,8 +82,8 @@ void run_if(Interpreter& interpreter, const Arguments& arguments) {
 }
 
 void add_control_commands(CommandTable& table, Interpreter& interpreter) {
-  const auto source_named = [](const Value& file) {
-    return at(file.place, [&] { return Source::from_file(file.text); });
+  const auto source_named = [&interpreter](const Value& file) {
+    return at(file.place, [&] { return interpreter.scripts().open(file.text); });
   };
   table.add({"include <file:word>",
              "Runs another script, then goes on.",
@@ -125,7 +125,7 @@ void print(Interpreter& interpreter, const Arguments& a) {
   if (a["screen"].yes()) interpreter.log().line(text);
   if (!a.has("file") && !a.has("append")) return;
   const Clause& target = a.one_of({"file", "append"});
-  OutputFile file(target["file"].text, target.key == "append");
+  OutputFile file = interpreter.log().ledger().open(target["file"].text, target.key == "append");
   file.write(text + '\n');
   file.flush();
 }

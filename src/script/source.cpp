@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace scree {
 
@@ -12,10 +13,6 @@ std::shared_ptr<const Source> Source::from_text(std::string name, std::string by
   std::istringstream text(plain_text(std::move(bytes)));
   for (std::string line; std::getline(text, line);) source->lines.push_back(line);
   return source;
-}
-
-std::shared_ptr<const Source> Source::from_file(const std::string& path) {
-  return from_text(path, read_file(path));
 }
 
 std::string Place::file_and_line() const { return fmt::format("{}:{}", source->name, line + 1); }
@@ -32,6 +29,12 @@ void Place::fail(std::string_view message) const {
       *this, fmt::format("{}:{}: error: {}\n  {}\n  {}^{}", file_and_line(), column + 1, message,
                          shown, std::string(indent, ' '),
                          std::string(std::clamp<std::size_t>(length, 1, context) - 1, '~')));
+}
+
+std::string text_of(const std::vector<Word>& words) {
+  std::vector<std::string> texts(words.size());
+  std::ranges::transform(words, texts.begin(), &Word::text);
+  return join(texts);
 }
 
 }  // namespace scree

@@ -15,7 +15,6 @@ struct Source {
   std::vector<std::string> lines;
 
   static std::shared_ptr<const Source> from_text(std::string name, std::string bytes);
-  static std::shared_ptr<const Source> from_file(const std::string& path);
 };
 
 /// A stretch of one line of a script. Lines and columns count from 0.
@@ -59,5 +58,8 @@ struct Word {
   std::string text;
   Place place;
 };
+
+/// With one blank between them.
+std::string text_of(const std::vector<Word>& words);
 
 }  // namespace scree

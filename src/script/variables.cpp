@@ -4,7 +4,9 @@
 #include <set>
 
 #include "core/finally.hpp"
+#include "core/state.hpp"
 #include "core/text.hpp"
+#include "script/archive.hpp"
 
 namespace scree {
 namespace {
@@ -136,6 +138,33 @@ std::string Variables::definitions_behind(std::string_view text) const {
     }
   }
   return definitions;
+}
+
+void Variables::save(State& state, Archive& archive) const {
+  for (const auto& [name, variable] : variables_) {
+    State& saved = state.children[name];
+    std::vector<Word> values;
+    values.reserve(variable.values.size());
+    for (const std::string& value : variable.values) values.push_back({value, variable.place});
+    archive.put(saved, values);
+    saved.put_integer("style", static_cast<int>(variable.style));
+    saved.put_integer("current", variable.current);
+    saved.put_integer("last", variable.last);
+    saved.put_integer("width", variable.width);
+  }
+}
+
+void Variables::load(const State& state, const Archive& archive) {
+  for (const auto& [name, saved] : state.children) {
+    Variable& variable = variables_[name] = {.style = static_cast<Style>(saved.integer("style")),
+                                             .current = saved.integer("current"),
+                                             .last = saved.integer("last"),
+                                             .width = static_cast<int>(saved.integer("width"))};
+    for (const auto& [text, place] : archive.words(saved)) {
+      variable.values.push_back(text);
+      variable.place = place;
+    }
+  }
 }
 
 }  // namespace scree

@@ -9,6 +9,9 @@
 
 namespace scree {
 
+class Archive;
+struct State;
+
 /// What the names in a formula mean, other than variables.
 class Symbols {
  public:
@@ -55,6 +58,9 @@ class Variables {
 
   /// The definitions of all the variables that `text` reaches through `v_name`.
   [[nodiscard]] std::string definitions_behind(std::string_view text) const;
+
+  void save(State& state, Archive& archive) const;
+  void load(const State& state, const Archive& archive);
 
  private:
   [[nodiscard]] const Variable& find(const std::string& name) const;

@@ -146,6 +146,10 @@ class PairSearch::Searcher {
     } while (k < run.end);
   }
 
+  [[nodiscard]] int share_of(Index i) const {
+    return i < particles_.size() ? shares_.owner(i) : nobody;
+  }
+
   /// Orients the pending pairs, and hands each to the shares that own its particles.
   [[gnu::noinline]] void deliver(const Level& level) {
     const Index* order = level.grid.order().data();
@@ -165,14 +169,18 @@ class PairSearch::Searcher {
       if (own.contains(i) && own.contains(j)) {
         kept[count++] = pair;
       } else {
-        found_[shares_.owner(i)].push_back(pair);
-        if (shares_.owner(j) != shares_.owner(i)) found_[shares_.owner(j)].push_back(pair);
+        const int one = share_of(i);
+        const int other = share_of(j);
+        if (one != nobody) found_[one].push_back(pair);
+        if (other != nobody && other != one) found_[other].push_back(pair);
       }
     }
     found_[share_].insert(found_[share_].end(), kept.begin(), kept.begin() + count);
     pending_ = 0;
   }
 
+  /// The share of a ghost.
+  static constexpr int nobody = -1;
   static constexpr int most_pending = 512;
   static constexpr int capacity = most_pending + 16;
 
@@ -192,7 +200,7 @@ class PairSearch::Searcher {
 
 void PairSearch::split_by_size(const Particles& particles, double skin) {
   double largest = 0;
-  for (Index i = 0; i < particles.size(); ++i) {
+  for (Index i = 0; i < particles.size_with_ghosts(); ++i) {
     largest = std::max(largest, particles.sphere[i].radius);
   }
   for (Level& level : levels_) {
@@ -200,7 +208,7 @@ void PairSearch::split_by_size(const Particles& particles, double skin) {
     level.extent = {};
     level.largest_radius = 0;
   }
-  for (Index i = 0; i < particles.size(); ++i) {
+  for (Index i = 0; i < particles.size_with_ghosts(); ++i) {
     if (!particles.in(i, all_particles)) continue;
     const Sphere& sphere = particles.sphere[i];
     std::size_t rank = 0;

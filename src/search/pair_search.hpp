@@ -19,10 +19,10 @@ struct Pair {
 class PairSearch {
  public:
   /// An order for the particles in which neighbours are mostly close together. Leaves out the
-  /// removed.
+  /// removed. There must be no ghosts.
   std::span<const Index> spatial_order(const Particles& particles, const Box& box, double skin);
 
-  /// Gives each share every pair in which it owns a particle.
+  /// Gives each share every pair in which it owns a particle. The other may be a ghost.
   void find(const Particles& particles, const Box& box, double skin, const Exclusions& exclusions,
             const Shares& shares);
 

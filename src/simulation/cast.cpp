@@ -72,6 +72,8 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
     });
   }
   prepare_meshes(*this, parts, materials);
+  std::ranges::copy_if(meshes, std::back_inserter(servo_meshes),
+                       [](const Named<Mesh>& mesh) { return mesh.part->servo() != nullptr; });
 }
 
 }  // namespace scree

@@ -19,6 +19,7 @@ struct Cast {
 
   std::vector<Named<Integrator>> integrators;
   std::vector<Named<Mesh>> meshes;
+  std::vector<Named<Mesh>> servo_meshes;
   std::vector<Named<Editor>> editors;
   std::vector<Named<Constraint>> constraints;
   std::vector<Named<BodyForce>> body_forces;

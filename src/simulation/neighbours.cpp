@@ -1,6 +1,7 @@
 #include "simulation/neighbours.hpp"
 
 #include "measure/totals.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 namespace {
@@ -29,16 +30,38 @@ std::span<const Index> Neighbours::sort(Particles& particles, const Box& box) {
   return new_index_.span();
 }
 
+void Neighbours::migrate(Particles& particles, const std::vector<Wall*>& walls) {
+  Migration migration(particles, balancer_.review({particles, pairs_, walls}));
+  pairs_.pack(particles, migration);
+  for (const Wall* wall : walls) wall->pack(migration);
+  std::vector<Migration::Arrival> arrivals = migration.complete(particles);
+  pairs_.unpack(arrivals);
+  for (Wall* wall : walls) wall->unpack(arrivals);
+}
+
+void Neighbours::keep_needed_ghosts(const Particles& particles) {
+  std::vector<bool> needed(particles.size_with_ghosts() - particles.size());
+  for (const PairList::Share& share : pairs_.shares()) {
+    for (const auto& [first, second] : share.pairs.span()) {
+      const Index ghost = std::max(first, second) - particles.size();
+      if (ghost >= 0) needed[ghost] = true;
+    }
+  }
+  halo_.keep_only(particles, needed);
+}
+
 void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt,
                          const std::vector<Wall*>& walls) {
   skin_ = setup.skin;
-  if (particles.count() > 0) {
-    const Interval radii = range_of_radii(particles);
+  if (const Interval radii = range_of_radii(particles); radii.least < infinity) {
     check_periods(setup.box, radii.greatest);
     // Walls rely on the upper limit: a particle that leaps half its radius must cause a rebuild.
     skin_ = std::clamp(setup.skin, 0.05 * radii.least, radii.least);
   }
 
+  const bool shared = ranks::count() > 1;
+  particles.drop_ghosts();
+  if (shared) migrate(particles, walls);
   const bool sorts = rebuilds_++ % rebuilds_between_sorts == 0 ||
                      particles.disorder() > particles.count() / particles_per_tolerated_misfit;
   const std::span<const Index> new_index =
@@ -49,10 +72,13 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt,
                  [&](Index i) { anchors_[i] = {particles.sphere[i].centre, 0}; });
 
   if (setup.pair_model) {
+    if (shared) halo_.build(particles, setup.box, skin_);
     search_.find(particles, setup.box, skin_, setup.exclusions, shares_);
-    pairs_.rebuild(search_, shares_, particles.size(), new_index);
+    pairs_.rebuild(search_, shares_, particles, new_index);
+    if (shared) keep_needed_ghosts(particles);
   }
   for (Wall* wall : walls) wall->rebuild(particles, shares_, skin_, dt, new_index);
+  if (shared) balancer_.note_lists({particles, pairs_, walls});
 }
 
 }  // namespace scree

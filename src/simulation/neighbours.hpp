@@ -3,13 +3,15 @@
 #include <vector>
 
 #include "contact/pair_list.hpp"
+#include "parallel/halo.hpp"
+#include "simulation/balancer.hpp"
 #include "simulation/setup.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {
 
-/// Keeps the lists of what may touch valid. They only filter, so neither the skin nor the moment of
-/// a rebuild can change a result.
+/// Keeps the lists of what may touch valid, and with them the ranks' shares and ghosts. They only
+/// filter, so neither the skin, nor the moment of a rebuild, nor the owner can change a result.
 class Neighbours {
  public:
   PairList& pairs() { return pairs_; }
@@ -21,13 +23,23 @@ class Neighbours {
   void rebuild(Particles& particles, const Setup& setup, double dt,
                const std::vector<Wall*>& walls);
 
+  /// For a step without a rebuild.
+  void update_ghosts(Particles& particles) { halo_.update(particles); }
+  [[nodiscard]] const Halo& halo() const { return halo_; }
+  [[nodiscard]] const Balancer& balancer() const { return balancer_; }
+
   /// Where each particle was at the last rebuild.
   Array<Record>& anchors() { return anchors_; }
 
  private:
+  void migrate(Particles& particles, const std::vector<Wall*>& walls);
+  void keep_needed_ghosts(const Particles& particles);
+
   /// Returns where each particle went.
   std::span<const Index> sort(Particles& particles, const Box& box);
 
+  Balancer balancer_;
+  Halo halo_;
   PairSearch search_;
   PairList pairs_;
   Shares shares_;

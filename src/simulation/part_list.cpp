@@ -22,6 +22,11 @@ void PartList::remove(const std::string& id) {
   entries_.erase(entries_.begin() + (&find(id) - entries_.data()));
 }
 
+void PartList::reorder(const std::vector<std::string>& ids) {
+  std::ranges::sort(entries_, {},
+                    [&](const Entry& entry) { return std::ranges::find(ids, entry.id); });
+}
+
 const PartList::Entry& PartList::find(const std::string& id) const {
   const auto found = std::ranges::find(entries_, id, &Entry::id);
   if (found != entries_.end()) return *found;

@@ -36,6 +36,8 @@ class PartList {
   /// A part with an ID that is in use takes the place of the old one, which must have its style.
   void add(Entry entry);
   void remove(const std::string& id);
+  /// Puts the parts in the order in which `ids` has them.
+  void reorder(const std::vector<std::string>& ids);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const Entry& find(const std::string& id) const;

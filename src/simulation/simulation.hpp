@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,6 +12,7 @@
 #include "particles/new_particle.hpp"
 #include "simulation/observer.hpp"
 #include "simulation/part_list.hpp"
+#include "simulation/run.hpp"
 #include "simulation/setup.hpp"
 
 namespace scree {
@@ -20,18 +20,8 @@ namespace scree {
 class Neighbours;
 class Particles;
 
-struct RunProgress {
-  Step first_step = 0;
-  Step last_step = 0;
-  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
-  std::int64_t list_builds = 0;
-
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-  }
-};
-
 /// Particles, the parts that act on them, and time. It needs no script, only a `Runtime`.
+/// All ranks make the same calls, and each has a share of the particles.
 class Simulation {
  public:
   explicit Simulation(Log& log);
@@ -48,6 +38,9 @@ class Simulation {
   [[nodiscard]] std::int64_t lost() const { return lost_; }
   /// The box as it is now.
   [[nodiscard]] Bounds bounds() const;
+  /// Of each rank, as of the last rebuild.
+  [[nodiscard]] std::vector<RankLoad> rank_loads() const;
+
   /// Throws unless there is such a type.
   [[nodiscard]] int checked_type(std::int64_t type) const;
 
@@ -56,6 +49,8 @@ class Simulation {
   void create_box(const Bounds& bounds, std::int64_t type_count);
   /// Wraps the particle into a periodic box. Returns false, and adds nothing, if it is outside.
   bool add_particle(NewParticle particle);
+  /// Keeps the IDs up to this one from being given to new particles.
+  void use_ids_to(ParticleId last);
   /// Makes the particles at these indices members of a group, or no longer members.
   void set_membership(Groups group, std::span<const Index> indices, bool member);
   void set_timestep(double dt) { clock_.set_dt(dt); }
@@ -74,14 +69,25 @@ class Simulation {
   void invalidate_forces() { forces_stale_ = true; }
 
   /// Parts that are observers come before these.
-  void run(Step steps, const std::vector<Observer*>& observers = {});
+  void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {});
+  /// Takes the steps that were left of a run when the state was saved.
+  void finish_run(const std::vector<Observer*>& observers, const Pause& pause);
 
   [[nodiscard]] State save() const;
   /// Only in place of `create_box`.
   void load(const State& state);
 
+  /// What a checkpoint needs beyond `save`, since no script restates it.
+  void save_progress(State& state) const;
+  /// Like `load`, but `redefine` adds all parts before they get their states. It returns their IDs
+  /// in the order in which they are to act.
+  void resume(const State& state, const State& progress,
+              const std::function<std::vector<std::string>()>& redefine);
+
  private:
+  void claim_state(const PartList::Entry& entry, const std::function<void()>& before_loading = {});
   void drop_unclaimed_state();
+  void take_steps(const std::vector<Observer*>& observers, const Pause& pause, bool resumed);
 
   Log& log_;
   Setup setup_;

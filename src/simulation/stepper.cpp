@@ -1,22 +1,27 @@
 #include "simulation/stepper.hpp"
 
 #include "measure/totals.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 
-void Stepper::step(bool observed) {
+bool Stepper::step(bool observed, bool wants_pause) {
   const Evaluation evaluation{.dt = world_.clock.dt};
   ++world_.clock.step;
-
-  const bool particles_left_skin = move_particles();
+  const News news = move_particles(wants_pause);
+  const bool particles_left_skin = 2 * std::sqrt(news.furthest_squared) > neighbours_.skin();
   const bool meshes_left_skin = move_meshes(evaluation.dt);
   const bool edited = edit_particles(&Editor::edit);
-  if (particles_left_skin || meshes_left_skin || edited) rebuild();
-
+  if (particles_left_skin || meshes_left_skin || edited) {
+    rebuild();
+  } else {
+    neighbours_.update_ghosts(particles_);
+  }
   add_contact_forces(evaluation);
   for (const Named<Mesh>& mesh : cast_.meshes) mesh.part->add_wear(particles_, evaluation.dt);
-  add_loads_and_kick(evaluation, observed);
+  add_loads_and_kick(evaluation, observed || news.wants_pause);
   let_servos_respond();
+  return news.wants_pause;
 }
 
 Stepper::Stepper(World world)
@@ -33,16 +38,18 @@ Stepper::Stepper(World world)
                                                      : std::vector<std::string>())) {
     world_.log.warn("the new pair style remembers other things, so contact history starts anew");
   }
-  warn_of_double_integration();
 }
 
-void Stepper::begin_run(bool forces_are_current) {
-  const bool edited = edit_particles(&Editor::begin_run);
+void Stepper::begin_run(bool forces_are_current, bool resumed) {
+  if (!resumed) warn_of_double_integration();
+  const bool edited = edit_particles(&Editor::begin_run, resumed);
   particles_.drop_unheld_fields();
   neighbours_.anchors().assign(particles_.size(), {});
+  std::int64_t lost = 0;
   for (Index i = 0; i < particles_.size(); ++i) {
-    if (particles_.in(i, all_particles)) wrap_or_remove(i);
+    if (particles_.in(i, all_particles) && wrap_or_remove(i)) ++lost;
   }
+  count_losses(ranks::sum(lost));
   particles_.mark_frozen(cast_.frozen);
   const bool evaluates = edited || !forces_are_current;
   if (evaluates) move_meshes(0);
@@ -54,7 +61,7 @@ void Stepper::begin_run(bool forces_are_current) {
   add_loads_and_kick(evaluation, true);
 }
 
-bool Stepper::move_particles() {
+Stepper::News Stepper::move_particles(bool wants_pause) {
   const Shares& shares = neighbours_.shares();
   const double dt = world_.clock.dt;
   drifts_.resize(shares.count());
@@ -70,12 +77,14 @@ bool Stepper::move_particles() {
     });
   });
 
-  double furthest_squared = 0;
+  News news{.wants_pause = wants_pause};
   for (const Drift& drift : drifts_) {
-    furthest_squared = std::max(furthest_squared, drift.furthest_squared);
-    for (const Index i : drift.outside) wrap_or_remove(i);
+    news.merge({drift.furthest_squared,
+                std::ranges::count_if(drift.outside, [&](Index i) { return wrap_or_remove(i); })});
   }
-  return 2 * std::sqrt(furthest_squared) > neighbours_.skin();
+  news = ranks::merged(news);
+  count_losses(news.lost);
+  return news;
 }
 
 void Stepper::inspect(Range chunk, Drift& drift) {
@@ -95,7 +104,7 @@ void Stepper::inspect(Range chunk, Drift& drift) {
   drift.furthest_squared = furthest;
 }
 
-void Stepper::wrap_or_remove(Index i) {
+bool Stepper::wrap_or_remove(Index i) {
   Vec3& centre = particles_.sphere[i].centre;
   if (!std::isfinite(norm_squared(centre))) {
     throw Error(
@@ -106,10 +115,13 @@ void Stepper::wrap_or_remove(Index i) {
   const Vec3 before = centre;
   const bool stays = world_.setup.box.wrap(centre, particles_.image[i]);
   neighbours_.anchors()[i].vector += centre - before;
-  if (stays) return;
-  particles_.remove(i);
-  ++world_.lost;
-  smallest_radius_.reset();
+  if (!stays) particles_.remove(i);
+  return !stays;
+}
+
+void Stepper::count_losses(std::int64_t lost) {
+  world_.lost += lost;
+  if (lost > 0) smallest_radius_.reset();
 }
 
 bool Stepper::move_meshes(double dt) {
@@ -119,9 +131,10 @@ bool Stepper::move_meshes(double dt) {
   return 2 * furthest > neighbours_.skin();
 }
 
-bool Stepper::edit_particles(bool (Editor::*action)(const Editor::Scene&)) {
+bool Stepper::edit_particles(bool (Editor::*action)(const Editor::Scene&), bool resumed) {
   if (cast_.editors.empty()) return false;
-  const Editor::Scene scene{particles_, world_.clock, world_.setup.box, world_.bounds, world_.log};
+  const Editor::Scene scene{particles_,    world_.clock, world_.setup.box,
+                            world_.bounds, world_.log,   resumed};
   bool edited = false;
   for (const Named<Editor>& named : cast_.editors) {
     edited = named([&](Editor& editor) { return (editor.*action)(scene); }) || edited;
@@ -172,12 +185,18 @@ void Stepper::add_loads_and_kick(const Evaluation& evaluation, bool observed) {
 }
 
 void Stepper::let_servos_respond() {
-  for (const Named<Mesh>& named : cast_.meshes) {
-    named([&](Mesh& mesh) {
+  std::vector<LoadSum> loads;
+  loads.reserve(cast_.servo_meshes.size());
+  for (const Named<Mesh>& mesh : cast_.servo_meshes) loads.push_back(mesh.part->own_load());
+  ranks::merge_each(std::span(loads));
+  for (std::size_t k = 0; k < loads.size(); ++k) {
+    cast_.servo_meshes[k]([&](Mesh& mesh) {
       const auto near = [&] {
-        return mesh.wall().any_particle_within(particles_, world_.setup.skin);
+        return loads[k].contacts > 0 ||
+               mesh.wall().any_particle_within(particles_, world_.setup.skin);
       };
-      mesh.respond(world_.clock.dt, {near, [&] { return smallest_radius(); }});
+      mesh.servo()->respond(loads[k].value(), world_.clock.dt,
+                            {near, [&] { return smallest_radius(); }});
     });
   }
 }
@@ -195,13 +214,16 @@ double Stepper::smallest_radius() {
 
 void Stepper::warn_of_double_integration() {
   if (cast_.integrators.size() < 2) return;
+  constexpr ParticleId none = std::numeric_limits<ParticleId>::max();
+  ParticleId first = none;
   for (Index i = 0; i < particles_.size(); ++i) {
     const auto moves = [&](const auto& named) { return particles_.in(i, named.part->group()); };
-    if (std::ranges::count_if(cast_.integrators, moves) < 2) continue;
-    world_.log.warn(
-        fmt::format("particle {} has two integrators, which both move it", particles_.id[i]));
-    return;
+    if (std::ranges::count_if(cast_.integrators, moves) > 1)
+      first = std::min(first, particles_.id[i]);
   }
+  first = std::ranges::min(ranks::gather(first));
+  if (first != none)
+    world_.log.warn(fmt::format("particle {} has two integrators, which both move it", first));
 }
 
 }  // namespace scree

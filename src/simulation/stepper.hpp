@@ -27,9 +27,10 @@ class Stepper {
   explicit Stepper(World world);
 
   /// Builds the lists. Forces are evaluated only if those in the particles are out of date.
-  void begin_run(bool forces_are_current);
-  /// `observed` says that outputs may be read afterwards.
-  void step(bool observed);
+  void begin_run(bool forces_are_current, bool resumed);
+  /// `observed` says that outputs may be read afterwards. Returns whether any rank `wants_pause`:
+  /// the ranks talk once in each step anyway.
+  bool step(bool observed, bool wants_pause);
 
  private:
   /// What one share found as its particles moved.
@@ -38,13 +39,28 @@ class Stepper {
     std::vector<Index> outside;
   };
 
-  /// Each returns whether the lists have to be rebuilt.
-  bool move_particles();
+  /// What the ranks tell each other once their particles have moved.
+  struct News {
+    double furthest_squared = 0;
+    std::int64_t lost = 0;
+    bool wants_pause = false;
+
+    void merge(const News& other) {
+      furthest_squared = std::max(furthest_squared, other.furthest_squared);
+      lost += other.lost;
+      wants_pause = wants_pause || other.wants_pause;
+    }
+  };
+
+  News move_particles(bool wants_pause);
+  /// Both return whether the lists have to be rebuilt.
   bool move_meshes(double dt);
-  bool edit_particles(bool (Editor::*action)(const Editor::Scene&));
+  bool edit_particles(bool (Editor::*action)(const Editor::Scene&), bool resumed = false);
 
   void inspect(Range chunk, Drift& drift);
-  void wrap_or_remove(Index i);
+  /// Returns whether the particle is lost.
+  bool wrap_or_remove(Index i);
+  void count_losses(std::int64_t lost);
   void rebuild();
   void add_contact_forces(const Evaluation& evaluation);
   void add_loads_and_kick(const Evaluation& evaluation, bool observed);

@@ -1,6 +1,7 @@
 #include "walls/mesh.hpp"
 
 #include "core/state.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 
@@ -73,14 +74,12 @@ void Mesh::add_wear(const Particles& particles, double dt) {
 
 Vec3 Mesh::reference() const { return surface_.pose().to_lab(reference_point_.value_or(Vec3{})); }
 
-void Mesh::respond(double dt, const Servo::Surroundings& surroundings) {
-  if (servo_) servo_->respond(total_load(wall_, surface_.pose(), reference()), dt, surroundings);
-}
+LoadSum Mesh::own_load() const { return sum_load(wall_, surface_.pose(), reference()); }
 
 std::vector<double> Mesh::outputs() const {
   if (!reference_point_) return {};
   const Vec3 point = reference();
-  const auto [force, torque] = total_load(wall_, surface_.pose(), point);
+  const auto [force, torque] = ranks::merged(own_load()).value();
   std::vector<double> values;
   for (const Vec3& v : {force, torque, point, point}) values.insert(values.end(), {v.x, v.y, v.z});
   values.resize(servo_ ? 12 : 9);
@@ -90,6 +89,7 @@ std::vector<double> Mesh::outputs() const {
 void Mesh::save(State& state) const {
   state.put_rows("triangles", surface_.triangles());
   state.put("rotation_shift_velocity_spin", surface_.body());
+  if (surface_.has_belt()) state.put("belt_velocity_spin", surface_.belt_motion());
   if (reference_point_) state.put("reference_point", *reference_point_);
   wall_.save(state);
   if (wear_) state.put_rows("wear", wear_->depths());
@@ -104,6 +104,9 @@ void Mesh::load(const State& state) {
   surface_.body() = state.get<RigidBody>("rotation_shift_velocity_spin");
   if (reference_point_ && state.tables.contains("reference_point")) {
     reference_point_ = state.get<Vec3>("reference_point");
+  }
+  if (surface_.has_belt() && state.tables.contains("belt_velocity_spin")) {
+    surface_.set_belt_motion(state.get<SurfaceMotion>("belt_velocity_spin"));
   }
   wall_.load(state);
   if (wear_) {

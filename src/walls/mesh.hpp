@@ -47,8 +47,8 @@ class Mesh final : public Part {
   /// With no `dt`, this only gives the mesh its velocity.
   void advance(double dt);
   void add_wear(const Particles& particles, double dt);
-  /// Lets the servo choose its next speed.
-  void respond(double dt, const Servo::Surroundings& surroundings);
+  /// Of this rank's contacts, with the torque about the reference point.
+  [[nodiscard]] LoadSum own_load() const;
 
   /// Force, torque and reference point, and for a servo its centre once more.
   [[nodiscard]] std::vector<double> outputs() const override;

@@ -35,6 +35,8 @@ class MeshSurface final : public Surface {
   void compile_belt();
   /// Reads the belt's speed for this step.
   void update_belt();
+  [[nodiscard]] const SurfaceMotion& belt_motion() const { return belt_motion_; }
+  void set_belt_motion(const SurfaceMotion& motion) { belt_motion_ = motion; }
   /// The velocity of a point of a triangle.
   [[nodiscard]] Vec3 velocity_at(Index triangle, const Vec3& point) const;
 

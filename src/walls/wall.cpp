@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -59,6 +60,25 @@ std::vector<WallContact> Wall::all_contacts() const {
     contacts.insert(contacts.end(), share.contacts.begin(), share.contacts.end());
   }
   return contacts;
+}
+
+void Wall::pack(Migration& migration) const {
+  ranks::Mail<WallContact> mail(ranks::count());
+  for_each_contact([&](const WallContact& contact) {
+    const Index i = contact.particle;
+    if (migration.leaves(i))
+      mail[migration.destination(i)].emplace_back(contact).particle = migration.seat(i);
+  });
+  migration.pack(mail);
+}
+
+void Wall::unpack(std::vector<Migration::Arrival>& arrivals) {
+  if (shares_.empty()) shares_.resize(1);
+  for (auto& [first, luggage] : arrivals) {
+    for (const WallContact& contact : luggage.take_list<WallContact>()) {
+      shares_.back().contacts.emplace_back(contact).particle += first;
+    }
+  }
 }
 
 void Wall::find_near(std::span<const Vec3> images, double reach, std::vector<Index>& pieces) const {
@@ -186,9 +206,6 @@ void Wall::add_loads(Particles& particles, int share_number, Range chunk) {
 }
 
 bool Wall::any_particle_within(const Particles& particles, double gap) const {
-  if (std::ranges::any_of(shares_, [](const Share& share) { return !share.contacts.empty(); })) {
-    return true;
-  }
   std::vector<Vec3> images;
   std::vector<Index> pieces;
   std::vector<Touch> touches;
@@ -200,7 +217,7 @@ bool Wall::any_particle_within(const Particles& particles, double gap) const {
     find_near(images, radius + gap, pieces);
     if (!pieces.empty()) surface_.touch({images, radius, radius + gap}, pieces, touches);
   }
-  return !touches.empty();
+  return ranks::any(!touches.empty());
 }
 
 void Wall::save(State& state) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "parallel/migration.hpp"
 #include "walls/wall_contact.hpp"
 #include "walls/wall_images.hpp"
 
@@ -30,6 +31,10 @@ class Wall {
   /// For a surface that no longer acts on particles.
   void forget_contacts();
 
+  /// Sends contacts after their particles.
+  void pack(Migration& migration) const;
+  void unpack(std::vector<Migration::Arrival>& arrivals);
+
   /// Lists what is within a skin of each particle. If the particles have been reordered since the
   /// last time, `new_index` says where each went, or has -1.
   void rebuild(const Particles& particles, const Shares& shares, double skin, double dt,
@@ -48,7 +53,15 @@ class Wall {
       for (const WallContact& contact : share.contacts) visit(contact);
     }
   }
-  /// Whether the surface of any particle is within `gap` of the wall.
+  /// Calls `visit(i)` for the particles that the last rebuild found near.
+  template <class Visit>
+  void for_each_near(const Visit& visit) const {
+    for (const Share& share : shares_) {
+      for (const Near& near : share.near) visit(near.particle);
+    }
+  }
+
+  /// Whether the surface of any particle, on any rank, is within `gap` of the wall.
   [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
 
   void save(State& state) const;

@@ -131,6 +131,7 @@ void save_wall_contacts(std::vector<WallContact> contacts, State& state) {
     for (std::size_t r = 0; r < memories.size(); ++r) memories[r].push_back(c.memory[r]);
   }
   state.put_rows<std::int64_t>("particle_triangle", ids);
+  state.spread_by("particle_triangle");
   state.put_rows("normal_overlap_point_force", geometry);
   for (int r = 0; r < ContactModel::most_memories; ++r)
     state.put_rows(memory_table(r), memories[r]);

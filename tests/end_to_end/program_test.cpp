@@ -28,7 +28,7 @@ TEST_F(Program, SendsOutputWhereItIsAsked) {
   EXPECT_EQ(scree("a.in -sc s.txt -l l.txt -e screen").output, "");
   EXPECT_THAT(read("s.txt"), HasSubstr("print hello\nhello\n"));
   EXPECT_THAT(read("l.txt"), Not(HasSubstr("print")));
-  EXPECT_THAT(scree("a.in", 3).output, HasSubstr("on 3 threads"));
+  EXPECT_THAT(scree("a.in", {.threads = 3}).output, HasSubstr("on 3 threads"));
 }
 
 TEST_F(Program, FailsWithAStatusAndAMessageEvenWithNoScreen) {

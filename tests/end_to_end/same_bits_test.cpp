@@ -1,3 +1,4 @@
+#include <csignal>
 #include <map>
 #include <sstream>
 
@@ -6,100 +7,160 @@
 #include "support/shapes.hpp"
 
 namespace scree {
+
 namespace {
 
-/// Runs a deck in different ways, none of which may change a bit.
-class SameBits : public Sandbox {
- protected:
-  /// Every output at a multiple of 500 steps, by name, and the final restart file.
-  using Results = std::map<std::string, std::string>;
+namespace fs = std::filesystem;
 
-  SameBits() {
+/// One start of the program.
+struct Leg {
+  std::string flags;
+  Machine machine;
+  /// It gets a signal once its output has this.
+  std::string cue;
+};
+
+struct Way {
+  std::string name;
+  std::vector<Leg> legs;
+};
+
+std::vector<Way> ways() {
+  return {
+      {"TwoThreads", {{"", {.threads = 2}}}},
+      {"ThreeThreads", {{"", {.threads = 3}}}},
+      {"TwoRanksOfTwoThreads", {{"", {.threads = 2, .ranks = 2}}}},
+      {"ThreeRanks", {{"", {.ranks = 3}}}},
+      {"FourRanks", {{"", {.ranks = 4}}}},
+      {"SplitRunMoreOutputAndAnotherSkin", {{"-var split 1234 -var every 125 -var skin 0.0002"}}},
+      {"RestartFromThreeRanksOntoTwo",
+       {{"-var to 1777 -var save half.restart", {.ranks = 3}},
+        {"-var from 1777 -var skin 0.0005", {.ranks = 2}}}},
+      {"RestartFromOneRankOntoFour",
+       {{"-var to 777 -var save half.restart", {.threads = 2}}, {"-var from 777", {.ranks = 4}}}},
+      {"CheckpointFromTwoRanksOntoThreeThreads",
+       {{"", {.ranks = 2}, "\n     500 "}, {"--resume", {.threads = 3}}}},
+  };
+}
+
+std::vector<std::string> decks() {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& file :
+       fs::directory_iterator(in_project("tests/data/same_bits"))) {
+    if (file.path().extension() == ".in") names.push_back(file.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+class Decks : public Sandbox {
+ protected:
+  Decks() {
     copy_in("tests/data/same_bits");
     write_stl("square.stl", square(1, 4));
   }
 
-  struct Leg {
-    std::string flags;
-    int threads = 1;
-  };
+  static State final_state(const std::string& deck) {
+    EXPECT_EQ(scree(deck).status, 0);
+    return read_restart_file("end.restart");
+  }
+
+  static std::size_t wall_contacts(const State& state, const std::string& wall) {
+    return state.child("parts").child(wall).child("contacts").tables.at("particle_triangle").rows();
+  }
+};
+
+/// Runs every deck in every way. A feature joins by a line in a deck, or by a new deck.
+class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std::string, Way>> {
+ protected:
+  /// Thermo lines, dumps and the final restart file, by name.
+  using Results = std::map<std::string, std::string>;
+
+  static void take_thermo_lines(const std::string& output, Results& results) {
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) {
+      int step = -1;
+      double next = 0;
+      if (!(std::istringstream(line) >> step >> next)) continue;
+      const auto [earlier, is_new] = results.emplace(fmt::format("thermo {}", step), line);
+      EXPECT_EQ(earlier->second, line) << "a run does not start as the last one ended";
+    }
+  }
 
   static Results results_of(const std::vector<Leg>& legs) {
-    std::filesystem::remove_all("out");
+    fs::remove_all("out");
     Results results;
-    for (const auto& [flags, threads] : legs) {
-      const Outcome outcome = scree("mixer.in " + flags, threads);
-      EXPECT_EQ(outcome.status, 0) << outcome.output;
-      std::istringstream lines(outcome.output);
-      for (std::string line; std::getline(lines, line);) {
-        int step = -1;
-        if (std::istringstream(line) >> step && step % 500 == 0 && step > 0) {
-          results[fmt::format("thermo {}", step)] = line;
-        }
+    for (const auto& [flags, machine, cue] : legs) {
+      Job job(fmt::format("{}.in {}", std::get<0>(GetParam()), flags), machine);
+      if (!cue.empty()) {
+        job.wait_for_output(cue);
+        job.signal(SIGUSR1);
       }
+      const Outcome outcome = job.wait();
+      EXPECT_EQ(outcome.status, cue.empty() ? 0 : 75) << outcome.output;
+      take_thermo_lines(outcome.output, results);
     }
-    for (int step = 500; step <= 3000; step += 500) {
-      for (const std::string& name :
-           {fmt::format("particles_{}.txt", step), fmt::format("meshes_{}.vtk", step)}) {
-        results[name] = read("out/" + name);
-      }
-    }
+    for (const fs::directory_entry& file : fs::directory_iterator("out"))
+      results[file.path()] = read(file.path());
     State state = read_restart_file("end.restart");
     // Some runs change the skin on purpose, and the check's third output is measured in skins.
     state.children["setup"].tables.erase("skin");
-    std::get<0>(state.children["parts"].children["check"].tables["fractions"].values).at(2) = 0;
+    for (auto& [id, part] : state.children["parts"].children) {
+      if (part.tables.contains("fractions")) std::get<0>(part.tables["fractions"].values).at(2) = 0;
+    }
     write_restart_file("end.restart", state);
     results["restart file"] = read("end.restart");
     return results;
   }
-
-  static void expect_as_in_one_run(const std::vector<Leg>& legs) {
-    const Results expected = results_of({Leg{}});
-    Results actual = results_of(legs);
-    ASSERT_EQ(expected.size(), 19U);
-    for (const auto& [name, bytes] : expected)
-      EXPECT_TRUE(actual[name] == bytes) << name << " differs";
-  }
 };
 
-TEST_F(SameBits, TheDeckExercisesWhatItShould) {
-  ASSERT_EQ(scree("mixer.in").status, 0);
-  const State state = read_restart_file("end.restart");
-  const auto rows = [](const State& parent, const std::string& table) {
-    return std::visit([](const auto& values) { return values.size(); },
-                      parent.tables.at(table).values) /
-           parent.tables.at(table).columns;
-  };
-  EXPECT_GT(rows(state.child("particles").child("fields"), "id"), 900U) << "too few for 3 threads";
-  EXPECT_GT(rows(state.child("pair_contacts"), "ids"), 300U);
+TEST_P(SameBits, AsOnOneThread) {
+  const Results expected = results_of({Leg{}});
+  Results actual = results_of(std::get<1>(GetParam()).legs);
+  ASSERT_GE(expected.size(), 22U);
+  for (const auto& [name, bytes] : expected)
+    EXPECT_TRUE(actual[name] == bytes) << name << " differs";
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SameBits,
+                         testing::Combine(testing::ValuesIn(decks()), testing::ValuesIn(ways())),
+                         [](const auto& test) {
+                           return std::get<0>(test.param) + '_' + std::get<1>(test.param).name;
+                         });
+
+TEST_F(Decks, TheMixerExercisesWhatItShould) {
+  const State state = final_state("mixer.in");
+  EXPECT_GT(state.child("particles").child("fields").tables.at("id").rows(), 900U)
+      << "too few for 3 threads";
+  EXPECT_GT(state.child("pair_contacts").tables.at("ids").rows(), 300U);
   EXPECT_GT(state.integer("lost"), 5);
+  for (const char* wall : {"floor", "side", "paddle", "lid"})
+    EXPECT_GT(wall_contacts(state, wall), 0U) << wall;
   const State& parts = state.child("parts");
-  for (const char* wall : {"floor", "side", "paddle", "lid"}) {
-    EXPECT_GT(rows(parts.child(wall).child("contacts"), "particle_triangle"), 0U) << wall;
-  }
   for (const char* inserter : {"rain", "pour"})
     EXPECT_GT(parts.child(inserter).integer("inserted"), 50);
   EXPECT_THAT(parts.child("paddle").rows<double>("wear"), testing::Contains(testing::Gt(0)));
   EXPECT_NE(parts.child("lid").child("servo").get("integral"), 0);
 }
 
-TEST_F(SameBits, OnTwoThreads) { expect_as_in_one_run({{"", 2}}); }
-TEST_F(SameBits, OnThreeThreads) { expect_as_in_one_run({{"", 3}}); }
-TEST_F(SameBits, WithARunSplitInTwo) { expect_as_in_one_run({{"-var split 1234"}}); }
-TEST_F(SameBits, WithMoreOutput) { expect_as_in_one_run({{"-var every 125"}}); }
-
-TEST_F(SameBits, WithAnotherSkin) { expect_as_in_one_run({{"-var skin 0.0002"}}); }
-
-TEST_F(SameBits, AcrossARestartOntoOtherThreadsAndSkin) {
-  expect_as_in_one_run(
-      {{"-var to 1777 -var save half.restart", 3}, {"-var from 1777 -var skin 0.0005", 2}});
+TEST_F(Decks, AllSixServosPressOnGrainsAndBoulders) {
+  const State state = final_state("six_servos.in");
+  for (const char* wall : {"top", "bottom", "east", "west", "north", "south"})
+    EXPECT_GT(wall_contacts(state, wall), 0U) << wall;
+  EXPECT_GT(state.child("pair_contacts").tables.at("ids").rows(), 100U);
+  using Sphere = std::array<double, 4>;
+  const auto spheres = state.child("particles").child("fields").rows<Sphere>("position_radius");
+  const auto [smallest, largest] =
+      std::ranges::minmax(spheres, {}, [](const Sphere& s) { return s[3]; });
+  EXPECT_DOUBLE_EQ(largest[3] / smallest[3], 10);
 }
 
 /// The file was written with `-var scale 0.1 -var to 1777`, and the line by the run that went on.
-TEST_F(SameBits, FromAStoredRestartOfFormat1) {
+TEST_F(Decks, GoOnFromAStoredRestartOfFormat1) {
   copy_in("tests/data/restart");
   const Outcome outcome =
-      scree("mixer.in -var scale 0.1 -var from 1777 -var to 1800 -var load format_1.restart");
+      scree("mixer.in -var scale 0.1 -var from 1777 -var to 1800 -var load format_1.restart",
+            {.ranks = 2});
   ASSERT_EQ(outcome.status, 0) << outcome.output;
   EXPECT_THAT(outcome.output, testing::Not(testing::HasSubstr("WARNING")));
   std::istringstream expected(read("format_1.thermo"));
@@ -113,4 +174,5 @@ TEST_F(SameBits, FromAStoredRestartOfFormat1) {
 }
 
 }  // namespace
+
 }  // namespace scree

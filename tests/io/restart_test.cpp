@@ -37,6 +37,9 @@ TEST_F(Restart, RefusesAFileThatIsForeignOrCutShort) {
   EXPECT_THAT(error_reading(whole.substr(0, whole.size() - 100)),
               HasSubstr("incomplete or damaged"));
   EXPECT_THAT(error_reading("some other program's bytes"), HasSubstr("'write_data'"));
+  EXPECT_THAT(error_reading(std::string(12, '\0') + "Version LIGGGHTS-PUBLIC 3.8.0"),
+              HasSubstr("LIGGGHTS or LAMMPS wrote it"));
+  EXPECT_THAT(error_reading(""), HasSubstr("incomplete or damaged"));
 }
 
 TEST_F(Restart, RefusesAFileWithOneBitChanged) {
@@ -46,6 +49,43 @@ TEST_F(Restart, RefusesAFileWithOneBitChanged) {
   ASSERT_NE(place, std::string::npos);
   bytes[place] ^= 1;
   EXPECT_THAT(error_reading(bytes), HasSubstr("incomplete or damaged"));
+}
+
+TEST_F(Restart, NoChangedByteGivesAnotherState) {
+  const std::string whole = read("at_10.restart");
+  int refused = 0;
+  for (std::size_t place = 0; place < whole.size(); place += 37) {
+    std::string bytes = whole;
+    bytes[place] ^= 0x10;
+    write("bad.restart", bytes);
+    try {
+      write_restart_file("copy.restart", read_restart_file("bad.restart"));
+      EXPECT_TRUE(read("copy.restart") == whole) << "byte " << place;
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 100);
+}
+
+TEST_F(Restart, IsWrittenOnSchedule) {
+  run("restart 10 r \n restart 4 a b \n run 20 \n restart 0 \n variable next equal step+7");
+  run("restart v_next v_*.h5 \n run 15");
+  const auto step_in = [](const char* path) {
+    return read_restart_file(path).child("clock").integer("step");
+  };
+  EXPECT_FALSE(std::filesystem::exists("r.10"));
+  EXPECT_FALSE(std::filesystem::exists("r.40"));
+  EXPECT_EQ(step_in("r.20"), 20);
+  EXPECT_EQ(step_in("a"), 28);
+  EXPECT_EQ(step_in("b"), 24);
+  EXPECT_EQ(step_in("v_37.h5"), 37);
+  EXPECT_THAT(error_of("restart 5"), HasSubstr("one file name, or two"));
+  EXPECT_THAT(error_of("variable next equal 3 \n run 1"), HasSubstr("would be due at step 3"));
+  reset();
+  EXPECT_THAT(error_of("read_restart none.*"), HasSubstr("there is no file 'none.*'"));
+  run("read_restart v_*.h5");
+  EXPECT_EQ(value("step"), 44);
 }
 
 TEST_F(Restart, RefusesANewerFormat) {

@@ -9,6 +9,7 @@
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
 
+#include "io/vtk_frame.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 
@@ -70,6 +71,27 @@ TEST_P(VtkOutput, HoldsParticles) {
   EXPECT_EQ(entry(data, "v", 1, 2), 3);
   EXPECT_EQ(entry(data, "fx", 1), 0);
   EXPECT_EQ(entry(data, "twice", 1), 0.04);
+}
+
+TEST_P(VtkOutput, ALargeFrameGoesThroughInPieces) {
+  const auto [ending, binary] = GetParam();
+  VtkRows rows{.arrays = {{"id", 1, true}, {"v", 3}}};
+  for (int k = 0; k < 25; ++k)
+    rows.values.insert(rows.values.end(), {1.0 * k, 0, -2.0 * k, k < 24 ? k : 5e9, 0.5 * k, 10, 0});
+  std::string bytes;
+  const std::string path = std::string("large.") + ending;
+  write_vtk_frame(
+      rows, {vtk_kind(path), std::string(binary) == "yes"},
+      [&](std::string_view part) { bytes += part; }, 10);
+  write(path, bytes);
+  const auto particles = read_vtk(path);
+  ASSERT_EQ(particles->GetNumberOfCells(), 25);
+  for (int k = 0; k < 25; ++k) {
+    EXPECT_EQ(particles->GetCell(k)->GetPointId(0), k);
+    EXPECT_EQ(particles->GetPoint(k)[2], -2 * k);
+    EXPECT_EQ(entry(particles->GetPointData(), "id", k), k < 24 ? k : 5e9);
+    EXPECT_EQ(entry(particles->GetPointData(), "v", k), 0.5 * k);
+  }
 }
 
 TEST_P(VtkOutput, HoldsMeshes) {

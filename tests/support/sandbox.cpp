@@ -2,8 +2,6 @@
 
 #include <cstdlib>
 
-#include <sys/wait.h>
-
 #include "commands/session.hpp"
 #include "geometry/stl.hpp"
 
@@ -104,13 +102,6 @@ double Sandbox::value(const std::string& formula) {
 Vec3 Sandbox::vector(const std::string& stem, int id) {
   const auto along = [&](char axis) { return value(fmt::format("{}{}[{}]", stem, axis, id)); };
   return {along('x'), along('y'), along('z')};
-}
-
-Sandbox::Outcome Sandbox::scree(const std::string& arguments, int threads) {
-  const std::string command =
-      fmt::format("OMP_NUM_THREADS={} '{}' {} >output.txt 2>&1", threads, SCREE_PROGRAM, arguments);
-  const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("output.txt")};
 }
 
 testing::AssertionResult near(const Vec3& actual, const Vec3& expected, double tolerance) {

@@ -9,6 +9,7 @@
 #include <gmock/gmock.h>
 
 #include "core/vec3.hpp"
+#include "support/job.hpp"
 
 namespace scree {
 
@@ -53,13 +54,10 @@ class Sandbox : public testing::Test {
   static std::string screen() { return read("screen.txt"); }
   Session& session() { return *session_; }
 
-  struct Outcome {
-    int status;
-    /// Standard output and standard error.
-    std::string output;
-  };
   /// Runs the program itself, with a shell's command line.
-  static Outcome scree(const std::string& arguments, int threads = 1);
+  static Outcome scree(const std::string& arguments, Machine machine = {}) {
+    return Job(arguments, machine).wait();
+  }
 
  private:
   std::filesystem::path folder_;

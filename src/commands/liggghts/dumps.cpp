@@ -161,8 +161,10 @@ void modify(Session& session, const Arguments& a, DumpSettings& settings) {
 std::unique_ptr<Dump> make_dump(Session& session, const DumpStyle& style, const Arguments& a,
                                 const std::vector<Value>& words, std::string id) {
   session.require_box(a);
-  DumpSettings settings{
-      .id = std::move(id), .path = a["file"].text, .group = session.group(a["group"])};
+  DumpSettings settings{.id = std::move(id),
+                        .ledger = &session.log.ledger(),
+                        .path = a["file"].text,
+                        .group = session.group(a["group"])};
   style.take(session, words, settings);
   return at(a["file"].place, [&] { return style.make(std::move(settings)); });
 }
@@ -224,10 +226,11 @@ void add_dump_commands(Session& session) {
   session.add({"dump_modify <ID:word>", "Changes a dump.", modify_keywords(),
                [&session](const Arguments& a) {
                  modify(session, a, (*existing_dump(session, a["ID"]))->settings());
+                 session.journal.note_change("dump " + a["ID"].text, a.text(), a.words);
                }});
   session.add({"undump <ID:word>", "Ends a dump.", {}, [&session](const Arguments& a) {
-                 session.dumps.erase(existing_dump(session, a["ID"]));
-                 session.journal.remove("dump " + a["ID"].text);
+                 existing_dump(session, a["ID"]);
+                 session.forget("dump " + a["ID"].text);
                }});
   for (const DumpStyle& style : dump_styles()) {
     session.add({"write_dump <group:word> " + style_pattern(style) + " <file:word> <word:word...>",

@@ -1,6 +1,7 @@
 #include "commands/liggghts/commands.hpp"
 #include "core/text.hpp"
 #include "geometry/stl.hpp"
+#include "parallel/ranks.hpp"
 #include "walls/mesh.hpp"
 
 namespace scree {
@@ -53,6 +54,8 @@ std::vector<Triangle> read_triangles(Session& session, const Arguments& a) {
   const Value& file = a["file"];
   if (lowercase(file.text).ends_with(".vtk"))
     file.place.fail("VTK meshes are not supported; use STL");
+  // The root may still be writing it.
+  ranks::barrier();
   std::vector<Triangle> triangles = at(file.place, [&] { return read_stl(file.text); });
   const auto transform = [&](const auto& map) {
     for (Triangle& triangle : triangles)
@@ -119,8 +122,10 @@ void modify_servo(Session& session, const Arguments& a) {
   Servo* servo =
       session.part<Mesh>(a["ID"], "a servo wall, the only fix that can be modified").servo();
   if (servo == nullptr) a["ID"].place.fail("this mesh has no servo");
+  std::string changed;
   for (const Clause& clause : a.given) {
     const Value& value = clause.values[1];
+    changed += clause.key + ' ';
     if (clause.key == "target") servo->set_target(target_from(session, value));
     if (clause.key == "limit") servo->set_top_speed(value.real());
     if (clause.key == "step") servo->set_ratio(value.real());
@@ -129,7 +134,7 @@ void modify_servo(Session& session, const Arguments& a) {
       servo->set_gains({clause["kp"].real(), clause["ki"].real(), clause["kd"].real()});
     }
   }
-  session.journal.note_change(a["ID"].text, a.text());
+  session.journal.note_change(a["ID"].text, changed, a.words);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "commands/liggghts/selection.hpp"
 #include "core/text.hpp"
 #include "measure/totals.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 namespace {
@@ -75,7 +76,7 @@ void set(Session& session, const Arguments& a) {
     assign(session, clause["value"], attribute, indices,
            values_for(session, clause["value"], indices));
   }
-  session.log.line(fmt::format("  {} particles set", indices.size()));
+  session.log.line(fmt::format("  {} particles set", ranks::sum(std::ssize(indices))));
 }
 
 void set_velocity(Session& session, const Arguments& a) {

@@ -37,6 +37,20 @@ std::vector<Region> members(const Session& session, const Arguments& a) {
   return regions;
 }
 
+/// The command with numbers for `EDGE`, since the box may have changed when it is given again.
+std::vector<Word> with_edges_fixed(const Session& session, const Arguments& a) {
+  std::vector<Word> words = a.words;
+  // The values are the ID and all after the style.
+  for (std::size_t k = 1; k < a.head.values.size(); ++k) {
+    const Value& value = a.head.values[k];
+    const bool upper = value.name.ends_with("hi");
+    if (value.text != "EDGE" || (!upper && !value.name.ends_with("lo"))) continue;
+    const int axis = value.name.size() == 2 ? a["axis"].axis() : value.name[0] - 'x';
+    words[k + 2].text = fmt::format("{}", bound(session, value, axis, upper));
+  }
+  return words;
+}
+
 void add_region(Session& session, const std::string& pattern, std::string help,
                 std::function<Region(const Arguments&)> make) {
   session.add(
@@ -45,9 +59,11 @@ void add_region(Session& session, const std::string& pattern, std::string help,
        {{"side <side:in|out>", "Which side of the surface is meant.", "in"}, box_units_keyword()},
        [&session, shape = std::move(make)](const Arguments& a) {
          const Region region = a["side"].text == "in" ? shape(a) : shape(a).outside();
-         if (session.names.regions.emplace(a["ID"].text, region).second) return;
-         a["ID"].place.fail(
-             fmt::format("this region exists; 'region {} delete' removes it", a["ID"].text));
+         if (!session.names.regions.emplace(a["ID"].text, region).second) {
+           a["ID"].place.fail(
+               fmt::format("this region exists; 'region {} delete' removes it", a["ID"].text));
+         }
+         session.journal.define({"region " + a["ID"].text, with_edges_fixed(session, a)});
        }});
 }
 
@@ -86,7 +102,7 @@ void add_region_commands(Session& session) {
                {},
                [&session](const Arguments& a) {
                  std::ignore = session.region(a["ID"]);
-                 session.names.regions.erase(a["ID"].text);
+                 session.forget("region " + a["ID"].text);
                }});
 }
 

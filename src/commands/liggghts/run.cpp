@@ -12,6 +12,40 @@ void run(Session& session, const Arguments& a) {
   session.run(steps);
 }
 
+/// LIGGGHTS writes a file for each process where a name has `%`. One file serves them all here.
+std::string restart_path(const Value& word) {
+  std::string path = word.text;
+  const std::size_t percent = path.find('%');
+  return percent == std::string::npos ? path : path.replace(percent, 1, "base");
+}
+
+void schedule_restarts(Session& session, const Arguments& a) {
+  const Value& every = a["every"];
+  const std::vector<Value> files = a.head.list("file");
+  constexpr std::array ids{"restart files", "restart files in turns"};
+  RestartSchedule::Settings settings{.every = every.text.starts_with("v_") ? 0 : every.integer()};
+  if (every.text.starts_with("v_")) {
+    settings.next_step = session.global_expression(every);
+  } else if (settings.every == 0) {
+    for (const char* id : ids) session.forget(id);
+    return;
+  }
+  if (settings.every < 0) every.place.fail("the interval cannot be negative");
+  if (files.empty() || files.size() > ids.size()) {
+    a.words.back().place.fail("restart takes one file name, or two that take turns");
+  }
+  for (const Value& file : files) {
+    const bool needs_step = files.size() == 1 && file.text.find('*') == std::string::npos;
+    settings.paths.push_back(restart_path(file) + (needs_step ? ".*" : ""));
+  }
+  const char* id = ids[files.size() - 1];
+  session.restart_schedules[id] = std::make_unique<RestartSchedule>(
+      std::move(settings), [&session, id](const std::string& path) {
+        on_behalf_of(id, [&] { session.write_restart(path); });
+      });
+  session.note_definition(id, a);
+}
+
 }  // namespace
 
 void add_run_commands(Session& session) {
@@ -22,7 +56,10 @@ void add_run_commands(Session& session) {
                  "Has no effect: forces are evaluated anew only if they have to be."}},
                [&session](const Arguments& a) { run(session, a); }});
   session.add({"unfix <ID:word>", "Removes a fix.", {}, [&session](const Arguments& a) {
-                 at(a["ID"].place, [&] { session.remove_part(a["ID"].text); });
+                 at(a["ID"].place, [&] {
+                   std::ignore = session.simulation.parts().find(a["ID"].text);
+                   session.forget(a["ID"].text);
+                 });
                }});
   session.add(
       {"reset_timestep <step:count>",
@@ -35,16 +72,23 @@ void add_run_commands(Session& session) {
                [&session](const Arguments& a) {
                  session.require_box(a);
                  session.write_restart(
-                     path_at_step(a["file"].text, session.simulation.clock().step));
+                     path_at_step(restart_path(a["file"]), session.simulation.clock().step));
                }});
+  session.add({"restart <every:value> <file:word...>",
+               "Saves the state every so many steps, or at the step that a variable gives. One "
+               "name gets the step in place of a `*`, or at its end; two names take turns. Both "
+               "forms can be in force; `restart 0` ends them.",
+               {},
+               [&session](const Arguments& a) { schedule_restarts(session, a); }});
   session.add(
       {"read_restart <file:word>",
        "Restores a state in place of `create_box`. A fix gets its state back when it is restated "
-       "with its old ID and style.",
+       "with its old ID and style. A `*` stands for the highest step for which there is a file.",
        {},
        [&session](const Arguments& a) {
          session.require_no_box(a);
-         at(a["file"].place, [&] { session.read_restart(a["file"].text); });
+         at(a["file"].place,
+            [&] { session.read_restart(latest_restart(restart_path(a["file"]))); });
          session.log.line(fmt::format("  {} atoms", count(session.simulation.particles())));
        }});
 }

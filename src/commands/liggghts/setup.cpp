@@ -121,7 +121,8 @@ void add_accepted_commands(Session& session) {
                 {"first <group:word>", no_effect}});
   add_accepted(session, "newton <setting:word+>", "a pair is computed wherever it is needed.");
   add_accepted(session, "communicate <setting:word+>", "velocities are always known.");
-  add_accepted(session, "processors <setting:word+>", "Scree divides the work itself.");
+  add_accepted(session, "processors <setting:word+>",
+               "Scree divides space among the ranks itself, and follows the particles.");
   add_accepted(session, "soft_particles <on:yes|no>", "any positive modulus is allowed.");
   add_accepted(session, "hard_particles <on:yes|no>", "any positive modulus is allowed.");
 }

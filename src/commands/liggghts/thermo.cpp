@@ -15,6 +15,7 @@ Column thermo_column(Session& session, const Word& word) {
     return *keyword;
   if (!is_reference(word.text)) word.place.fail(unexpected_word(word.text, thermo_keywords()));
   Column column{word.text.substr(2), session.global_expression(word)};
+  session.journal.note_use("compute " + column.name);
   const auto compute = session.names.computes.find(column.name);
   column.extensive = word.text.starts_with("c_") && compute != session.names.computes.end() &&
                      compute->second.extensive;
@@ -109,21 +110,21 @@ void add_computes(Session& session) {
   session.add({"uncompute <ID:word>", "Removes a compute.", {}, [&session](const Arguments& a) {
                  std::ignore =
                      at(a["ID"].place, [&] { return &session.names.compute(a["ID"].text); });
-                 session.names.computes.erase(a["ID"].text);
-                 session.journal.remove("compute " + a["ID"].text);
+                 session.forget("compute " + a["ID"].text);
                }});
   add_accepted(session, "compute_modify <ID:word>", "particles are always counted anew.",
                {{"dynamic <on:yes|no>", no_effect}});
 }
 
-std::optional<OutputFile> print_file(const Arguments& a) {
+std::optional<OutputFile> print_file(Session& session, const Arguments& a) {
   if (!a.has("file") && !a.has("append")) return std::nullopt;
   const Clause& target = a.one_of({"file", "append"});
   const std::string title =
       a.has("title") ? a["title"].text : "# Fix print output for fix " + a["ID"].text;
   return at(target["file"].place, [&] {
-    OutputFile file(target["file"].text, target.key == "append");
-    if (title != "none") file.write(title + '\n');
+    OutputFile file =
+        session.log.ledger().open(target["file"].text, target.key == "append" || session.replaying);
+    if (title != "none" && !session.replaying) file.write(title + '\n');
     file.flush();
     return file;
   });
@@ -134,7 +135,8 @@ std::unique_ptr<Part> make_print(Session& session, const Arguments& a) {
     return expand(word, session.interpreter.variables().substitutions());
   };
   return std::make_unique<PeriodicPrint>(a["every"].integer(), text,
-                                         a["screen"].yes() ? &session.log : nullptr, print_file(a));
+                                         a["screen"].yes() ? &session.log : nullptr,
+                                         print_file(session, a));
 }
 
 void add_reporting_fixes(Session& session) {
@@ -167,11 +169,13 @@ void add_reporting_fixes(Session& session) {
 }  // namespace
 
 void add_thermo_commands(Session& session) {
-  session.add(
-      {"thermo <every:count>",
-       "Writes a line every so many steps, besides a run's first and last.",
-       {},
-       [&session](const Arguments& a) { session.thermo.set_interval(a["every"].integer()); }});
+  session.add({"thermo <every:count>",
+               "Writes a line every so many steps, besides a run's first and last.",
+               {},
+               [&session](const Arguments& a) {
+                 session.thermo.set_interval(a["every"].integer());
+                 session.note_definition("thermo interval", a);
+               }});
   const auto style = [&session](const Arguments& a) { set_style(session, a); };
   session.add(
       {"thermo_style one", "The default columns. A new style undoes `thermo_modify`.", {}, style});
@@ -190,7 +194,10 @@ void add_thermo_commands(Session& session) {
                 {"format <column:natural> <format:word>", "A C format for one column."},
                 {"flush <on:yes|no>", "Has no effect: every line is flushed."},
                 {"line one", no_effect}},
-               [&session](const Arguments& a) { modify_style(session.thermo.style(), a); }});
+               [&session](const Arguments& a) {
+                 modify_style(session.thermo.style(), a);
+                 session.journal.note_change("thermo style", a.text(), a.words);
+               }});
   add_computes(session);
   add_reporting_fixes(session);
 }

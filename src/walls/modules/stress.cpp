@@ -2,26 +2,37 @@
 
 #include <algorithm>
 
-#include "parallel/exact_sum.hpp"
+#include "parallel/ranks.hpp"
 
 namespace scree {
 
-Wrench total_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
-  ExactVectorSum force;
-  ExactVectorSum torque;
+LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
+  LoadSum sum;
   wall.for_each_contact([&](const WallContact& contact) {
-    force.add(-contact.force.vector);
-    torque.add(cross(pose.to_lab(contact.point) - reference, -contact.force.vector));
+    sum.force.add(-contact.force.vector);
+    sum.torque.add(cross(pose.to_lab(contact.point) - reference, -contact.force.vector));
+    ++sum.contacts;
   });
-  return {force.value(), torque.value()};
+  return sum;
 }
 
 std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_count) {
-  std::vector<const WallContact*> contacts;
-  wall.for_each_contact([&](const WallContact& contact) { contacts.push_back(&contact); });
-  std::ranges::stable_sort(contacts, {}, &WallContact::id);
+  struct Push {
+    Vec3 force;
+    ParticleId id;
+    std::int64_t triangle;
+  };
+  // One rank adds up each triangle's, in the order of the IDs.
+  ranks::Mail<Push> mail(ranks::count());
+  wall.for_each_contact([&](const WallContact& contact) {
+    mail[ranks::holder_of(contact.piece)].push_back(
+        {contact.force.vector, contact.id, contact.piece});
+  });
+  std::vector<Push> pushes = ranks::deliver(std::move(mail));
+  std::ranges::stable_sort(pushes, {}, &Push::id);
   std::vector<Vec3> forces(triangle_count);
-  for (const WallContact* contact : contacts) forces.at(contact->piece) -= contact->force.vector;
+  for (const Push& push : pushes) forces.at(push.triangle) -= push.force;
+  ranks::add_up_each(std::span(forces));
   return forces;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "parallel/exact_sum.hpp"
 #include "walls/mesh_surface.hpp"
 #include "walls/wall.hpp"
 
@@ -13,9 +14,24 @@ struct Wrench {
   Vec3 torque{};
 };
 
-/// The load on a wall, with the torque about a point of the laboratory.
-Wrench total_load(const Wall& wall, const Pose& pose, const Vec3& reference);
+/// The load of one rank's contacts, until it is merged with the others'.
+struct LoadSum {
+  ExactVectorSum force;
+  ExactVectorSum torque;
+  std::int64_t contacts = 0;
 
+  void merge(const LoadSum& other) {
+    force.merge(other.force);
+    torque.merge(other.torque);
+    contacts += other.contacts;
+  }
+  [[nodiscard]] Wrench value() const { return {force.value(), torque.value()}; }
+};
+
+/// The torque is about a point of the laboratory.
+LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference);
+
+/// From all ranks.
 std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_count);
 
 }  // namespace scree

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
 namespace {
+
+constexpr int steps_between_settlements = 64;
 
 /// How well an impact cuts, from the sine of its angle to the surface.
 double cutting_efficiency(double sine) {
@@ -25,7 +28,7 @@ void FinnieWear::prepare(const Materials& materials, int wall_type) {
 void FinnieWear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles,
                      double dt) {
   const Rotation to_body = surface.pose().rotation.inverse();
-  std::vector<std::pair<Index, double>> increments;
+
   wall.for_each_contact([&](const WallContact& contact) {
     const Vec3 velocity =
         to_body(particles.motion[contact.particle].velocity - contact.surface.velocity);
@@ -37,11 +40,38 @@ void FinnieWear::add(const Wall& wall, const MeshSurface& surface, const Particl
         cutting_efficiency(std::abs(dot(velocity, triangle.normal())) / speed);
     const double work = speed * norm(contact.force.vector) * dt;
     const double coefficient = coefficients_[particles.type(contact.particle)];
-    increments.emplace_back(contact.piece, 2 * coefficient * efficiency * work / triangle.area());
+    pending_.push_back(
+        {pending_steps_, contact.piece, 2 * coefficient * efficiency * work / triangle.area()});
   });
-  // Sorted, so that the sums do not depend on the order of the particles.
-  std::ranges::sort(increments);
-  for (const auto& [triangle, increment] : increments) depths_[triangle] += increment;
+  if (++pending_steps_ < steps_between_settlements) return;
+  settle(depths_);
+  pending_.clear();
+  pending_steps_ = 0;
+}
+
+void FinnieWear::settle(std::vector<double>& depths) const {
+  ranks::Mail<Increment> mail(ranks::count());
+  for (const Increment& increment : pending_)
+    mail[ranks::holder_of(increment.triangle)].push_back(increment);
+  std::vector<Increment> own = ranks::deliver(std::move(mail));
+  // Sorted, so that the sums depend neither on the order of the particles nor on when they are
+  // taken.
+  std::ranges::sort(own, {}, [](const Increment& i) { return std::pair(i.step, i.depth); });
+  for (const Increment& increment : own) depths[increment.triangle] += increment.depth;
+}
+
+std::vector<double> FinnieWear::depths() const {
+  std::vector<double> depths = depths_;
+  settle(depths);
+  ranks::add_up_each(std::span(depths));
+  return depths;
+}
+
+void FinnieWear::set_depths(std::vector<double> depths) {
+  depths_ = std::move(depths);
+  for (Index triangle = 0; triangle < std::ssize(depths_); ++triangle) {
+    if (ranks::holder_of(triangle) != ranks::own()) depths_[triangle] = 0;
+  }
 }
 
 }  // namespace scree

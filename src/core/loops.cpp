@@ -1,32 +1,26 @@
-#include "core/runtime.hpp"
+#include "core/loops.hpp"
 
 #include <exception>
 
 #include <Kokkos_Core.hpp>
-#include <sys/resource.h>
-
-#include "core/loops.hpp"
 
 namespace scree {
 
-Runtime::Runtime() {
+void start_threads(std::optional<int> count) {
   // The only place where Kokkos 3 and Kokkos 4 differ for Scree.
 #if KOKKOS_VERSION >= 30700
-  Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+  Kokkos::InitializationSettings settings;
+  settings.set_disable_warnings(true);
+  if (count) settings.set_num_threads(*count);
 #else
-  Kokkos::InitArguments arguments;
-  arguments.disable_warnings = true;
-  Kokkos::initialize(arguments);
+  Kokkos::InitArguments settings;
+  settings.disable_warnings = true;
+  if (count) settings.num_threads = *count;
 #endif
+  Kokkos::initialize(settings);
 }
 
-Runtime::~Runtime() { Kokkos::finalize(); }
-
-double peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024 * static_cast<double>(usage.ru_maxrss);
-}
+void stop_threads() { Kokkos::finalize(); }
 
 int thread_count() {
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): not static in Kokkos 4

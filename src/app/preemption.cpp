@@ -1,0 +1,115 @@
+#include "app/preemption.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+
+#include "commands/checkpoint.hpp"
+#include "commands/session.hpp"
+#include "core/text.hpp"
+#include "io/restart_file.hpp"
+#include "parallel/ranks.hpp"
+
+namespace scree {
+
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = Preemption::Clock;
+
+std::atomic<bool> signalled = false;
+
+Clock::time_point after(Clock::time_point start, std::optional<double> seconds) {
+  if (!seconds) return Clock::time_point::max();
+  return start +
+         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
+}
+
+void remove_file(const std::string& path) {
+  std::error_code ignored;
+  if (ranks::is_root()) fs::remove(path, ignored);
+}
+
+}  // namespace
+
+void Preemption::catch_signals() {
+  for (const int signal : {SIGTERM, SIGUSR1, SIGINT}) {
+    struct sigaction action{};
+    action.sa_handler = [](int) { signalled = true; };
+    action.sa_flags = static_cast<int>(signal == SIGINT ? SA_RESTART | SA_RESETHAND : SA_RESTART);
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+Preemption::Preemption(const Options& options, Session& session, Clock::time_point program_start)
+    : options_(options),
+      session_(session),
+      path_(options.checkpoint.value_or(
+          fs::path(options.script.value_or("scree")).filename().string() + ".checkpoint")),
+      deadline_(after(program_start, options.walltime)),
+      next_checkpoint_(after(program_start, options.checkpoint_every)) {
+  const auto is_wanted = [this] {
+    return wants_stop() || (options_.checkpoint_every && Clock::now() >= next_checkpoint_);
+  };
+  session.pause = {is_wanted, [this] { take_checkpoint(); }};
+}
+
+bool Preemption::wants_stop() const {
+  return signalled || (options_.walltime && Clock::now() >= deadline_);
+}
+
+std::string Preemption::variables_text() const {
+  std::vector<std::string> flags;
+  flags.reserve(options_.variables.size());
+  for (const auto& [name, values] : options_.variables)
+    flags.push_back(fmt::format("-var {} {}", name, join(values)));
+  std::ranges::sort(flags);
+  return flags.empty() ? "no -var" : join(flags);
+}
+
+void Preemption::own_checkpoint() {
+  owns_checkpoint_ = true;
+  session_.log.ledger().keep_notes_in(notes_path());
+}
+
+std::optional<State> Preemption::find_checkpoint() {
+  if (!ranks::any(ranks::is_root() && fs::exists(path_))) return std::nullopt;
+  if (!options_.resume) {
+    note(fmt::format("starting from the top; --resume would go on from '{}'", path_));
+    return std::nullopt;
+  }
+  State state = read_restart_file(path_);
+  if (!state.children.contains("checkpoint")) {
+    throw Error("'{}' is a restart file, not a checkpoint; a script reads it with read_restart",
+                path_);
+  }
+  const std::string& variables = state.child("checkpoint").text("command_line_variables");
+  if (variables != variables_text()) {
+    throw Error("'{}' is from a run with {}, but this one has {}; give each its own --checkpoint",
+                path_, variables, variables_text());
+  }
+  own_checkpoint();
+  note(fmt::format("resuming from '{}' at step {}", path_, state.child("clock").integer("step")));
+  return state;
+}
+
+void Preemption::take_checkpoint() {
+  State state = save_checkpoint(session_);
+  state.children["checkpoint"].texts["command_line_variables"] = variables_text();
+  write_restart_file(path_, std::move(state));
+  remove_file(notes_path());
+  own_checkpoint();
+  next_checkpoint_ = after(Clock::now(), options_.checkpoint_every);
+  if (!ranks::any(wants_stop())) return;
+  note(fmt::format("stopped at step {}; --resume goes on from '{}'",
+                   session_.simulation.clock().step, path_));
+  throw Stopped();
+}
+
+void Preemption::finish() const {
+  if (!owns_checkpoint_) return;
+  remove_file(path_);
+  remove_file(notes_path());
+}
+
+}  // namespace scree

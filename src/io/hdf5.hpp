@@ -1,0 +1,72 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include "core/error.hpp"
+
+namespace scree::hdf5 {
+
+/// Call before any other use of the library.
+inline void start() {
+  // After a failed write, the library's own clean-up at exit crashes.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+inline void require(bool holds) {
+  if (!holds) throw Error("it is incomplete or damaged");
+}
+
+template <class Status>
+Status checked(Status status) {
+  require(status >= 0);
+  return status;
+}
+
+/// Owns an HDF5 object of any kind.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { H5Idec_ref(id_); }
+
+  hid_t operator*() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+/// For a file that HDF5 1.10 can read, with checksums on its structure, and with no locks, which
+/// many cluster file systems lack.
+inline hid_t file_access() {
+  const hid_t access = checked(H5Pcreate(H5P_FILE_ACCESS));
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERSION_LE(1, 10, 99))
+  checked(H5Pset_file_locking(access, false, true));
+#endif
+  return access;
+}
+
+template <class Scalar>
+hid_t type_of() {
+  if constexpr (std::is_same_v<Scalar, double>) return H5T_NATIVE_DOUBLE;
+  return std::is_same_v<Scalar, char> ? H5T_NATIVE_UCHAR : H5T_NATIVE_INT64;
+}
+
+inline void write_attribute(hid_t object, const char* name, std::int64_t value) {
+  const Handle scalar(H5Screate(H5S_SCALAR));
+  const Handle attribute(
+      H5Acreate2(object, name, H5T_NATIVE_INT64, *scalar, H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(*attribute, H5T_NATIVE_INT64, &value));
+}
+
+inline std::int64_t read_attribute(hid_t object, const char* name) {
+  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+  require(H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute))) == 1);
+  std::int64_t value = 0;
+  checked(H5Aread(*attribute, H5T_NATIVE_INT64, &value));
+  return value;
+}
+
+}  // namespace scree::hdf5

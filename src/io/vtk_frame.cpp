@@ -1,0 +1,144 @@
+#include "io/vtk_frame.hpp"
+
+#include <cstring>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "parallel/ranks.hpp"
+
+namespace scree {
+
+namespace {
+
+class FrameWriter {
+ public:
+  FrameWriter(VtkRows rows, VtkFormat format, const ByteSink& sink, std::int64_t rows_per_piece)
+      : rows_(std::move(rows)), format_(format), sink_(sink), rows_per_piece_(rows_per_piece) {
+    for (const VtkArray& array : rows_.arrays) {
+      first_columns_.push_back(std::exchange(columns_, columns_ + array.components));
+    }
+    total_ = ranks::sum(std::ssize(rows_.values) / columns_);
+    for (std::size_t k = 0; k < rows_.arrays.size(); ++k) {
+      VtkArray& array = rows_.arrays[k];
+      if (array.integer) array.wide = ranks::any(!fit_32_bits(values_of(k, rows_.values)));
+    }
+  }
+
+  void write() {
+    if (format_.kind == VtkKind::legacy && total_ > rows_per_piece_) {
+      write_sections();
+    } else {
+      write_pieces();
+    }
+  }
+
+ private:
+  using Values = std::vector<double>;
+
+  [[nodiscard]] Values columns_of(const Values& rows, int first, int count) const {
+    Values values;
+    for (std::size_t row = 0; row < rows.size(); row += columns_) {
+      values.insert(values.end(), &rows[row + first], &rows[row + first] + count);
+    }
+    return values;
+  }
+
+  [[nodiscard]] Values values_of(std::size_t array, const Values& rows) const {
+    return columns_of(rows, first_columns_[array], rows_.arrays[array].components);
+  }
+
+  /// The root calls `consume(values, is_first, is_last)` for each piece of a table, at least once.
+  template <class Consume>
+  void for_each_piece(const Values& own, int columns, const Consume& consume) const {
+    const std::size_t full = rows_per_piece_ * columns;
+    Values piece;
+    bool is_first = true;
+    const std::string_view own_bytes(reinterpret_cast<const char*>(own.data()),
+                                     own.size() * sizeof(double));
+    ranks::funnel(own_bytes, [&](std::string_view bytes) {
+      while (!bytes.empty()) {
+        if (piece.size() == full)
+          consume(std::exchange(piece, {}), std::exchange(is_first, false), false);
+        const std::size_t count = std::min(full - piece.size(), bytes.size() / sizeof(double));
+        piece.resize(piece.size() + count);
+        std::memcpy(&piece[piece.size() - count], bytes.data(), count * sizeof(double));
+        bytes.remove_prefix(count * sizeof(double));
+      }
+    });
+    if (ranks::is_root()) consume(piece, is_first, true);
+  }
+
+  /// An XML file may have many pieces. The library makes a file of each, and they are spliced.
+  void write_pieces() const {
+    for_each_piece(rows_.values, columns_, [&](const Values& rows, bool is_first, bool is_last) {
+      VtkCells cells{.points_per_cell = 1, .arrays = rows_.arrays};
+      for (std::size_t row = 0; row < rows.size(); row += columns_) {
+        cells.points.push_back({rows[row], rows[row + 1], rows[row + 2]});
+      }
+      for (std::size_t k = 0; k < cells.arrays.size(); ++k)
+        cells.arrays[k].values = values_of(k, rows);
+      const std::string file = to_vtk(cells, format_);
+      constexpr std::string_view closing = "</Piece>";
+      const std::size_t begin = is_first ? 0 : file.find("<Piece");
+      const std::size_t end = is_last ? file.size() : file.rfind(closing) + closing.size();
+      sink_(std::string_view(file).substr(begin, end - begin));
+    });
+  }
+
+  /// A legacy file has no pieces, so each array goes through the root in turn.
+  void write_sections() const {
+    put(fmt::format("# vtk DataFile Version 5.1\n{}\n{}\nDATASET POLYDATA\n", vtk_title,
+                    format_.binary ? "BINARY" : "ASCII"));
+    write_section(fmt::format("POINTS {}", total_), {.components = 3},
+                  columns_of(rows_.values, 0, 3));
+    Values numbers(rows_.values.size() / columns_);
+    std::iota(numbers.begin(), numbers.end(),
+              static_cast<double>(ranks::tally(std::ssize(numbers)).before));
+    Values offsets = numbers;
+    if (ranks::own() == ranks::count() - 1) offsets.push_back(static_cast<double>(total_));
+    const VtkArray indices{.integer = true, .wide = true};
+    write_section(fmt::format("VERTICES {} {}\nOFFSETS", total_ + 1, total_), indices, offsets);
+    write_section("CONNECTIVITY", indices, numbers);
+    if (rows_.arrays.empty()) return;
+    put(fmt::format("POINT_DATA {}\nFIELD FieldData {}\n", total_, rows_.arrays.size()));
+    for (std::size_t k = 0; k < rows_.arrays.size(); ++k) {
+      const VtkArray& array = rows_.arrays[k];
+      write_section(fmt::format("{} {} {}", array.name, array.components, total_), array,
+                    values_of(k, rows_.values));
+    }
+  }
+
+  void write_section(const std::string& heading, VtkArray array, const Values& own) const {
+    for_each_piece(own, array.components,
+                   [&](const Values& values, bool is_first, bool /*is_last*/) {
+                     array.values = values;
+                     const auto [type, bytes] = to_legacy_vtk(array, format_.binary);
+                     if (is_first) put(fmt::format("{} {}\n", heading, type));
+                     put(bytes);
+                   });
+    put("\n");
+  }
+
+  void put(std::string_view bytes) const {
+    if (ranks::is_root()) sink_(bytes);
+  }
+
+  VtkRows rows_;
+  VtkFormat format_;
+  const ByteSink& sink_;
+  std::int64_t rows_per_piece_;
+  /// Of each array, within a row.
+  std::vector<int> first_columns_;
+  int columns_ = 3;
+  std::int64_t total_ = 0;
+};
+
+}  // namespace
+
+void write_vtk_frame(VtkRows rows, VtkFormat format, const ByteSink& sink,
+                     std::int64_t rows_per_piece) {
+  FrameWriter(std::move(rows), format, sink, rows_per_piece).write();
+}
+
+}  // namespace scree

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/files.hpp"
+#include "io/vtk.hpp"
+
+namespace scree {
+
+/// One rank's stretch of a frame of vertices.
+struct VtkRows {
+  /// Without their values.
+  std::vector<VtkArray> arrays;
+  /// Row by row: the position, then each array's components.
+  std::vector<double> values;
+};
+
+/// Gives the root's `sink` the file for all ranks' rows. The root holds one piece of them at a
+/// time, and pieces are cut the same way for any number of ranks.
+void write_vtk_frame(VtkRows rows, VtkFormat format, const ByteSink& sink,
+                     std::int64_t rows_per_piece = 1 << 18);
+
+}  // namespace scree

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace scree {
+
+/// Starts the threads, and MPI if a launcher such as `mpirun` or `srun` started the process. There
+/// is one, and it must outlive every simulation.
+///
+/// `OMP_NUM_THREADS` gives the number of threads. Without it, the ranks on a node share its cores.
+class Runtime {
+ public:
+  using Report = std::function<void(const std::string& message)>;
+
+  /// The root calls `report` for the one failure that ends the job, whichever rank had it.
+  explicit Runtime(Report report = {});
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  /// Call this in place of any further work. If not all ranks do, it ends them all with status 1.
+  static void fail(const std::string& message);
+};
+
+/// How many cores this process may run on.
+int allowed_cores();
+
+/// The most memory that this process has held so far.
+double peak_memory_bytes();
+
+}  // namespace scree

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+
+#include "core/clock.hpp"
+
+namespace scree {
+
+struct RunProgress {
+  Step first_step = 0;
+  Step last_step = 0;
+  /// How many particles had left the box at the first step.
+  std::int64_t lost_before = 0;
+  std::int64_t list_builds = 0;
+  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  /// Spent before the run was resumed.
+  double earlier_seconds = 0;
+
+  [[nodiscard]] double seconds() const {
+    const auto now = std::chrono::steady_clock::now();
+    return earlier_seconds + std::chrono::duration<double>(now - started).count();
+  }
+};
+
+/// Lets a caller stop between any two steps, when all output is written, and save the state.
+struct Pause {
+  /// Asked before each step. The ranks need not agree.
+  std::function<bool()> is_wanted = [] { return false; };
+  /// Called on all ranks after that step if any said yes. It may throw, to end the run.
+  std::function<void()> take;
+};
+
+/// What one rank has to do in a step.
+struct RankLoad {
+  std::int64_t particles;
+  std::int64_t ghosts;
+  /// The ranks that the ghosts come from.
+  std::int64_t sources;
+  /// An estimate, in no particular unit.
+  std::int64_t work;
+};
+
+}  // namespace scree

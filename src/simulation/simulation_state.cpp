@@ -1,0 +1,129 @@
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+#include "simulation/neighbours.hpp"
+#include "simulation/simulation.hpp"
+
+namespace scree {
+namespace {
+
+void save_setup(const Setup& setup, State& state) {
+  state.texts["units"] = setup.units;
+  state.texts["boundary"] = setup.box.letters();
+  state.texts["groups"] = setup.groups.saved();
+  state.put("box", setup.box.bounds);
+  state.put("skin", setup.skin);
+  state.put_integer("type_count", setup.type_count);
+  if (!setup.pair_model) return;
+  State& model = state.children["pair_model"];
+  model.texts = setup.pair_model->laws;
+  for (const auto& [name, on] : setup.pair_model->switches) model.put_integer(name, on ? 1 : 0);
+}
+
+void load_setup(const State& state, Setup& setup) {
+  setup.units = state.text("units");
+  setup.skin = state.get("skin");
+  const std::string& letters = state.text("boundary");
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    setup.box.set_faces(static_cast<int>(axis),
+                        letters.substr(std::min(3 * axis, letters.size()), 2));
+  }
+  setup.groups.load(state.text("groups"));
+  if (!state.children.contains("pair_model")) return;
+  const State& saved = state.child("pair_model");
+  ModelSettings& model = setup.pair_model.emplace(ModelSettings{.laws = saved.texts});
+  for (const auto& [name, table] : saved.tables) model.switches[name] = saved.integer(name) != 0;
+}
+
+template <class Number>
+void save_pairs(State& state, const char* name,
+                const std::vector<std::pair<Number, Number>>& pairs) {
+  std::vector<std::array<std::int64_t, 2>> rows;
+  rows.reserve(pairs.size());
+  for (const auto& [one, other] : pairs)
+    rows.push_back({static_cast<std::int64_t>(one), static_cast<std::int64_t>(other)});
+  state.put_rows<std::int64_t>(name, rows);
+}
+
+template <class Number>
+void load_pairs(const State& state, const char* name,
+                std::vector<std::pair<Number, Number>>& pairs) {
+  for (const auto& [one, other] : state.rows<std::array<std::int64_t, 2>, std::int64_t>(name))
+    pairs.emplace_back(one, other);
+}
+
+}  // namespace
+
+State Simulation::save() const {
+  State state;
+  save_setup(setup_, state.children["setup"]);
+  State& clock = state.children["clock"];
+  clock.put_integer("step", clock_.step);
+  clock.put("dt", clock_.dt);
+  clock.put_integer("epoch_step", clock_.epoch_step);
+  clock.put("epoch_time", clock_.epoch_time);
+  state.put_integer("lost", lost_);
+  state.put_integer("forces_stale", ranks::any(forces_stale_) ? 1 : 0);
+  state.texts["force_description"] = force_description_;
+  particles_->save(state.children["particles"]);
+  neighbours_->pairs().save(state.children["pair_contacts"], *particles_);
+
+  std::map<std::string, State>& parts = state.children["parts"].children = unclaimed_;
+  for (const PartList::Entry& entry : parts_.entries()) {
+    State saved;
+    entry.part->save(saved);
+    if (saved.tables.empty() && saved.children.empty()) continue;
+    saved.texts["style"] = entry.style;
+    parts[entry.id] = std::move(saved);
+  }
+  return state;
+}
+
+void Simulation::load(const State& state) {
+  const State& setup = state.child("setup");
+  // A checkpoint may be from before the box was defined.
+  if (setup.integer("type_count") != 0)
+    create_box(setup.get<Bounds>("box"), setup.integer("type_count"));
+  load_setup(setup, setup_);
+  const State& clock = state.child("clock");
+  clock_ = {clock.integer("step"), clock.get("dt"), clock.integer("epoch_step"),
+            clock.get("epoch_time")};
+  lost_ = state.integer("lost");
+  forces_stale_ = state.integer("forces_stale") != 0;
+  force_description_ = state.text("force_description");
+  particles_->restore(state.child("particles"));
+  neighbours_->pairs().load(state.child("pair_contacts"));
+  unclaimed_ = state.child("parts").children;
+  steps_shifted_since_load_ = 0;
+}
+
+void Simulation::save_progress(State& state) const {
+  save_pairs(state, "excluded_groups", setup_.exclusions.groups);
+  save_pairs(state, "excluded_types", setup_.exclusions.types);
+  state.put_integer("steps_shifted_since_load", steps_shifted_since_load_);
+  state.put_integer("first_step", progress_.first_step);
+  state.put_integer("last_step", progress_.last_step);
+  state.put_integer("lost_before", progress_.lost_before);
+  state.put_integer("list_builds", progress_.list_builds);
+  state.put("seconds", progress_.seconds());
+}
+
+void Simulation::resume(const State& state, const State& progress,
+                        const std::function<std::vector<std::string>()>& redefine) {
+  load(state);
+  std::map<std::string, State> saved_parts = std::exchange(unclaimed_, {});
+  const bool forces_were_stale = forces_stale_;
+  parts_.reorder(redefine());
+  forces_stale_ = forces_were_stale;
+  unclaimed_ = std::move(saved_parts);
+  for (const PartList::Entry& entry : parts_.entries()) claim_state(entry);
+  load_pairs(progress, "excluded_groups", setup_.exclusions.groups);
+  load_pairs(progress, "excluded_types", setup_.exclusions.types);
+  steps_shifted_since_load_ = progress.integer("steps_shifted_since_load");
+  progress_ = {.first_step = progress.integer("first_step"),
+               .last_step = progress.integer("last_step"),
+               .lost_before = progress.integer("lost_before"),
+               .list_builds = progress.integer("list_builds"),
+               .earlier_seconds = progress.get("seconds")};
+}
+
+}  // namespace scree
