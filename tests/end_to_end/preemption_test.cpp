@@ -150,9 +150,9 @@ TEST_F(Preemption, AFullDiskLeavesThePreviousCheckpoint) {
   EXPECT_THAT(outcome.output,
               HasSubstr("cannot write 'loop.in.checkpoint': No space left on device"));
   // This one runs out in the middle of the file.
-  outcome =
-      Job("loop.in --resume --walltime 0", {}, fmt::format("ulimit -f {}", previous.size() / 1024))
-          .wait();
+  outcome = Job("loop.in --resume --walltime 0", {},
+                fmt::format("ulimit -f {}", previous.size() * 9 / 10 / 512))
+                .wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.output, HasSubstr("cannot write 'loop.in.checkpoint': File too large"));
   EXPECT_TRUE(read(checkpoint) == previous);
@@ -169,6 +169,14 @@ TEST_F(Preemption, ADamagedCheckpointIsRefusedAndNothingIsOverwritten) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.output, HasSubstr("'loop.in.checkpoint': it is incomplete or damaged"));
   EXPECT_EQ(read("out/log.txt"), log);
+}
+
+TEST_F(Preemption, GoesOnFromAStoredCheckpointOfFormat1) {
+  copy_in("tests/data/restart");
+  const Outcome outcome = scree("bounce.in --resume --checkpoint format_1.checkpoint");
+  EXPECT_THAT(outcome.output, HasSubstr("at step 12\n"));
+  EXPECT_THAT(outcome.output, HasSubstr("turn 1: 176902157 287250335\n"));
+  EXPECT_THAT(outcome.output, HasSubstr("turn 3: 1000242545 19884009\n"));
 }
 
 TEST_F(Preemption, SaysIfTheScriptHasChanged) {
