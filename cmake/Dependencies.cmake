@@ -15,7 +15,7 @@ endif()
 find_path(XSIMD_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
-set(vtk_modules CommonCore CommonDataModel CommonExecutionModel IOCore IOLegacy IOXML)
+set(vtk_modules CommonCore CommonDataModel CommonExecutionModel IOCore IOGeometry IOLegacy IOXML)
 add_library(scree_vtk INTERFACE)
 if(SCREE_VTK_HEADERS)
   file(STRINGS ${SCREE_VTK_HEADERS}/vtkVersionMacros.h vtk_version REGEX "define VTK_VERSION \"")

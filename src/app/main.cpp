@@ -23,9 +23,17 @@ std::string counted(int count, const char* thing) {
   return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
+constexpr const char* warnings_file = "warnings_aspherix.txt";
+
+bool has_aspherix_logs(const Options& options) {
+  return !options.log && options.script.value_or("").ends_with(".asx");
+}
+
 void start(const Options& options, Session& session, const std::shared_ptr<const Source>& script) {
   if (options.screen) session.log.send_screen_to(*options.screen);
-  session.log.open_file(options.log);
+  session.log.open_file(
+      options.log.value_or(has_aspherix_logs(options) ? "log_aspherix.txt" : "log.liggghts"));
+  if (has_aspherix_logs(options)) session.log.copy_warnings_to(warnings_file, false);
   session.log.line(fmt::format("Scree {} on {}{}", version(),
                                ranks::count() > 1 ? counted(ranks::count(), "rank") + " with " : "",
                                counted(thread_count(), "thread")));
@@ -48,6 +56,7 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
     Resumption resumption(session, std::move(*checkpoint), script);
     resumption.rewind_output();
     if (options.screen) log.send_screen_to(*options.screen, true);
+    if (has_aspherix_logs(options)) log.copy_warnings_to(warnings_file, true);
     resumption.run();
   } else {
     start(options, session, script);

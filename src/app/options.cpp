@@ -96,7 +96,7 @@ Runs a script: FILE, or standard input.
 
   -in, -i FILE             the script
   -var, -v NAME VALUE...   defines an index variable
-  -log, -l FILE|none       the log file (default: log.liggghts)
+  -log, -l FILE|none       the log file (default: log.liggghts, or log_aspherix.txt for a .asx script)
   -screen, -sc FILE|none   where screen output goes
   -echo, -e none|screen|log|both
                            where commands are repeated (default: log)

@@ -18,7 +18,7 @@ struct Options {
   std::string topic;
   /// With none, standard input.
   std::optional<std::string> script;
-  std::string log = "log.liggghts";
+  std::optional<std::string> log;
   std::optional<std::string> screen;
   Log::To echo = Log::To::file;
   std::vector<std::pair<std::string, std::vector<std::string>>> variables;

@@ -19,15 +19,17 @@ using Clock = Preemption::Clock;
 
 std::atomic<bool> signalled = false;
 
+void check_writable(const std::string& path) {
+  if (fs::is_directory(path)) throw Error("the checkpoint cannot be '{}', which is a folder", path);
+  const std::string trial = path + ".trial";
+  OutputFile(trial).flush();
+  fs::remove(trial);
+}
+
 Clock::time_point after(Clock::time_point start, std::optional<double> seconds) {
   if (!seconds) return Clock::time_point::max();
   return start +
          std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
-}
-
-void remove_file(const std::string& path) {
-  std::error_code ignored;
-  if (ranks::is_root()) fs::remove(path, ignored);
 }
 
 }  // namespace
@@ -48,6 +50,10 @@ Preemption::Preemption(const Options& options, Session& session, Clock::time_poi
           fs::path(options.script.value_or("scree")).filename().string() + ".checkpoint")),
       deadline_(after(program_start, options.walltime)),
       next_checkpoint_(after(program_start, options.checkpoint_every)) {
+  session.log.ledger().keep_notes_in(path_ + ".files");
+  // Better now than when the job is about to be killed.
+  if (options.checkpoint || options.walltime || options.checkpoint_every)
+    ranks::on_root([&] { check_writable(path_); });
   const auto is_wanted = [this] {
     return wants_stop() || (options_.checkpoint_every && Clock::now() >= next_checkpoint_);
   };
@@ -67,11 +73,6 @@ std::string Preemption::variables_text() const {
   return flags.empty() ? "no -var" : join(flags);
 }
 
-void Preemption::own_checkpoint() {
-  owns_checkpoint_ = true;
-  session_.log.ledger().keep_notes_in(notes_path());
-}
-
 std::optional<State> Preemption::find_checkpoint() {
   if (!ranks::any(ranks::is_root() && fs::exists(path_))) return std::nullopt;
   if (!options_.resume) {
@@ -88,7 +89,7 @@ std::optional<State> Preemption::find_checkpoint() {
     throw Error("'{}' is from a run with {}, but this one has {}; give each its own --checkpoint",
                 path_, variables, variables_text());
   }
-  own_checkpoint();
+  owns_checkpoint_ = true;
   note(fmt::format("resuming from '{}' at step {}", path_, state.child("clock").integer("step")));
   return state;
 }
@@ -97,19 +98,23 @@ void Preemption::take_checkpoint() {
   State state = save_checkpoint(session_);
   state.children["checkpoint"].texts["command_line_variables"] = variables_text();
   write_restart_file(path_, std::move(state));
-  remove_file(notes_path());
-  own_checkpoint();
+  owns_checkpoint_ = true;
+  session_.log.ledger().discard_notes();
   next_checkpoint_ = after(Clock::now(), options_.checkpoint_every);
-  if (!ranks::any(wants_stop())) return;
+  if (!ranks::any(wants_stop())) {
+    session_.log.ledger().start_notes();
+    return;
+  }
   note(fmt::format("stopped at step {}; --resume goes on from '{}'",
                    session_.simulation.clock().step, path_));
   throw Stopped();
 }
 
-void Preemption::finish() const {
+void Preemption::finish() {
   if (!owns_checkpoint_) return;
-  remove_file(path_);
-  remove_file(notes_path());
+  std::error_code ignored;
+  if (ranks::is_root()) fs::remove(path_, ignored);
+  session_.log.ledger().discard_notes();
 }
 
 }  // namespace scree

@@ -28,13 +28,12 @@ class Preemption {
   /// The checkpoint to go on from, if that was asked for and there is one.
   std::optional<State> find_checkpoint();
   /// The script has ended, so nothing is left to resume.
-  void finish() const;
+  void finish();
 
  private:
   [[nodiscard]] bool wants_stop() const;
   void take_checkpoint();
-  void own_checkpoint();
-  [[nodiscard]] std::string notes_path() const { return path_ + ".files"; }
+
   [[nodiscard]] std::string variables_text() const;
 
   const Options& options_;

@@ -16,9 +16,30 @@ Journal::Entry& Journal::find_or_add(const std::string& id) {
   return entry == entries_.end() ? entries_.emplace_back(Entry{id}) : *entry;
 }
 
-std::shared_ptr<const Journal::Record> Journal::record(std::string defines,
-                                                       std::vector<Word> words) {
-  return std::make_shared<Record>(Record{++records_, std::move(defines), std::move(words), used_});
+std::shared_ptr<const Journal::Record> Journal::record(std::string defines, std::vector<Word> words,
+                                                       Groups group) {
+  return std::make_shared<Record>(
+      Record{++records_, std::move(defines), std::move(words), used_, group});
+}
+
+std::string Journal::full_text(const Record& record) {
+  std::string text;
+  for (const std::shared_ptr<const Record>& need : record.needs)
+    text += text_of(need->words) + '\n';
+  return text + text_of(record.words);
+}
+
+std::map<std::int64_t, const Journal::Record*> Journal::needed_records() const {
+  std::map<std::int64_t, const Record*> needed;
+  const std::function<void(const Record&)> keep = [&](const Record& record) {
+    if (!needed.emplace(record.number, &record).second) return;
+    for (const std::shared_ptr<const Record>& need : record.needs) keep(*need);
+  };
+  for (const Entry& entry : entries_) {
+    if (entry.record) keep(*entry.record);
+    for (const auto& [key, change] : entry.changes) keep(*change);
+  }
+  return needed;
 }
 
 void Journal::note_use(const std::string& id) const {
@@ -28,7 +49,7 @@ void Journal::note_use(const std::string& id) const {
 
 bool Journal::define(Definition definition) {
   auto& [id, words, group, forces] = definition;
-  return std::exchange(find_or_add(id), {id, record(id, std::move(words)), group, forces}).forces ==
+  return std::exchange(find_or_add(id), {id, record(id, std::move(words), group), forces}).forces ==
          Forces::depend_on_it;
 }
 
@@ -45,9 +66,14 @@ void Journal::note_change(const std::string& id, const std::string& key, std::ve
   changes.emplace_back(key, record("", std::move(words)));
 }
 
-const Place* Journal::place_of(const std::string& id) const {
+const std::vector<Word>* Journal::words_of(const std::string& id) const {
   const Entry* entry = find(id);
-  return entry != nullptr && entry->record ? &entry->record->words[0].place : nullptr;
+  return entry != nullptr && entry->record ? &entry->record->words : nullptr;
+}
+
+const Place* Journal::place_of(const std::string& id) const {
+  const std::vector<Word>* words = words_of(id);
+  return words != nullptr ? &words->front().place : nullptr;
 }
 
 std::vector<std::string> Journal::ids() const {
@@ -59,13 +85,13 @@ std::vector<std::string> Journal::ids() const {
 Groups Journal::groups_under_force() const {
   Groups groups = 0;
   for (const Entry& entry : entries_)
-    groups |= entry.forces == Forces::depend_on_it ? entry.group : 0;
+    groups |= entry.forces == Forces::depend_on_it ? entry.record->group : 0;
   return groups;
 }
 
 Groups Journal::groups_named() const {
   Groups groups = 0;
-  for (const Entry& entry : entries_) groups |= entry.group;
+  for (const auto& [number, record] : needed_records()) groups |= record->group;
   return groups;
 }
 
@@ -83,33 +109,26 @@ void Journal::save_fix_changes(State& state) const {
     state.children.erase(entry.id);
     if (entry.changes.empty() || entry.forces != Forces::depend_on_it) continue;
     std::map<std::string, std::string>& texts = state.children[entry.id].texts;
-    texts["definition"] = text_of(entry.record->words);
+    texts["definition"] = full_text(*entry.record);
     for (const auto& [key, change] : entry.changes)
       texts["changes"] += text_of(change->words) + '\n';
   }
 }
 
-std::string Journal::restored_changes(const std::string& id, const std::string& text) const {
+std::string Journal::restored_changes(const std::string& id) const {
   const auto saved = restored_.find(id);
-  if (saved == restored_.end() || saved->second.text("definition") != text) return {};
+  if (saved == restored_.end() || saved->second.text("definition") != full_text(*find(id)->record))
+    return {};
   return saved->second.text("changes");
 }
 
 void Journal::save(State& state, Archive& archive) const {
-  std::map<std::int64_t, const Record*> needed;
-  const std::function<void(const Record&)> keep = [&](const Record& record) {
-    if (!needed.emplace(record.number, &record).second) return;
-    for (const std::shared_ptr<const Record>& need : record.needs) keep(*need);
-  };
   std::vector<Word> order;
-  for (const Entry& entry : entries_) {
-    order.push_back({entry.id});
-    if (entry.record) keep(*entry.record);
-    for (const auto& [key, change] : entry.changes) keep(*change);
-  }
+  order.reserve(entries_.size());
+  for (const Entry& entry : entries_) order.push_back({entry.id});
   archive.put(state.children["ids"], order);
   State& commands = state.children["commands"];
-  for (const auto& [number, record] : needed) {
+  for (const auto& [number, record] : needed_records()) {
     State& saved = commands.add_item();
     saved.texts["defines"] = record->defines;
     archive.put(saved, record->words);

@@ -38,6 +38,8 @@ class Journal {
   /// A later change with the same `key` makes this one needless.
   void note_change(const std::string& id, const std::string& key, std::vector<Word> words);
 
+  /// Both are null for an ID without a definition.
+  [[nodiscard]] const std::vector<Word>* words_of(const std::string& id) const;
   [[nodiscard]] const Place* place_of(const std::string& id) const;
   [[nodiscard]] std::vector<std::string> ids() const;
   [[nodiscard]] Groups groups_named() const;
@@ -49,7 +51,7 @@ class Journal {
   void load_fix_changes(const State& state) { restored_ = state.children; }
   void forget_restored() { restored_.clear(); }
   /// A line for each change that was saved with this definition, if it is restated unaltered.
-  [[nodiscard]] std::string restored_changes(const std::string& id, const std::string& text) const;
+  [[nodiscard]] std::string restored_changes(const std::string& id) const;
 
   void save(State& state, Archive& archive) const;
 
@@ -70,20 +72,24 @@ class Journal {
     std::string defines;
     std::vector<Word> words;
     std::vector<std::shared_ptr<const Record>> needs;
+    Groups group;
   };
 
   struct Entry {
     std::string id;
     /// Null for what exists from the start.
     std::shared_ptr<const Record> record;
-    Groups group = 0;
     Forces forces = Forces::do_not_depend_on_it;
     std::vector<std::pair<std::string, std::shared_ptr<const Record>>> changes;
   };
 
   [[nodiscard]] const Entry* find(const std::string& id) const;
   Entry& find_or_add(const std::string& id);
-  std::shared_ptr<const Record> record(std::string defines, std::vector<Word> words);
+  std::shared_ptr<const Record> record(std::string defines, std::vector<Word> words,
+                                       Groups group = 0);
+  /// With the definitions that it copies from.
+  static std::string full_text(const Record& record);
+  [[nodiscard]] std::map<std::int64_t, const Record*> needed_records() const;
 
   std::vector<Entry> entries_;
   std::int64_t records_ = 0;

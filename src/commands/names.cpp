@@ -68,8 +68,9 @@ const Compute& Names::compute(const std::string& id) const {
 }
 
 Formula Names::resolve(const Reference& reference) const {
-  const auto& [name, indices, arguments] = reference;
-  if (arguments) return group_function(name, *arguments);
+  const auto& [name, indices, arguments, property] = reference;
+  if (arguments) return group_function(name == "count_particles" ? "count" : name, *arguments);
+  if (name.starts_with("id_")) return result(reference);
   if (name.starts_with("f_")) return fix_output(reference);
   if (name.starts_with("c_")) return compute_output(reference);
   if (const std::optional<Attribute> attribute = find_attribute(name == "r" ? "radius" : name)) {
@@ -105,10 +106,28 @@ Formula Names::for_particle(Formula formula, std::int64_t id) const {
       });
 }
 
+/// `id_NAME` is a fix's output, a compute's, or the time.
+Formula Names::result(const Reference& reference) const {
+  const std::string id = reference.name.substr(3);
+  if (!simulation_.parts().has(id) && reference.property.empty()) {
+    if (computes.contains(id)) return compute_output({"c_" + id, reference.indices});
+    if (id == "time") return resolve({id, reference.indices});
+  }
+  const std::vector<std::string> names = simulation_.parts().find(id).part->output_names();
+  if (reference.property.empty()) return fix_output({"f_" + id, reference.indices});
+  const auto found = std::ranges::find(names, reference.property);
+  if (found == names.end() || !reference.indices.empty()) {
+    throw Error("{} has no result '{}'{}{}", id, reference.property,
+                names.empty() ? "" : "; it has ", join(names, ", "));
+  }
+  return fix_output({"f_" + id, {found - names.begin() + 1}});
+}
+
 Formula Names::fix_output(const Reference& reference) const {
   const std::string id = reference.name.substr(2);
   Part& part = *simulation_.parts().find(id).part;
-  const std::int64_t size = std::ssize(part.outputs());
+  const std::int64_t size =
+      part.output_names().empty() ? std::ssize(part.outputs()) : std::ssize(part.output_names());
   if (size == 0) throw Error("fix {} has no output", id);
   const bool whole = reference.indices.empty() && size == 1;
   if (!whole &&

@@ -38,6 +38,7 @@ class Names final : public Symbols {
   [[nodiscard]] Formula for_particle(Formula formula, std::int64_t id) const override;
 
  private:
+  [[nodiscard]] Formula result(const Reference& reference) const;
   [[nodiscard]] Formula fix_output(const Reference& reference) const;
   [[nodiscard]] Formula compute_output(const Reference& reference) const;
   [[nodiscard]] Formula group_function(const std::string& name,

@@ -1,5 +1,6 @@
 #include "commands/session.hpp"
 
+#include "commands/aspherix/commands.hpp"
 #include "commands/liggghts/commands.hpp"
 #include "core/text.hpp"
 #include "io/restart_file.hpp"
@@ -15,6 +16,7 @@ Session::Session(Log& destination)
       thermo(log) {
   add_language_commands(interpreter);
   add_liggghts_commands(*this);
+  add_aspherix_commands(*this);
   interpreter.between_commands = [this] {
     if (ranks::any(pause.is_wanted())) pause.take();
   };
@@ -61,7 +63,9 @@ Expression Session::global_expression(const Word& word) {
 
 void Session::require_box(const Arguments& command) const {
   if (simulation.setup().type_count > 0) return;
-  throw Error("{} needs the box: put it after create_box, read_data or read_restart", command.name);
+  throw Error(
+      "{} needs the box: put it after create_box, simulation_domain, or the reading of a file",
+      command.name);
 }
 
 void Session::require_no_box(const Arguments& command) const {
@@ -69,13 +73,12 @@ void Session::require_no_box(const Arguments& command) const {
   throw Error("{} must come before the box is defined", command.name);
 }
 
-void Session::define_part(const Arguments& command, const std::string& style,
-                          std::unique_ptr<Part> part, Groups group, Forces forces) {
-  const std::string& id = command["ID"].text;
-  if (journal.define({id, command.words, group, forces})) simulation.invalidate_forces();
+void Session::define_part(const std::string& id, const std::vector<Word>& words,
+                          const std::string& style, std::unique_ptr<Part> part, Groups group,
+                          Forces forces) {
+  if (journal.define({id, words, group, forces})) simulation.invalidate_forces();
   simulation.add_part(id, style, std::move(part), [&] {
-    const auto changes =
-        Source::from_text("(restart file)", journal.restored_changes(id, command.text()));
+    const auto changes = Source::from_text("(restart file)", journal.restored_changes(id));
     for (std::size_t next = 0; next < changes->lines.size();) {
       interpreter.commands().execute(Line::read(changes, next).words());
     }
@@ -124,19 +127,22 @@ std::string Session::describe_forces() {
   return text;
 }
 
-void Session::run(Step steps) {
+void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers,
+                  const Goal& goal) {
   std::vector<Observer*> observers;
-  observers.reserve(dumps.size() + restart_schedules.size() + 1);
+  observers.reserve(dumps.size() + restart_schedules.size() + more_observers.size() + 1);
   for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
   for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
+  for (const std::unique_ptr<Observer>& observer : more_observers)
+    observers.push_back(observer.get());
   observers.push_back(&thermo);
   journal.forget_restored();
   simulation.describe_forces(describe_forces());
   with_blame([&] {
     if (interpreter.take_interruption()) {
-      simulation.finish_run(observers, pause);
+      simulation.finish_run(observers, pause, goal);
     } else {
-      simulation.run(steps, observers, pause);
+      simulation.run(steps, observers, pause, goal);
     }
   });
 }

@@ -14,6 +14,13 @@
 
 namespace scree {
 
+/// What `status_style` has chosen. Where it has not, the defaults hold.
+struct StatusStyle {
+  std::optional<std::vector<Word>> terminal;
+  std::optional<std::vector<Word>> file;
+  std::string header_prefix;
+};
+
 /// A simulation, the interpreter that drives it, and what only a script has: names and outputs.
 class Session {
  public:
@@ -27,6 +34,9 @@ class Session {
   Thermo thermo;
   std::vector<std::unique_ptr<Dump>> dumps;
   std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
+  StatusStyle status_style;
+  /// The default of many intervals in the keyword dialect.
+  Cadence output_interval;
   /// Taken between steps and between commands.
   Pause pause;
   /// Commands are being given again, to rebuild what a checkpoint holds. They write nothing.
@@ -51,8 +61,8 @@ class Session {
   void require_box(const Arguments& command) const;
   void require_no_box(const Arguments& command) const;
 
-  void define_part(const Arguments& command, const std::string& style, std::unique_ptr<Part> part,
-                   Groups group, Forces forces);
+  void define_part(const std::string& id, const std::vector<Word>& words, const std::string& style,
+                   std::unique_ptr<Part> part, Groups group, Forces forces);
   /// Removes what the journal has under this ID, of whatever kind.
   void forget(const std::string& id);
   /// Lets errors that are laid at `id` point to this command, and a resumed run give it again.
@@ -60,7 +70,8 @@ class Session {
   /// Runs `action`, and puts an error that has a culprit at that culprit's definition.
   void with_blame(const std::function<void()>& action) const;
 
-  void run(Step steps);
+  void run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers = {},
+           const Goal& goal = {});
   [[nodiscard]] State save() const;
   void write_restart(const std::string& path) const;
   void read_restart(const std::string& path);

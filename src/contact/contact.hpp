@@ -2,6 +2,7 @@
 
 #include "core/real.hpp"
 #include "core/vec3.hpp"
+#include "geometry/pose.hpp"
 
 namespace scree {
 
@@ -21,6 +22,8 @@ struct Contact {
   Vector<Real> slip;
   /// The spin of body 1 against body 2.
   Vector<Real> spin;
+  /// At how many points the sphere touches this wall. It is not set for a pair.
+  Real points;
 };
 
 /// What is the same for all the contacts that are evaluated together.
@@ -29,6 +32,8 @@ struct Evaluation {
   /// False at the start of a run, when forces are needed but no time has passed.
   bool advances = true;
   bool at_wall = false;
+  /// How the wall has turned.
+  Rotation frame;
 };
 
 /// What a normal law gives.

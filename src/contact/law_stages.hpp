@@ -21,6 +21,7 @@ class LawStage : public Stage {
 
   void prepare(const Materials& materials, int memory_slot) final {
     memory_slot_ = memory_slot;
+    if constexpr (requires { law_.prepare(materials); }) law_.prepare(materials);
     table_ = tabulate(materials, [&](const MaterialPair& pair) {
       const auto values = std::bit_cast<std::array<double, constant_count>>(law_.constants(pair));
       std::array<double, 4 * records> padded{};
@@ -51,9 +52,17 @@ class LawStage : public Stage {
     const Response<Pack>& response = block.responses[pack];
     if constexpr (has_memory) {
       const auto slot = [&](int lane) { return block.memory[pack * lanes + lane] + memory_slot_; };
-      Vector<Pack> memory = gather(slot).vector;
-      const Vector<Pack> result = law_(contact, response, constants(block, pack), e, memory);
-      if (e.advances) scatter(memory, slot);
+      RecordPack kept = gather(slot);
+      Vector<Pack> result;
+      if constexpr (requires { typename Law::template Memory<Pack>; }) {
+        typename Law::template Memory<Pack> memory{kept.vector, kept.scalar};
+        result = law_(contact, response, constants(block, pack), e, memory);
+        const auto& [vector, scalar] = memory;
+        kept = {vector, scalar};
+      } else {
+        result = law_(contact, response, constants(block, pack), e, kept.vector);
+      }
+      if (e.advances) scatter(kept, slot);
       return result;
     } else {
       return law_(contact, response, constants(block, pack), e);

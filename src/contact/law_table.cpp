@@ -5,6 +5,7 @@
 #include "contact/laws/hooke.hpp"
 #include "contact/laws/rolling.hpp"
 #include "contact/laws/sjkr.hpp"
+#include "contact/laws/stick_slip.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -29,8 +30,9 @@ constexpr std::array laws{
     entry<NormalStage, HertzStiffness>(), entry<NormalStage, HookeStiffness>(),
     entry<CohesionStage, Sjkr>(),         entry<CohesionStage, Sjkr2>(),
     entry<TangentialStage, History>(),    entry<TangentialStage, NoHistory>(),
-    entry<RollingStage, Cdt>(),           entry<RollingStage, Epsd>(),
-    entry<RollingStage, Epsd2>(),         entry<RollingStage, Epsd3>(),
+    entry<TangentialStage, StickSlip>(),  entry<RollingStage, Cdt>(),
+    entry<RollingStage, Epsd>(),          entry<RollingStage, Epsd2>(),
+    entry<RollingStage, Epsd3>(),
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "contact/materials.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -20,7 +21,10 @@ void check_value(const std::string& name, double value, Must must) {
     case Must::be_positive: require(value > 0, "positive"); break;
     case Must::not_be_negative: require(value >= 0, "zero or positive"); break;
     case Must::be_restitution: require(value > 0 && value <= 1, "above 0 and at most 1"); break;
-    case Must::be_poisson_ratio: require(value > -1 && value <= 0.5, "above -1 and at most 0.5");
+    case Must::be_poisson_ratio:
+      require(value > -1 && value <= 0.5, "above -1 and at most 0.5");
+      break;
+    case Must::be_a_number: break;
   }
 }
 
@@ -53,35 +57,114 @@ void check_shape(const Property& property, Shape shape, std::size_t types) {
 
 void Materials::define(const std::string& owner, Property property) {
   const std::string name = property.name;
-  const auto [entry, added] = entries_.try_emplace(name, Entry{owner, std::move(property)});
+  const auto [entry, added] = tables_.try_emplace(name, Entry{owner, std::move(property)});
   if (!added) throw Error("{} is already defined by fix {}", name, entry->second.owner);
 }
 
-const std::vector<double>& Materials::checked(const std::string& name, Shape shape,
-                                              Must must) const {
-  const auto found = entries_.find(name);
-  if (found == entries_.end()) {
+void Materials::define(const std::string& owner, const MaterialCard& card) {
+  for (const auto& [name, values] : card.values) {
+    cards_[name].insert_or_assign(std::minmax(card.types.first, card.types.second),
+                                  Entry{owner, {name, Shape::scalar, values}});
+  }
+}
+
+std::string Materials::describe(int type1, int type2) const {
+  if (std::max(type1, type2) > std::ssize(names_))
+    return fmt::format("types {} and {}", type1, type2);
+  return fmt::format("{} and {}", names_[type1 - 1], names_[type2 - 1]);
+}
+
+void Materials::fail(const std::string& name, const std::string& message) const {
+  const Entry& entry = tables_.contains(name) ? tables_.at(name) : cards_.at(name).begin()->second;
+  Error error("{}", message);
+  error.blame(entry.owner);
+  throw Error(error);
+}
+
+const Materials::Entry* Materials::card(const std::string& name, int type1, int type2) const {
+  const auto cards = cards_.find(name);
+  if (cards == cards_.end()) return nullptr;
+  const auto found = cards->second.find(std::minmax(type1, type2));
+  return found == cards->second.end() ? nullptr : &found->second;
+}
+
+const Materials::Entry* Materials::common_card(const std::string& name) const {
+  if (!cards_.contains(name)) return nullptr;
+  const Entry& first = cards_.at(name).begin()->second;
+  for (const auto& [types, entry] : cards_.at(name)) {
+    if (entry.property.values != first.property.values)
+      fail(name, name + " must be the same for all materials that have it");
+  }
+  return &first;
+}
+
+double Materials::value(const std::string& name, Shape shape, int type1, int type2,
+                        Must must) const {
+  if (const Entry* entry = shape == Shape::scalar ? common_card(name) : card(name, type1, type2)) {
+    on_behalf_of(entry->owner, [&] { check_value(name, entry->property.values[0], must); });
+    return entry->property.values[0];
+  }
+  const auto found = tables_.find(name);
+  if (found == tables_.end() && std::max(type1, type2) <= std::ssize(names_)) {
+    throw Error("this needs the property {0}: add 'material_{1}properties {2}{3} {0} ...'", name,
+                type1 == type2 ? "" : "interaction_", names_[type1 - 1],
+                type1 == type2 ? "" : ' ' + names_[type2 - 1]);
+  }
+  if (found == tables_.end()) {
     throw Error("this needs the property {0}: add 'fix ID all property/global {0} {1} ...'", name,
                 style_of(shape));
   }
   const Property& property = found->second.property;
   on_behalf_of(found->second.owner, [&] {
     check_shape(property, shape, type_count_);
-    for (const double value : property.values) check_value(name, value, must);
+    for (const double each : property.values) check_value(name, each, must);
   });
-  return property.values;
+  return property
+      .values[shape == Shape::per_type_pair ? material_row(type1, type2, type_count_) : type1 - 1];
 }
 
 double Materials::scalar(const std::string& name, Must must) const {
-  return checked(name, Shape::scalar, must)[0];
+  return value(name, Shape::scalar, 1, 1, must);
 }
 
 double Materials::of_type(const std::string& name, int type, Must must) const {
-  return checked(name, Shape::per_type, must)[type - 1];
+  return value(name, Shape::per_type, type, type, must);
 }
 
 double Materials::of_pair(const std::string& name, int type1, int type2, Must must) const {
-  return checked(name, Shape::per_type_pair, must)[material_row(type1, type2, type_count_)];
+  return value(name, Shape::per_type_pair, type1, type2, must);
+}
+
+double Materials::of_type_or(const std::string& name, int type, double otherwise) const {
+  return tables_.contains(name) || card(name, type, type) != nullptr
+             ? of_type(name, type, Must::be_a_number)
+             : otherwise;
+}
+
+double Materials::of_pair_or(const std::string& name, int type1, int type2,
+                             double otherwise) const {
+  if (card(name, type1, type2) == nullptr) {
+    if (!tables_.contains(name)) return otherwise;
+    if (tables_.at(name).property.shape == Shape::scalar)
+      return scalar(name, Must::not_be_negative);
+  }
+  return of_pair(name, type1, type2, Must::not_be_negative);
+}
+
+Vec3 Materials::vector_or_zero(const std::string& name) const {
+  if (!has(name)) return {};
+  const std::vector<double>& values =
+      (cards_.contains(name) ? *common_card(name) : tables_.at(name)).property.values;
+  if (values.size() != 3) fail(name, name + " must be a vector of three values");
+  return {values[0], values[1], values[2]};
+}
+
+bool Materials::has_elasticity() const {
+  for (int type = 1; type <= type_count_; ++type) {
+    if (of_type_or("youngsModulus", type, 0) <= 0 || of_type_or("poissonsRatio", type, -1) <= -1)
+      return false;
+  }
+  return true;
 }
 
 double Materials::young(int type) const {

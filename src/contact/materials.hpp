@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/part.hpp"
+#include "core/vec3.hpp"
 
 namespace scree {
 
@@ -29,23 +32,55 @@ class PropertyDefinition final : public Part {
   Property property_;
 };
 
+/// The other way to give properties: several at once, for one type or one pair of types.
+struct MaterialCard final : Part {
+  std::pair<int, int> types;
+  std::map<std::string, std::vector<double>> values;
+};
+
 /// The properties that are defined. Each is checked when something asks for it, and only then.
 class Materials {
  public:
-  enum class Must : std::uint8_t { be_positive, not_be_negative, be_restitution, be_poisson_ratio };
+  enum class Must : std::uint8_t {
+    be_positive,
+    not_be_negative,
+    be_restitution,
+    be_poisson_ratio,
+    be_a_number
+  };
 
-  explicit Materials(int type_count) : type_count_(type_count) {}
+  /// Types may have `names`, for messages.
+  explicit Materials(int type_count, std::vector<std::string> names = {})
+      : type_count_(type_count), names_(std::move(names)) {}
 
   /// `owner` is the ID that takes the blame for a bad value.
   void define(const std::string& owner, Property property);
+  /// A card overrules earlier ones, and any table.
+  void define(const std::string& owner, const MaterialCard& card);
 
   [[nodiscard]] int type_count() const { return type_count_; }
+  [[nodiscard]] bool has(const std::string& name) const {
+    return tables_.contains(name) || cards_.contains(name);
+  }
+
   [[nodiscard]] double scalar(const std::string& name, Must must) const;
   [[nodiscard]] double of_type(const std::string& name, int type, Must must) const;
   [[nodiscard]] double of_pair(const std::string& name, int type1, int type2, Must must) const;
+  [[nodiscard]] double of_type_or(const std::string& name, int type, double otherwise) const;
+  /// A scalar serves for all pairs.
+  [[nodiscard]] double of_pair_or(const std::string& name, int type1, int type2,
+                                  double otherwise) const;
+  [[nodiscard]] Vec3 vector_or_zero(const std::string& name) const;
 
+  /// Whether all types have the next two.
+  [[nodiscard]] bool has_elasticity() const;
   [[nodiscard]] double young(int type) const;
   [[nodiscard]] double poisson(int type) const;
+
+  /// Such as "types 1 and 2", or "glass and steel".
+  [[nodiscard]] std::string describe(int type1, int type2) const;
+  /// Lays an error at the definition of a property.
+  [[noreturn]] void fail(const std::string& name, const std::string& message) const;
 
  private:
   struct Entry {
@@ -53,11 +88,17 @@ class Materials {
     Property property;
   };
 
-  [[nodiscard]] const std::vector<double>& checked(const std::string& name, Property::Shape shape,
-                                                   Must must) const;
+  [[nodiscard]] const Entry* card(const std::string& name, int type1, int type2) const;
+  /// What all cards that have this property say alike.
+  [[nodiscard]] const Entry* common_card(const std::string& name) const;
+  [[nodiscard]] double value(const std::string& name, Property::Shape shape, int type1, int type2,
+                             Must must) const;
 
   int type_count_;
-  std::map<std::string, Entry> entries_;
+  std::vector<std::string> names_;
+  std::map<std::string, Entry> tables_;
+  /// By name, then by the lower and the higher type.
+  std::map<std::string, std::map<std::pair<int, int>, Entry>> cards_;
 };
 
 /// The properties of a contact between two types.
@@ -69,6 +110,9 @@ struct MaterialPair {
   [[nodiscard]] double coefficient(const std::string& name,
                                    Materials::Must must = Materials::Must::not_be_negative) const {
     return materials.of_pair(name, type1, type2, must);
+  }
+  [[nodiscard]] double coefficient_or(const std::string& name, double otherwise) const {
+    return materials.of_pair_or(name, type1, type2, otherwise);
   }
 
   /// The effective moduli E* and G*.

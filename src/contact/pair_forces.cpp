@@ -30,6 +30,49 @@ class PairForces::Loop {
         loads_(particles.load.data()) {}
 
   void run(const Evaluation& evaluation) {
+    for_each_block([&] {
+      evaluate(evaluation);
+      add_loads();
+    });
+  }
+
+  void find_contacts() {
+    for_each_block([] {});
+  }
+
+  void report(const Particles& particles, std::vector<ContactReport>& reports) {
+    const FrictionReader friction = list_.friction_reader();
+    for_each_block([&] {
+      evaluate({.advances = false});
+      for (int k = 0; k < block_.size; ++k) {
+        const auto [i, j] = pairs_[k];
+        if (!share_.particles.contains(i)) continue;
+        const auto own = [lane = k % lanes](const Vector<Pack>& v) {
+          return Vec3{v.x.get(lane), v.y.get(lane), v.z.get(lane)};
+        };
+        const Contact<Pack>& c = block_.contacts[k / lanes];
+        const Response<Pack>& r = block_.responses[k / lanes];
+        const Vec3& centre = spheres_[i].centre;
+        reports.push_back(
+            {particles.id[i], particles.id[j], 0, particles.groups[i] & particles.groups[j], centre,
+             centre - owner_.periods_.nearest_image(centre - spheres_[j].centre), own(c.normal),
+             own(r.normal_force * c.normal + r.tangential_force), c.overlap.get(k % lanes),
+             std::min(spheres_[i].radius, spheres_[j].radius), friction(block_.memory[k])});
+      }
+    });
+  }
+
+ private:
+  static constexpr Index octets_per_pass = 32;
+
+  void evaluate(const Evaluation& evaluation) {
+    find_geometry();
+    find_motion();
+    owner_.model_.evaluate(block_, evaluation);
+  }
+
+  template <class Action>
+  void for_each_block(const Action& action) {
     const auto octets = static_cast<Index>(share_.touching.size());
     int waiting = 0;
     for (Index first = 0; first < octets; first += octets_per_pass) {
@@ -38,18 +81,12 @@ class PairForces::Loop {
       const int ready = last == octets ? waiting : waiting - waiting % ContactBlock::capacity;
       for (int start = 0; start < ready; start += ContactBlock::capacity) {
         fill_block(&slots_[start], std::min(ContactBlock::capacity, ready - start));
-        find_geometry();
-        find_motion();
-        owner_.model_.evaluate(block_, evaluation);
-        add_loads();
+        action();
       }
       std::copy(&slots_[ready], &slots_[waiting], slots_.begin());
       waiting -= ready;
     }
   }
-
- private:
-  static constexpr Index octets_per_pass = 32;
 
   template <class T>
   static std::pair<RecordPack, RecordPack> gather_both(const T* field, const Pair* pairs) {
@@ -219,13 +256,28 @@ PairForces::PairForces(const ModelSettings& settings, const Materials& materials
   });
 }
 
+template <class Action>
+void PairForces::with_loop(Particles& particles, PairList& list, int share,
+                           const Action& action) const {
+  if (periods_.any()) {
+    action(Loop<true>(*this, particles, list, share));
+  } else {
+    action(Loop<false>(*this, particles, list, share));
+  }
+}
+
 void PairForces::add(Particles& particles, PairList& list, int share,
                      const Evaluation& evaluation) const {
-  if (periods_.any()) {
-    Loop<true>(*this, particles, list, share).run(evaluation);
-  } else {
-    Loop<false>(*this, particles, list, share).run(evaluation);
-  }
+  with_loop(particles, list, share, [&](auto&& loop) { loop.run(evaluation); });
+}
+
+void PairForces::find_contacts(Particles& particles, PairList& list, int share) const {
+  with_loop(particles, list, share, [](auto&& loop) { loop.find_contacts(); });
+}
+
+void PairForces::report(Particles& particles, PairList& list, int share,
+                        std::vector<ContactReport>& reports) const {
+  with_loop(particles, list, share, [&](auto&& loop) { loop.report(particles, reports); });
 }
 
 }  // namespace scree

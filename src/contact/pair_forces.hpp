@@ -17,7 +17,17 @@ class PairForces {
   /// Adds the forces and torques of one share's pairs to the particles that the share owns.
   void add(Particles& particles, PairList& list, int share, const Evaluation& evaluation) const;
 
+  /// For a new list when the forces are known: only finds the contacts, and gives them their
+  /// memories.
+  void find_contacts(Particles& particles, PairList& list, int share) const;
+  /// Appends the contacts whose first particle a share owns, with their forces evaluated anew.
+  void report(Particles& particles, PairList& list, int share,
+              std::vector<ContactReport>& reports) const;
+
  private:
+  template <class Action>
+  void with_loop(Particles& particles, PairList& list, int share, const Action& action) const;
+
   template <bool periodic>
   class Loop;
 

@@ -151,8 +151,7 @@ void PairList::rebuild(const PairSearch& search, const Shares& shares, const Par
   });
 }
 
-void PairList::save(State& state, const Particles& particles) const {
-  // The owner of a contact's first particle saves it.
+std::vector<PairList::Loose> PairList::own_contacts(const Particles& particles) const {
   std::vector<Loose> contacts = loose_;
   if (!contacts.empty()) {
     const auto indices = particles.index_by_id();
@@ -170,9 +169,22 @@ void PairList::save(State& state, const Particles& particles) const {
         note(carried_[k].pair, carried_memory_.data() + k * width_);
       }
     }
-  } else if (width_ > 0) {
+  } else {
     for (const Share& share : shares_) for_each_contact(share, note);
   }
+  return contacts;
+}
+
+std::vector<FrictionState> PairList::friction_states(const Particles& particles) const {
+  const FrictionReader read = friction_reader();
+  std::vector<FrictionState> states;
+  for (const Loose& contact : own_contacts(particles))
+    states.push_back(read(contact.memory.data()));
+  return states;
+}
+
+void PairList::save(State& state, const Particles& particles) const {
+  std::vector<Loose> contacts = own_contacts(particles);
   std::ranges::sort(contacts, {}, &Loose::ids);
 
   std::vector<IdPair> ids;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "contact/contact_model.hpp"
+#include "contact/friction_state.hpp"
 #include "parallel/migration.hpp"
 #include "search/pair_search.hpp"
 
@@ -70,6 +71,10 @@ class PairList {
     loose_.clear();
   }
 
+  /// Of the contacts whose first particle this rank owns. It needs no list.
+  [[nodiscard]] std::vector<FrictionState> friction_states(const Particles& particles) const;
+  [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(memory_names_); }
+
   void save(State& state, const Particles& particles) const;
   void load(const State& state);
 
@@ -95,6 +100,8 @@ class PairList {
                                const Record* memory) const;
   [[nodiscard]] const Record* find_loose(const Pair& pair) const;
   void sort_loose();
+  /// Those whose first particle this rank owns, wherever they are kept.
+  [[nodiscard]] std::vector<Loose> own_contacts(const Particles& particles) const;
 
   /// Calls `visit(pair, memory)` for a share's contacts, leaving to another share those whose first
   /// particle it owns.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace scree {
@@ -24,5 +26,10 @@ struct Clock {
     dt = new_dt;
   }
 };
+
+/// The nearest whole number of steps.
+inline Step steps_in(double time, double dt) {
+  return std::llround(std::clamp(time / dt, -0x1p61, 0x1p61));
+}
 
 }  // namespace scree

@@ -117,4 +117,13 @@ void OutputFile::flush() {
 
 void OutputFile::fail() const { throw Error("cannot write '{}': {}", path_, std::strerror(errno)); }
 
+void write_whole_file(const std::string& path, std::string_view bytes) {
+  const std::string draft = path + ".tmp";
+  OutputFile file(draft);
+  file.write(bytes);
+  file.flush();
+  if (writes_output() && std::rename(draft.c_str(), path.c_str()) != 0)
+    throw Error("cannot write '{}': {}", path, std::strerror(errno));
+}
+
 }  // namespace scree

@@ -55,4 +55,7 @@ class OutputFile {
   std::unique_ptr<std::FILE, Close> file_;
 };
 
+/// A reader sees the old file or the new one, never a part.
+void write_whole_file(const std::string& path, std::string_view bytes);
+
 }  // namespace scree

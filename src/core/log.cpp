@@ -54,7 +54,10 @@ void Log::line(std::string_view text, To to) {
   if (to == To::file || to == To::both) write_line(file_, text);
 }
 
-void Log::warn(std::string_view text) { line(fmt::format("WARNING: {}", text)); }
+void Log::warn(std::string_view text) {
+  line(fmt::format("WARNING: {}", text));
+  if (!muted_) write_line(warnings_, text);
+}
 
 void Log::warn_once(const std::string& topic, std::string_view text) {
   if (warned_.insert(topic).second) warn(text);
@@ -70,16 +73,15 @@ void Log::report_failure(std::string_view text) noexcept {
   }
 }
 
-void Log::save(State& state) const {
+void Log::save(State& state) {
   ledger_.save(state);
   state.texts["file"] = file_path_;
   state.texts["warned"] = join({warned_.begin(), warned_.end()}, "\n");
 }
 
 void Log::load(const State& state) {
-  for (const std::string& path : ledger_.restore(state)) {
-    note(fmt::format("warning: '{}' has lost output from before the checkpoint", path));
-  }
+  for (const std::string& warning : ledger_.restore(state)) note("warning: " + warning);
+  ledger_.start_notes();
   open_file(state.text("file"), true);
   std::istringstream topics(state.text("warned"));
   for (std::string topic; std::getline(topics, topic);) warned_.insert(topic);

@@ -20,6 +20,9 @@ class Log {
 
   void send_screen_to(const std::string& path, bool append = false);
   void open_file(const std::string& path, bool append = false);
+  void copy_warnings_to(const std::string& path, bool append) {
+    warnings_ = ledger_.open(path, append);
+  }
   void set_muted(bool muted) { muted_ = muted; }
 
   void line(std::string_view text, To to = To::both);
@@ -29,7 +32,7 @@ class Log {
   /// Writes to standard error, and to whatever files still take it.
   void report_failure(std::string_view text) noexcept;
 
-  void save(State& state) const;
+  void save(State& state);
   /// Goes on in the saved log file, with all output files as they were then.
   void load(const State& state);
 
@@ -39,6 +42,7 @@ class Log {
   bool muted_ = false;
   std::optional<OutputFile> screen_;
   std::optional<OutputFile> file_;
+  std::optional<OutputFile> warnings_;
   std::string file_path_ = "none";
   std::set<std::string> warned_;
 };

@@ -49,14 +49,14 @@ template <class Address>
           _mm256_unpackhi_pd(ac_high, bd_high)};
 }
 
-/// Stores each lane's vector, with a zero scalar, in the record at `address(lane)`.
+/// Stores each lane in the record at `address(lane)`.
 template <class Address>
-[[gnu::always_inline]] inline void scatter(const Vector<Pack>& vector, const Address& address) {
-  const __m256d zero = _mm256_setzero_pd();
+[[gnu::always_inline]] inline void scatter(const RecordPack& records, const Address& address) {
+  const auto& [vector, scalar] = records;
   const __m256d ac_low = _mm256_unpacklo_pd(vector.x, vector.y);
   const __m256d bd_low = _mm256_unpackhi_pd(vector.x, vector.y);
-  const __m256d ac_high = _mm256_unpacklo_pd(vector.z, zero);
-  const __m256d bd_high = _mm256_unpackhi_pd(vector.z, zero);
+  const __m256d ac_high = _mm256_unpacklo_pd(vector.z, scalar);
+  const __m256d bd_high = _mm256_unpackhi_pd(vector.z, scalar);
   const auto store = [&](int lane, __m256d row) {
     Record* record = address(lane);
     _mm256_store_pd(reinterpret_cast<double*>(record), row);
@@ -85,9 +85,11 @@ inline RecordPack gather(const Address& address) {
 }
 
 template <class Address>
-inline void scatter(const Vector<Pack>& vector, const Address& address) {
+inline void scatter(const RecordPack& records, const Address& address) {
+  const auto& [vector, scalar] = records;
   for (int lane = 0; lane < lanes; ++lane) {
-    *address(lane) = Record{{vector.x.get(lane), vector.y.get(lane), vector.z.get(lane)}, 0};
+    *address(lane) =
+        Record{{vector.x.get(lane), vector.y.get(lane), vector.z.get(lane)}, scalar.get(lane)};
   }
 }
 
@@ -102,6 +104,12 @@ unsigned bits(const xsimd::batch_bool<T, PackArchitecture>& mask) {
 }
 
 #endif
+
+/// With a zero scalar.
+template <class Address>
+[[gnu::always_inline]] inline void scatter(const Vector<Pack>& vector, const Address& address) {
+  scatter(RecordPack{vector, 0.0}, address);
+}
 
 /// `to += scale * from` for the vector and the scalar alike, in as few instructions as there are.
 template <RecordShaped To, RecordShaped From>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 namespace scree {
@@ -22,6 +23,8 @@ class Part {
   /// The numbers that a script reads as `f_ID[1]`, `f_ID[2]` and so on.
   [[nodiscard]] virtual std::vector<double> outputs() const { return {}; }
 
+  /// What a script may call them, as in `id_ID.fx`.
+  [[nodiscard]] virtual std::vector<std::string> output_names() const { return {}; }
   /// Says that the outputs may be read at any step, to a part that tallies them only on demand.
   virtual void expect_reads() {}
 };

@@ -111,4 +111,10 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
   return best.empty() ? best : "; did you mean '" + best + "'?";
 }
 
+std::int64_t hash_of(std::string_view bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001B3;
+  return static_cast<std::int64_t>(hash >> 1U);
+}
+
 }  // namespace scree

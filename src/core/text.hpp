@@ -53,4 +53,7 @@ auto find_named(Table& table, std::string_view name) -> decltype(&*std::begin(ta
   return nullptr;
 }
 
+/// The same on any machine, and never negative (FNV-1a).
+std::int64_t hash_of(std::string_view bytes);
+
 }  // namespace scree

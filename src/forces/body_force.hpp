@@ -28,6 +28,8 @@ class BodyForce : public Part {
   /// The particles that contacts are to treat as infinitely heavy.
   [[nodiscard]] virtual Groups frozen() const { return 0; }
 
+  /// What it does to a free mesh, as of the last `begin_step`.
+  [[nodiscard]] virtual Vec3 acceleration_of_walls() const { return {}; }
   virtual void begin_step(const Pass& /*pass*/) {}
   /// Threads call this at the same time, each for chunks of its own share.
   virtual void apply(Particles& particles, int share, Range chunk) = 0;

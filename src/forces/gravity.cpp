@@ -28,6 +28,10 @@ class Gravity final : public BodyForce {
     acceleration_ = magnitude * unit_or_zero(direction);
   }
 
+  [[nodiscard]] Vec3 acceleration_of_walls() const override {
+    return settings_.group == all_particles ? acceleration_ : Vec3{};
+  }
+
   void apply(Particles& particles, int /*share*/, Range chunk) override {
     const Record acceleration{acceleration_, 0};
     const Groups group = settings_.group;

@@ -24,4 +24,7 @@ class Integrator final : public Part {
   bool turns_;
 };
 
+/// While one is defined, no integrator acts.
+class IntegrationPause final : public Part {};
+
 }  // namespace scree

@@ -49,4 +49,23 @@ double FlatFace::distance_to_rim(const Vec3& point) const {
   return std::sqrt(least);
 }
 
+bool FlatFace::covers(const Vec3& point) const {
+  return bounds_.grown(1e-3 * norm(bounds_.size())).contains(point) &&
+         std::ranges::any_of(triangles_, [&](const Triangle& triangle) {
+           const Vec3 weights = triangle.weights(point);
+           return std::min({weights.x, weights.y, weights.z}) > -1e-12;
+         });
+}
+
+std::vector<Triangle> polygon_face(const Vec3& centre, const Vec3& first, const Vec3& second,
+                                   int corners) {
+  const auto corner = [&](int k) {
+    const double angle = 2 * pi * (k % corners) / corners;
+    return centre + std::cos(angle) * first + std::sin(angle) * second;
+  };
+  std::vector<Triangle> triangles(corners);
+  for (int k = 0; k < corners; ++k) triangles[k] = {{centre, corner(k), corner(k + 1)}};
+  return triangles;
+}
+
 }  // namespace scree

@@ -21,6 +21,9 @@ class FlatFace {
     return dot(point - triangles_[0].corners[0], normal());
   }
 
+  /// Whether a point of its plane lies on it.
+  [[nodiscard]] bool covers(const Vec3& point) const;
+
   /// Uniform over the area.
   [[nodiscard]] Vec3 sample(Random& random) const;
   [[nodiscard]] double distance_to_rim(const Vec3& point) const;
@@ -31,5 +34,9 @@ class FlatFace {
   std::vector<std::array<Vec3, 2>> rim_;
   Bounds bounds_;
 };
+
+/// A regular polygon, with its first corner at `centre + first`, and `second` a quarter turn on.
+std::vector<Triangle> polygon_face(const Vec3& centre, const Vec3& first, const Vec3& second,
+                                   int corners);
 
 }  // namespace scree

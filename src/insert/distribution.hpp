@@ -10,11 +10,16 @@ namespace scree {
 
 class ParticleTemplate final : public Part {
  public:
-  explicit ParticleTemplate(const NewParticle& particle) : particle_(particle) {}
+  explicit ParticleTemplate(const NewParticle& particle, std::int64_t seed = 0)
+      : particle_(particle), seed_(seed) {}
+
+  /// It counts only for an insertion that has no seed of its own.
+  [[nodiscard]] std::int64_t seed() const { return seed_; }
   [[nodiscard]] const NewParticle& particle() const { return particle_; }
 
  private:
   NewParticle particle_;
+  std::int64_t seed_;
 };
 
 /// A mixture of kinds of particle, the largest first.
@@ -42,11 +47,15 @@ class Mixture {
 
 class Distribution final : public Part {
  public:
-  explicit Distribution(Mixture mixture) : mixture_(std::move(mixture)) {}
+  explicit Distribution(Mixture mixture, std::int64_t seed = 0)
+      : mixture_(std::move(mixture)), seed_(seed) {}
+
+  [[nodiscard]] std::int64_t seed() const { return seed_; }
   [[nodiscard]] const Mixture& mixture() const { return mixture_; }
 
  private:
   Mixture mixture_;
+  std::int64_t seed_;
 };
 
 }  // namespace scree

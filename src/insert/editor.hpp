@@ -14,6 +14,9 @@ namespace scree {
 
 class Particles;
 
+/// What an editor has done, on any rank. After a mere removal, the lists stay valid.
+enum class Edit : std::uint8_t { none, removal, change };
+
 /// Adds or changes particles within a step, after they have moved and before the forces.
 class Editor : public Part {
  public:
@@ -28,9 +31,8 @@ class Editor : public Part {
     bool resumed = false;
   };
 
-  /// Both return whether they changed a particle on any rank.
-  virtual bool begin_run(const Scene& scene) = 0;
-  virtual bool edit(const Scene& scene) = 0;
+  virtual Edit begin_run(const Scene& scene) = 0;
+  virtual Edit edit(const Scene& scene) = 0;
 
   /// The step number has been changed by this much.
   virtual void shift_steps(Step /*change*/) {}

@@ -1,6 +1,7 @@
 #include "insert/inserter.hpp"
 
 #include "insert/placement.hpp"
+#include "measure/totals.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
@@ -30,18 +31,26 @@ std::vector<Ball> obstacles(const Particles& particles, const Box& box, const Bo
 
 }  // namespace
 
-bool Inserter::edit(const Scene& scene) {
-  if (scene.clock.step < next_step_ || (interval() == 0 && events_ > 0)) return false;
+Edit Inserter::begin_run(const Scene& scene) {
+  settings_.every.refresh();
+  if (const std::optional<double>& start = settings_.first_time; start && events_ == 0) {
+    next_step_ = scene.clock.step + steps_in(*start - scene.clock.time(), scene.clock.dt);
+  }
+  return Edit::none;
+}
+
+Edit Inserter::edit(const Scene& scene) {
+  if (scene.clock.step < next_step_ || (interval() == 0 && events_ > 0)) return Edit::none;
   next_step_ = scene.clock.step + interval();
   ++events_;
   const Demand wanted = demand(scene);
   const std::int64_t count =
       Random(settings_.seed, Random::Use::count, events_).round(wanted.particles);
-  if (count <= 0) return false;
+  if (count <= 0) return Edit::none;
   if (count / ranks::count() > std::numeric_limits<Index>::max() / 2) {
     throw Error("this would insert {} particles, more than the ranks can hold", count);
   }
-  return insert(scene, count, wanted.effort) > 0;
+  return insert(scene, count, wanted.effort) > 0 ? Edit::change : Edit::none;
 }
 
 std::int64_t Inserter::insert(const Scene& scene, std::int64_t count, double effort) {
@@ -96,6 +105,32 @@ std::int64_t Inserter::insert(const Scene& scene, std::int64_t count, double eff
 Inserter::Demand Inserter::demand_at(const InsertionRate& rate, double dt) const {
   return {std::min(rate.particles_per_time * static_cast<double>(interval()) * dt,
                    rate.total_particles - static_cast<double>(inserted_))};
+}
+
+Inserter::Demand Inserter::shortfall(const Scene& scene, const Region& region,
+                                     const PackTarget& target) const {
+  const Selection inside{.region = region};
+  double wanted = target.amount;
+  double present = 0;
+  double each = 1;
+  switch (target.measure) {
+    case PackTarget::Measure::added: break;
+    case PackTarget::Measure::count:
+      present = static_cast<double>(count(scene.particles, inside));
+      break;
+    case PackTarget::Measure::mass:
+      present = total_mass(scene.particles, inside);
+      each = settings_.mixture.mean_mass();
+      break;
+    case PackTarget::Measure::volume_fraction:
+      wanted *= region.volume(scene.bounds());
+      present = solid_volume(scene.particles, inside);
+      each = settings_.mixture.mean_volume();
+      break;
+  }
+  if (present >= wanted) return {0};
+  // The last few particles get as many tries as the whole target would.
+  return {(wanted - present) / each, wanted / (wanted - present)};
 }
 
 void Inserter::stretch_wait(Step now, double factor) {

@@ -10,8 +10,8 @@ class Inserter : public Editor {
   explicit Inserter(InsertionSettings settings)
       : settings_(std::move(settings)), next_step_(settings_.first_step) {}
 
-  bool begin_run(const Scene& /*scene*/) override { return false; }
-  bool edit(const Scene& scene) override;
+  Edit begin_run(const Scene& scene) override;
+  Edit edit(const Scene& scene) override;
   void shift_steps(Step change) override { next_step_ += change; }
   [[nodiscard]] double smallest_radius() const final {
     return settings_.mixture.kinds().back().particle.radius;
@@ -21,6 +21,8 @@ class Inserter : public Editor {
   [[nodiscard]] std::vector<double> outputs() const final {
     return {static_cast<double>(inserted_), inserted_mass_};
   }
+  [[nodiscard]] std::vector<std::string> output_names() const final { return {"count", "mass"}; }
+
   void save(State& state) const override;
   void load(const State& state) override;
 
@@ -34,13 +36,16 @@ class Inserter : public Editor {
 
   [[nodiscard]] const InsertionSettings& settings() const { return settings_; }
   [[nodiscard]] Demand demand_at(const InsertionRate& rate, double dt) const;
+  /// What a region lacks of a target.
+  [[nodiscard]] Demand shortfall(const Scene& scene, const Region& region,
+                                 const PackTarget& target) const;
   /// Scales the steps that are left until the next event.
   void stretch_wait(Step now, double factor);
   /// The velocity that a particle starts its free flight with.
   [[nodiscard]] Vec3 launch_velocity(ParticleId id) const;
 
-  [[nodiscard]] virtual Step interval() const { return settings_.every; }
-  [[nodiscard]] virtual Demand demand(const Scene& scene) const = 0;
+  [[nodiscard]] virtual Step interval() const { return settings_.every.steps(); }
+  [[nodiscard]] virtual Demand demand(const Scene& scene) = 0;
   /// Where centres can be.
   [[nodiscard]] virtual Bounds bounds() const = 0;
   /// A random place within `bounds`, or nothing if this try has failed.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/cadence.hpp"
 #include "geometry/region.hpp"
 #include "geometry/triangle.hpp"
 #include "insert/distribution.hpp"
@@ -20,8 +21,10 @@ struct InsertionSettings {
   Groups groups = all_particles;
   std::int64_t seed = 1;
   Step first_step = 1;
+  /// In place of that step.
+  std::optional<double> first_time;
   /// Zero for a single event.
-  Step every = 0;
+  Cadence every;
   /// Tries for each particle; an event pools them.
   std::int64_t tries = 50;
   bool avoid_overlap = true;
@@ -36,9 +39,9 @@ struct InsertionSettings {
   Vec3 omega{};
 };
 
-/// Tops a region up to a target.
+/// What a region is topped up to, or a count that is `added` whatever it holds.
 struct PackTarget {
-  enum class Measure : std::uint8_t { count, mass, volume_fraction };
+  enum class Measure : std::uint8_t { count, mass, volume_fraction, added };
   Measure measure;
   double amount;
 };
@@ -54,9 +57,12 @@ struct StreamShape {
   /// The ID of the mesh that the face is taken from, if any.
   std::string mesh;
   std::vector<Triangle> face;
-  /// The length of the volume upstream. If it is missing, the distance covered in `duration` steps.
+  /// The length of the volume upstream. If it is missing, the distance covered in `duration` steps,
+  /// or else between two events.
   std::optional<double> length;
   Step duration = 0;
+  /// The stream ends for good once this region has reached this target.
+  std::optional<std::pair<Region, PackTarget>> until;
 };
 
 std::unique_ptr<Editor> make_pack(InsertionSettings settings, Region region, PackTarget target);

@@ -1,6 +1,5 @@
 #include "core/error.hpp"
 #include "insert/inserter.hpp"
-#include "measure/totals.hpp"
 
 namespace scree {
 namespace {
@@ -37,28 +36,8 @@ class PackInserter final : public RegionInserter {
       : RegionInserter(std::move(settings), std::move(region)), target_(target) {}
 
  private:
-  [[nodiscard]] Demand demand(const Scene& scene) const override {
-    const Selection inside{.region = region()};
-    double target = target_.amount;
-    double present = 0;
-    double each = 1;
-    switch (target_.measure) {
-      case PackTarget::Measure::count:
-        present = static_cast<double>(count(scene.particles, inside));
-        break;
-      case PackTarget::Measure::mass:
-        present = total_mass(scene.particles, inside);
-        each = settings().mixture.mean_mass();
-        break;
-      case PackTarget::Measure::volume_fraction:
-        target *= region().volume(scene.bounds());
-        present = solid_volume(scene.particles, inside);
-        each = settings().mixture.mean_volume();
-        break;
-    }
-    if (present >= target) return {0};
-    // The last few particles get as many tries as the whole target would.
-    return {(target - present) / each, target / (target - present)};
+  [[nodiscard]] Demand demand(const Scene& scene) override {
+    return shortfall(scene, region(), target_);
   }
 
   PackTarget target_;
@@ -70,7 +49,7 @@ class RegionFeed final : public RegionInserter {
       : RegionInserter(std::move(settings), std::move(region)), rate_(rate) {}
 
  private:
-  [[nodiscard]] Demand demand(const Scene& scene) const override {
+  [[nodiscard]] Demand demand(const Scene& scene) override {
     return demand_at(rate_, scene.clock.dt);
   }
 

@@ -10,18 +10,18 @@ class Resizer final : public Editor {
   Resizer(Groups group, Step every, Expression diameter)
       : group_(group), every_(every), diameter_(std::move(diameter)) {}
 
-  bool begin_run(const Scene& scene) override {
+  Edit begin_run(const Scene& scene) override {
     diameter_.compile();
     // Resizing at the start of every run would make a result depend on how a run is split.
-    if (std::exchange(started_, true) && (every_ > 0 || scene.resumed)) return false;
+    if (std::exchange(started_, true) && (every_ > 0 || scene.resumed)) return Edit::none;
     resize(scene.particles);
-    return true;
+    return Edit::change;
   }
 
-  bool edit(const Scene& scene) override {
-    if (every_ == 0 || scene.clock.step % every_ != 0) return false;
+  Edit edit(const Scene& scene) override {
+    if (every_ == 0 || scene.clock.step % every_ != 0) return Edit::none;
     resize(scene.particles);
-    return true;
+    return Edit::change;
   }
 
   void save(State& state) const override { state.put_integer("started", started_ ? 1 : 0); }

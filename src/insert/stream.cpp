@@ -16,16 +16,18 @@ class Stream final : public Inserter, public Constraint {
         face_(std::move(shape.face)),
         given_length_(shape.length),
         duration_(shape.duration),
-        rate_(rate) {
-    aim();
-  }
+        until_(std::move(shape.until)),
+        rate_(rate) {}
 
-  bool begin_run(const Scene& scene) override {
+  Edit begin_run(const Scene& scene) override {
+    Inserter::begin_run(scene);
+    aim();
     way_left_ = scene.particles.extra_field("distance_to_face_of_" + settings().id);
     const double dt = scene.clock.dt;
     stride_ = speed_ * dt;
-    const Step earlier_interval = std::exchange(interval_, settings().every);
-    length_ = given_length_.value_or(static_cast<double>(duration_) * dt * speed_);
+    const Step earlier_interval = std::exchange(interval_, settings().every.steps());
+    length_ = given_length_.value_or(static_cast<double>(duration_ > 0 ? duration_ : interval_) *
+                                     dt * speed_);
     if (interval_ == 0) {
       interval_ = static_cast<Step>(std::clamp(whole_steps(length_ / speed_, dt), 1.0, 0x1p61));
       // With another time step, the last event's particles need another number of steps to leave.
@@ -39,7 +41,7 @@ class Stream final : public Inserter, public Constraint {
       throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}",
                   length_, diameter);
     }
-    return false;
+    return Edit::none;
   }
 
   void constrain(Particles& particles, Range chunk, bool time_has_passed) const override {
@@ -61,15 +63,16 @@ class Stream final : public Inserter, public Constraint {
   void save(State& state) const override {
     Inserter::save(state);
     state.put_integer("interval", interval_);
+    if (finished_) state.put_integer("finished", 1);
     state.put_rows("face", face_.triangles());
   }
 
   void load(const State& state) override {
     Inserter::load(state);
     interval_ = state.integer("interval");
+    finished_ = state.tables.contains("finished");
     // Like its mesh, the face is where it was, whatever the STL file now says.
     face_ = FlatFace(state.rows<Triangle>("face"));
-    aim();
   }
 
  private:
@@ -83,8 +86,10 @@ class Stream final : public Inserter, public Constraint {
 
   [[nodiscard]] Step interval() const override { return interval_; }
 
-  [[nodiscard]] Demand demand(const Scene& scene) const override {
-    return demand_at(rate_, scene.clock.dt);
+  [[nodiscard]] Demand demand(const Scene& scene) override {
+    if (until_ && !finished_)
+      finished_ = shortfall(scene, until_->first, until_->second).particles == 0;
+    return finished_ ? Demand{0} : demand_at(rate_, scene.clock.dt);
   }
 
   [[nodiscard]] Bounds bounds() const override {
@@ -116,6 +121,8 @@ class Stream final : public Inserter, public Constraint {
   FlatFace face_;
   std::optional<double> given_length_;
   Step duration_;
+  std::optional<std::pair<Region, PackTarget>> until_;
+  bool finished_ = false;
   InsertionRate rate_;
   Vec3 downstream_{};
   double speed_ = 0;

@@ -13,6 +13,16 @@ std::string path_at_step(std::string path, Step step, int pad, std::string_view 
   return path;
 }
 
+std::string text_header(const Simulation& simulation, std::string_view items, std::int64_t count,
+                        std::string_view columns) {
+  std::string text =
+      fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF {}\n{}\nITEM: BOX BOUNDS {}\n",
+                  simulation.clock().step, items, count, simulation.setup().box.letters());
+  const Bounds bounds = simulation.bounds();
+  for (int k = 0; k < 3; ++k) text += fmt::format("{:g} {:g}\n", bounds.low[k], bounds.high[k]);
+  return text + fmt::format("ITEM: {} {} \n", items, columns);
+}
+
 Dump::Dump(DumpSettings settings) : settings_(std::move(settings)) {
   if (settings_.path.ends_with(".gz") || settings_.path.ends_with(".bin")) {
     throw Error("compressed and binary text dumps are not supported; choose another file ending");

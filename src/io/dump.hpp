@@ -15,6 +15,9 @@
 
 namespace scree {
 
+class PartList;
+class Statistics;
+
 struct DumpSettings {
   /// For the blame of errors.
   std::string id;
@@ -42,10 +45,20 @@ struct DumpSettings {
   /// With none, all meshes.
   std::vector<std::string> meshes;
   std::vector<std::string> mesh_fields;
+
+  bool pair_contacts = true;
+  bool wall_contacts = true;
+
+  /// False for a block of a larger snapshot, which needs no files of its own beside it.
+  bool stands_alone = true;
 };
 
 /// A file name with the step in place of its `*`.
 std::string path_at_step(std::string path, Step step, int pad = 0, std::string_view before = "");
+
+/// The lines before a text frame's rows, which are `items` such as "ATOMS".
+std::string text_header(const Simulation& simulation, std::string_view items, std::int64_t count,
+                        std::string_view columns);
 
 /// When and where frames are written. A format says what is in them.
 class Dump : public Observer {
@@ -80,10 +93,17 @@ class Dump : public Observer {
 
 std::unique_ptr<Dump> make_particle_text_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_particle_vtk_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_contact_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_mesh_stl_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_mesh_vtk_dump(DumpSettings settings);
 
 /// What `DumpSettings::mesh_fields` may hold.
 std::vector<std::string> mesh_field_names();
+
+/// The arrays of those fields that have one value for each triangle.
+std::vector<std::string> mesh_scalar_names();
+/// Of one of them, over some meshes, or with none over all.
+Statistics mesh_statistics(const PartList& parts, const std::vector<std::string>& meshes,
+                           std::string_view name, bool by_area);
 
 }  // namespace scree

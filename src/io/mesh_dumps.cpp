@@ -4,6 +4,7 @@
 #include "geometry/stl.hpp"
 #include "io/dump.hpp"
 #include "io/vtk.hpp"
+#include "measure/statistics.hpp"
 #include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 #include "walls/mesh.hpp"
@@ -128,6 +129,23 @@ std::unique_ptr<Dump> make_mesh_stl_dump(DumpSettings settings) {
 std::unique_ptr<Dump> make_mesh_vtk_dump(DumpSettings settings) {
   vtk_kind(settings.path);
   return std::make_unique<MeshVtkDump>(std::move(settings));
+}
+
+std::vector<std::string> mesh_scalar_names() {
+  std::vector<std::string> names;
+  for (const MeshField& field : mesh_fields) {
+    if (field.components == 1 && !field.integer) names.emplace_back(field.array);
+  }
+  return names;
+}
+
+Statistics mesh_statistics(const PartList& parts, const std::vector<std::string>& meshes,
+                           std::string_view name, bool by_area) {
+  const MeshField& field = *std::ranges::find(mesh_fields, name, &MeshField::array);
+  Statistics statistics;
+  for (const Facet& facet : facets_of({.meshes = meshes}, parts))
+    statistics.add(field.read(facet).x, by_area ? facet.triangle.area() : 1);
+  return ranks::merged(statistics);
 }
 
 }  // namespace scree

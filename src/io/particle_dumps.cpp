@@ -64,14 +64,8 @@ class ParticleTextDump final : public Dump {
     std::vector<const Formula*> formulas(columns.size());
     std::ranges::transform(columns, formulas.begin(), [](const Column& c) { return &*c.value; });
     const Table table = tabulate(settings(), formulas, simulation.particles());
-    std::string text =
-        fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS {}\n",
-                    simulation.clock().step, table.rows_in_frame, simulation.setup().box.letters());
-    const Bounds bounds = simulation.bounds();
-    for (int k = 0; k < 3; ++k) text += fmt::format("{:g} {:g}\n", bounds.low[k], bounds.high[k]);
-    text += "ITEM: ATOMS " + join(names_in(columns)) + " \n";
-
-    sink(std::exchange(text, {}));
+    sink(text_header(simulation, "ATOMS", table.rows_in_frame, join(names_in(columns))));
+    std::string text;
     std::vector<NumberFormat> formats = settings().formats;
     for (std::size_t k = formats.size(); k < columns.size(); ++k) {
       formats.emplace_back(columns[k].integer ? "%d" : "%g");
@@ -131,7 +125,7 @@ class ParticleVtkDump final : public Dump {
       for (const Column* column : components) formulas.push_back(&*column->value);
     }
     rows.values = tabulate(settings(), formulas, simulation.particles()).values;
-    write_box(simulation);
+    if (settings().stands_alone) write_box(simulation);
     write_vtk_frame(std::move(rows), {vtk_kind(settings().path), settings().binary}, sink);
   }
 

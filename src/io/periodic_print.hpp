@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/cadence.hpp"
 #include "core/log.hpp"
 #include "core/part.hpp"
 #include "simulation/observer.hpp"
@@ -14,11 +15,12 @@ namespace scree {
 class PeriodicPrint final : public Part, public Observer {
  public:
   /// Either of `log` and `file` may be missing.
-  PeriodicPrint(Step every, std::function<std::string()> text, Log* log,
+  PeriodicPrint(Cadence every, std::function<std::string()> text, Log* log,
                 std::optional<OutputFile> file)
-      : every_(every), text_(std::move(text)), log_(log), file_(std::move(file)) {}
+      : every_(std::move(every)), text_(std::move(text)), log_(log), file_(std::move(file)) {}
 
-  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
+  void prepare(const Simulation& /*simulation*/) override { every_.refresh(); }
+  [[nodiscard]] bool due(Step step) const override { return every_.is_due(step); }
 
   void observe(const Simulation& /*simulation*/) override {
     const std::string line = text_();
@@ -29,7 +31,7 @@ class PeriodicPrint final : public Part, public Observer {
   }
 
  private:
-  Step every_;
+  Cadence every_;
   std::function<std::string()> text_;
   Log* log_;
   std::optional<OutputFile> file_;

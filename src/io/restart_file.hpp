@@ -19,4 +19,7 @@ void write_restart_file(const std::string& path, State state);
 /// Rows about a particle go to the rank that holds it by its ID.
 State read_restart_file(const std::string& path);
 
+/// Of any program.
+bool looks_like_a_restart_file(const std::string& path);
+
 }  // namespace scree

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "core/files.hpp"
 #include "io/hdf5.hpp"
 #include "io/restart_file.hpp"
 #include "parallel/checksum.hpp"
@@ -178,6 +179,12 @@ State read_restart_file(const std::string& path) {
   }
   if (ranks::count() > 1) send_to_holders(state);
   return state;
+}
+
+bool looks_like_a_restart_file(const std::string& path) {
+  std::string start(64, ' ');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find('\0') != std::string::npos && !is_utf16(start);
 }
 
 }  // namespace scree

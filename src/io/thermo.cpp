@@ -13,7 +13,8 @@
 namespace scree {
 
 void Thermo::prepare(const Simulation& simulation) {
-  columns_ = style_.columns;
+  columns_ = std::exchange(one_run_columns_, {});
+  if (columns_.empty()) columns_ = style_.columns;
   if (columns_.empty()) {
     for (const char* word : {"step", "atoms", "ke", "cpu", "vol"}) {
       if (auto column = thermo_keyword(word, simulation)) columns_.push_back(*column);
@@ -21,7 +22,8 @@ void Thermo::prepare(const Simulation& simulation) {
     if (!simulation.setup().box.can_change()) columns_.pop_back();
   }
   for (Column& column : columns_) column.value.compile();
-  last_step_ = simulation.progress().last_step;
+  every_.refresh();
+  if (next_step_) next_step_->compile();
 }
 
 void Thermo::begin_run(const Simulation& simulation) {
@@ -53,6 +55,13 @@ void Thermo::observe(const Simulation& simulation) {
     line += ' ';
   }
   log_.line(line);
+  if (!next_step_) return;
+  next_ = std::llround(std::min((*next_step_)->value(), 0x1p62));
+  if (next_ <= simulation.clock().step &&
+      simulation.clock().step < simulation.progress().last_step) {
+    throw Error("the next line of output would be due at step {}, but this is step {}", next_,
+                simulation.clock().step);
+  }
 }
 
 void Thermo::react_to_losses(const Simulation& simulation) {
@@ -97,7 +106,11 @@ void Thermo::report_balance(const std::vector<RankLoad>& loads) {
 
 void Thermo::save(State& state) const {
   state.put_integer("lost_at_last_line", lost_at_last_line_);
+  state.put_integer("next_step", next_);
 }
-void Thermo::load(const State& state) { lost_at_last_line_ = state.integer("lost_at_last_line"); }
+void Thermo::load(const State& state) {
+  lost_at_last_line_ = state.integer("lost_at_last_line");
+  next_ = state.integer("next_step");
+}
 
 }  // namespace scree

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "core/cadence.hpp"
 #include "core/log.hpp"
 #include "io/column.hpp"
 #include "io/number_format.hpp"
@@ -31,13 +32,25 @@ class Thermo final : public Observer {
 
   Style& style() { return style_; }
   /// With zero, only the first and the last step of a run get a line.
-  void set_interval(Step every) { every_ = every; }
+  void set_interval(Cadence every) {
+    every_ = std::move(every);
+    next_step_.reset();
+  }
+  /// In its place, something that gives the step of the next line whenever one has been written.
+  void set_schedule(Expression next_step) {
+    every_ = 0;
+    next_step_ = std::move(next_step);
+  }
+  [[nodiscard]] const Cadence& interval() const { return every_; }
+  /// In place of the default columns.
+  void use_for_one_run(std::vector<Column> columns) { one_run_columns_ = std::move(columns); }
 
   void prepare(const Simulation& simulation) override;
   void begin_run(const Simulation& simulation) override;
   [[nodiscard]] bool due(Step step) const override {
-    return step == last_step_ || (every_ > 0 && step % every_ == 0);
+    return every_.is_due(step) || (next_step_ && step == next_);
   }
+  [[nodiscard]] bool wants_last_step() const override { return true; }
   void observe(const Simulation& simulation) override;
   void end_run(const Simulation& simulation) override;
 
@@ -51,8 +64,10 @@ class Thermo final : public Observer {
   Log& log_;
   Style style_;
   std::vector<Column> columns_;
-  Step every_ = 0;
-  Step last_step_ = 0;
+  std::vector<Column> one_run_columns_;
+  Cadence every_;
+  std::optional<Expression> next_step_;
+  Step next_ = 0;
 
   std::int64_t lost_at_last_line_ = 0;
 };

@@ -96,6 +96,10 @@ bool fit_32_bits(const std::vector<double>& values) {
       values, [](double value) { return std::abs(value) <= std::numeric_limits<int>::max(); });
 }
 
+bool is_vtk_path(const std::string& path) {
+  return std::filesystem::path(path).extension().string().starts_with(".vt");
+}
+
 VtkKind vtk_kind(const std::string& path) {
   const std::string ending = std::filesystem::path(path).extension();
   if (ending == ".vtp") return VtkKind::xml_polydata;
@@ -108,21 +112,19 @@ VtkKind vtk_kind(const std::string& path) {
 }
 
 std::string to_vtk(const VtkCells& cells, VtkFormat format) {
-  const bool vertices = cells.points_per_cell == 1;
   const vtkNew<vtkCellArray> connectivity;
   if (format.kind == VtkKind::xml_unstructured) {
     const vtkNew<vtkUnstructuredGrid> grid;
     fill(*grid, *connectivity, cells);
-    grid->SetCells(vertices ? VTK_VERTEX : VTK_TRIANGLE, connectivity);
+    grid->SetCells(std::array{VTK_VERTEX, VTK_LINE, VTK_TRIANGLE}[cells.points_per_cell - 1],
+                   connectivity);
     return write<vtkXMLUnstructuredGridWriter>(grid, format.binary);
   }
   const vtkNew<vtkPolyData> data;
   fill(*data, *connectivity, cells);
-  if (vertices) {
-    data->SetVerts(connectivity);
-  } else {
-    data->SetPolys(connectivity);
-  }
+  if (cells.points_per_cell == 1) data->SetVerts(connectivity);
+  if (cells.points_per_cell == 2) data->SetLines(connectivity);
+  if (cells.points_per_cell == 3) data->SetPolys(connectivity);
   return format.kind == VtkKind::legacy ? write<vtkPolyDataWriter>(data, format.binary)
                                         : write<vtkXMLPolyDataWriter>(data, format.binary);
 }

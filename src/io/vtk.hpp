@@ -14,6 +14,8 @@ enum class VtkKind : std::uint8_t { legacy, xml_polydata, xml_unstructured };
 /// From the ending of a file name. Throws if it is none that can be written.
 VtkKind vtk_kind(const std::string& path);
 
+bool is_vtk_path(const std::string& path);
+
 struct VtkFormat {
   VtkKind kind;
   bool binary;
@@ -30,7 +32,7 @@ struct VtkArray {
 
 bool fit_32_bits(const std::vector<double>& values);
 
-/// Vertices with point data, or triangles with cell data. Cells share no points.
+/// Vertices with point data, or lines or triangles with cell data. Cells share no points.
 struct VtkCells {
   int points_per_cell;
   std::vector<Vec3> points;

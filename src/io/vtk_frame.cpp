@@ -14,7 +14,11 @@ namespace {
 class FrameWriter {
  public:
   FrameWriter(VtkRows rows, VtkFormat format, const ByteSink& sink, std::int64_t rows_per_piece)
-      : rows_(std::move(rows)), format_(format), sink_(sink), rows_per_piece_(rows_per_piece) {
+      : rows_(std::move(rows)),
+        format_(format),
+        sink_(sink),
+        rows_per_piece_(rows_per_piece),
+        columns_(3 * rows_.points_per_cell) {
     for (const VtkArray& array : rows_.arrays) {
       first_columns_.push_back(std::exchange(columns_, columns_ + array.components));
     }
@@ -72,10 +76,10 @@ class FrameWriter {
   /// An XML file may have many pieces. The library makes a file of each, and they are spliced.
   void write_pieces() const {
     for_each_piece(rows_.values, columns_, [&](const Values& rows, bool is_first, bool is_last) {
-      VtkCells cells{.points_per_cell = 1, .arrays = rows_.arrays};
-      for (std::size_t row = 0; row < rows.size(); row += columns_) {
-        cells.points.push_back({rows[row], rows[row + 1], rows[row + 2]});
-      }
+      VtkCells cells{.points_per_cell = rows_.points_per_cell, .arrays = rows_.arrays};
+      const Values points = columns_of(rows, 0, 3 * rows_.points_per_cell);
+      for (std::size_t k = 0; k < points.size(); k += 3)
+        cells.points.push_back({points[k], points[k + 1], points[k + 2]});
       for (std::size_t k = 0; k < cells.arrays.size(); ++k)
         cells.arrays[k].values = values_of(k, rows);
       const std::string file = to_vtk(cells, format_);
@@ -90,18 +94,23 @@ class FrameWriter {
   void write_sections() const {
     put(fmt::format("# vtk DataFile Version 5.1\n{}\n{}\nDATASET POLYDATA\n", vtk_title,
                     format_.binary ? "BINARY" : "ASCII"));
-    write_section(fmt::format("POINTS {}", total_), {.components = 3},
-                  columns_of(rows_.values, 0, 3));
-    Values numbers(rows_.values.size() / columns_);
+    const int each = rows_.points_per_cell;
+    write_section(fmt::format("POINTS {}", each * total_), {.components = 3},
+                  columns_of(rows_.values, 0, 3 * each));
+    Values numbers(each * rows_.values.size() / columns_);
     std::iota(numbers.begin(), numbers.end(),
               static_cast<double>(ranks::tally(std::ssize(numbers)).before));
-    Values offsets = numbers;
-    if (ranks::own() == ranks::count() - 1) offsets.push_back(static_cast<double>(total_));
+    Values offsets;
+    for (std::size_t k = 0; k < numbers.size(); k += each) offsets.push_back(numbers[k]);
+    if (ranks::own() == ranks::count() - 1) offsets.push_back(static_cast<double>(each * total_));
     const VtkArray indices{.integer = true, .wide = true};
-    write_section(fmt::format("VERTICES {} {}\nOFFSETS", total_ + 1, total_), indices, offsets);
+    write_section(fmt::format("{} {} {}\nOFFSETS", each == 1 ? "VERTICES" : "LINES", total_ + 1,
+                              each * total_),
+                  indices, offsets);
     write_section("CONNECTIVITY", indices, numbers);
     if (rows_.arrays.empty()) return;
-    put(fmt::format("POINT_DATA {}\nFIELD FieldData {}\n", total_, rows_.arrays.size()));
+    put(fmt::format("{}_DATA {}\nFIELD FieldData {}\n", each == 1 ? "POINT" : "CELL", total_,
+                    rows_.arrays.size()));
     for (std::size_t k = 0; k < rows_.arrays.size(); ++k) {
       const VtkArray& array = rows_.arrays[k];
       write_section(fmt::format("{} {} {}", array.name, array.components, total_), array,
@@ -130,7 +139,7 @@ class FrameWriter {
   std::int64_t rows_per_piece_;
   /// Of each array, within a row.
   std::vector<int> first_columns_;
-  int columns_ = 3;
+  int columns_;
   std::int64_t total_ = 0;
 };
 

@@ -5,12 +5,13 @@
 
 namespace scree {
 
-/// One rank's stretch of a frame of vertices.
+/// One rank's stretch of a frame of vertices or lines.
 struct VtkRows {
   /// Without their values.
   std::vector<VtkArray> arrays;
-  /// Row by row: the position, then each array's components.
+  /// Row by row: the position of each point, then each array's components.
   std::vector<double> values;
+  int points_per_cell = 1;
 };
 
 /// Gives the root's `sink` the file for all ranks' rows. The root holds one piece of them at a

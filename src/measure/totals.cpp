@@ -10,8 +10,7 @@ namespace {
 template <class Total, class Add>
 Total fold(const Particles& particles, const Selection& selection, const Add& add) {
   return ranks::merged(reduce<Total>("measure", particles.size(), [&](Total& total, Index i) {
-    if (!particles.in(i, selection.group)) return;
-    if (!selection.region || selection.region->contains(particles.sphere[i].centre)) add(total, i);
+    if (selection.holds(particles, i)) add(total, i);
   }));
 }
 
@@ -30,6 +29,10 @@ Interval range_of(const Particles& particles, const Value& value) {
 }
 
 }  // namespace
+
+bool Selection::holds(const Particles& particles, Index i) const {
+  return particles.in(i, group) && (!region || region->contains(particles.sphere[i].centre));
+}
 
 std::int64_t count(const Particles& particles, const Selection& selection) {
   if (selection.group == all_particles && !selection.region) return ranks::sum(particles.count());

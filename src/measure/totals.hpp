@@ -12,6 +12,8 @@ namespace scree {
 struct Selection {
   Groups group = all_particles;
   std::optional<Region> region;
+
+  [[nodiscard]] bool holds(const Particles& particles, Index i) const;
 };
 
 std::int64_t count(const Particles& particles, const Selection& selection = {});

@@ -71,6 +71,11 @@ std::shared_ptr<Field<double>> Particles::extra_field(const std::string& name) {
   return field;
 }
 
+const Field<double>* Particles::find_extra_field(const std::string& name) const {
+  const auto found = extra_fields_.find(name);
+  return found == extra_fields_.end() ? nullptr : found->second.get();
+}
+
 void Particles::drop_unheld_fields() {
   std::erase_if(extra_fields_, [](const auto& entry) { return entry.second.use_count() == 1; });
 }

@@ -89,6 +89,7 @@ class Particles {
   /// A further field, which starts at zero. It is sorted and saved with the others for as long as
   /// somebody holds it.
   std::shared_ptr<Field<double>> extra_field(const std::string& name);
+  [[nodiscard]] const Field<double>* find_extra_field(const std::string& name) const;
   void drop_unheld_fields();
 
   [[nodiscard]] Ghost as_ghost(Index i) const {

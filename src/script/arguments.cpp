@@ -14,6 +14,11 @@ double Value::real() const {
   place.fail(fmt::format("expected a number for <{}>, not '{}'{}", name, printable(text), hint));
 }
 
+double Value::fraction() const {
+  return text.ends_with('%') ? Value{{text.substr(0, text.size() - 1), place}, name}.real() / 100
+                             : real();
+}
+
 std::int64_t Value::integer() const {
   const std::optional<std::int64_t> value = parse_integer(text);
   if (value) return *value;

@@ -18,6 +18,8 @@ struct Value : Word {
 
   [[nodiscard]] double real() const;
   [[nodiscard]] std::int64_t integer() const;
+  /// A number, which may be in percent.
+  [[nodiscard]] double fraction() const;
   [[nodiscard]] bool yes() const { return text == "yes" || text == "on"; }
   /// For a word that starts with x, y or z.
   [[nodiscard]] int axis() const { return text[0] - 'x'; }
@@ -29,6 +31,8 @@ struct Clause {
   std::string key;
   Place place;
   std::vector<Value> values;
+  /// As they were written, the keyword included.
+  std::vector<Word> words;
 
   [[nodiscard]] const Value* find(std::string_view name) const;
   const Value& operator[](std::string_view name) const;

@@ -7,16 +7,22 @@
 namespace scree {
 namespace {
 
-/// The first declaration whose fixed words are those of `words`. If there is none, the error is
-/// about the word at which the best ones fail; `unknown` begins it if that is the first word.
+/// Of the declarations that match `words`, the first with the most fixed words. If there is none,
+/// the error is about the word at which the best ones fail; `unknown` begins it if that is the
+/// first word.
 template <class Declaration>
 const Declaration& choose(const std::vector<const Declaration*>& declarations,
                           std::span<const Word> words, const std::string& unknown) {
   Pattern::Mismatch furthest{0, {}};
   const Declaration* nearest = nullptr;
+  const Declaration* best = nullptr;
   for (const Declaration* declaration : declarations) {
     const std::optional<Pattern::Mismatch> mismatch = declaration->pattern.mismatch(words);
-    if (!mismatch) return *declaration;
+    if (!mismatch) {
+      if (best == nullptr || declaration->pattern.fixed_words() > best->pattern.fixed_words())
+        best = declaration;
+      continue;
+    }
     if (mismatch->word > furthest.word) {
       furthest = {mismatch->word, {}};
       nearest = declaration;
@@ -25,6 +31,12 @@ const Declaration& choose(const std::vector<const Declaration*>& declarations,
       std::ranges::copy(mismatch->expected, std::back_inserter(furthest.expected));
     }
   }
+  if (best != nullptr && best->help == not_supported) {
+    const auto named = words.first(best->pattern.fixed_words());
+    named.back().place.fail(
+        fmt::format("'{}' is not supported", text_of({named.begin(), named.end()})));
+  }
+  if (best != nullptr) return *best;
   if (nearest == nullptr) {
     words[0].place.fail(fmt::format("{} '{}'{}", unknown, printable(words[0].text),
                                     suggestion(words[0].text, furthest.expected)));
@@ -75,17 +87,26 @@ Arguments parse_keywords(const std::string& name, const std::vector<Keyword>& ke
   return arguments;
 }
 
-void CommandTable::execute(const std::vector<Word>& words) const {
+const Command& CommandTable::command_for(const std::vector<Word>& words) const {
   std::vector<const Command*> commands;
   for (const Chapter& chapter : chapters_) {
     for (const Command& command : chapter.commands) commands.push_back(&command);
   }
-  const Command& command = choose(commands, words, "unknown or unsupported command");
+  return choose(commands, words, "unknown or unsupported command");
+}
+
+Arguments CommandTable::parse(const std::vector<Word>& words) const {
+  const Command& command = command_for(words);
   std::span<const Word> rest = words;
   Arguments arguments{command.pattern.title(), words,
                       command.pattern.take(rest, words.back().place)};
   take_keywords(command.keywords, rest, arguments);
-  at(words[0].place, [&] { command.action(arguments); });
+  return arguments;
+}
+
+void CommandTable::execute(const std::vector<Word>& words) const {
+  const Arguments arguments = parse(words);
+  at(words[0].place, [&] { command_for(words).action(arguments); });
 }
 
 }  // namespace scree

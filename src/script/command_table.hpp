@@ -8,6 +8,9 @@
 
 namespace scree {
 
+/// The help of a command or a keyword that is known, so that using it gives a plain error.
+inline constexpr const char* not_supported = "Not supported.";
+
 /// Keywords follow a command's own values, in any order. Several may start with the same word.
 struct Keyword {
   Pattern pattern;
@@ -37,6 +40,8 @@ class CommandTable {
   void add(Command command) { chapters_.back().commands.push_back(std::move(command)); }
 
   void execute(const std::vector<Word>& words) const;
+  /// Only checks the words against their declaration.
+  [[nodiscard]] Arguments parse(const std::vector<Word>& words) const;
 
   struct Chapter {
     std::string title;
@@ -45,6 +50,8 @@ class CommandTable {
   [[nodiscard]] const std::vector<Chapter>& chapters() const { return chapters_; }
 
  private:
+  [[nodiscard]] const Command& command_for(const std::vector<Word>& words) const;
+
   std::vector<Chapter> chapters_;
 };
 

@@ -148,6 +148,9 @@ class Parser {
       } while (take(","));
       expect(")");
     }
+    if (reference.name.starts_with("id_") && rest_.starts_with('.') && take(".")) {
+      reference.property = take_while([](char c) { return is_name_letter(c) || c == '.'; });
+    }
     while (take("[")) {
       const std::optional<std::int64_t> index = parse_integer(take_while(is_digit));
       if (!index) fail("an index");
@@ -178,7 +181,8 @@ class Parser {
 }  // namespace
 
 bool is_reference(std::string_view word) {
-  return word.starts_with("v_") || word.starts_with("c_") || word.starts_with("f_");
+  return word.starts_with("v_") || word.starts_with("c_") || word.starts_with("f_") ||
+         word.starts_with("id_");
 }
 
 Operation comparison_named(std::string_view sign) {

@@ -16,11 +16,13 @@ struct Reference {
   std::string name;
   std::vector<std::int64_t> indices;
   std::optional<std::vector<std::string>> arguments;
+  /// What follows the dot of `id_ID.property`.
+  std::string property;
 };
 
 using Resolver = std::function<Formula(const Reference&)>;
 
-/// Whether a word starts like `v_name`, `c_ID` or `f_ID`.
+/// Whether a word starts like `v_name`, `c_ID`, `f_ID` or `id_ID`.
 bool is_reference(std::string_view word);
 
 /// The operation for a sign such as `<=`. Throws if it is no comparison.

@@ -13,12 +13,26 @@ std::string table_cell(const std::string& text) {
   return escaped;
 }
 
+/// Neighbours with the same help share a row.
+std::vector<std::pair<std::string, const Keyword*>> rows_of(const Command& command,
+                                                            const char* quote) {
+  std::vector<std::pair<std::string, const Keyword*>> rows;
+  for (const Keyword& keyword : command.keywords) {
+    const bool joins = !rows.empty() && rows.back().second->help == keyword.help &&
+                       rows.back().second->fallback == keyword.fallback;
+    if (!joins) rows.emplace_back("", &keyword);
+    rows.back().first +=
+        fmt::format("{0}{1}{2}{1}", joins ? ", " : "", quote, keyword.pattern.syntax());
+  }
+  return rows;
+}
+
 std::string as_markdown(const Command& command) {
   std::string text = fmt::format("\n`{}`\\\n{}\n", command.pattern.syntax(), command.help);
   if (!command.keywords.empty()) text += "\n| Keyword | Meaning | Default |\n|---|---|---|\n";
-  for (const Keyword& keyword : command.keywords) {
-    text += fmt::format("| `{}` | {} | {} |\n", table_cell(keyword.pattern.syntax()),
-                        table_cell(keyword.help), keyword.fallback);
+  for (const auto& [syntax, keyword] : rows_of(command, "`")) {
+    text += fmt::format("| {} | {} | {} |\n", table_cell(syntax), table_cell(keyword->help),
+                        keyword->fallback);
   }
   return text;
 }

@@ -10,6 +10,24 @@ namespace {
 
 constexpr std::size_t deepest_nesting = 64;
 
+/// For each `while`, its first line and the line after its `done`.
+std::vector<std::pair<std::size_t, std::size_t>> loops_in(
+    const std::shared_ptr<const Source>& source) {
+  std::vector<std::pair<std::size_t, std::size_t>> loops;
+  std::vector<std::size_t> open;
+  for (std::size_t next = 0; next < source->lines.size();) {
+    const std::size_t start = next;
+    Line line = Line::read(source, next);
+    line.strip_comment();
+    const std::vector<std::string_view> words = split_words(line.text());
+    if (!words.empty() && words[0] == "while") open.push_back(start);
+    if (words.empty() || words[0] != "done" || open.empty()) continue;
+    loops.emplace_back(open.back(), next);
+    open.pop_back();
+  }
+  return loops;
+}
+
 bool names_command(const LocatedError& error, const std::vector<Word>& words) {
   const auto* script_error = dynamic_cast<const ScriptError*>(&error);
   if (script_error == nullptr) return false;
@@ -81,6 +99,24 @@ void Interpreter::execute(Line line) {
   } catch (const std::bad_alloc&) {
     start.fail("there is not enough memory for this command");
   }
+}
+
+void Interpreter::begin_loop(const Place& place, bool entered) {
+  for (const auto& [start, end] : loops_in(place.source)) {
+    if (start != place.line || !frames_.back().source) continue;
+    if (!entered) frames_.back().next = end;
+    return;
+  }
+  place.fail("this 'while' has no 'done'; each must start a line");
+}
+
+void Interpreter::repeat_loop(const Place& place) {
+  for (const auto& [start, end] : loops_in(place.source)) {
+    if (end != frames_.back().next || !frames_.back().source) continue;
+    frames_.back().next = start;
+    return;
+  }
+  place.fail("this 'done' has no 'while'");
 }
 
 void Interpreter::jump(std::shared_ptr<const Source> source, const Value* label) {

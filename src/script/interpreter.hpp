@@ -33,6 +33,10 @@ class Interpreter {
 
   /// Goes on in `source`, or in the current script if that is null, from a label or from the top.
   void jump(std::shared_ptr<const Source> source, const Value* label);
+  /// For the `while` at this place: unless it is `entered`, goes on after its `done`.
+  void begin_loop(const Place& place, bool entered);
+  /// For the `done` at this place: goes back to its `while`.
+  void repeat_loop(const Place& place);
   void skip_next_jump() { skips_jump_ = true; }
   /// Ends all scripts.
   void quit() { quitting_ = true; }

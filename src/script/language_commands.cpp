@@ -33,6 +33,10 @@ void add_variable_commands(CommandTable& table, Variables& variables) {
              "A formula that is evaluated whenever it is used.",
              {},
              formula_of(Style::equal)});
+  table.add({"variable <name:id> boolean <formula:word+>",
+             "The same, for a condition.",
+             {},
+             formula_of(Style::equal)});
   table.add({"variable <name:id> atom <formula:word+>",
              "A formula with a value for each particle.",
              {},
@@ -60,6 +64,12 @@ void add_variable_commands(CommandTable& table, Variables& variables) {
        }});
 }
 
+bool holds(const Variables& variables, const Value& condition) {
+  return at(condition.place, [&] {
+    return variables.compile(expand(condition, variables.substitutions())).value() != 0;
+  });
+}
+
 void run_if(Interpreter& interpreter, const Arguments& arguments) {
   const std::vector<Value>& words = arguments.head.values;
   const auto is_divider = [](const Value& word) {
@@ -70,12 +80,9 @@ void run_if(Interpreter& interpreter, const Arguments& arguments) {
   for (auto begin = words.begin() + 1;;) {
     const auto end = std::find_if(begin, words.end(), is_divider);
     if (begin == end) (begin - 1)->place.fail("a command in quotes must follow");
-    const bool holds =
-        condition == nullptr || at(condition->place, [&] {
-          return variables.compile(expand(*condition, variables.substitutions())).value() != 0;
-        });
-    if (holds) interpreter.run_quoted({begin, end});
-    if (holds || end == words.end()) return;
+    const bool chosen = condition == nullptr || holds(variables, *condition);
+    if (chosen) interpreter.run_quoted({begin, end});
+    if (chosen || end == words.end()) return;
     begin = end + 1;
     condition = end->text == "elif" && begin != words.end() ? &*begin++ : nullptr;
   }
@@ -96,6 +103,15 @@ void add_control_commands(CommandTable& table, Interpreter& interpreter) {
        "Runs quoted commands. `elif <condition> <command>...` and `else <command>...` may follow.",
        {},
        [&interpreter](const Arguments& a) { run_if(interpreter, a); }});
+  table.add({"while <condition:word> do",
+             "Repeats the lines up to `done` while a quoted condition holds.",
+             {},
+             [&interpreter](const Arguments& a) {
+               interpreter.begin_loop(a.head.place, holds(interpreter.variables(), a["condition"]));
+             }});
+  table.add({"done", "Ends the lines of a `while`.", {}, [&interpreter](const Arguments& a) {
+               interpreter.repeat_loop(a.head.place);
+             }});
   table.add({"label <name:word>", "Marks a place for `jump`.", {}, [](const Arguments&) {}});
   table.add({"jump <file:word> <label:word...>",
              "Goes on in a script (`SELF` for this one), from its top or from a label.",

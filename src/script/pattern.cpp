@@ -20,6 +20,16 @@ Pattern::Token Pattern::parse_token(std::string_view text) {
   Token token{.name = std::string(text.substr(0, colon)), .kind = "real"};
   if (colon == std::string_view::npos) return token;
   token.kind = text.substr(colon + 1);
+  if (token.kind == "switch") token.kind = "yes|no|on|off";
+  if (token.kind == "list") return {.name = token.name, .kind = "word", .brackets = "{}"};
+  if (token.kind == "vector" || token.kind == "values" || token.kind == "numbers" ||
+      token.kind == "quaternion") {
+    return {.name = token.name,
+            .kind = token.kind == "values" ? "value" : "real",
+            .brackets = "()",
+            .items = token.kind == "quaternion" ? 4U : 3U,
+            .brackets_are_optional = token.kind == "numbers"};
+  }
   if (token.kind.find('|') != std::string::npos) {
     std::ranges::replace(token.kind, '|', ' ');
     for (const std::string_view choice : split_words(token.kind))
@@ -52,6 +62,12 @@ std::string Pattern::syntax() const {
   for (const Token& token : tokens_) {
     if (!token.choices.empty()) {
       words.push_back(join(token.choices, "|"));
+    } else if (!token.brackets.empty()) {
+      const std::string items = token.items == 0
+                                    ? token.name + ", ..."
+                                    : std::string("w, x, y, z").substr(token.items == 3 ? 3 : 0);
+      words.push_back(token.brackets[0] + items + token.brackets[1] +
+                      (token.kind == "value" ? "$" : ""));
     } else {
       words.push_back(fmt::format("<{}{}>{}", token.name, token.kind == "value" ? "$" : "",
                                   token.repeat == Repeat::once ? "" : "..."));
@@ -60,8 +76,19 @@ std::string Pattern::syntax() const {
   return join(words);
 }
 
+std::span<const Pattern::Token> Pattern::leading_tokens() const {
+  return {tokens_.begin(), std::ranges::find_if(tokens_, [](const Token& token) {
+            return token.repeat != Repeat::once || !token.brackets.empty();
+          })};
+}
+
+std::size_t Pattern::fixed_words() const {
+  return std::ranges::count_if(leading_tokens(),
+                               [](const Token& token) { return !token.choices.empty(); });
+}
+
 std::optional<Pattern::Mismatch> Pattern::mismatch(std::span<const Word> words) const {
-  for (std::size_t k = 0; k < tokens_.size() && tokens_[k].repeat == Repeat::once; ++k) {
+  for (std::size_t k = 0; k < leading_tokens().size(); ++k) {
     const std::vector<std::string>& choices = tokens_[k].choices;
     if (!choices.empty() &&
         (k >= words.size() || std::ranges::count(choices, words[k].text) == 0)) {
@@ -87,6 +114,8 @@ void Pattern::check(const Token& token, const Value& value) {
     require(value.real() > 0, "positive");
   } else if (kind == "nonnegative") {
     require(value.real() >= 0, "zero or positive");
+  } else if (kind == "fraction") {
+    require(value.fraction() >= 0, "zero or positive");
   } else if (kind == "integer") {
     std::ignore = value.integer();
   } else if (kind == "count") {
@@ -102,10 +131,43 @@ void Pattern::check(const Token& token, const Value& value) {
   }
 }
 
+std::vector<Word> Pattern::take_items(const Token& token, std::span<const Word>& words) {
+  const Word& first = words.front();
+  const char* form = token.items == 0 ? "a list such as {a, b}" : "a vector such as (0, 0, 1)";
+  if (!first.text.starts_with(token.brackets[0]))
+    first.place.fail(fmt::format("expected {}, not '{}'", form, printable(first.text)));
+  std::vector<Word> items;
+  const std::string separators = token.brackets + ',';
+  for (bool closed = false; !closed; words = words.subspan(1)) {
+    if (words.empty()) first.place.fail(fmt::format("this has no closing '{}'", token.brackets[1]));
+    const auto& [text, place] = words.front();
+    for (std::size_t begin = text.find_first_not_of(separators); begin != std::string::npos;) {
+      const std::size_t end = std::min(text.find_first_of(separators, begin), text.size());
+      const bool as_written = place.length == text.size();
+      items.push_back({text.substr(begin, end - begin),
+                       as_written
+                           ? Place{place.source, place.line, place.column + begin, end - begin}
+                           : place});
+      begin = text.find_first_not_of(separators, end);
+    }
+    closed = text.ends_with(token.brackets[1]);
+  }
+  if (token.items > 0 && items.size() != token.items)
+    first.place.fail(fmt::format("this needs {} components, not {}", token.items, items.size()));
+  return items;
+}
+
 Clause Pattern::take(std::span<const Word>& words, const Place& last) const {
   Clause clause{.key = key(), .place = words.front().place};
+  const std::span<const Word> all = words;
   std::size_t counted = 0;
   for (const Token& token : tokens_) {
+    if (!token.brackets.empty() && !words.empty() &&
+        (!token.brackets_are_optional || words[0].text.starts_with('('))) {
+      for (const Word& item : take_items(token, words))
+        check(token, clause.values.emplace_back(Value{item, token.name}));
+      continue;
+    }
     std::size_t needed = 1;
     if (token.repeat == Repeat::counted) needed = counted;
     if (token.repeat == Repeat::counted_twice) needed = 2 * counted;
@@ -121,6 +183,7 @@ Clause Pattern::take(std::span<const Word>& words, const Place& last) const {
       if (!token.fixed) clause.values.push_back(value);
     }
   }
+  clause.words.assign(all.begin(), words.begin());
   return clause;
 }
 

@@ -14,7 +14,11 @@ namespace scree {
 ///     word              that very word
 ///     <name>            a number
 ///     <name:kind>       positive, nonnegative, integer, count (from 0), natural (from 1),
-///                       word, id, or value (a number or v_name)
+///                       word, id, value (a number or v_name), fraction (perhaps in percent), or
+///                       switch (yes, no, on, off)
+///     <name:vector>     (a, b, c), which gives three values; `values` if they may be v_name,
+///                       `quaternion` for four, `numbers` if one number will do too
+///     <name:list>       {a, b}
 ///     <name:a|b|c>      one of these words
 ///     <name:kind*>      as many as the last count or natural says; ** for twice as many
 ///     <name:kind+>      all the remaining words, at least one; ... if there may be none
@@ -36,6 +40,9 @@ class Pattern {
   /// The first fixed word or choice that `words` do not have. It tells alternatives apart.
   [[nodiscard]] std::optional<Mismatch> mismatch(std::span<const Word> words) const;
 
+  /// How many words that is about. Of the patterns that match, the one with the most wins.
+  [[nodiscard]] std::size_t fixed_words() const;
+
   /// Takes its words from the front of `words`. `last` is where to point if they run out.
   Clause take(std::span<const Word>& words, const Place& last) const;
 
@@ -49,9 +56,17 @@ class Pattern {
     std::vector<std::string> choices;
     Repeat repeat = Repeat::once;
     bool fixed = false;
+    /// Such as "()", for a token whose items stand between brackets.
+    std::string brackets;
+    /// How many items that takes; zero for any number.
+    std::size_t items = 0;
+    bool brackets_are_optional = false;
   };
 
   static Token parse_token(std::string_view text);
+  /// Those that stand for one word each, from the start.
+  [[nodiscard]] std::span<const Token> leading_tokens() const;
+  static std::vector<Word> take_items(const Token& token, std::span<const Word>& words);
   static void check(const Token& token, const Value& value);
 
   std::vector<Token> tokens_;

@@ -8,12 +8,31 @@
 namespace scree {
 namespace {
 
+const WallSettings& common_settings(const PartList& parts) {
+  const std::vector<Named<CommonWallModel>> models = parts.all<CommonWallModel>();
+  if (models.empty())
+    throw Error("this wall has no laws: add a 'wall_contact_model', or give a mesh 'solid no'");
+  return models.back().part->settings();
+}
+
+bool is_in_a_mesh_wall(const std::string& mesh, const PartList& parts) {
+  return std::ranges::any_of(parts.all<MeshWall>(), [&](const Named<MeshWall>& wall) {
+    return std::ranges::count(wall.part->meshes(), mesh) > 0;
+  });
+}
+
 /// The walls that a part brings into action, and their settings.
-std::pair<std::vector<Wall*>, const WallSettings*> walls_of(Part& part, const PartList& parts) {
-  if (auto* primitive = dynamic_cast<PrimitiveWall*>(&part)) {
-    return {{&primitive->wall()}, &primitive->settings()};
+std::pair<std::vector<Wall*>, const WallSettings*> walls_of(const PartList::Entry& entry,
+                                                            const PartList& parts) {
+  if (auto* primitive = dynamic_cast<PrimitiveWall*>(entry.part.get())) {
+    return {{&primitive->wall()},
+            primitive->settings() != nullptr ? primitive->settings() : &common_settings(parts)};
   }
-  const auto* mesh_wall = dynamic_cast<const MeshWall*>(&part);
+  if (auto* mesh = dynamic_cast<Mesh*>(entry.part.get())) {
+    if (mesh->is_solid() && !is_in_a_mesh_wall(entry.id, parts))
+      return {{&mesh->wall()}, &common_settings(parts)};
+  }
+  const auto* mesh_wall = dynamic_cast<const MeshWall*>(entry.part.get());
   if (mesh_wall == nullptr) return {};
   std::vector<Wall*> walls;
   for (const std::string& id : mesh_wall->meshes()) {
@@ -22,24 +41,40 @@ std::pair<std::vector<Wall*>, const WallSettings*> walls_of(Part& part, const Pa
   return {walls, &mesh_wall->settings()};
 }
 
-void prepare_meshes(const Cast& cast, const PartList& parts, const Materials& materials) {
-  std::map<const Mesh*, std::vector<MeshMotion*>> motions;
-  for (const Named<MeshMotion>& named : parts.all<MeshMotion>()) {
-    named([&](MeshMotion& motion) {
-      motions[&parts.get<Mesh>(motion.mesh(), "a mesh")].push_back(&motion);
-      motion.prepare();
+std::vector<MeshMotion*> prepare_motions(const Named<Mesh>& mesh, const Cast& cast,
+                                         const PartList& parts) {
+  std::vector<MeshMotion*> motions;
+  for (const Named<MeshMover>& named : parts.all<MeshMover>()) {
+    if (std::ranges::count(named.part->meshes(), mesh.id) +
+            std::ranges::count(mesh.part->movers(), named.id) ==
+        0)
+      continue;
+    named([&](MeshMover& mover) {
+      motions.emplace_back(&mover.motion_of(mesh.id))->prepare();
       for (const Named<Editor>& editor : cast.editors) {
-        if (editor.part->resting_mesh() != motion.mesh()) continue;
-        throw Error("this mesh is the insertion face of fix {}, so it cannot move", editor.id);
+        if (editor.part->resting_mesh() != mesh.id) continue;
+        throw Error("this mesh is the face of fix {}, so it cannot move", editor.id);
       }
+    });
+  }
+  return motions;
+}
+
+void prepare_meshes(const Cast& cast, const PartList& parts,
+                    const Mesh::Surroundings& surroundings) {
+  for (const Named<MeshMover>& named : parts.all<MeshMover>()) {
+    named([&](const MeshMover& mover) {
+      for (const std::string& id : mover.meshes()) std::ignore = parts.get<Mesh>(id, "a mesh");
     });
   }
   for (const Named<Mesh>& named : cast.meshes) {
     named([&](Mesh& mesh) {
-      mesh.prepare(motions[&mesh], materials);
+      mesh.prepare(prepare_motions(named, cast, parts), surroundings);
       if (std::ranges::count(cast.walls, &mesh.wall()) > 0) return;
       if (mesh.servo() != nullptr) {
-        throw Error("this servo would feel nothing: list it in a 'fix wall/gran ... mesh'");
+        throw Error(
+            "this servo would feel nothing: make it solid, or list it in a 'fix wall/gran ... "
+            "mesh'");
       }
       mesh.wall().forget_contacts();
     });
@@ -49,7 +84,7 @@ void prepare_meshes(const Cast& cast, const PartList& parts, const Materials& ma
 }  // namespace
 
 Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials,
-           const Particles& particles)
+           const Particles& particles, double dt)
     : integrators(parts.all<Integrator>()),
       meshes(parts.all<Mesh>()),
       editors(parts.all<Editor>()),
@@ -62,7 +97,7 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
         frozen |= force->frozen();
         loads.emplace_back(Named<BodyForce>{entry.id, force});
       }
-      const auto [own_walls, settings] = walls_of(*entry.part, parts);
+      const auto [own_walls, settings] = walls_of(entry, parts);
       for (Wall* wall : own_walls) {
         if (std::ranges::count(walls, wall) > 0) throw Error("a mesh can be in only one wall");
         wall->prepare(*settings, materials, setup.box, particles);
@@ -71,9 +106,13 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
       }
     });
   }
-  prepare_meshes(*this, parts, materials);
-  std::ranges::copy_if(meshes, std::back_inserter(servo_meshes),
-                       [](const Named<Mesh>& mesh) { return mesh.part->servo() != nullptr; });
+  prepare_meshes(*this, parts, {materials, setup.box, setup.skin, dt});
+  std::ranges::copy_if(meshes, std::back_inserter(driven_meshes), [](const Named<Mesh>& mesh) {
+    return mesh.part->servo() != nullptr || mesh.part->free_body() != nullptr;
+  });
+  if (integrators.empty() && setup.implies_integrator)
+    integrators.push_back({"", &implied_integrator_});
+  if (!parts.all<IntegrationPause>().empty()) integrators.clear();
 }
 
 }  // namespace scree

@@ -15,11 +15,12 @@ namespace scree {
 /// The parts of one run, prepared and sorted by the role that they play in a step.
 struct Cast {
   Cast(const PartList& parts, const Setup& setup, const Materials& materials,
-       const Particles& particles);
+       const Particles& particles, double dt);
 
   std::vector<Named<Integrator>> integrators;
   std::vector<Named<Mesh>> meshes;
-  std::vector<Named<Mesh>> servo_meshes;
+  /// Those that respond to their loads.
+  std::vector<Named<Mesh>> driven_meshes;
   std::vector<Named<Editor>> editors;
   std::vector<Named<Constraint>> constraints;
   std::vector<Named<BodyForce>> body_forces;
@@ -27,6 +28,9 @@ struct Cast {
   /// Walls and body forces together, in script order.
   std::vector<std::variant<Wall*, Named<BodyForce>>> loads;
   Groups frozen = 0;
+
+ private:
+  Integrator implied_integrator_{all_particles, true};
 };
 
 }  // namespace scree

@@ -19,6 +19,8 @@ class Observer {
   /// Called when the forces of the run's first state are known.
   virtual void begin_run(const Simulation& /*simulation*/) {}
   [[nodiscard]] virtual bool due(Step step) const = 0;
+  /// Whether the last step of a run is due too.
+  [[nodiscard]] virtual bool wants_last_step() const { return false; }
   virtual void observe(const Simulation& simulation) = 0;
   virtual void end_run(const Simulation& /*simulation*/) {}
 };

@@ -35,8 +35,9 @@ const PartList::Entry& PartList::find(const std::string& id) const {
   throw Error("there is no fix with the ID '{}'{}", id, suggestion(id, ids));
 }
 
-Materials PartList::materials(int type_count) const {
-  Materials materials(type_count);
+Materials PartList::materials(int type_count, const std::vector<std::string>& names) const {
+  Materials materials(type_count, names);
+  for (const Named<MaterialCard>& card : all<MaterialCard>()) materials.define(card.id, *card.part);
   for (const Named<PropertyDefinition>& definition : all<PropertyDefinition>()) {
     definition([&](const auto& part) { materials.define(definition.id, part.property()); });
   }

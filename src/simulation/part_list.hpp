@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -40,6 +41,9 @@ class PartList {
   void reorder(const std::vector<std::string>& ids);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] bool has(const std::string& id) const {
+    return std::ranges::count(entries_, id, &Entry::id) > 0;
+  }
   [[nodiscard]] const Entry& find(const std::string& id) const;
 
   /// `what` names the role for the message, such as "a mesh".
@@ -59,7 +63,8 @@ class PartList {
     return found;
   }
 
-  [[nodiscard]] Materials materials(int type_count) const;
+  [[nodiscard]] Materials materials(int type_count,
+                                    const std::vector<std::string>& names = {}) const;
 
  private:
   std::vector<Entry> entries_;

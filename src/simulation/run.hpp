@@ -17,11 +17,21 @@ struct RunProgress {
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   /// Spent before the run was resumed.
   double earlier_seconds = 0;
+  /// What the `Goal` noted at its last check.
+  double last_measure = 0;
 
   [[nodiscard]] double seconds() const {
     const auto now = std::chrono::steady_clock::now();
     return earlier_seconds + std::chrono::duration<double>(now - started).count();
   }
+};
+
+/// Ends a run early.
+struct Goal {
+  /// The steps between checks, counted from the first; zero for none.
+  Step every = 0;
+  /// It may leave a number for its next call. That is zero at first.
+  std::function<bool(double& last_measure)> is_reached;
 };
 
 /// Lets a caller stop between any two steps, when all output is written, and save the state.

@@ -1,8 +1,10 @@
 #include "simulation/simulation.hpp"
 
+#include "core/finally.hpp"
 #include "measure/totals.hpp"
 #include "parallel/ranks.hpp"
 #include "simulation/stepper.hpp"
+#include "walls/primitive.hpp"
 
 namespace scree {
 namespace {
@@ -32,6 +34,29 @@ std::vector<RankLoad> Simulation::rank_loads() const {
                                 neighbours_->balancer().work()});
 }
 
+std::vector<ContactReport> Simulation::contacts(bool pairs, bool walls) const {
+  if (stepper_ == nullptr) throw Error("the forces of contacts are known only during a run");
+  return stepper_->report_contacts(pairs, walls);
+}
+
+FrictionCensus Simulation::friction_census(bool pairs, bool walls) const {
+  FrictionCensus census;
+  if (pairs) {
+    for (const FrictionState state : neighbours_->pairs().friction_states(*particles_))
+      census.add(state);
+  }
+  const auto add_wall = [&](const Wall& wall) {
+    const FrictionReader read = wall.friction_reader();
+    if (walls)
+      wall.for_each_contact(
+          [&](const WallContact& contact) { census.add(read(contact.memory.data())); });
+  };
+  for (const Named<Mesh>& mesh : parts_.all<Mesh>()) add_wall(mesh.part->wall());
+  for (const Named<PrimitiveWall>& primitive : parts_.all<PrimitiveWall>())
+    add_wall(primitive.part->wall());
+  return ranks::merged(census);
+}
+
 int Simulation::checked_type(std::int64_t type) const {
   if (type < 1 || type > setup_.type_count) {
     throw Error("there is no type {}: the box has the types 1 to {}", type, setup_.type_count);
@@ -49,16 +74,26 @@ Particles& Simulation::edit_particles() {
   return *particles_;
 }
 
+Particles& Simulation::edit_groups() {
+  definitions_edited_ = true;
+  return *particles_;
+}
+
 void Simulation::create_box(const Bounds& bounds, std::int64_t type_count) {
   if (setup_.type_count > 0) throw Error("the box is already defined");
   if (bounds.volume() <= 0 || !std::isfinite(bounds.volume())) {
     throw Error("the box must have a finite length, above zero, along each axis");
   }
+  add_types(type_count);
+  setup_.box.bounds = bounds;
+}
+
+void Simulation::add_types(std::int64_t type_count) {
   if (type_count < 1 || type_count > most_types) {
     throw Error("the number of types must be from 1 to {}, not {}", most_types, type_count);
   }
-  setup_.box.bounds = bounds;
-  setup_.type_count = static_cast<int>(type_count);
+  setup_.type_count = std::max(
+      {setup_.type_count, static_cast<int>(type_count), static_cast<int>(setup_.materials.size())});
 }
 
 bool Simulation::add_particle(NewParticle particle) {
@@ -80,12 +115,13 @@ void Simulation::set_membership(Groups group, std::span<const Index> indices, bo
   definitions_edited_ = true;
 }
 
-void Simulation::reset_step(Step step) {
+void Simulation::reset_step(Step step, std::optional<double> time) {
   for (const Named<Editor>& editor : parts_.all<Editor>()) {
     editor.part->shift_steps(step - clock_.step);
   }
   steps_shifted_since_load_ += step - clock_.step;
   clock_.step = step;
+  if (time) clock_ = {step, clock_.dt, step, *time};
 }
 
 void Simulation::add_part(const std::string& id, const std::string& style,
@@ -123,19 +159,21 @@ void Simulation::drop_unclaimed_state() {
   }
 }
 
-void Simulation::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause) {
+void Simulation::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
+                     const Goal& goal) {
   if (setup_.type_count == 0) throw Error("a run needs a box");
   if (steps > std::numeric_limits<Step>::max() - clock_.step) throw Error("too many steps");
   progress_ = {.first_step = clock_.step, .last_step = clock_.step + steps, .lost_before = lost_};
-  take_steps(observers, pause, false);
+  take_steps(observers, pause, goal, false);
 }
 
-void Simulation::finish_run(const std::vector<Observer*>& observers, const Pause& pause) {
-  take_steps(observers, pause, true);
+void Simulation::finish_run(const std::vector<Observer*>& observers, const Pause& pause,
+                            const Goal& goal) {
+  take_steps(observers, pause, goal, true);
 }
 
 void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause& pause,
-                            bool resumed) {
+                            const Goal& goal, bool resumed) {
   drop_unclaimed_state();
   std::vector<Named<Observer>> watching = parts_.all<Observer>();
   for (Observer* observer : observers) watching.push_back({"", observer});
@@ -145,6 +183,8 @@ void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause
 
   Stepper stepper({*particles_, clock_, setup_, parts_, *neighbours_, lost_,
                    [this] { return bounds(); }, log_});
+  stepper_ = &stepper;
+  const Finally forget_stepper([&] { stepper_ = nullptr; });
   tell(&Observer::prepare);
   stepper.begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
   forces_stale_ = definitions_edited_ = false;
@@ -154,10 +194,16 @@ void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause
 
   while (clock_.step < progress_.last_step) {
     const Step next = clock_.step + 1;
-    const auto due = [next](const Named<Observer>& observer) { return observer.part->due(next); };
-    const bool observed = next == progress_.last_step || std::ranges::any_of(watching, due);
+    const auto due = [&](const Named<Observer>& observer) {
+      return observer.part->due(next) ||
+             (next == progress_.last_step && observer.part->wants_last_step());
+    };
+    const bool checks = goal.every > 0 && (next - progress_.first_step) % goal.every == 0;
+    const bool observed =
+        checks || next == progress_.last_step || std::ranges::any_of(watching, due);
     const bool pauses = stepper.step(observed, pause.is_wanted());
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
+    if (checks && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
     for (const Named<Observer>& named : watching) {
       if (due(named)) named([&](Observer& observer) { observer.observe(*this); });
     }

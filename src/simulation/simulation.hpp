@@ -9,6 +9,7 @@
 #include "core/log.hpp"
 #include "core/range.hpp"
 #include "core/state.hpp"
+#include "measure/friction_census.hpp"
 #include "particles/new_particle.hpp"
 #include "simulation/observer.hpp"
 #include "simulation/part_list.hpp"
@@ -19,6 +20,7 @@ namespace scree {
 
 class Neighbours;
 class Particles;
+class Stepper;
 
 /// Particles, the parts that act on them, and time. It needs no script, only a `Runtime`.
 /// All ranks make the same calls, and each has a share of the particles.
@@ -38,6 +40,13 @@ class Simulation {
   [[nodiscard]] std::int64_t lost() const { return lost_; }
   /// The box as it is now.
   [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] Materials materials() const {
+    return parts_.materials(setup_.type_count, setup_.materials);
+  }
+  /// This rank's contacts between particles, with walls, or both. Only for an observer, in a run.
+  [[nodiscard]] std::vector<ContactReport> contacts(bool pairs, bool walls) const;
+  /// Of all ranks, at any time.
+  [[nodiscard]] FrictionCensus friction_census(bool pairs, bool walls) const;
   /// Of each rank, as of the last rebuild.
   [[nodiscard]] std::vector<RankLoad> rank_loads() const;
 
@@ -47,14 +56,19 @@ class Simulation {
   Setup& edit_setup();
   Particles& edit_particles();
   void create_box(const Bounds& bounds, std::int64_t type_count);
+  /// Gives the box at least this many types.
+  void add_types(std::int64_t type_count);
   /// Wraps the particle into a periodic box. Returns false, and adds nothing, if it is outside.
   bool add_particle(NewParticle particle);
   /// Keeps the IDs up to this one from being given to new particles.
   void use_ids_to(ParticleId last);
+  /// For a caller that changes nothing but groups, and knows whether forces depend on them.
+  Particles& edit_groups();
   /// Makes the particles at these indices members of a group, or no longer members.
   void set_membership(Groups group, std::span<const Index> indices, bool member);
   void set_timestep(double dt) { clock_.set_dt(dt); }
-  void reset_step(Step step);
+  /// Without a time, that shifts with the step.
+  void reset_step(Step step, std::optional<double> time = {});
 
   /// If a restart holds state for this ID and style, the part gets it, after `before_loading`.
   void add_part(const std::string& id, const std::string& style, std::unique_ptr<Part> part,
@@ -69,9 +83,10 @@ class Simulation {
   void invalidate_forces() { forces_stale_ = true; }
 
   /// Parts that are observers come before these.
-  void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {});
+  void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
+           const Goal& goal = {});
   /// Takes the steps that were left of a run when the state was saved.
-  void finish_run(const std::vector<Observer*>& observers, const Pause& pause);
+  void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
 
   [[nodiscard]] State save() const;
   /// Only in place of `create_box`.
@@ -87,7 +102,8 @@ class Simulation {
  private:
   void claim_state(const PartList::Entry& entry, const std::function<void()>& before_loading = {});
   void drop_unclaimed_state();
-  void take_steps(const std::vector<Observer*>& observers, const Pause& pause, bool resumed);
+  void take_steps(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal,
+                  bool resumed);
 
   Log& log_;
   Setup setup_;
@@ -96,6 +112,8 @@ class Simulation {
   std::unique_ptr<Neighbours> neighbours_;
   PartList parts_;
   RunProgress progress_;
+  /// Null between runs.
+  Stepper* stepper_ = nullptr;
   std::int64_t lost_ = 0;
 
   bool forces_stale_ = true;

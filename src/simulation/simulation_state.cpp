@@ -1,3 +1,4 @@
+#include "core/text.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 #include "simulation/neighbours.hpp"
@@ -13,6 +14,9 @@ void save_setup(const Setup& setup, State& state) {
   state.put("box", setup.box.bounds);
   state.put("skin", setup.skin);
   state.put_integer("type_count", setup.type_count);
+  state.texts["materials"] = join(setup.materials);
+  state.texts["stated"] = join({setup.stated.begin(), setup.stated.end()});
+  state.put_integer("implies_integrator", setup.implies_integrator ? 1 : 0);
   if (!setup.pair_model) return;
   State& model = state.children["pair_model"];
   model.texts = setup.pair_model->laws;
@@ -28,6 +32,13 @@ void load_setup(const State& state, Setup& setup) {
                         letters.substr(std::min(3 * axis, letters.size()), 2));
   }
   setup.groups.load(state.text("groups"));
+  if (state.texts.contains("materials")) {
+    const std::vector<std::string_view> materials = split_words(state.text("materials"));
+    if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
+    for (const std::string_view name : split_words(state.text("stated")))
+      setup.stated.emplace(name);
+    setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
+  }
   if (!state.children.contains("pair_model")) return;
   const State& saved = state.child("pair_model");
   ModelSettings& model = setup.pair_model.emplace(ModelSettings{.laws = saved.texts});
@@ -105,6 +116,7 @@ void Simulation::save_progress(State& state) const {
   state.put_integer("lost_before", progress_.lost_before);
   state.put_integer("list_builds", progress_.list_builds);
   state.put("seconds", progress_.seconds());
+  state.put("last_measure", progress_.last_measure);
 }
 
 void Simulation::resume(const State& state, const State& progress,
@@ -124,6 +136,8 @@ void Simulation::resume(const State& state, const State& progress,
                .lost_before = progress.integer("lost_before"),
                .list_builds = progress.integer("list_builds"),
                .earlier_seconds = progress.get("seconds")};
+  if (progress.tables.contains("last_measure"))
+    progress_.last_measure = progress.get("last_measure");
 }
 
 }  // namespace scree

@@ -11,7 +11,7 @@ bool Stepper::step(bool observed, bool wants_pause) {
   const News news = move_particles(wants_pause);
   const bool particles_left_skin = 2 * std::sqrt(news.furthest_squared) > neighbours_.skin();
   const bool meshes_left_skin = move_meshes(evaluation.dt);
-  const bool edited = edit_particles(&Editor::edit);
+  const bool edited = edit_particles(&Editor::edit) == Edit::change;
   if (particles_left_skin || meshes_left_skin || edited) {
     rebuild();
   } else {
@@ -20,7 +20,7 @@ bool Stepper::step(bool observed, bool wants_pause) {
   add_contact_forces(evaluation);
   for (const Named<Mesh>& mesh : cast_.meshes) mesh.part->add_wear(particles_, evaluation.dt);
   add_loads_and_kick(evaluation, observed || news.wants_pause);
-  let_servos_respond();
+  let_meshes_respond(evaluation);
   return news.wants_pause;
 }
 
@@ -28,8 +28,8 @@ Stepper::Stepper(World world)
     : world_(std::move(world)),
       particles_(world_.particles),
       neighbours_(world_.neighbours),
-      materials_(world_.parts.materials(world_.setup.type_count)),
-      cast_(world_.parts, world_.setup, materials_, particles_) {
+      materials_(world_.parts.materials(world_.setup.type_count, world_.setup.materials)),
+      cast_(world_.parts, world_.setup, materials_, particles_, world_.clock.dt) {
   if (const std::optional<ModelSettings>& model = world_.setup.pair_model) {
     on_behalf_of("pair style",
                  [&] { pair_forces_.emplace(*model, materials_, world_.setup.box.periods()); });
@@ -42,7 +42,7 @@ Stepper::Stepper(World world)
 
 void Stepper::begin_run(bool forces_are_current, bool resumed) {
   if (!resumed) warn_of_double_integration();
-  const bool edited = edit_particles(&Editor::begin_run, resumed);
+  const bool edited = edit_particles(&Editor::begin_run, resumed) != Edit::none;
   particles_.drop_unheld_fields();
   neighbours_.anchors().assign(particles_.size(), {});
   std::int64_t lost = 0;
@@ -54,11 +54,32 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   const bool evaluates = edited || !forces_are_current;
   if (evaluates) move_meshes(0);
   rebuild();
-  if (!evaluates) return;
+  if (!evaluates) {
+    for_each_share("find contacts", pair_forces_ ? neighbours_.shares().count() : 1,
+                   [&](int share) {
+                     if (pair_forces_)
+                       pair_forces_->find_contacts(particles_, neighbours_.pairs(), share);
+                   });
+    neighbours_.pairs().drop_carried();
+    return;
+  }
 
   const Evaluation evaluation{.dt = world_.clock.dt, .advances = false};
   add_contact_forces(evaluation);
   add_loads_and_kick(evaluation, true);
+  let_meshes_respond(evaluation);
+}
+
+std::vector<ContactReport> Stepper::report_contacts(bool pairs, bool walls) {
+  std::vector<ContactReport> reports;
+  if (pairs && pair_forces_) {
+    neighbours_.update_ghosts(particles_);
+    for (int share = 0; share < neighbours_.shares().count(); ++share)
+      pair_forces_->report(particles_, neighbours_.pairs(), share, reports);
+  }
+  for (std::int64_t k = 0; walls && k < std::ssize(cast_.walls); ++k)
+    cast_.walls[k]->report(particles_, k + 1, reports);
+  return reports;
 }
 
 Stepper::News Stepper::move_particles(bool wants_pause) {
@@ -131,18 +152,17 @@ bool Stepper::move_meshes(double dt) {
   return 2 * furthest > neighbours_.skin();
 }
 
-bool Stepper::edit_particles(bool (Editor::*action)(const Editor::Scene&), bool resumed) {
-  if (cast_.editors.empty()) return false;
+Edit Stepper::edit_particles(Edit (Editor::*action)(const Editor::Scene&), bool resumed) {
+  if (cast_.editors.empty()) return Edit::none;
   const Editor::Scene scene{particles_,    world_.clock, world_.setup.box,
                             world_.bounds, world_.log,   resumed};
-  bool edited = false;
+  Edit most = Edit::none;
   for (const Named<Editor>& named : cast_.editors) {
-    edited = named([&](Editor& editor) { return (editor.*action)(scene); }) || edited;
+    most = std::max(most, named([&](Editor& editor) { return (editor.*action)(scene); }));
   }
-  if (!edited) return false;
-  particles_.mark_frozen(cast_.frozen);
-  smallest_radius_.reset();
-  return true;
+  if (most == Edit::change) particles_.mark_frozen(cast_.frozen);
+  if (most != Edit::none) smallest_radius_.reset();
+  return most;
 }
 
 void Stepper::rebuild() {
@@ -184,19 +204,26 @@ void Stepper::add_loads_and_kick(const Evaluation& evaluation, bool observed) {
   for (const Named<BodyForce>& force : cast_.body_forces) force.part->end_step();
 }
 
-void Stepper::let_servos_respond() {
+void Stepper::let_meshes_respond(const Evaluation& evaluation) {
   std::vector<LoadSum> loads;
-  loads.reserve(cast_.servo_meshes.size());
-  for (const Named<Mesh>& mesh : cast_.servo_meshes) loads.push_back(mesh.part->own_load());
+  loads.reserve(cast_.driven_meshes.size());
+  for (const Named<Mesh>& mesh : cast_.driven_meshes) loads.push_back(mesh.part->own_load());
   ranks::merge_each(std::span(loads));
   for (std::size_t k = 0; k < loads.size(); ++k) {
-    cast_.servo_meshes[k]([&](Mesh& mesh) {
+    cast_.driven_meshes[k]([&](Mesh& mesh) {
+      if (FreeBody* body = mesh.free_body()) {
+        Vec3 gravity{};
+        for (const Named<BodyForce>& force : cast_.body_forces)
+          gravity += force.part->acceleration_of_walls();
+        body->respond(mesh.surface().pose(), loads[k].value(), gravity,
+                      evaluation.advances ? evaluation.dt : 0);
+      }
+      if (mesh.servo() == nullptr || !evaluation.advances) return;
       const auto near = [&] {
         return loads[k].contacts > 0 ||
                mesh.wall().any_particle_within(particles_, world_.setup.skin);
       };
-      mesh.servo()->respond(loads[k].value(), world_.clock.dt,
-                            {near, [&] { return smallest_radius(); }});
+      mesh.servo()->respond(loads[k], evaluation.dt, {near, [&] { return smallest_radius(); }});
     });
   }
 }

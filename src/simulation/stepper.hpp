@@ -32,6 +32,9 @@ class Stepper {
   /// the ranks talk once in each step anyway.
   bool step(bool observed, bool wants_pause);
 
+  /// This rank's contacts, as they are after the last step.
+  std::vector<ContactReport> report_contacts(bool pairs, bool walls);
+
  private:
   /// What one share found as its particles moved.
   struct alignas(64) Drift {
@@ -53,9 +56,9 @@ class Stepper {
   };
 
   News move_particles(bool wants_pause);
-  /// Both return whether the lists have to be rebuilt.
+  /// Returns whether the lists have to be rebuilt.
   bool move_meshes(double dt);
-  bool edit_particles(bool (Editor::*action)(const Editor::Scene&), bool resumed = false);
+  Edit edit_particles(Edit (Editor::*action)(const Editor::Scene&), bool resumed = false);
 
   void inspect(Range chunk, Drift& drift);
   /// Returns whether the particle is lost.
@@ -64,7 +67,7 @@ class Stepper {
   void rebuild();
   void add_contact_forces(const Evaluation& evaluation);
   void add_loads_and_kick(const Evaluation& evaluation, bool observed);
-  void let_servos_respond();
+  void let_meshes_respond(const Evaluation& evaluation);
   double smallest_radius();
   void warn_of_double_integration();
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
+#include "core/cadence.hpp"
 #include "core/log.hpp"
 #include "core/part.hpp"
 #include "particles/groups.hpp"
@@ -14,31 +16,42 @@ class TimestepCheck final : public Part, public Observer {
  public:
   struct Settings {
     Groups group;
-    Step every;
+    Cadence every;
     double rayleigh_fraction;
     double hertz_fraction;
     bool warns;
     bool fails;
     /// Particles are taken to be at least this fast.
     double least_speed;
+    /// With one, it also warns of overlaps above this share of the smaller radius.
+    std::optional<double> greatest_overlap;
+    /// Warns the first time only.
+    bool warns_once = false;
   };
 
-  TimestepCheck(const Settings& settings, Log& log) : settings_(settings), log_(log) {}
+  TimestepCheck(Settings settings, Log& log) : settings_(std::move(settings)), log_(log) {}
 
-  [[nodiscard]] bool due(Step step) const override { return step % settings_.every == 0; }
+  void prepare(const Simulation& /*simulation*/) override { settings_.every.refresh(); }
+
+  [[nodiscard]] bool due(Step step) const override { return settings_.every.is_due(step); }
   void observe(const Simulation& simulation) override;
 
-  /// The step as a fraction of the two times, and the distance closed in a step in skins.
-  [[nodiscard]] std::vector<double> outputs() const override {
-    return {fractions_.begin(), fractions_.end()};
-  }
+  /// The step as a fraction of the two times, and the distance closed in a step in skins. Then
+  /// those times and that distance, and the largest relative overlaps of pairs and at walls.
+  [[nodiscard]] std::vector<double> outputs() const override;
+  [[nodiscard]] std::vector<std::string> output_names() const override;
   void save(State& state) const override;
   void load(const State& state) override;
 
  private:
+  void complain(const std::string& topic, const std::string& text);
+  void check_overlaps(const Simulation& simulation, double limit);
+
   Settings settings_;
   Log& log_;
   std::array<double, 3> fractions_{};
+  std::array<double, 3> scales_{};
+  std::array<double, 2> overlaps_{};
 };
 
 }  // namespace scree

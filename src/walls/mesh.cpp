@@ -8,10 +8,18 @@ namespace scree {
 Mesh::Mesh(MeshSettings settings)
     : surface_(std::move(settings.triangles), settings.flat_angle, std::move(settings.belt)),
       wall_(surface_, settings.type, settings.group),
-      reference_point_(settings.servo ? settings.servo->centre : settings.reference_point) {
-  if (settings.wears) wear_.emplace(surface_.triangles().size());
+      reference_point_(settings.reference_point),
+      movers_(std::move(settings.movers)),
+      solid_(settings.solid) {
+  if (settings.servo && settings.free_body)
+    throw Error("a mesh cannot have both a servo and a 6dof module");
+  if (settings.servo) reference_point_ = settings.servo->centre;
+  if (settings.free_body)
+    reference_point_ = free_body_.emplace(std::move(*settings.free_body)).centre();
+  if (settings.wear) wear_.emplace(*settings.wear, surface_.triangles().size());
   if (settings.servo) servo_.emplace(std::move(*settings.servo));
-  if (servo_ && surface_.has_belt()) throw Error("a servo wall cannot have a surface velocity");
+  if ((servo_ || free_body_) && surface_.has_belt())
+    throw Error("a {} wall cannot have a surface velocity", servo_ ? "servo" : "6dof");
 }
 
 std::vector<Triangle> Mesh::placed_triangles() const {
@@ -44,15 +52,41 @@ double Mesh::top_speed() const {
   return fastest;
 }
 
-void Mesh::prepare(std::vector<MeshMotion*> motions, const Materials& materials) {
+void Mesh::prepare(std::vector<MeshMotion*> motions, const Surroundings& surroundings) {
   motions_ = std::move(motions);
-  if (!motions_.empty() && (servo_ || surface_.has_belt())) {
-    throw Error("a mesh with {} cannot be moved by fix move/mesh too",
-                servo_ ? "a servo" : "a surface velocity");
+  for (const auto& [has, what] : {std::pair{servo_.has_value(), "a servo"},
+                                  {free_body_.has_value(), "a 6dof module"},
+                                  {surface_.has_belt(), "a surface velocity"}}) {
+    if (has && !motions_.empty())
+      throw Error("a mesh with {} cannot be moved by fix move/mesh or a motion module too", what);
   }
   surface_.compile_belt();
-  if (wear_) wear_->prepare(materials, wall_.type());
-  if (servo_) servo_->prepare(surface_.triangles());
+  if (wear_) wear_->prepare(surroundings.materials, wall_.type());
+  if (free_body_) free_body_->prepare();
+  if (!servo_) return;
+  servo_->prepare(surface_.triangles(), surroundings.skin, surroundings.dt);
+  limits_ = surroundings.box.limits();
+  for (int k = 0; k < 3; ++k) {
+    if (surroundings.box.periodic(k)) limits_.high[k] = -(limits_.low[k] = -infinity);
+  }
+  centres_ = {};
+  for (const Triangle& triangle : surface_.triangles()) centres_.include(triangle.centre());
+}
+
+void Mesh::check_that_it_is_in_the_box() const {
+  const Pose& pose = surface_.body().pose;
+  bool surely_inside = true;
+  for (unsigned k = 0; k < 8; ++k)
+    surely_inside = surely_inside && limits_.contains(pose.to_lab(centres_.corner(k)));
+  if (surely_inside) return;
+  for (const Triangle& triangle : surface_.triangles()) {
+    const Vec3 centre = pose.to_lab(triangle.centre());
+    if (limits_.contains(centre)) continue;
+    throw Error(
+        "a triangle of this servo wall has left the box through a fixed boundary, at ({:g}, {:g}, "
+        "{:g})",
+        centre.x, centre.y, centre.z);
+  }
 }
 
 void Mesh::advance(double dt) {
@@ -61,6 +95,8 @@ void Mesh::advance(double dt) {
   const Pose start = body.pose;
   for (MeshMotion* motion : motions_) motion->advance(body, start, dt);
   if (servo_) servo_->advance(body, dt);
+  if (servo_ && servo_->settings().is_restricted) check_that_it_is_in_the_box();
+  if (free_body_) free_body_->advance(body, dt);
   surface_.update_belt();
   if (!std::isfinite(norm_squared(body.pose.shift) + body.pose.rotation.w +
                      norm_squared(body.velocity))) {
@@ -74,7 +110,23 @@ void Mesh::add_wear(const Particles& particles, double dt) {
 
 Vec3 Mesh::reference() const { return surface_.pose().to_lab(reference_point_.value_or(Vec3{})); }
 
-LoadSum Mesh::own_load() const { return sum_load(wall_, surface_.pose(), reference()); }
+LoadSum Mesh::own_load() const {
+  LoadSum sum = sum_load(wall_, surface_.pose(), reference());
+  if (!servo_ || !servo_->settings().follows_stiffness) return sum;
+  const ServoSettings& servo = servo_->settings();
+  sum_resistance(sum, wall_, surface_.pose(), reference(),
+                 servo.controls_torque ? std::optional(servo.axis) : std::nullopt);
+  return sum;
+}
+
+std::vector<std::string> Mesh::output_names() const {
+  if (!reference_point_) return {};
+  std::vector<std::string> names{"fx", "fy", "fz", "tx", "ty", "tz", "x", "y", "z"};
+  if (servo_ || free_body_) names.insert(names.end(), {"xcm", "ycm", "zcm"});
+  if (wear_) names.emplace_back("eroded_volume");
+  if (wear_ && wear_->settings().density) names.emplace_back("eroded_mass");
+  return names;
+}
 
 std::vector<double> Mesh::outputs() const {
   if (!reference_point_) return {};
@@ -82,7 +134,15 @@ std::vector<double> Mesh::outputs() const {
   const auto [force, torque] = ranks::merged(own_load()).value();
   std::vector<double> values;
   for (const Vec3& v : {force, torque, point, point}) values.insert(values.end(), {v.x, v.y, v.z});
-  values.resize(servo_ ? 12 : 9);
+  values.resize(servo_ || free_body_ ? 12 : 9);
+  if (!wear_) return values;
+  double volume = 0;
+  const std::vector<double> depths = wear_->depths();
+  for (std::size_t t = 0; t < depths.size(); ++t)
+    volume += depths[t] * surface_.triangles()[t].area();
+  values.push_back(volume);
+  if (const std::optional<double>& density = wear_->settings().density)
+    values.push_back(*density * volume);
   return values;
 }
 
@@ -94,6 +154,7 @@ void Mesh::save(State& state) const {
   wall_.save(state);
   if (wear_) state.put_rows("wear", wear_->depths());
   if (servo_) servo_->save(state.children["servo"]);
+  if (free_body_) free_body_->save(state.children["free_body"]);
 }
 
 void Mesh::load(const State& state) {
@@ -102,7 +163,12 @@ void Mesh::load(const State& state) {
   if (count == 0) throw Error("the saved mesh has no triangles");
   surface_.replace_triangles(std::move(triangles));
   surface_.body() = state.get<RigidBody>("rotation_shift_velocity_spin");
-  if (reference_point_ && state.tables.contains("reference_point")) {
+  // A servo or a free body that is new has its centre where the mesh is now.
+  if ((servo_ && !state.children.contains("servo")) ||
+      (free_body_ && !state.children.contains("free_body"))) {
+    surface_.replace_triangles(placed_triangles());
+    surface_.body() = {};
+  } else if (reference_point_ && state.tables.contains("reference_point")) {
     reference_point_ = state.get<Vec3>("reference_point");
   }
   if (surface_.has_belt() && state.tables.contains("belt_velocity_spin")) {
@@ -113,7 +179,9 @@ void Mesh::load(const State& state) {
     wear_->set_depths(state.tables.contains("wear") ? state.rows<double>("wear", count)
                                                     : std::vector<double>(count));
   }
-  if (servo_) servo_->load(state.child("servo"));
+  if (servo_ && state.children.contains("servo")) servo_->load(state.child("servo"));
+  if (free_body_ && state.children.contains("free_body"))
+    free_body_->load(state.child("free_body"));
 }
 
 }  // namespace scree

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/part.hpp"
+#include "walls/modules/free_body.hpp"
 #include "walls/modules/motion.hpp"
 #include "walls/modules/servo.hpp"
 #include "walls/modules/wear.hpp"
@@ -21,8 +22,13 @@ struct MeshSettings {
   std::optional<Belt> belt;
   /// Where loads are measured: torques are taken about this point, which moves with the mesh.
   std::optional<Vec3> reference_point;
-  bool wears = false;
+  std::optional<WearSettings> wear;
   std::optional<ServoSettings> servo;
+  std::optional<FreeBodySettings> free_body;
+  /// The IDs of `MeshMover`s.
+  std::vector<std::string> movers;
+  /// It takes the `CommonWallModel` unless a `MeshWall` names it.
+  bool solid = false;
 };
 
 /// A rigid triangle mesh and its modules. It acts on particles once a `MeshWall` names it.
@@ -34,7 +40,11 @@ class Mesh final : public Part {
   Wall& wall() { return wall_; }
   [[nodiscard]] const Wall& wall() const { return wall_; }
   Servo* servo() { return servo_ ? &*servo_ : nullptr; }
-  [[nodiscard]] const FinnieWear* wear() const { return wear_ ? &*wear_ : nullptr; }
+  [[nodiscard]] const Wear* wear() const { return wear_ ? &*wear_ : nullptr; }
+
+  FreeBody* free_body() { return free_body_ ? &*free_body_ : nullptr; }
+  [[nodiscard]] const std::vector<std::string>& movers() const { return movers_; }
+  [[nodiscard]] bool is_solid() const { return solid_; }
 
   /// The triangles where they are now.
   [[nodiscard]] std::vector<Triangle> placed_triangles() const;
@@ -42,28 +52,44 @@ class Mesh final : public Part {
   /// Of the fastest corner.
   [[nodiscard]] double top_speed() const;
 
+  struct Surroundings {
+    const Materials& materials;
+    const Box& box;
+    double skin;
+    double dt;
+  };
+
   /// `motions` are superposed in their order.
-  void prepare(std::vector<MeshMotion*> motions, const Materials& materials);
+  void prepare(std::vector<MeshMotion*> motions, const Surroundings& surroundings);
   /// With no `dt`, this only gives the mesh its velocity.
   void advance(double dt);
   void add_wear(const Particles& particles, double dt);
   /// Of this rank's contacts, with the torque about the reference point.
   [[nodiscard]] LoadSum own_load() const;
 
-  /// Force, torque and reference point, and for a servo its centre once more.
+  /// Force, torque and reference point; the centre of a servo or a free body; what has worn away.
   [[nodiscard]] std::vector<double> outputs() const override;
+  [[nodiscard]] std::vector<std::string> output_names() const override;
   void save(State& state) const override;
   void load(const State& state) override;
 
  private:
   [[nodiscard]] Vec3 reference() const;
 
+  void check_that_it_is_in_the_box() const;
+
   MeshSurface surface_;
   Wall wall_;
   std::optional<Vec3> reference_point_;
-  std::optional<FinnieWear> wear_;
+  std::optional<Wear> wear_;
   std::optional<Servo> servo_;
+  std::optional<FreeBody> free_body_;
+  std::vector<std::string> movers_;
+  bool solid_;
   std::vector<MeshMotion*> motions_;
+  /// Of the box's fixed faces, and of the triangles' centres in the mesh's own frame.
+  Bounds limits_;
+  Bounds centres_;
 };
 
 /// Makes meshes act on particles.

@@ -38,19 +38,21 @@ class PrimitiveSurface final : public Surface {
 
 class PrimitiveWall final : public Part {
  public:
-  PrimitiveWall(const PrimitiveShape& shape, int type, WallSettings settings)
-      : surface_(shape), wall_(surface_, type), settings_(std::move(settings)) {}
+  /// Without settings, it takes those of the `CommonWallModel`.
+  PrimitiveWall(std::unique_ptr<Surface> surface, int type,
+                std::optional<WallSettings> settings = {})
+      : surface_(std::move(surface)), wall_(*surface_, type), settings_(std::move(settings)) {}
 
   Wall& wall() { return wall_; }
-  [[nodiscard]] const WallSettings& settings() const { return settings_; }
+  [[nodiscard]] const WallSettings* settings() const { return settings_ ? &*settings_ : nullptr; }
 
   void save(State& state) const override { wall_.save(state); }
   void load(const State& state) override { wall_.load(state); }
 
  private:
-  PrimitiveSurface surface_;
+  std::unique_ptr<Surface> surface_;
   Wall wall_;
-  WallSettings settings_;
+  std::optional<WallSettings> settings_;
 };
 
 }  // namespace scree

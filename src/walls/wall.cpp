@@ -158,6 +158,7 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
   share.touches.clear();
   surface_.touch({share.images, radius, reach}, pieces, share.touches);
 
+  const std::size_t first = share.contacts.size();
   for (const Touch& touch : share.touches) {
     const WallContact* before =
         find_predecessor(touch, share.touches, earlier, radius, radius + leapt);
@@ -178,6 +179,8 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
     contact.particle = i;
     contact.piece = touch.piece;
   }
+  const std::span<WallContact> own = std::span(share.contacts).subspan(first);
+  for (WallContact& contact : own) contact.points = static_cast<Index>(own.size());
 }
 
 void Wall::evaluate(const Particles& particles, int share_number, const Evaluation& evaluation) {
@@ -218,6 +221,18 @@ bool Wall::any_particle_within(const Particles& particles, double gap) const {
     if (!pieces.empty()) surface_.touch({images, radius, radius + gap}, pieces, touches);
   }
   return ranks::any(!touches.empty());
+}
+
+void Wall::report(const Particles& particles, std::int64_t number,
+                  std::vector<ContactReport>& reports) const {
+  const FrictionReader friction = friction_reader();
+  for_each_contact([&](const WallContact& c) {
+    const auto& [centre, radius] = particles.sphere[c.particle];
+    const Vec3 normal = body_.pose.rotation(c.normal);
+    reports.push_back({c.id, c.piece, number, particles.groups[c.particle], centre,
+                       centre - (radius - c.overlap) * normal, normal, c.force.vector, c.overlap,
+                       radius, friction(c.memory.data())});
+  });
 }
 
 void Wall::save(State& state) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "contact/friction_state.hpp"
 #include "parallel/migration.hpp"
 #include "walls/wall_contact.hpp"
 #include "walls/wall_images.hpp"
@@ -64,6 +65,11 @@ class Wall {
   /// Whether the surface of any particle, on any rank, is within `gap` of the wall.
   [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
 
+  [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(memory_names_); }
+  /// Appends this rank's contacts, as those of the wall with this number.
+  void report(const Particles& particles, std::int64_t number,
+              std::vector<ContactReport>& reports) const;
+
   void save(State& state) const;
   void load(const State& state);
 
@@ -106,6 +112,17 @@ class Wall {
   std::vector<Share> shares_;
   /// True from `load` until the contacts have found their particles.
   bool unresolved_ = false;
+};
+
+/// The laws of all walls that have none of their own: solid meshes, and some primitives.
+class CommonWallModel final : public Part {
+ public:
+  explicit CommonWallModel(WallSettings settings) : settings_(std::move(settings)) {}
+
+  [[nodiscard]] const WallSettings& settings() const { return settings_; }
+
+ private:
+  WallSettings settings_;
 };
 
 }  // namespace scree

@@ -38,12 +38,14 @@ std::string memory_table(int slot) { return fmt::format("memory_{}", slot + 1); 
   std::array<Record, lanes> normals;
   std::array<Record, lanes> velocities;
   std::array<Record, lanes> spins;
+  std::array<double, lanes> points;
   for (int lane = 0; lane < lanes; ++lane) {
     WallContact& contact = *contacts[lane];
     const Index i = contact.particle;
     normals[lane] = {to_lab(contact.normal), contact.overlap};
     velocities[lane] = {particles.motion[i].velocity - contact.surface.velocity, particles.mass[i]};
     spins[lane] = {contact.surface.spin, particles.sphere[i].radius};
+    points[lane] = contact.points;
     block.memory[pack * lanes + lane] = contact.memory.data();
   }
   const auto [normal, overlap] = gather([&](int lane) { return &normals[lane]; });
@@ -63,7 +65,8 @@ std::string memory_table(int slot) { return fmt::format("memory_{}", slot + 1); 
        .radius2 = 0.0,
        .inverse_mass1 = 1.0 / mass,
        .inverse_mass2 = 0.0,
-       .spin = (arm / distance) * (omega - wall_spin)};
+       .spin = (arm / distance) * (omega - wall_spin),
+       .points = Pack::load_unaligned(points.data())};
   set_motion(c, velocity, arm * omega);
   block.set_materials(pack, material_row(type, wall_type, type_count));
 }
@@ -92,6 +95,7 @@ void evaluate_wall_contacts(std::span<WallContact> contacts, const Particles& pa
                             const ContactModel& model, int wall_type, const Rotation& to_lab,
                             Evaluation evaluation) {
   evaluation.at_wall = true;
+  evaluation.frame = to_lab;
   ContactBlock block;
   for (; !contacts.empty(); contacts = contacts.subspan(block.size)) {
     block.size = static_cast<int>(std::min<std::size_t>(contacts.size(), ContactBlock::capacity));
@@ -112,9 +116,13 @@ void evaluate_wall_contacts(std::span<WallContact> contacts, const Particles& pa
       const Response<Pack>& r = block.responses[pack];
       const Pack arm = max(lever_arm(c.radius, c.overlap), Pack(0.0));
       const auto targets = contacts_of(pack);
-      scatter(r.normal_force * c.normal + r.tangential_force,
+      // A Hertz force grows half as fast again as its secant.
+      const Stiffness<Pack>& k = r.stiffness;
+      scatter(RecordPack{r.normal_force * c.normal + r.tangential_force,
+                         max(1.5 * k.normal, k.tangential)},
               [&](int lane) { return &targets[lane]->force; });
-      scatter(arm * cross(r.tangential_force, c.normal) - r.rolling_torque,
+      scatter(RecordPack{arm * cross(r.tangential_force, c.normal) - r.rolling_torque,
+                         max(k.normal_damping, k.tangential_damping)},
               [&](int lane) { return &targets[lane]->torque; });
     }
   }

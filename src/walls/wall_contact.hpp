@@ -16,7 +16,7 @@ class Particles;
 /// A contact between a particle and a wall, as the last evaluation left it.
 struct WallContact {
   std::array<Record, ContactModel::most_memories> memory{};
-  /// On the particle.
+  /// On the particle. Their scalars are upper bounds on the stiffness and the damping.
   Record force{};
   Record torque{};
   /// In the wall's frame. The normal points to the side from which the particle came, and the
@@ -28,6 +28,8 @@ struct WallContact {
   ParticleId id = 0;
   Index particle = 0;
   Index piece = 0;
+  /// How many contacts the particle has with this wall.
+  Index points = 1;
 };
 
 /// The contact among `earlier` that `touch` continues, or null. The two are each other's closest

@@ -31,25 +31,14 @@ void add_fix(Session& session, FixStyle style) {
                        make = std::move(style.make)](const Arguments& a) {
     session.require_box(a);
     const Groups group = session.group(a["group"]);
-    session.define_part(a, a.words[3].text, make(a, group), group, forces);
+    session.define_part(a["ID"].text, a.words, a.words[3].text, make(a, group), group, forces);
   };
   session.add({"fix <ID:id> <group:word> " + style.pattern, std::move(style.help),
                std::move(style.keywords), define});
 }
 
-void add_accepted(Session& session, Pattern pattern, const std::string& why,
-                  std::vector<Keyword> keywords) {
-  session.add(
-      {std::move(pattern), "Has no effect: " + why, std::move(keywords), [](const Arguments&) {}});
-}
-
 Keyword box_units_keyword() {
   return {"units <units:box|lattice>", "Has no effect: there are no lattices."};
-}
-
-std::array<Expression, 3> global_vector(Session& session, const Clause& clause) {
-  return {session.global_expression(clause["x"]), session.global_expression(clause["y"]),
-          session.global_expression(clause["z"])};
 }
 
 }  // namespace scree

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/session.hpp"
+#include "commands/common.hpp"
 
 namespace scree {
 
@@ -31,17 +31,7 @@ struct FixStyle {
 };
 void add_fix(Session& session, FixStyle style);
 
-/// A command that is checked, and then means nothing to Scree.
-void add_accepted(Session& session, Pattern pattern, const std::string& why,
-                  std::vector<Keyword> keywords = {});
-
-/// The help of a keyword that means nothing to Scree.
-inline constexpr const char* no_effect = "Has no effect.";
-
 /// `units box`, which is all there is without lattices.
 Keyword box_units_keyword();
-
-/// Three expressions from the placeholders x, y and z.
-std::array<Expression, 3> global_vector(Session& session, const Clause& clause);
 
 }  // namespace scree

@@ -6,48 +6,6 @@
 namespace scree {
 namespace {
 
-struct SwitchHelp {
-  const char* name;
-  const char* help;
-};
-
-constexpr std::array<SwitchHelp, 7> switches{{
-    {"tangential_damping", "Damps slip. On unless it is turned off."},
-    {"limitForce", "The normal law never pulls."},
-    {"ktToKnUser", "`hooke`: the tangential stiffness is 2/7 of the normal one."},
-    {"viscous", "`hooke`: the restitution depends on the Stokes number."},
-    {"absolute_damping", "`hooke/stiffness`: takes `gamman_abs` and `gammat_abs`."},
-    {"tangential_reduce", "Cohesion counts towards the load that limits friction."},
-    {"torsionTorque", "Rolling friction resists spin about the normal too."},
-}};
-
-std::vector<Keyword> model_keywords() {
-  std::vector<Keyword> keywords;
-  for (const std::string_view kind : law_kinds) {
-    const bool optional = kind != law_kinds[0];
-    keywords.push_back(
-        {fmt::format("{} <law:{}{}>", kind, join(law_names(kind), "|"), optional ? "|off" : ""),
-         optional ? "See [contact laws](physics.md#contact-laws)." : "The normal law. Required.",
-         optional ? "off" : ""});
-  }
-  keywords.push_back({"surface default", no_effect});
-  for (const auto& [name, help] : switches)
-    keywords.push_back({fmt::format("{} <on:on|off>", name), help});
-  return keywords;
-}
-
-ModelSettings model_from(const Arguments& a) {
-  ModelSettings model;
-  for (const std::string_view kind : law_kinds) {
-    if (a[kind].text != "off") model.laws[std::string(kind)] = a[kind].text;
-  }
-  for (const auto& [name, help] : switches) {
-    if (a.has(name)) model.switches[name] = a[name].yes();
-  }
-  model.check();
-  return model;
-}
-
 PrimitiveShape shape_from(Session& session, const Arguments& a) {
   const Clause& form = a.one_of({"plane", "cylinder"});
   PrimitiveShape shape{.axis = form[form.key].axis()};
@@ -80,11 +38,12 @@ PrimitiveShape shape_from(Session& session, const Arguments& a) {
 }
 
 std::unique_ptr<Part> make_wall(Session& session, const Arguments& a, Groups group) {
-  WallSettings settings{group, model_from(a)};
+  WallSettings settings{group, model_from(a, "model")};
   if (a.one_of({"primitive", "mesh"}).key == "primitive") {
     if (a.has("n_meshes")) a.clause("n_meshes").place.fail("a primitive wall has no meshes");
-    return std::make_unique<PrimitiveWall>(shape_from(session, a), session.type(a["type"]),
-                                           std::move(settings));
+    return std::make_unique<PrimitiveWall>(
+        std::make_unique<PrimitiveSurface>(shape_from(session, a)), session.type(a["type"]),
+        std::move(settings));
   }
   for (const char* keyword : {"type", "plane", "cylinder", "shear"}) {
     if (a.has(keyword)) a.clause(keyword).place.fail("this is for primitive walls, not for meshes");
@@ -126,8 +85,8 @@ void add_contact_commands(Session& session) {
                Property::Shape::per_type_pair);
 
   session.add({"pair_style gran", "Chooses the laws for contacts between particles.",
-               model_keywords(), [&session](const Arguments& a) {
-                 session.simulation.edit_setup().pair_model = model_from(a);
+               model_keywords("model", {}), [&session](const Arguments& a) {
+                 session.simulation.edit_setup().pair_model = model_from(a, "model");
                  session.note_definition("pair style", a);
                }});
   add_accepted(session, "pair_coeff * *", "coefficients come from `fix property/global`.");
@@ -146,7 +105,7 @@ void add_contact_commands(Session& session) {
       {"store_force no", no_effect}};
   add_fix(session,
           {"wall/gran", "A wall with two sides. It has its own laws, and inherits none.",
-           model_keywords() + wall_keywords, Forces::depend_on_it,
+           model_keywords("model", {}) + wall_keywords, Forces::depend_on_it,
            [&session](const Arguments& a, Groups group) { return make_wall(session, a, group); }});
 }
 

@@ -3,44 +3,12 @@
 
 #include "commands/liggghts/commands.hpp"
 #include "core/text.hpp"
+#include "io/vtk.hpp"
 #include "particles/attributes.hpp"
 #include "walls/mesh.hpp"
 
 namespace scree {
 namespace {
-
-/// Such as `xu`, with periodic images undone, or `xs`, as a fraction of the box.
-std::optional<Expression> derived_position(const Session& session, const std::string& word) {
-  if (word.size() != 2 || word.find_first_of("xyz") != 0 || (word[1] != 'u' && word[1] != 's')) {
-    return std::nullopt;
-  }
-  const std::string formula = word[1] == 'u' ? fmt::format("{0}+i{0}*l{0}", word[0])
-                                             : fmt::format("({0}-{0}lo)/l{0}", word[0]);
-  return Expression([&session, formula] {
-    return parse_formula(formula,
-                         [&](const Reference& name) { return session.names.resolve(name); });
-  });
-}
-
-Column particle_column(Session& session, const Word& word) {
-  if (const std::optional<Attribute> attribute = find_attribute(word.text)) {
-    return {word.text, Expression([attribute] { return formula_for(*attribute); }),
-            is_integer(*attribute)};
-  }
-  if (std::optional<Expression> position = derived_position(session, word.text))
-    return {word.text, *position};
-  if (!is_reference(word.text)) {
-    word.place.fail(unexpected_word(word.text, {attribute_names.begin(), attribute_names.end()}));
-  }
-  if (!word.text.starts_with("c_")) return {word.text, session.expression(word)};
-  // Here an index is a column of the compute; in a formula it would be a particle's ID.
-  return {word.text, Expression([&session, word] {
-            return at(word.place, [&] {
-              return parse_formula(
-                  word.text, [&](const Reference& r) { return session.names.compute_column(r); });
-            });
-          })};
-}
 
 void take_columns(Session& session, const std::vector<Value>& words, DumpSettings& settings) {
   for (const Value& word : words) settings.columns.push_back(particle_column(session, word));
@@ -69,6 +37,15 @@ void take_meshes(Session& session, const std::vector<Value>& words, DumpSettings
   }
 }
 
+void take_contacts(Session& /*session*/, const std::vector<Value>& words, DumpSettings& settings) {
+  for (const Value& word : words) {
+    if (word.text != "pair" && word.text != "wall")
+      word.place.fail(unexpected_word(word.text, {"pair", "wall"}));
+  }
+  settings.pair_contacts = words.empty() || std::ranges::count(words, "pair", &Value::text) > 0;
+  settings.wall_contacts = words.empty() || std::ranges::count(words, "wall", &Value::text) > 0;
+}
+
 struct DumpStyle {
   /// With `|` between synonyms.
   std::string_view names;
@@ -88,6 +65,10 @@ std::vector<DumpStyle> dump_styles() {
            "Meshes for ParaView. Give any of " + join(mesh_field_names(), ", ") +
                ", and mesh IDs, or none for all.",
            take_meshes, make_mesh_vtk_dump},
+          {"contacts",
+           "Contacts, with their forces and whether they slide: as lines in a VTK file, or as "
+           "text. Give `pair` or `wall` for only those.",
+           take_contacts, make_contact_dump},
           {"mesh/stl|stl",
            "Meshes as STL. Give mesh IDs, or none for all, and perhaps `binary` or `region ID`.",
            take_meshes, make_mesh_stl_dump}};
@@ -184,7 +165,8 @@ void define_dump(Session& session, const DumpStyle& style, const Arguments& a) {
   if (find_dump(session, a["ID"]) != session.dumps.end()) {
     a["ID"].place.fail(fmt::format("this dump exists; 'undump {}' removes it", a["ID"].text));
   }
-  if (style.names.ends_with("VTK") || style.names.ends_with("vtk")) {
+  if (style.names.ends_with("VTK") || style.names.ends_with("vtk") ||
+      (style.names == "contacts" && is_vtk_path(a["file"].text))) {
     if (a["file"].text.find('*') == std::string::npos) {
       a["file"].place.fail("a VTK file holds one frame, so its name needs a '*' for the step");
     }
@@ -233,6 +215,7 @@ void add_dump_commands(Session& session) {
                  session.forget("dump " + a["ID"].text);
                }});
   for (const DumpStyle& style : dump_styles()) {
+    if (style.names == "contacts") continue;
     session.add({"write_dump <group:word> " + style_pattern(style) + " <file:word> <word:word...>",
                  "Writes one frame now. `modify` and the keywords of `dump_modify` may follow.",
                  {},

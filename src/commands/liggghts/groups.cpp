@@ -77,14 +77,6 @@ std::vector<Index> by_groups(const Session& session, const Arguments& a) {
   });
 }
 
-/// Groups on which the forces depend.
-Groups groups_in_use(const Session& session) {
-  Groups groups = session.journal.groups_under_force();
-  for (const auto& [one, other] : session.simulation.setup().exclusions.groups)
-    groups |= one | other;
-  return groups;
-}
-
 void add_group(Session& session, const std::string& pattern, std::string help,
                std::function<std::vector<Index>(const Arguments&)> choose) {
   session.add({"group <ID:word> " + pattern,
@@ -102,16 +94,6 @@ void add_group(Session& session, const std::string& pattern, std::string help,
                    simulation.invalidate_forces();
                  session.log.line(fmt::format("{} atoms in group {}", after, a["ID"].text));
                }});
-}
-
-void delete_group(Session& session, const Arguments& a) {
-  const Groups group = session.group(a["ID"]);
-  if (group != all_particles &&
-      ((session.journal.groups_named() | groups_in_use(session)) & group) != 0) {
-    a["ID"].place.fail("a fix, a compute, a dump or an exclusion still uses this group");
-  }
-  session.simulation.edit_setup().groups.remove(a["ID"].text);
-  session.simulation.set_membership(group, members(session.simulation.particles(), group), false);
 }
 
 }  // namespace
@@ -136,7 +118,7 @@ void add_group_commands(Session& session) {
   session.add({"group <ID:word> delete",
                "Removes a group that nothing uses.",
                {},
-               [&session](const Arguments& a) { delete_group(session, a); }});
+               [&session](const Arguments& a) { delete_group(session, a["ID"]); }});
 }
 
 }  // namespace scree

@@ -105,10 +105,10 @@ std::unique_ptr<Part> stream(const Session& session, const Arguments& a, Groups 
   if (a.has("insert_every")) settings.every = interval_from(a["insert_every"]);
   StreamShape shape{a["insertion_face"].text,
                     session.part<Mesh>(a["insertion_face"], "a mesh").placed_triangles(),
-                    a.optional_real("extrude_length"), settings.every};
+                    a.optional_real("extrude_length")};
   if (a.has("duration")) {
     shape.duration = a.one_of({"duration", "extrude_length"})["steps"].integer();
-    if (shape.duration > settings.every)
+    if (shape.duration > settings.every.steps())
       a["duration"].place.fail("this cannot exceed 'insert_every'");
   }
   const InsertionRate rate = rate_from(a, settings.mixture);

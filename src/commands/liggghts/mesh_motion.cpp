@@ -6,11 +6,6 @@
 namespace scree {
 namespace {
 
-/// A sine, which starts from where the mesh is.
-MotionSettings::Harmonic sine(double amplitude, const Arguments& a) {
-  return {amplitude, a["period"].real(), -pi / 2};
-}
-
 std::vector<MotionSettings::Harmonic> series(const Arguments& a) {
   const std::vector<Value> amplitudes = a.head.list("amplitude");
   const std::vector<Value> phases = a.head.list("phase");
@@ -41,9 +36,7 @@ void add_motion(Session& session, const std::string& pattern, std::string help,
                     Forces::depend_on_it,
                     [&session, make = std::move(settings_from)](const Arguments& a, Groups) {
                       std::ignore = session.part<Mesh>(a["mesh"], "a mesh");
-                      MotionSettings settings = make(a);
-                      settings.mesh = a["mesh"].text;
-                      return std::make_unique<MeshMotion>(std::move(settings));
+                      return std::make_unique<MeshMover>(make(a), std::vector{a["mesh"].text});
                     }});
 }
 
@@ -62,7 +55,8 @@ void add_mesh_motion_commands(Session& session) {
              });
   add_motion(session, "wiggle amplitude <x> <y> <z> period <period:positive>",
              "Shakes it along a line.", [](const Arguments& a) {
-               return MotionSettings{.direction = a.head.vector(), .harmonics = {sine(1, a)}};
+               return MotionSettings{.direction = a.head.vector(),
+                                     .harmonics = {sine(1, a["period"].real())}};
              });
   add_motion(session, "viblin axis <x> <y> <z> " + terms, "Shakes it by a sum of cosines.",
              [](const Arguments& a) {
@@ -81,7 +75,7 @@ void add_mesh_motion_commands(Session& session) {
   add_motion(session, "riggle " + about + "period <period:positive> amplitude <degrees>",
              "Rocks it about an axis.", [](const Arguments& a) {
                MotionSettings motion = turning(a);
-               motion.harmonics = {sine(radians(a["degrees"].real()), a)};
+               motion.harmonics = {sine(radians(a["degrees"].real()), a["period"].real())};
                return motion;
              });
   add_motion(session, "vibrot " + about + terms, "Rocks it by a sum of cosines, in radians.",

@@ -1,5 +1,4 @@
 #include "commands/liggghts/commands.hpp"
-#include "measure/totals.hpp"
 
 namespace scree {
 namespace {
@@ -10,13 +9,6 @@ void run(Session& session, const Arguments& a) {
   const Step steps = a["steps"].integer() - (a.has("upto") ? now : 0);
   if (steps < 0) a["steps"].place.fail(fmt::format("the simulation is already at step {}", now));
   session.run(steps);
-}
-
-/// LIGGGHTS writes a file for each process where a name has `%`. One file serves them all here.
-std::string restart_path(const Value& word) {
-  std::string path = word.text;
-  const std::size_t percent = path.find('%');
-  return percent == std::string::npos ? path : path.replace(percent, 1, "base");
 }
 
 void schedule_restarts(Session& session, const Arguments& a) {
@@ -87,9 +79,7 @@ void add_run_commands(Session& session) {
        {},
        [&session](const Arguments& a) {
          session.require_no_box(a);
-         at(a["file"].place,
-            [&] { session.read_restart(latest_restart(restart_path(a["file"]))); });
-         session.log.line(fmt::format("  {} atoms", count(session.simulation.particles())));
+         load_restart(session, a["file"]);
        }});
 }
 

@@ -2,29 +2,9 @@
 
 #include "commands/liggghts/commands.hpp"
 #include "core/text.hpp"
-#include "io/data_file.hpp"
-#include "measure/totals.hpp"
 
 namespace scree {
 namespace {
-
-struct Units {
-  std::string_view name;
-  double timestep;
-  double skin;
-};
-
-constexpr std::array<Units, 5> unit_systems{{{"lj", 0.005, 0.3},
-                                             {"si", 1e-8, 0.001},
-                                             {"cgs", 1e-8, 0.1},
-                                             {"micro", 2, 0.1},
-                                             {"nano", 0.00045, 0.1}}};
-
-void set_units(Simulation& simulation, const Units& units) {
-  simulation.edit_setup().units = units.name;
-  simulation.edit_setup().skin = units.skin;
-  simulation.set_timestep(units.timestep);
-}
 
 void set_boundary(Session& session, const Arguments& a) {
   Box box = session.simulation.setup().box;
@@ -32,6 +12,7 @@ void set_boundary(Session& session, const Arguments& a) {
     const Value& letters = a.head.values[axis];
     at(letters.place, [&] { box.set_faces(axis, letters.text); });
   }
+  session.simulation.edit_setup().stated.emplace("boundary");
   if (box.faces == session.simulation.setup().box.faces) return;
   session.require_no_box(a);
   session.simulation.edit_setup().box = box;
@@ -64,7 +45,11 @@ void add_box_commands(Session& session) {
                  const bool restated = a["system"].text == session.simulation.setup().units;
                  if (restated && session.simulation.setup().type_count > 0) return;
                  session.require_no_box(a);
-                 set_units(session.simulation, *find_named(unit_systems, a["system"].text));
+                 set_units(session.simulation, a["system"].text);
+                 std::set<std::string>& stated = session.simulation.edit_setup().stated;
+                 stated.erase("skin");
+                 stated.erase("timestep");
+                 stated.emplace("units");
                }});
   session.add({"boundary <x:word> <y:word> <z:word>",
                "One letter for each axis, or for each face: `p` periodic (the default), `f` fixed "
@@ -84,11 +69,11 @@ void add_box_commands(Session& session) {
                {},
                [&session](const Arguments& a) {
                  session.require_no_box(a);
-                 at(a["file"].place, [&] { read_data_file(a["file"].text, session.simulation); });
-                 session.log.line(fmt::format("  {} atoms", count(session.simulation.particles())));
+                 load_data(session, a["file"]);
                }});
   session.add({"timestep <dt:positive>", "Sets the time step.", {}, [&session](const Arguments& a) {
                  session.simulation.set_timestep(a["dt"].real());
+                 session.simulation.edit_setup().stated.emplace("timestep");
                }});
 }
 
@@ -100,6 +85,7 @@ void add_neighbour_commands(Session& session) {
        {},
        [&session](const Arguments& a) {
          session.simulation.edit_setup().skin = a["skin"].real();
+         session.simulation.edit_setup().stated.emplace("skin");
        }});
   session.add(
       {"neigh_modify",
@@ -130,7 +116,7 @@ void add_accepted_commands(Session& session) {
 }  // namespace
 
 void add_setup_commands(Session& session) {
-  set_units(session.simulation, unit_systems[0]);
+  set_units(session.simulation, "lj");
   add_box_commands(session);
   add_neighbour_commands(session);
   add_accepted_commands(session);

@@ -10,18 +10,6 @@
 namespace scree {
 namespace {
 
-Column thermo_column(Session& session, const Word& word) {
-  if (std::optional<Column> keyword = thermo_keyword(word.text, session.simulation))
-    return *keyword;
-  if (!is_reference(word.text)) word.place.fail(unexpected_word(word.text, thermo_keywords()));
-  Column column{word.text.substr(2), session.global_expression(word)};
-  session.journal.note_use("compute " + column.name);
-  const auto compute = session.names.computes.find(column.name);
-  column.extensive = word.text.starts_with("c_") && compute != session.names.computes.end() &&
-                     compute->second.extensive;
-  return column;
-}
-
 void set_style(Session& session, const Arguments& a) {
   Thermo::Style style;
   for (const Value& word : a.head.list("column"))
@@ -104,6 +92,21 @@ void add_computes(Session& session) {
                 }
                 return compute;
               });
+  add_compute(
+      session, "contact/state <kind:pair|wall|all>",
+      "Counts contacts. Outputs: how many there are, how many stick, how many slide, and the mean "
+      "share of their friction that they use.",
+      [&simulation](const Arguments& a, Groups group) {
+        if (group != all_particles)
+          a["group"].place.fail("contacts are counted for the group 'all' only");
+        Compute compute;
+        for (std::size_t k = 0; k < FrictionCensus::names().size(); ++k) {
+          compute.components.push_back(Formula::input([&simulation, k, kind = a["kind"].text] {
+            return simulation.friction_census(kind != "wall", kind != "pair").values()[k];
+          }));
+        }
+        return compute;
+      });
   add_compute(session, "property/atom <attribute:word+>",
               "Attributes of each particle, as in `dump custom`; zero outside the group.",
               properties);
@@ -121,13 +124,8 @@ std::optional<OutputFile> print_file(Session& session, const Arguments& a) {
   const Clause& target = a.one_of({"file", "append"});
   const std::string title =
       a.has("title") ? a["title"].text : "# Fix print output for fix " + a["ID"].text;
-  return at(target["file"].place, [&] {
-    OutputFile file =
-        session.log.ledger().open(target["file"].text, target.key == "append" || session.replaying);
-    if (title != "none" && !session.replaying) file.write(title + '\n');
-    file.flush();
-    return file;
-  });
+  return open_with_title(session, target["file"], target.key == "append",
+                         title == "none" ? std::nullopt : std::optional(title));
 }
 
 std::unique_ptr<Part> make_print(Session& session, const Arguments& a) {
@@ -169,13 +167,11 @@ void add_reporting_fixes(Session& session) {
 }  // namespace
 
 void add_thermo_commands(Session& session) {
-  session.add({"thermo <every:count>",
-               "Writes a line every so many steps, besides a run's first and last.",
+  session.add({"thermo <every:value>",
+               "Writes a line every so many steps, besides a run's first and last. A variable "
+               "gives the step of the next line.",
                {},
-               [&session](const Arguments& a) {
-                 session.thermo.set_interval(a["every"].integer());
-                 session.note_definition("thermo interval", a);
-               }});
+               [&session](const Arguments& a) { set_thermo_interval(session, a, a["every"]); }});
   const auto style = [&session](const Arguments& a) { set_style(session, a); };
   session.add(
       {"thermo_style one", "The default columns. A new style undoes `thermo_modify`.", {}, style});

@@ -38,4 +38,16 @@ void MeshMotion::load(const State& state) {
   }
 }
 
+// The first named mesh's state stands at the top.
+void MeshMover::save(State& state) const {
+  for (const auto& [mesh, motion] : motions_) {
+    motion.save(!meshes_.empty() && mesh == meshes_[0] ? state : state.children[mesh]);
+  }
+}
+
+void MeshMover::load(const State& state) {
+  if (!meshes_.empty() && !state.tables.empty()) motion_of(meshes_[0]).load(state);
+  for (const auto& [mesh, saved] : state.children) motion_of(mesh).load(saved);
+}
+
 }  // namespace scree

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,6 @@ struct MotionSettings {
     double phase;
   };
 
-  std::string mesh;
   std::array<Expression, 3> velocity;
   Vec3 direction{};
   Expression rate;
@@ -32,23 +32,46 @@ struct MotionSettings {
   bool origin_is_carried = false;
 };
 
-class MeshMotion final : public Part {
+/// A sine, which starts from where the mesh is.
+inline MotionSettings::Harmonic sine(double amplitude, double period) {
+  return {amplitude, period, -pi / 2};
+}
+
+class MeshMotion {
  public:
   explicit MeshMotion(MotionSettings settings) : settings_(std::move(settings)) {}
-
-  [[nodiscard]] const std::string& mesh() const { return settings_.mesh; }
 
   void prepare();
   /// `start` is the pose before this step's earlier motions. With no `dt`, this only gives the body
   /// its velocity.
   void advance(RigidBody& body, const Pose& start, double dt);
 
+  void save(State& state) const;
+  void load(const State& state);
+
+ private:
+  MotionSettings settings_;
+  double time_ = 0;
+};
+
+/// Moves the meshes that it names, and those that name it. Each has its own clock.
+class MeshMover final : public Part {
+ public:
+  MeshMover(MotionSettings settings, std::vector<std::string> meshes)
+      : settings_(std::move(settings)), meshes_(std::move(meshes)) {}
+
+  [[nodiscard]] const std::vector<std::string>& meshes() const { return meshes_; }
+  MeshMotion& motion_of(const std::string& mesh) {
+    return motions_.try_emplace(mesh, settings_).first->second;
+  }
+
   void save(State& state) const override;
   void load(const State& state) override;
 
  private:
   MotionSettings settings_;
-  double time_ = 0;
+  std::vector<std::string> meshes_;
+  std::map<std::string, MeshMotion> motions_;
 };
 
 }  // namespace scree

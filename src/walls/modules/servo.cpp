@@ -6,7 +6,12 @@
 
 namespace scree {
 
-void Servo::prepare(const std::vector<Triangle>& triangles) {
+void Servo::prepare(const std::vector<Triangle>& triangles, double skin, double dt) {
+  if (settings_.is_restricted && settings_.top_speed >= skin / (2 * dt)) {
+    throw Error("the servo's maximum_velocity of {:g} must be below skin / (2 dt) = {:g}",
+                settings_.top_speed, skin / (2 * dt));
+  }
+  if (settings_.area) settings_.area->compile();
   settings_.target.compile();
   if (!settings_.controls_torque) return;
   arm_ = 0;
@@ -26,18 +31,39 @@ void Servo::advance(RigidBody& body, double dt) const {
   }
 }
 
-void Servo::respond(const Wrench& load, double dt, const Surroundings& surroundings) {
-  if (!running_) return;
-  const double target = settings_.target->value();
-  if (target == 0 || !std::isfinite(target)) {
+double Servo::present_target() {
+  double target = settings_.target->value();
+  if (std::optional<Expression>& expression = settings_.area) {
+    const double area = (*expression)->value();
+    if (area <= 0) throw Error("the servo's area is {}, but must be positive", area);
+    target *= area;
+  }
+  if (!std::isfinite(target) || (target == 0 && !settings_.follows_stiffness)) {
     throw Error("the servo's target is {}, but its error is measured relative to it", target);
   }
+  return target;
+}
+
+double Servo::stiffness_speed(double error, const LoadSum& load, double dt) const {
+  if (error == 0) return 0;
+  // The bed is softer than its contacts with the wall, so a quarter of the way cannot overshoot.
+  // The dampers answer a change of speed at once, and must not outweigh the error.
+  return arm_ * error / (4 * load.stiffness.value() * dt + 2 * load.damping.value());
+}
+
+void Servo::respond(const LoadSum& load, double dt, const Surroundings& surroundings) {
+  if (!running_) return;
+  const double target = present_target();
   const double measured =
-      -dot(settings_.controls_torque ? load.torque : load.force, settings_.axis);
-  const double wanted =
-      settings_.automatic_ratio
-          ? automatic_speed((target - measured) / std::abs(target), dt, surroundings)
-          : pid_speed(target, measured, dt);
+      -dot((settings_.controls_torque ? load.torque : load.force).value(), settings_.axis);
+  double wanted = 0;
+  if (settings_.follows_stiffness) {
+    wanted = stiffness_speed(target - measured, load, dt);
+  } else if (settings_.automatic_ratio) {
+    wanted = automatic_speed((target - measured) / std::abs(target), dt, surroundings);
+  } else {
+    wanted = pid_speed(target, measured, dt);
+  }
   speed_ = std::clamp(wanted, -settings_.top_speed, settings_.top_speed);
   last_measured_ = measured;
 }

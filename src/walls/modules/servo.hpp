@@ -24,12 +24,19 @@ struct ServoSettings {
   bool controls_torque = false;
   /// The force or torque that the wall is to exert along its axis.
   Expression target;
+  /// With one, the target is a pressure on it.
+  std::optional<Expression> area;
   /// Of the fastest point of the wall.
   double top_speed = 0;
   /// Relative to the top speed and the target.
   Gains gains;
   /// In place of the gains: near particles, move at most this many smallest radii in a step.
   std::optional<double> automatic_ratio;
+  /// In place of both: move by a safe share of what the contacts' stiffness says is needed.
+  bool follows_stiffness = false;
+  /// It is an error if the top speed covers half the skin in a step, or if a triangle leaves the
+  /// box.
+  bool is_restricted = false;
 };
 
 /// Moves a wall until it carries a target load. It chooses a speed at the end of each step.
@@ -43,9 +50,11 @@ class Servo {
 
   explicit Servo(ServoSettings settings) : settings_(std::move(settings)) {}
 
-  void prepare(const std::vector<Triangle>& triangles);
+  [[nodiscard]] const ServoSettings& settings() const { return settings_; }
+
+  void prepare(const std::vector<Triangle>& triangles, double skin, double dt);
   void advance(RigidBody& body, double dt) const;
-  void respond(const Wrench& load, double dt, const Surroundings& surroundings);
+  void respond(const LoadSum& load, double dt, const Surroundings& surroundings);
 
   void set_target(Expression target);
   void set_gains(const ServoSettings::Gains& gains);
@@ -57,6 +66,8 @@ class Servo {
   void load(const State& state);
 
  private:
+  [[nodiscard]] double present_target();
+  [[nodiscard]] double stiffness_speed(double error, const LoadSum& load, double dt) const;
   [[nodiscard]] double pid_speed(double target, double measured, double dt);
   [[nodiscard]] double automatic_speed(double relative_error, double dt,
                                        const Surroundings& surroundings) const;

@@ -16,6 +16,16 @@ LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
   return sum;
 }
 
+void sum_resistance(LoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
+                    const std::optional<Vec3>& axis) {
+  wall.for_each_contact([&](const WallContact& contact) {
+    const double weight =
+        axis ? norm_squared(across(pose.to_lab(contact.point) - reference, *axis)) : 1;
+    sum.stiffness.add(weight * contact.force.scalar);
+    sum.damping.add(weight * contact.torque.scalar);
+  });
+}
+
 std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_count) {
   struct Push {
     Vec3 force;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "contact/contact_block.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
@@ -16,32 +17,49 @@ double cutting_efficiency(double sine) {
   return 3 * sine <= cosine ? 2 * sine * cosine - 3 * sine * sine : cosine * cosine / 3;
 }
 
+/// The rates at which a contact wears volume away, for a coefficient of 1.
+double erosion(const WallContact& contact, const Vec3& velocity, const Triangle& triangle) {
+  const double speed = norm(velocity);
+  if (dot(velocity, contact.normal) >= 0 || speed == 0) return 0;
+  const double efficiency = cutting_efficiency(std::abs(dot(velocity, triangle.normal())) / speed);
+  return 2 * efficiency * speed * norm(contact.force.vector);
+}
+
+double abrasion(const WallContact& contact, const Vec3& velocity, const Particles& particles,
+                const Rotation& to_body) {
+  const Vec3 rim_spin = lever_arm(particles.sphere[contact.particle].radius, contact.overlap) *
+                        to_body(particles.spin[contact.particle].omega);
+  const Vec3 slip = across(velocity, contact.normal) - cross(rim_spin, contact.normal);
+  return std::max(0.0, dot(to_body(contact.force.vector), contact.normal)) * norm(slip);
+}
+
 }  // namespace
 
-void FinnieWear::prepare(const Materials& materials, int wall_type) {
+void Wear::prepare(const Materials& materials, int wall_type) {
   coefficients_.assign(1, 0);
   for (int type = 1; type <= materials.type_count(); ++type) {
-    coefficients_.push_back(MaterialPair{materials, type, wall_type}.coefficient("k_finnie"));
+    const MaterialPair pair{materials, type, wall_type};
+    coefficients_.push_back(
+        settings_.law == WearSettings::Law::finnie
+            ? pair.coefficient("k_finnie")
+            : pair.coefficient("k_archard") /
+                  materials.of_type("hardness", wall_type, Materials::Must::be_positive));
   }
 }
 
-void FinnieWear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles,
-                     double dt) {
+void Wear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles,
+               double dt) {
   const Rotation to_body = surface.pose().rotation.inverse();
 
   wall.for_each_contact([&](const WallContact& contact) {
     const Vec3 velocity =
         to_body(particles.motion[contact.particle].velocity - contact.surface.velocity);
-    if (dot(velocity, contact.normal) >= 0) return;
     const Triangle& triangle = surface.triangles()[contact.piece];
-    const double speed = norm(velocity);
-    if (speed == 0) return;
-    const double efficiency =
-        cutting_efficiency(std::abs(dot(velocity, triangle.normal())) / speed);
-    const double work = speed * norm(contact.force.vector) * dt;
-    const double coefficient = coefficients_[particles.type(contact.particle)];
-    pending_.push_back(
-        {pending_steps_, contact.piece, 2 * coefficient * efficiency * work / triangle.area()});
+    const double rate = settings_.law == WearSettings::Law::finnie
+                            ? erosion(contact, velocity, triangle)
+                            : abrasion(contact, velocity, particles, to_body);
+    const double volume = coefficients_[particles.type(contact.particle)] * rate * dt;
+    if (volume > 0) pending_.push_back({pending_steps_, contact.piece, volume / triangle.area()});
   });
   if (++pending_steps_ < steps_between_settlements) return;
   settle(depths_);
@@ -49,7 +67,7 @@ void FinnieWear::add(const Wall& wall, const MeshSurface& surface, const Particl
   pending_steps_ = 0;
 }
 
-void FinnieWear::settle(std::vector<double>& depths) const {
+void Wear::settle(std::vector<double>& depths) const {
   ranks::Mail<Increment> mail(ranks::count());
   for (const Increment& increment : pending_)
     mail[ranks::holder_of(increment.triangle)].push_back(increment);
@@ -60,14 +78,14 @@ void FinnieWear::settle(std::vector<double>& depths) const {
   for (const Increment& increment : own) depths[increment.triangle] += increment.depth;
 }
 
-std::vector<double> FinnieWear::depths() const {
+std::vector<double> Wear::depths() const {
   std::vector<double> depths = depths_;
   settle(depths);
   ranks::add_up_each(std::span(depths));
   return depths;
 }
 
-void FinnieWear::set_depths(std::vector<double> depths) {
+void Wear::set_depths(std::vector<double> depths) {
   depths_ = std::move(depths);
   for (Index triangle = 0; triangle < std::ssize(depths_); ++triangle) {
     if (ranks::holder_of(triangle) != ranks::own()) depths_[triangle] = 0;

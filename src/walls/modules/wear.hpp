@@ -7,10 +7,22 @@
 
 namespace scree {
 
-/// The depth that impacts have worn from each triangle, by Finnie's law of erosion.
-class FinnieWear {
+struct WearSettings {
+  /// Erosion by impacts, or abrasion by sliding.
+  enum class Law : std::uint8_t { finnie, archard };
+
+  Law law = Law::finnie;
+  /// Of the wall, for the mass that it has lost.
+  std::optional<double> density;
+};
+
+/// The depth that particles have worn from each triangle.
+class Wear {
  public:
-  explicit FinnieWear(std::size_t triangle_count) : depths_(triangle_count) {}
+  Wear(const WearSettings& settings, std::size_t triangle_count)
+      : settings_(settings), depths_(triangle_count) {}
+
+  [[nodiscard]] const WearSettings& settings() const { return settings_; }
 
   void prepare(const Materials& materials, int wall_type);
   /// Adds one step's wear. The particles must still have the velocities that the contacts saw.
@@ -30,6 +42,7 @@ class FinnieWear {
   /// Adds all ranks' pending increments to the triangles that this rank holds.
   void settle(std::vector<double>& depths) const;
 
+  WearSettings settings_;
   /// By particle type.
   std::vector<double> coefficients_;
   /// Zero for the triangles that other ranks hold.

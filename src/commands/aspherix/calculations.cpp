@@ -1,0 +1,233 @@
+#include "commands/aspherix/commands.hpp"
+#include "core/text.hpp"
+#include "insert/meters.hpp"
+#include "io/periodic_print.hpp"
+#include "measure/gauge.hpp"
+#include "measure/statistics.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree::aspherix {
+namespace {
+
+/// `v_name` and `id_name` are known by their bare names.
+std::string result_name(const Word& word) {
+  return is_reference(word.text) ? word.text.substr(word.text.find('_') + 1) : word.text;
+}
+
+std::unique_ptr<Part> over_particles(Session& session, const Arguments& a, const std::string& kind,
+                                     Groups group) {
+  Selection selection{group};
+  if (a.has("region")) selection.region = session.region(a["region"]);
+  std::vector<std::string> names;
+  std::vector<Expression> quantities;
+  for (const Value& word : a.one_of({"quantity", "quantities"}).values) {
+    names.push_back(result_name(word));
+    quantities.push_back(particle_column(session, word).value);
+  }
+  return std::make_unique<Gauge>(names, [&session, kind, selection, quantities]() mutable {
+    std::vector<double> values;
+    for (Expression& quantity : quantities) {
+      quantity.compile();
+      Formula formula = *quantity;
+      values.push_back(
+          statistics_of(formula, session.simulation.particles(), selection).named(kind));
+    }
+    return values;
+  });
+}
+
+std::unique_ptr<Part> over_meshes(Session& session, const Arguments& a, const std::string& kind) {
+  const std::vector<Value>& properties = a.clause("mesh_properties").values;
+  const std::vector<Value> weights =
+      a.has("property_weights") ? a.clause("property_weights").values : std::vector<Value>();
+  for (const Value& word : properties) {
+    if (std::ranges::count(mesh_scalar_names(), word.text) == 0)
+      word.place.fail(unexpected_word(word.text, mesh_scalar_names()));
+  }
+  for (const Value& word : weights) {
+    if (word.text != "area" && word.text != "none")
+      word.place.fail(unexpected_word(word.text, {"area", "none"}));
+    if (weights.size() != 1 && weights.size() != properties.size())
+      word.place.fail("give one weight, or one for each property");
+  }
+  const std::vector<std::string> meshes = texts_of(a.clause("meshes").values);
+  const std::vector<std::string> names = texts_of(properties);
+  return std::make_unique<Gauge>(
+      names, [&session, kind, meshes, names, weighted = texts_of(weights)] {
+        std::vector<double> values;
+        for (std::size_t k = 0; k < names.size(); ++k) {
+          const bool by_area = !weighted.empty() && weighted[k % weighted.size()] == "area";
+          values.push_back(
+              mesh_statistics(session.simulation.parts(), meshes, names[k], by_area).named(kind));
+        }
+        return values;
+      });
+}
+
+/// A gauge that also writes its outputs to a file.
+class LoggedGauge final : public Part, public Observer {
+ public:
+  LoggedGauge(std::unique_ptr<Part> gauge, const Clock& clock, Cadence every, OutputFile file)
+      : gauge_(std::move(gauge)),
+        print_(
+            std::move(every), [this, &clock] { return line(clock); }, nullptr, std::move(file)) {}
+
+  [[nodiscard]] std::vector<double> outputs() const override { return gauge_->outputs(); }
+  [[nodiscard]] std::vector<std::string> output_names() const override {
+    return gauge_->output_names();
+  }
+  void prepare(const Simulation& simulation) override { print_.prepare(simulation); }
+  [[nodiscard]] bool due(Step step) const override { return print_.due(step); }
+  void observe(const Simulation& simulation) override { print_.observe(simulation); }
+
+ private:
+  [[nodiscard]] std::string line(const Clock& clock) const {
+    std::string text = fmt::format("{:.15g}", clock.time());
+    for (const double value : outputs()) text += fmt::format(" {:.15g}", value);
+    return text;
+  }
+
+  std::unique_ptr<Part> gauge_;
+  PeriodicPrint print_;
+};
+
+std::unique_ptr<Part> centre_of_mass(Session& session, const Arguments& a, Groups group) {
+  const Simulation& simulation = session.simulation;
+  auto gauge =
+      std::make_unique<Gauge>(std::vector<std::string>{"x", "y", "z"}, [&simulation, group] {
+        std::vector<double> centre(3);
+        for (int k = 0; k < 3; ++k)
+          centre[k] = mass_weighted_mean(simulation.particles(), {group},
+                                         component(Attribute::x, k), simulation.setup().box);
+        return centre;
+      });
+  if (!a.has("file")) return gauge;
+  return std::make_unique<LoggedGauge>(std::move(gauge), simulation.clock(),
+                                       terminal_cadence(session, a, "write_every_time"),
+                                       open_with_title(session, a["file"], false, "# time x y z"));
+}
+
+std::unique_ptr<Part> mass_flow(Session& session, const Arguments& a, const std::string& id,
+                                Groups group) {
+  const Clause& side = a.one_of({"outward_vector", "point_at_outlet", "point_inside_mesh"});
+  FlowMeterSettings settings{
+      .id = id,
+      .group = group,
+      .side = side.vector(),
+      .side_is_a_point = side.key != "outward_vector",
+      .reversed = a["inside_out"].yes() != (side.key == "point_inside_mesh"),
+      .counts_once = a["count_particles_once"].yes() || side.key == "point_at_outlet",
+      .removes = a["delete_atoms"].yes(),
+      .rate_interval = terminal_cadence(session, a, ""),
+      .net = a["sum_additional_properties_mode"].text == "net"};
+  if (a.one_of({"mesh", "outlet_shape"}).key == "mesh") {
+    settings.mesh = a["mesh"].text;
+    settings.face = session.part<Mesh>(a["mesh"], "a mesh").placed_triangles();
+  } else {
+    settings.face = shape_from(a, "outlet_shape", a.clause("outward_vector").direction());
+  }
+  if (a.has("sum_additional_properties")) {
+    for (const Value& word : a.clause("sum_additional_properties").values)
+      settings.quantities.emplace_back(result_name(word), particle_column(session, word).value);
+  }
+  if (a.has("file"))
+    settings.file =
+        open_with_title(session, a["file"], false, "# time id mass diameter x y z vx vy vz");
+  return make_flow_meter(std::move(settings));
+}
+
+std::vector<Keyword> flow_keywords() {
+  return std::vector<Keyword>{
+             {"mesh <mesh:word>", "A flat mesh that does not move."},
+             {"outward_vector <x:vector>", "The direction that counts, and the normal of a shape."},
+             {"point_at_outlet <x:vector>", "Or a point on the far side."},
+             {"point_inside_mesh <x:vector>", "Or one on the near side."},
+             {"inside_out <on:switch>", "Counts the other direction.", "no"},
+             {"count_particles_once <on:switch>", "However often they cross.", "yes"},
+             {"delete_atoms <on:switch>", "Removes what it counts.", "no"},
+             group_keyword(),
+             {"file <file:word>", "Gets a line for each particle."},
+             {"sum_additional_properties <properties:list>",
+              "Further results: sums over the particles."},
+             {"sum_additional_properties_mode <mode:out|net>",
+              "With `net`, less those that cross back.", "out"}} +
+         shape_keywords("outlet_shape");
+}
+
+}  // namespace
+
+void add_calculation_commands(Session& session) {
+  constexpr Forces unaffected = Forces::do_not_depend_on_it;
+  const Keyword final_update{"final_update <on:switch>",
+                             "Has no effect: results are worked out when they are read."};
+  add_part(
+      session,
+      {"calculate <kind:average|sum|minimum|maximum>",
+       "Over particles, or over the triangles of meshes. Results: one for each quantity, by its "
+       "name.",
+       {{"quantity <quantity:word>", "An attribute, `v_name` or `id_name`."},
+        {"quantities <quantities:list>", "Several."},
+        {"region <region:word>", "Only in this region."},
+        group_keyword(),
+        {"meshes all", "Over all meshes."},
+        {"meshes <meshes:list>", "Or over these."},
+        {"mesh_properties <properties:list>", "Any of " + join(mesh_scalar_names(), ", ") + "."},
+        {"property_weights <weights:list>", "`area` or `none`."},
+        final_update},
+       unaffected,
+       [&session](const Arguments& a, const std::string&, Groups group) {
+         return a.has("meshes") ? over_meshes(session, a, a["kind"].text)
+                                : over_particles(session, a, a["kind"].text, group);
+       }});
+  add_part(session, {"calculate center_of_mass",
+                     "Results: `x`, `y`, `z`.",
+                     {group_keyword(),
+                      {"file <file:word>", "Gets them at intervals."},
+                      {"write_every_time <time:positive>", "By default the terminal's interval."},
+                      final_update},
+                     unaffected,
+                     [&session](const Arguments& a, const std::string&, Groups group) {
+                       return centre_of_mass(session, a, group);
+                     }});
+  add_part(session, {"calculate massflow",
+                     "Counts the centres that cross a face. Results: `mass`, `count`, and over the "
+                     "terminal's last interval `mass_rate`, `count_rate`.",
+                     flow_keywords(), unaffected,
+                     [&session](const Arguments& a, const std::string& id, Groups group) {
+                       return mass_flow(session, a, id, group);
+                     }});
+  for (const std::string kind : {"time", "distance"}) {
+    add_part(
+        session,
+        {"calculate residence_" + kind,
+         "Results: the particles' mean " + kind + " in the box, and then in each region.",
+         {group_keyword(),
+          {"regions <regions:list>", "The regions."},
+          {"check_every_time <time:positive>", "By default the terminal's interval."}},
+         unaffected,
+         [&session, kind](const Arguments& a, const std::string& id, Groups group) {
+           ResidenceSettings settings{
+               id, group, {}, terminal_cadence(session, a, "check_every_time"), kind == "distance"};
+           for (const Value& name :
+                a.has("regions") ? a.clause("regions").values : std::vector<Value>())
+             settings.regions.push_back(session.region(name));
+           return make_residence_meter(std::move(settings), session.simulation.particles());
+         }});
+  }
+  for (const std::string kind : {"particle", "wall"}) {
+    add_part(
+        session,
+        {"calculate " + kind + "_contact_network",
+         "Counts these contacts. Results: `contacts`, `stuck`, `sliding`, and the mean "
+         "`mobilised`.",
+         {{"properties <properties:list>", "Has no effect: `output_settings` writes them all."}},
+         unaffected,
+         [&session, kind](const Arguments&, const std::string&, Groups) {
+           return std::make_unique<Gauge>(FrictionCensus::names(), [&session, kind] {
+             return session.simulation.friction_census(kind != "wall", kind == "wall").values();
+           });
+         }});
+  }
+}
+
+}  // namespace scree::aspherix

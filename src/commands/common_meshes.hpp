@@ -1,0 +1,19 @@
+#pragma once
+
+#include "commands/common.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+
+/// Reads the keyword `file`, and applies the keywords that transform it in their order.
+std::vector<Triangle> read_triangles(Session& session, const Arguments& a);
+
+/// What both dialects spell alike: all of a servo but its centre, its top speed, and the axis's
+/// form.
+std::vector<Keyword> servo_control_keywords();
+ServoSettings servo_control_from(Session& session, const Arguments& a);
+
+std::vector<Keyword> servo_change_keywords();
+void modify_servo(Session& session, const Word& id, const Arguments& a);
+
+}  // namespace scree

@@ -1,0 +1,37 @@
+#include "insert/group_keeper.hpp"
+
+#include "core/state.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+
+bool GroupKeeper::update(Particles& particles) {
+  settings_.criterion.refresh();
+  bool changed = false;
+  for (Index i = 0; i < particles.size(); ++i) {
+    const bool was_member = particles.in(i, settings_.group);
+    if (was_member ==
+        ((was_member && settings_.accumulates) || settings_.criterion.holds_for(particles, i)))
+      continue;
+    particles.groups[i] ^= settings_.group;
+    changed = true;
+  }
+  return ranks::any(changed);
+}
+
+Edit GroupKeeper::begin_run(const Scene& /*scene*/) {
+  settings_.every.refresh();
+  return Edit::none;
+}
+
+Edit GroupKeeper::edit(const Scene& scene) {
+  return settings_.every.is_due(scene.clock.step) && update(scene.particles) ? Edit::change
+                                                                             : Edit::none;
+}
+
+void GroupKeeper::save(State& state) const {
+  state.put_integer("group", static_cast<std::int64_t>(settings_.group));
+}
+
+}  // namespace scree

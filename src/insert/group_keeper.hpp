@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/cadence.hpp"
+#include "insert/editor.hpp"
+#include "particles/criterion.hpp"
+
+namespace scree {
+
+/// Keeps a group's members in step with a criterion.
+class GroupKeeper final : public Editor {
+ public:
+  struct Settings {
+    Groups group;
+    Criterion criterion;
+    Cadence every;
+    /// Members stay, even if they no longer meet it.
+    bool accumulates = false;
+  };
+
+  explicit GroupKeeper(Settings settings) : settings_(std::move(settings)) {}
+
+  /// Whether the group has its members from a restart file.
+  [[nodiscard]] bool is_restored() const { return restored_; }
+  /// Returns whether any particle has joined or left.
+  bool update(Particles& particles);
+
+  Edit begin_run(const Scene& scene) override;
+  Edit edit(const Scene& scene) override;
+
+  void save(State& state) const override;
+  void load(const State& /*state*/) override { restored_ = true; }
+
+ private:
+  Settings settings_;
+  bool restored_ = false;
+};
+
+}  // namespace scree

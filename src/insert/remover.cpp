@@ -1,0 +1,93 @@
+#include "insert/remover.hpp"
+
+#include "core/random.hpp"
+#include "core/state.hpp"
+#include "parallel/exact_sum.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+
+namespace {
+
+std::vector<Index> chosen_by(Criterion& criterion, const Particles& particles) {
+  criterion.refresh();
+  std::vector<Index> chosen;
+  for (Index i = 0; i < particles.size(); ++i) {
+    if (criterion.holds_for(particles, i)) chosen.push_back(i);
+  }
+  return chosen;
+}
+
+double mass_of(const std::vector<Index>& indices, const Particles& particles) {
+  ExactSum mass;
+  for (const Index i : indices) mass.add(particles.mass[i]);
+  return ranks::merged(mass).value();
+}
+
+std::int64_t remove_all(const std::vector<Index>& indices, Particles& particles) {
+  for (const Index i : indices) particles.remove(i);
+  return ranks::sum(std::ssize(indices));
+}
+
+class Remover final : public Editor {
+ public:
+  explicit Remover(RemovalSettings settings) : settings_(std::move(settings)) {}
+
+  Edit begin_run(const Scene& /*scene*/) override {
+    settings_.every.refresh();
+    return Edit::none;
+  }
+
+  Edit edit(const Scene& scene) override {
+    if (!settings_.every.is_due(scene.clock.step)) return Edit::none;
+    std::vector<Index> chosen = chosen_by(settings_.criterion, scene.particles);
+    if (settings_.mass_rate) thin_out(chosen, scene, *settings_.mass_rate);
+    const double mass = mass_of(chosen, scene.particles);
+    const std::int64_t count = remove_all(chosen, scene.particles);
+    totals_.mass += mass;
+    totals_.owed -= mass;
+    totals_.count += static_cast<double>(count);
+    return count > 0 ? Edit::removal : Edit::none;
+  }
+
+  [[nodiscard]] std::vector<double> outputs() const override {
+    return {totals_.count, totals_.mass};
+  }
+  void save(State& state) const override { state.put("count_mass_owed", totals_); }
+  void load(const State& state) override { totals_ = state.get<Totals>("count_mass_owed"); }
+
+ private:
+  /// What one draw takes too much or too little is made up by the next. An empty region owes
+  /// nothing.
+  void thin_out(std::vector<Index>& chosen, const Scene& scene, double rate) {
+    const double available = mass_of(chosen, scene.particles);
+    totals_.owed += rate * static_cast<double>(settings_.every.steps()) * scene.clock.dt;
+    totals_.owed = std::min({totals_.owed, available, settings_.total_mass - totals_.mass});
+    std::erase_if(chosen, [&](Index i) {
+      Random random(settings_.seed, Random::Use::removal, scene.clock.step, scene.particles.id[i]);
+      return random.uniform() * available > totals_.owed;
+    });
+  }
+
+  struct Totals {
+    double count = 0;
+    double mass = 0;
+    double owed = 0;
+  };
+
+  RemovalSettings settings_;
+  Totals totals_;
+};
+
+}  // namespace
+
+std::unique_ptr<Editor> make_remover(RemovalSettings settings) {
+  return std::make_unique<Remover>(std::move(settings));
+}
+
+std::int64_t remove_particles(Particles& particles, Criterion criterion) {
+  return remove_all(chosen_by(criterion, particles), particles);
+}
+
+}  // namespace scree

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/cadence.hpp"
+#include "insert/editor.hpp"
+#include "particles/criterion.hpp"
+
+namespace scree {
+
+struct RemovalSettings {
+  Criterion criterion;
+  Cadence every;
+  /// With one, particles are drawn at random so that this much mass goes in unit time, on average.
+  std::optional<double> mass_rate;
+  double total_mass = infinity;
+  std::int64_t seed = 1;
+};
+
+/// Its outputs are the number and the mass removed.
+std::unique_ptr<Editor> make_remover(RemovalSettings settings);
+
+/// Returns how many went, from all ranks.
+std::int64_t remove_particles(Particles& particles, Criterion criterion);
+
+}  // namespace scree

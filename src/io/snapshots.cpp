@@ -1,0 +1,68 @@
+#include "io/snapshots.hpp"
+
+#include <filesystem>
+
+#include "simulation/simulation.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+
+namespace fs = std::filesystem;
+
+void Snapshots::prepare(const Simulation& simulation) {
+  settings_.every.refresh();
+  blocks_.clear();
+  const auto add = [&](const std::string& name, std::optional<DumpSettings> block, auto make) {
+    if (!block) return;
+    // All of one block's frames share a folder, beside the multi-block files.
+    const fs::path path = settings_.path;
+    block->path = path.parent_path() / name / path.filename().replace_extension(".vtp");
+    block->stands_alone = false;
+    blocks_.emplace_back(name, make(std::move(*block))).second->prepare(simulation);
+  };
+  add("Particles", settings_.particles, make_particle_vtk_dump);
+  for (const Named<Mesh>& mesh : simulation.parts().all<Mesh>()) {
+    std::optional<DumpSettings> block = settings_.meshes;
+    if (!block || (!block->meshes.empty() && std::ranges::count(block->meshes, mesh.id) == 0))
+      continue;
+    block->meshes = {mesh.id};
+    add("Mesh_" + mesh.id, block, make_mesh_vtk_dump);
+  }
+  for (const std::string& id : settings_.meshes.value_or(DumpSettings{}).meshes)
+    std::ignore = simulation.parts().get<Mesh>(id, "a mesh");
+  add("ParticleContacts", settings_.pair_contacts, make_contact_dump);
+  add("WallContacts", settings_.wall_contacts, make_contact_dump);
+}
+
+void Snapshots::begin_run(const Simulation& simulation) {
+  if (due(simulation.clock().step) && last_written_ != simulation.clock().step) observe(simulation);
+}
+
+void Snapshots::observe(const Simulation& simulation) {
+  last_written_ = simulation.clock().step;
+  std::string text =
+      "<?xml version=\"1.0\"?>\n<VTKFile type=\"vtkMultiBlockDataSet\" "
+      "version=\"1.0\">\n<vtkMultiBlockDataSet>\n";
+  for (std::size_t k = 0; k < blocks_.size(); ++k) {
+    const auto& [name, dump] = blocks_[k];
+    dump->observe(simulation);
+    const fs::path file = path_at_step(dump->settings().path, last_written_);
+    text += fmt::format("<DataSet index=\"{0}\" name=\"{1}\" file=\"{1}/{2}\"/>\n", k, name,
+                        escaped_for_xml(file.filename()));
+  }
+  const fs::path path = path_at_step(settings_.path, last_written_);
+  write_whole_file(path, text + "</vtkMultiBlockDataSet>\n</VTKFile>\n");
+  index_.add(path.parent_path() / "aspherix_simulation.pvd", path, simulation.clock().time());
+}
+
+void Snapshots::save(State& state) const {
+  index_.save(state);
+  state.put_integer("last_written", last_written_);
+}
+
+void Snapshots::load(const State& state) {
+  index_.load(state);
+  last_written_ = state.integer("last_written");
+}
+
+}  // namespace scree

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/cadence.hpp"
+#include "core/part.hpp"
+#include "io/dump.hpp"
+#include "io/series_index.hpp"
+
+namespace scree {
+
+/// Particles, meshes and contacts together: a multi-block file for each time, and an index of them.
+class Snapshots final : public Part, public Observer {
+ public:
+  struct Settings {
+    /// It ends in `.vtm`, and has a `*` for the step.
+    std::string path;
+    Cadence every;
+    /// Of the blocks, each without its path. One for meshes gives a block for each mesh.
+    std::optional<DumpSettings> particles;
+    std::optional<DumpSettings> meshes;
+    std::optional<DumpSettings> pair_contacts;
+    std::optional<DumpSettings> wall_contacts;
+  };
+
+  explicit Snapshots(Settings settings) : settings_(std::move(settings)) {}
+
+  void prepare(const Simulation& simulation) override;
+  void begin_run(const Simulation& simulation) override;
+  [[nodiscard]] bool due(Step step) const override { return settings_.every.is_due(step); }
+  void observe(const Simulation& simulation) override;
+
+  void save(State& state) const override;
+  void load(const State& state) override;
+
+ private:
+  Settings settings_;
+  std::vector<std::pair<std::string, std::unique_ptr<Dump>>> blocks_;
+  SeriesIndex index_;
+  Step last_written_ = -1;
+};
+
+}  // namespace scree

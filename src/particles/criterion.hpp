@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/formula.hpp"
+#include "core/range.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// What a particle must satisfy to be chosen: all tests, and all formulas.
+struct Criterion {
+  std::vector<std::function<bool(const Particles&, Index)>> tests;
+  std::vector<Expression> formulas;
+
+  /// Call on all ranks before each round of `holds_for`.
+  void refresh();
+  [[nodiscard]] bool holds_for(const Particles& particles, Index i) const;
+};
+
+}  // namespace scree

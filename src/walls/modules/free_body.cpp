@@ -1,0 +1,140 @@
+#include "walls/modules/free_body.hpp"
+
+#include <algorithm>
+
+namespace scree {
+
+namespace {
+
+using Matrix = std::array<Vec3, 3>;
+
+double determinant(const Matrix& m) { return dot(m[0], cross(m[1], m[2])); }
+
+/// Cramer's rule, for a symmetric matrix.
+Vec3 solve(const Matrix& m, const Vec3& b) {
+  return Vec3{determinant({b, m[1], m[2]}), determinant({m[0], b, m[2]}),
+              determinant({m[0], m[1], b})} /
+         determinant(m);
+}
+
+Matrix tensor_of(const FreeBodySettings& settings) {
+  const auto [xx, yy, zz] = settings.inertia;
+  const auto [xy, xz, yz] = settings.inertia_products;
+  return {{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}}};
+}
+
+Vec3 confined(const Vec3& v, const std::optional<Vec3>& axis, const Vec3& free) {
+  if (axis) return dot(v, *axis) * *axis;
+  return {free.x * v.x, free.y * v.y, free.z * v.z};
+}
+
+/// The axis times the angle, which is at most half a turn.
+Vec3 turn_of(const Rotation& rotation) {
+  const double angle = 2 * std::atan2(norm(rotation.v), std::abs(rotation.w));
+  return std::copysign(angle, rotation.w) * unit_or_zero(rotation.v);
+}
+
+}  // namespace
+
+FreeBody::FreeBody(FreeBodySettings settings)
+    : settings_(std::move(settings)),
+      velocity_(settings_.velocity),
+      angular_momentum_(settings_.angular_momentum) {
+  const Matrix m = tensor_of(settings_);
+  if (m[0].x <= 0 || m[0].x * m[1].y <= m[0].y * m[0].y || determinant(m) <= 0) {
+    throw Error("no body has this moment of inertia: it must be positive about every axis");
+  }
+  // A locked component rules out any motion along an axis that has it.
+  for (int k = 0; k < 3; ++k) {
+    if (settings_.movement_axis && settings_.may_move[k] == 0 &&
+        (*settings_.movement_axis)[k] != 0) {
+      throw Error("the axis of movement has a component that the flags lock");
+    }
+    if (settings_.rotation_axis && settings_.may_turn[k] == 0 &&
+        (*settings_.rotation_axis)[k] != 0) {
+      throw Error("the axis of rotation has a component that the flags lock");
+    }
+  }
+}
+
+void FreeBody::prepare() {
+  for (Expression& component : settings_.force) component.compile();
+}
+
+Vec3 FreeBody::inertia_times(const Vec3& in_body) const {
+  const Matrix m = tensor_of(settings_);
+  return {dot(m[0], in_body), dot(m[1], in_body), dot(m[2], in_body)};
+}
+
+Vec3 FreeBody::spin_at(const Rotation& orientation) const {
+  if (const std::optional<Vec3>& axis = settings_.rotation_axis) {
+    return (dot(angular_momentum_, *axis) / dot(*axis, inertia_times(*axis))) * *axis;
+  }
+  // The bearings take up the locked components, so those drop out of the equations.
+  Matrix in_lab;
+  for (int k = 0; k < 3; ++k) {
+    const Vec3 row = orientation(inertia_times(orientation.inverse()(unit_along(k))));
+    in_lab[k] = settings_.may_turn[k] != 0 ? confined(row, {}, settings_.may_turn) : unit_along(k);
+  }
+  return solve(in_lab, angular_momentum_);
+}
+
+void FreeBody::kick(double dt) {
+  velocity_ = confined(velocity_ + (dt / settings_.mass) * load_.force, settings_.movement_axis,
+                       settings_.may_move);
+  if (const double speed = norm(velocity_); speed > settings_.top_speed)
+    velocity_ = (settings_.top_speed / speed) * velocity_;
+  angular_momentum_ =
+      confined(angular_momentum_ + dt * load_.torque, settings_.rotation_axis, settings_.may_turn);
+  const double along = dot(angular_momentum_, settings_.rotation_axis.value_or(Vec3{}));
+  if ((along > 0 && angle_ >= settings_.greatest_angle) ||
+      (along < 0 && angle_ <= settings_.least_angle))
+    angular_momentum_ = {};
+}
+
+void FreeBody::advance(RigidBody& body, double dt) {
+  kick(dt / 2);
+  Vec3 spin = spin_at(body.pose.rotation);
+  spin =
+      spin_at(Rotation::about(unit_or_zero(spin), norm(spin) * dt / 2).after(body.pose.rotation));
+  if (const std::optional<Vec3>& axis = settings_.rotation_axis; axis && dt > 0) {
+    const double wanted = angle_ + dt * dot(spin, *axis);
+    const double reached = std::clamp(wanted, settings_.least_angle, settings_.greatest_angle);
+    if (reached != wanted) spin = ((reached - angle_) / dt) * *axis;
+    angle_ = reached;
+  }
+  body.translate(velocity_, dt);
+  body.rotate(unit_or_zero(spin), body.pose.to_lab(centre()), norm(spin), dt);
+}
+
+void FreeBody::respond(const Pose& pose, const Wrench& contacts, const Vec3& gravity, double dt) {
+  auto& [x, y, z] = settings_.force;
+  const Vec3 shift = pose.to_lab(centre()) - centre();
+  const Vec3 turn =
+      settings_.rotation_axis ? angle_ * *settings_.rotation_axis : turn_of(pose.rotation);
+  const FreeBodySettings::Suspension& linear = settings_.translation;
+  const FreeBodySettings::Suspension& angular = settings_.rotation;
+  load_.force = contacts.force + Vec3{x->value(), y->value(), z->value()} +
+                settings_.mass * gravity - linear.stiffness * shift - linear.damping * velocity_;
+  load_.torque =
+      contacts.torque - angular.stiffness * turn - angular.damping * spin_at(pose.rotation);
+  kick(dt / 2);
+}
+
+void FreeBody::save(State& state) const {
+  state.put("centre", settings_.centre);
+  state.put("velocity", velocity_);
+  state.put("angular_momentum", angular_momentum_);
+  state.put("angle", angle_);
+  state.put("force_torque", load_);
+}
+
+void FreeBody::load(const State& state) {
+  settings_.centre = state.get<Vec3>("centre");
+  velocity_ = state.get<Vec3>("velocity");
+  angular_momentum_ = state.get<Vec3>("angular_momentum");
+  angle_ = state.get("angle");
+  load_ = state.get<Wrench>("force_torque");
+}
+
+}  // namespace scree
