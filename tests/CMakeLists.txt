@@ -15,3 +15,7 @@ set_source_files_properties(support/job.cpp PROPERTIES COMPILE_DEFINITIONS
 # Tests run side by side, so waiting threads must not spin.
 gtest_discover_tests(scree_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+add_test(NAME Verification.QuickCasesMeetTheirClosedForms
+         COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --program $<TARGET_FILE:scree>)
+set_tests_properties(Verification.QuickCasesMeetTheirClosedForms PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)

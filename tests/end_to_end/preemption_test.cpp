@@ -140,6 +140,46 @@ TEST_F(Preemption, OutputFromAfterTheCheckpointIsNotDoubled) {
   expect_output(expected);
 }
 
+TEST_F(Preemption, TheKeywordDialectResumesAfterEveryCommandAndStep) {
+  const Files expected = output_when_never_stopped("loop.asx");
+  const std::string status = read("simulation_data_aspherix.csv");
+  Outcome outcome{stopped};
+  while (outcome.status == stopped) outcome = scree("loop.asx --resume --walltime 0");
+  ASSERT_EQ(outcome.status, 0) << outcome.output;
+  expect_output(expected);
+  EXPECT_EQ(read("simulation_data_aspherix.csv"), status);
+}
+
+TEST_F(Preemption, KeepsWhatOtherJobsAddToASharedFile) {
+  write("a.in", "print 'start $c' append all.txt \n print 'end $c' append all.txt");
+  advance("a.in -var c A --checkpoint A", 1);
+  ASSERT_EQ(scree("a.in -var c B --checkpoint B -log none").status, 0);
+  ASSERT_EQ(scree("a.in -var c A --checkpoint A --resume").status, 0);
+  EXPECT_EQ(read("all.txt"), "start A\nstart B\nend B\nend A\n");
+}
+
+TEST_F(Preemption, DoesNotCutAFileThatAnotherRunHasRewritten) {
+  advance("loop.in", 10);
+  write("out/log.txt", std::string(10'000, 'x'));
+  EXPECT_THAT(scree("loop.in --resume").output,
+              HasSubstr("'out/log.txt' has been rewritten since the checkpoint"));
+  EXPECT_EQ(fs::file_size("out/log.txt"), 10'000U);
+}
+
+TEST_F(Preemption, PutsBackAFileThatTheScriptRewroteAfterTheCheckpoint) {
+  write("a.in", R"(print "variable k equal 1" file k.inc
+                   include k.inc
+                   print "k is $k" append all.txt
+                   print "variable k equal 22" file k.inc
+                   include last.inc)");
+  advance("a.in", 1);
+  ASSERT_EQ(scree("a.in --resume").status, 1);
+  write("last.inc", "");
+  EXPECT_THAT(scree("a.in --resume").output,
+              HasSubstr("has been moved to 'a.in.checkpoint.files.cut'"));
+  EXPECT_EQ(read("all.txt"), "k is 1\n");
+}
+
 TEST_F(Preemption, AFullDiskLeavesThePreviousCheckpoint) {
   const Files expected = output_when_never_stopped("loop.in");
   advance("loop.in", 58);
@@ -211,6 +251,7 @@ TEST_F(Preemption, TakesTimesAsASchedulerWritesThem) {
   for (const char* time : {"soon", "1:", "-5", "1:2:3:4"})
     EXPECT_EQ(scree(fmt::format("a.in --walltime {}", time)).status, 2) << time;
   EXPECT_EQ(scree("--walltime 00:00:00 --checkpoint sub/c.h5 < a.in").status, stopped);
+  EXPECT_THAT(scree("a.in --checkpoint sub").output, HasSubstr("which is a folder"));
   EXPECT_THAT(scree("a.in --checkpoint sub/c.h5").output,
               HasSubstr("--resume would go on from 'sub/c.h5'"));
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 #include "support/sandbox.hpp"
@@ -61,6 +62,20 @@ TEST_F(Program, TheExampleReachesItsLoad) {
   EXPECT_NEAR(std::stod(outcome.output.substr(outcome.output.find(label) + label.size())), 100, 1);
 }
 
+TEST_F(Program, TheShearedLayerHoldsItsLoad) {
+  copy_in("examples/stick_slip");
+  const Outcome outcome = scree("layer.asx -var time 0.12");
+  ASSERT_EQ(outcome.status, 0) << outcome.output;
+  const std::string trace = read("force_0.7.txt");
+  std::istringstream last(trace.substr(trace.rfind("\n0.12 ")));
+  double time = 0;
+  double pull = 0;
+  double load = 0;
+  last >> time >> pull >> load;
+  EXPECT_NEAR(pull, 0.2, 0.1);
+  EXPECT_NEAR(load, 2, 0.02);
+}
+
 /// A line `# expect NAME VALUE TOLERANCE [with VARIABLE VALUE ...]` is held against `RESULT NAME`.
 class Verification : public Sandbox, public testing::WithParamInterface<const char*> {
  protected:
@@ -85,7 +100,7 @@ class Verification : public Sandbox, public testing::WithParamInterface<const ch
 
 TEST_P(Verification, MeetsItsClosedForm) {
   copy_in("input/verification");
-  const std::string deck = std::string(GetParam()) + ".in";
+  const std::string deck = GetParam();
   std::istringstream lines(read(deck));
   int checked = 0;
   for (std::string line; std::getline(lines, line);) {
@@ -96,8 +111,13 @@ TEST_P(Verification, MeetsItsClosedForm) {
   EXPECT_GT(checked, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Decks, Verification, testing::Values("servo", "force_pulse", "resonance"),
-                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Decks, Verification,
+                         testing::Values("servo.in", "servo.asx", "force_pulse.in", "resonance.in",
+                                         "friction_oscillator.in", "slip_compliance.in",
+                                         "suspension.asx"),
+                         [](const auto& test) {
+                           return std::regex_replace(test.param, std::regex("\\."), "_");
+                         });
 
 TEST_F(Program, AFolderUsesOnlyThoseBelowIt) {
   const std::vector<std::string> order{"core",       "geometry", "particles", "parallel", "search",

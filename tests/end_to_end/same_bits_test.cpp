@@ -1,5 +1,7 @@
 #include <csignal>
+#include <iterator>
 #include <map>
+#include <span>
 #include <sstream>
 
 #include "io/restart_file.hpp"
@@ -47,7 +49,7 @@ std::vector<std::string> decks() {
   std::vector<std::string> names;
   for (const fs::directory_entry& file :
        fs::directory_iterator(in_project("tests/data/same_bits"))) {
-    if (file.path().extension() == ".in") names.push_back(file.path().stem());
+    if (file.path().extension() != ".inc") names.push_back(file.path().filename());
   }
   std::ranges::sort(names);
   return names;
@@ -68,11 +70,7 @@ class Decks : public Sandbox {
   static std::size_t wall_contacts(const State& state, const std::string& wall) {
     return state.child("parts").child(wall).child("contacts").tables.at("particle_triangle").rows();
   }
-};
 
-/// Runs every deck in every way. A feature joins by a line in a deck, or by a new deck.
-class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std::string, Way>> {
- protected:
   /// Thermo lines, dumps and the final restart file, by name.
   using Results = std::map<std::string, std::string>;
 
@@ -87,11 +85,11 @@ class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std
     }
   }
 
-  static Results results_of(const std::vector<Leg>& legs) {
+  static Results results_of(const std::string& deck, const std::vector<Leg>& legs) {
     fs::remove_all("out");
     Results results;
     for (const auto& [flags, machine, cue] : legs) {
-      Job job(fmt::format("{}.in {}", std::get<0>(GetParam()), flags), machine);
+      Job job(fmt::format("{} {}", deck, flags), machine);
       if (!cue.empty()) {
         job.wait_for_output(cue);
         job.signal(SIGUSR1);
@@ -100,8 +98,9 @@ class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std
       EXPECT_EQ(outcome.status, cue.empty() ? 0 : 75) << outcome.output;
       take_thermo_lines(outcome.output, results);
     }
-    for (const fs::directory_entry& file : fs::directory_iterator("out"))
-      results[file.path()] = read(file.path());
+    for (const fs::directory_entry& file : fs::recursive_directory_iterator("out")) {
+      if (file.is_regular_file()) results[file.path()] = read(file.path());
+    }
     State state = read_restart_file("end.restart");
     // Some runs change the skin on purpose, and the check's third output is measured in skins.
     state.children["setup"].tables.erase("skin");
@@ -112,21 +111,69 @@ class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std
     results["restart file"] = read("end.restart");
     return results;
   }
+
+  static void expect_same(const Results& expected, Results actual) {
+    ASSERT_GE(expected.size(), 22U);
+    for (const auto& [name, bytes] : expected)
+      EXPECT_TRUE(actual[name] == bytes) << name << " differs";
+  }
 };
 
+/// Runs every deck in every way. A feature joins by a line in a deck, or by a new deck.
+class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std::string, Way>> {};
+
 TEST_P(SameBits, AsOnOneThread) {
-  const Results expected = results_of({Leg{}});
-  Results actual = results_of(std::get<1>(GetParam()).legs);
-  ASSERT_GE(expected.size(), 22U);
-  for (const auto& [name, bytes] : expected)
-    EXPECT_TRUE(actual[name] == bytes) << name << " differs";
+  const auto& [deck, way] = GetParam();
+  const Results expected = results_of(deck, {Leg{}});
+  expect_same(expected, results_of(deck, way.legs));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, SameBits,
                          testing::Combine(testing::ValuesIn(decks()), testing::ValuesIn(ways())),
                          [](const auto& test) {
-                           return std::get<0>(test.param) + '_' + std::get<1>(test.param).name;
+                           std::string deck = std::get<0>(test.param);
+                           std::ranges::replace(deck, '.', '_');
+                           return deck + '_' + std::get<1>(test.param).name;
                          });
+
+TEST_F(Decks, BothDialectsGiveTheSameBitsAcrossRanksAndARestart) {
+  Results expected = results_of("triaxial.in", {Leg{}});
+  // It names the commands.
+  expected.erase("restart file");
+  expect_same(expected,
+              results_of("triaxial.asx", {{"-var to 1777 -var save half.restart", {.ranks = 3}},
+                                          {"-var from 1777", {.ranks = 2}}}));
+}
+
+/// The modulus, the time step, the cell pressure, the top speed, and the steps.
+class StiffnessServos : public Decks, public testing::WithParamInterface<std::array<double, 5>> {};
+
+TEST_P(StiffnessServos, SixAtOnceReachTheirStressWithoutRinging) {
+  const auto [young, dt, cell, speed, steps] = GetParam();
+  write("output.inc", "undump contacts \n thermo 20");
+  const Outcome outcome = scree(fmt::format(
+      "triaxial.in -var shears 1e9 -var young {} -var dt {} -var cell {} -var speed {} -var to {}",
+      young, dt, cell, speed, steps));
+  Results lines;
+  take_thermo_lines(outcome.output, lines);
+  ASSERT_EQ(lines.size(), steps / 20 + 1) << outcome.output;
+  bool settled = false;
+  for (int step = 0; step <= steps; step += 20) {
+    std::istringstream line(lines[fmt::format("thermo {}", step)]);
+    const std::vector<double> row(std::istream_iterator<double>(line), {});
+    const auto [least, most] = std::ranges::minmax(std::span(row).subspan(4, 6));
+    const bool within = least > 0.99 * cell && most < 1.01 * cell;
+    ASSERT_TRUE(within || !settled) << "it leaves the band again at step " << step;
+    ASSERT_LT(most, 1.02 * cell) << "at step " << step;
+    settled = within;
+  }
+  EXPECT_TRUE(settled);
+}
+
+INSTANTIATE_TEST_SUITE_P(Beds, StiffnessServos,
+                         testing::Values(std::array{5e6, 1e-5, 2e4, 1.0, 2000.0},
+                                         std::array{1e9, 1e-6, 1e6, 1.0, 8000.0},
+                                         std::array{7e10, 2e-7, 1e7, 1.0, 20000.0}));
 
 TEST_F(Decks, TheMixerExercisesWhatItShould) {
   const State state = final_state("mixer.in");

@@ -32,7 +32,7 @@ std::unique_ptr<Part> make_template(Session& session, const Arguments& a, Groups
 std::vector<Mixture::Kind> normal_bins(const Arguments& a, const NewParticle& mean) {
   const Clause& spread = a.one_of({"standard_deviation", "standard_deviation_scale"});
   const double deviation =
-      spread.values[0].real() * (spread.key == "standard_deviation" ? 1 : mean.radius);
+      spread.values[0].fraction() * (spread.key == "standard_deviation" ? 1 : mean.radius);
   const std::int64_t bins = a["number_of_bins"].integer();
   if (bins > 1000) a["number_of_bins"].place.fail("there can be at most 1000 bins");
   std::vector<Mixture::Kind> kinds;

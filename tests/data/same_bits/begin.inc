@@ -1,4 +1,4 @@
-# Each *.in here is run in all the ways that must not change a bit. It includes this first, then
+# Each *.in and *.asx here is run in all the ways that must not change a bit. It includes this first, then
 # output.inc and finish.inc, and writes any further dumps into out/ every ${every} steps.
 #
 # It runs from step ${from} to ${to}, in two runs if ${split} lies between them.
