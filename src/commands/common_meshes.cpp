@@ -67,6 +67,8 @@ ServoSettings servo_control_from(Session& session, const Arguments& a) {
                       .follows_stiffness = a["mode"].text == "stiffness"};
   servo.target = target_from(session, a["target_val"], servo);
   if (a["mode"].text == "auto") servo.automatic_ratio = a["ratio"].real();
+  if (a.has("ratio") && !servo.automatic_ratio)
+    session.log.warn("a servo's ratio has no effect without 'mode auto'");
   if (a["ctrlPV"].text == "stress") servo.area = session.global_expression(a["area"]);
   if (a.has("area") && !servo.area) a.clause("area").place.fail("an area is for 'ctrlPV stress'");
   return servo;
@@ -85,7 +87,8 @@ std::vector<Keyword> servo_change_keywords() {
 }
 
 void modify_servo(Session& session, const Word& id, const Arguments& a) {
-  Servo* servo = session.part<Mesh>(id, "a servo wall, the only fix that can be modified").servo();
+  Servo* servo =
+      session.part<Mesh>(id, "the mesh of a servo, which is all that can be modified").servo();
   if (servo == nullptr) id.place.fail("this mesh has no servo");
   std::string changed;
   for (const Clause& clause : a.given) {

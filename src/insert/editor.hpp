@@ -38,6 +38,7 @@ class Editor : public Part {
   virtual void shift_steps(Step /*change*/) {}
   /// The ID of a mesh that must not move while this part is defined, or nothing.
   [[nodiscard]] virtual std::string resting_mesh() const { return {}; }
+  [[nodiscard]] virtual bool will_add() const { return false; }
   /// Of the particles that it may add.
   [[nodiscard]] virtual double smallest_radius() const { return infinity; }
 };

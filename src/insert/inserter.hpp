@@ -8,11 +8,14 @@ namespace scree {
 class Inserter : public Editor {
  public:
   explicit Inserter(InsertionSettings settings)
-      : settings_(std::move(settings)), next_step_(settings_.first_step) {}
+      : settings_(std::move(settings)), next_step_(settings_.first_step) {
+    settings_.every.refresh();
+  }
 
   Edit begin_run(const Scene& scene) override;
   Edit edit(const Scene& scene) override;
   void shift_steps(Step change) override { next_step_ += change; }
+  [[nodiscard]] bool will_add() const override { return interval() > 0 || events_ == 0; }
   [[nodiscard]] double smallest_radius() const final {
     return settings_.mixture.kinds().back().particle.radius;
   }
@@ -36,6 +39,9 @@ class Inserter : public Editor {
 
   [[nodiscard]] const InsertionSettings& settings() const { return settings_; }
   [[nodiscard]] Demand demand_at(const InsertionRate& rate, double dt) const;
+  [[nodiscard]] bool has_reached(const InsertionRate& rate) const {
+    return static_cast<double>(inserted_) >= rate.total_particles;
+  }
   /// What a region lacks of a target.
   [[nodiscard]] Demand shortfall(const Scene& scene, const Region& region,
                                  const PackTarget& target) const;

@@ -48,6 +48,8 @@ class RegionFeed final : public RegionInserter {
   RegionFeed(InsertionSettings settings, Region region, InsertionRate rate)
       : RegionInserter(std::move(settings), std::move(region)), rate_(rate) {}
 
+  [[nodiscard]] bool will_add() const override { return !has_reached(rate_); }
+
  private:
   [[nodiscard]] Demand demand(const Scene& scene) override {
     return demand_at(rate_, scene.clock.dt);

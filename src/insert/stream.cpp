@@ -58,6 +58,7 @@ class Stream final : public Inserter, public Constraint {
     }
   }
 
+  [[nodiscard]] bool will_add() const override { return !finished_ && !has_reached(rate_); }
   [[nodiscard]] std::string resting_mesh() const override { return face_id_; }
 
   void save(State& state) const override {
@@ -80,7 +81,7 @@ class Stream final : public Inserter, public Constraint {
     const double along_normal = dot(settings().velocity, face_.normal());
     speed_ = std::abs(along_normal);
     if (speed_ <= 1e-9 * norm(settings().velocity))
-      throw Error("'vel' must have a component across the insertion face");
+      throw Error("the velocity must have a component across the insertion face");
     downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
   }
 

@@ -64,6 +64,12 @@ void prepare_meshes(const Cast& cast, const PartList& parts,
                     const Mesh::Surroundings& surroundings) {
   for (const Named<MeshMover>& named : parts.all<MeshMover>()) {
     named([&](const MeshMover& mover) {
+      const auto lists_it = [&](const Named<Mesh>& mesh) {
+        return std::ranges::count(mesh.part->movers(), named.id) > 0;
+      };
+      if (mover.meshes().empty() && std::ranges::none_of(cast.meshes, lists_it))
+        throw Error(
+            "this motion moves nothing: give it 'meshes', or list it in a mesh's 'mesh_modules'");
       for (const std::string& id : mover.meshes()) std::ignore = parts.get<Mesh>(id, "a mesh");
     });
   }
@@ -102,6 +108,7 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
         if (std::ranges::count(walls, wall) > 0) throw Error("a mesh can be in only one wall");
         wall->prepare(*settings, materials, setup.box, particles);
         walls.push_back(wall);
+        for (const auto& [kind, law] : settings->model.laws) laws.insert(law);
         loads.emplace_back(wall);
       }
     });

@@ -25,6 +25,8 @@ struct Cast {
   std::vector<Named<Constraint>> constraints;
   std::vector<Named<BodyForce>> body_forces;
   std::vector<Wall*> walls;
+  /// Of the walls.
+  std::set<std::string> laws;
   /// Walls and body forces together, in script order.
   std::vector<std::variant<Wall*, Named<BodyForce>>> loads;
   Groups frozen = 0;

@@ -42,6 +42,7 @@ Stepper::Stepper(World world)
 
 void Stepper::begin_run(bool forces_are_current, bool resumed) {
   if (!resumed) warn_of_double_integration();
+  warn_of_idle_properties();
   const bool edited = edit_particles(&Editor::begin_run, resumed) != Edit::none;
   particles_.drop_unheld_fields();
   neighbours_.anchors().assign(particles_.size(), {});
@@ -237,6 +238,18 @@ double Stepper::smallest_radius() {
     smallest_radius_ = least;
   }
   return *smallest_radius_;
+}
+
+void Stepper::warn_of_idle_properties() {
+  std::set<std::string> laws = cast_.laws;
+  for (const auto& [kind, law] : world_.setup.pair_model.value_or(ModelSettings{}).laws)
+    laws.insert(law);
+  if (laws.contains("stick_slip")) return;
+  for (const std::string name : {"coefficientStaticFriction", "stickVelocity",
+                                 "slipCompliancePrimary", "slipComplianceSecondary"}) {
+    if (materials_.has(name))
+      world_.log.warn_once(name, name + " has no effect without 'tangential stick_slip'");
+  }
 }
 
 void Stepper::warn_of_double_integration() {

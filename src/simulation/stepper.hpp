@@ -70,6 +70,7 @@ class Stepper {
   void let_meshes_respond(const Evaluation& evaluation);
   double smallest_radius();
   void warn_of_double_integration();
+  void warn_of_idle_properties();
 
   World world_;
   Particles& particles_;

@@ -62,7 +62,7 @@ void Mesh::prepare(std::vector<MeshMotion*> motions, const Surroundings& surroun
   }
   surface_.compile_belt();
   if (wear_) wear_->prepare(surroundings.materials, wall_.type());
-  if (free_body_) free_body_->prepare();
+  if (free_body_) free_body_->prepare(surroundings.dt);
   if (!servo_) return;
   servo_->prepare(surface_.triangles(), surroundings.skin, surroundings.dt);
   limits_ = surroundings.box.limits();

@@ -108,7 +108,7 @@ TEST_P(StickSlip, CreepsAtAnyComplianceAndWithAnyDirection) {
   };
   EXPECT_TRUE(near(creep(1e-3, 3e-3, "1 0 5"), {1e-3, 6e-3, 0}, 1e-7));
   EXPECT_TRUE(near(creep(1e-3, 0, "1 1 0"), {1.5e-3, 1.5e-3, 0}, 1e-7));
-  EXPECT_TRUE(near(creep(1e-3, 0, "0 0 0"), {1e-3, 2e-3, 0}, 1e-7));
+  EXPECT_TRUE(near(creep(1e-3, -1, "0 0 0"), {1e-3, 2e-3, 0}, 1e-7));
   EXPECT_TRUE(near(creep(1e-3, 3e-3, "0 0 1"), {2e-3, 4e-3, 0}, 1e-7));
   // An explicit scheme would blow up. The sphere is as good as free.
   EXPECT_TRUE(near(creep(1e9, 1e9, "1 0 0"), {0.1, 0.2, 0}, 1e-5));

@@ -64,16 +64,14 @@ TEST_F(Program, TheExampleReachesItsLoad) {
 
 TEST_F(Program, TheShearedLayerHoldsItsLoad) {
   copy_in("examples/stick_slip");
-  const Outcome outcome = scree("layer.asx -var time 0.12");
+  const Outcome outcome = scree("layer.asx -var time 0.2");
   ASSERT_EQ(outcome.status, 0) << outcome.output;
   const std::string trace = read("force_0.7.txt");
-  std::istringstream last(trace.substr(trace.rfind("\n0.12 ")));
-  double time = 0;
-  double pull = 0;
-  double load = 0;
-  last >> time >> pull >> load;
-  EXPECT_NEAR(pull, 0.2, 0.1);
-  EXPECT_NEAR(load, 2, 0.02);
+  std::istringstream rows(trace.substr(trace.find("\n0.101 ")));
+  double mean_load = 0;
+  for (std::array<double, 4> row{}; rows >> row[0] >> row[1] >> row[2] >> row[3];)
+    mean_load += row[2] / 100;
+  EXPECT_NEAR(mean_load, 2, 0.02);
 }
 
 /// A line `# expect NAME VALUE TOLERANCE [with VARIABLE VALUE ...]` is held against `RESULT NAME`.

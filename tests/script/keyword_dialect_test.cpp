@@ -1,3 +1,4 @@
+#include "commands/session.hpp"
 #include "support/keyword_sandbox.hpp"
 
 namespace scree {
@@ -41,6 +42,16 @@ TEST_F(KeywordDialect, SaysWhatIsWrongOrMissing) {
                "m has no result 'fq'; it has fx, fy");
   expect_error("insertion mode pack particle_distribution balls massrate 1",
                "this is not for 'mode pack'");
+  expect_error("primitive_wall material glass type plane normal_axis z offset 0 radius 1",
+               "this is not for 'type plane'");
+  expect_error(
+      "insertion mode pack particle_distribution balls region simulation_domain_region_ "
+      "target_particle_count 1 "
+      "velocity constant (99, 0, 0) \n simulate mode until_settled",
+      "no particles left to wait for");
+  run("material_properties glass coefficientStaticFriction 1 \n simulate time 0");
+  EXPECT_THAT(screen(),
+              HasSubstr("coefficientStaticFriction has no effect without 'tangential stick_slip'"));
   expect_error("while \"1\" do", "this 'while' has no 'done'");
   for (const char* command :
        {"particle_shape fiber", "enable_heat_transfer id a",
@@ -217,9 +228,12 @@ TEST_F(KeywordDialect, ReadsRestartAndDataFiles) {
   add_ball({0, 0, 0}, {1, 0, 0});
   run("simulate time 0.001 \n write_restart r_*.basx");
   reset();
+  run("boundary_conditions x periodic \n simulation_timestep 2e-6");
   run("read file none.basx ignore_missing_file yes \n read file r_*.basx type restart "
-      "reset_timestep yes \n simulate time 0");
+      "reset_timestep yes");
   EXPECT_EQ(value("step + time"), 0);
+  EXPECT_EQ(value("dt"), 2e-6);
+  EXPECT_EQ(session().simulation.setup().box.letters(), "pp ff ff");
   EXPECT_NEAR(value("x[1]"), 0.001, 1e-15);
   write("a.data",
         "title\n1 atoms\n1 atom types\n0 1 xlo xhi\n0 1 ylo yhi\n0 1 zlo zhi\nAtoms\n7 1 0.1 1 0.5 "

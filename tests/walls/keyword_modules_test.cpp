@@ -120,6 +120,16 @@ TEST_F(KeywordModules, AServoExcludesAFreeBody) {
   expect_error(servo("") + free_body("") + plate("press, free"), "both a servo and a 6dof module");
 }
 
+TEST_F(KeywordModules, AModuleThatWouldDoNothingIsNotPassedOver) {
+  expect_error("mesh_module motion id m linear velocity (1, 0, 0) \n simulate time 0",
+               "this motion moves nothing");
+  expect_error(servo("") + plate("press") + "disable_command id press",
+               "is part of the mesh plate");
+  run(servo("ratio 1"));
+  EXPECT_THAT(screen(), HasSubstr("the mesh plate keeps the old module press"));
+  EXPECT_THAT(screen(), HasSubstr("ratio has no effect without 'mode auto'"));
+}
+
 TEST_F(KeywordModules, ChangingAServoNeedsTheOldStyle) {
   expect_error(servo("") + plate("press") + "modify_command id plate servo/target_val 1",
                "need 'old_style yes'");
@@ -170,6 +180,9 @@ TEST_F(KeywordModules, AFreeBodyPrecessesSwingsAndStops) {
   EXPECT_NEAR(angle_with("rotation_axis (0, 0, 1) positive_angle_limit 30"), pi / 6, 1e-12);
   EXPECT_EQ(angle_with("torqueflags (1, 1, 0)"), 0);
   expect_error(free_body("positive_angle_limit 30"), "needs a rotation_axis");
+  expect_error(
+      free_body("suspension k_t 0 c_t 1e6 k_r 0 c_r 0") + plate("free") + "simulate time 0",
+      "too large for this time step");
   expect_error(free_body("suspension k_t 1"), "needs the keyword 'c_t'");
   expect_error(free_body("moment_of_inertia principal (1, 1, 1) off_diagonal (2, 0, 0)"),
                "no body has this moment of inertia");

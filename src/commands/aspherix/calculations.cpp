@@ -37,6 +37,7 @@ std::unique_ptr<Part> over_particles(Session& session, const Arguments& a, const
 }
 
 std::unique_ptr<Part> over_meshes(Session& session, const Arguments& a, const std::string& kind) {
+  refuse(a, "meshes", "region particle_group quantity quantities");
   const std::vector<Value>& properties = a.clause("mesh_properties").values;
   const std::vector<Value> weights =
       a.has("property_weights") ? a.clause("property_weights").values : std::vector<Value>();

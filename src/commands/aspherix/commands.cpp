@@ -66,11 +66,12 @@ void add(Session& session, Command command) {
 }
 
 void add_part(Session& session, PartCommand command) {
-  const auto define = [&session, forces = command.forces,
-                       make = std::move(command.make)](const Arguments& a) {
+  const auto define = [&session, forces = command.forces, make = std::move(command.make),
+                       afterwards = std::move(command.afterwards)](const Arguments& a) {
     const std::string id = id_of(a);
     const Groups group = group_of(session, a);
     session.define_part(id, a.words, a.name, make(a, id, group), group, forces);
+    if (afterwards) afterwards(id);
   };
   const std::vector<Keyword> id{{"id <ID:id>", "The name by which other commands know it."}};
   add(session,
@@ -111,6 +112,14 @@ Cadence output_cadence(const Session& session, const Arguments& a, const char* k
 
 Cadence terminal_cadence(const Session& session, const Arguments& a, const char* keyword) {
   return given_or(session, a, keyword, session.thermo.interval());
+}
+
+void refuse(const Arguments& a, const char* choice, std::string_view keywords) {
+  for (const std::string_view keyword : split_words(keywords)) {
+    if (a.has(keyword))
+      a.clause(keyword).place.fail(
+          fmt::format("this is not for '{}'", text_of(a.clause(choice).words)));
+  }
 }
 
 Keyword unsupported(const std::string& word) { return {word, not_supported}; }

@@ -32,6 +32,8 @@ struct PartCommand {
   Forces forces;
   /// It gets the ID and the `particle_group`.
   std::function<std::unique_ptr<Part>(const Arguments&, const std::string&, Groups)> make;
+  /// Once the part has any state that a restart file holds for it.
+  std::function<void(const std::string& id)> afterwards;
 };
 
 void add_part(Session& session, PartCommand command);
@@ -48,6 +50,9 @@ Cadence cadence_of(const Session& session, double time);
 /// That of a keyword if it is given, and otherwise the output interval, or the terminal's.
 Cadence output_cadence(const Session& session, const Arguments& a, const char* keyword);
 Cadence terminal_cadence(const Session& session, const Arguments& a, const char* keyword);
+
+/// Fails at any of these keywords, which do not go with what was chosen by the keyword `choice`.
+void refuse(const Arguments& a, const char* choice, std::string_view keywords);
 
 Keyword unsupported(const std::string& word);
 std::vector<Keyword> unsupported(std::initializer_list<const char*> words);

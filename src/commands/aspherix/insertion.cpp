@@ -58,13 +58,6 @@ std::vector<Keyword> insertion_keywords() {
          shape_keywords("insertion_shape");
 }
 
-void refuse(const Arguments& a, const char* keywords) {
-  for (const std::string_view keyword : split_words(keywords)) {
-    if (a.has(keyword))
-      a.clause(keyword).place.fail(fmt::format("this is not for 'mode {}'", a["mode"].text));
-  }
-}
-
 Cadence interval_from(const Session& session, const Arguments& a) {
   const bool is_pack = a["mode"].text == "pack";
   if (!a.has("insert_every_time")) return is_pack || a.has("extrude_length") ? 0 : 1000;
@@ -139,13 +132,15 @@ std::unique_ptr<Part> make_insertion(Session& session, const Arguments& a, const
                                      Groups group) {
   const std::string& mode = a["mode"].text;
   InsertionSettings settings = settings_from(session, a, id, group);
-  if (mode != "pack") refuse(a, "target_particle_count_in_region target_volume_fraction");
+  if (mode != "pack") refuse(a, "mode", "target_particle_count_in_region target_volume_fraction");
   if (mode != "stream_regionfill")
-    refuse(a, "target_particle_count_region target_mass_region target_volume_fraction_region");
-  if (!mode.starts_with("stream")) refuse(a, "insertion_face insertion_shape extrude_length");
-  if (mode == "stream") refuse(a, "region");
+    refuse(a, "mode",
+           "target_particle_count_region target_mass_region target_volume_fraction_region");
+  if (!mode.starts_with("stream"))
+    refuse(a, "mode", "insertion_face insertion_shape extrude_length");
+  if (mode == "stream") refuse(a, "mode", "region");
   if (mode == "pack") {
-    refuse(a, "particlerate massrate");
+    refuse(a, "mode", "particlerate massrate");
     return make_pack(std::move(settings), session.region(a["region"]),
                      target_from(a, {{"target_particle_count", Measure::added},
                                      {"target_particle_count_in_region", Measure::count},
@@ -161,13 +156,21 @@ std::unique_ptr<Part> make_insertion(Session& session, const Arguments& a, const
 }  // namespace
 
 void add_insertion_commands(Session& session) {
-  add_part(session, {"insertion",
-                     "Inserts particles during the next runs; see "
-                     "[insertion](physics.md#insertion). Results: `count`, `mass`.",
-                     insertion_keywords(), Forces::do_not_depend_on_it,
-                     [&session](const Arguments& a, const std::string& id, Groups group) {
-                       return make_insertion(session, a, id, group);
-                     }});
+  add_part(
+      session,
+      {"insertion",
+       "Inserts particles during the next runs; see "
+       "[insertion](physics.md#insertion). Results: `count`, `mass`.",
+       insertion_keywords(), Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, const std::string& id, Groups group) {
+         return make_insertion(session, a, id, group);
+       },
+       [&session](const std::string& id) {
+         if (session.simulation.parts().get<Editor>(id, "").will_add()) return;
+         session.log.line(fmt::format(
+             "Insertion {} has nothing left to insert; after a restart, a new one needs a new id",
+             id));
+       }});
 }
 
 }  // namespace scree::aspherix

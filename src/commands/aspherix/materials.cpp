@@ -94,11 +94,14 @@ void add_material_commands(Session& session) {
            a["other"].place.fail("a material's contacts with itself belong in material_properties");
          define_card(session, a, a["one"], a["other"]);
        }});
-  add(session, {"particle_contact_model", "Chooses the laws for contacts between particles.",
-                contact_keywords({}), [&session](const Arguments& a) {
-                  session.simulation.edit_setup().pair_model = model_from(a, "normal");
-                  session.note_definition("pair style", a);
-                }});
+  add(session,
+      {"particle_contact_model", "Chooses the laws for contacts between particles.",
+       contact_keywords({}), [&session](const Arguments& a) {
+         if (!a.has("normal"))
+           throw Error("a model without a normal law is not supported; add 'normal hertz'");
+         session.simulation.edit_setup().pair_model = model_from(a, "normal");
+         session.note_definition("pair style", a);
+       }});
   const std::vector<Keyword> wall_settings{{"<output:store_force|store_force_contact> <on:switch>",
                                             "Has no effect: wall forces are always kept."},
                                            {"contact_area <kind:overlap|projection>", no_effect},

@@ -146,8 +146,11 @@ std::unique_ptr<Part> make_wear(const Arguments& a) {
 void add_module(Session& session, const std::string& style, const std::string& help,
                 const std::vector<Keyword>& keywords,
                 const std::function<std::unique_ptr<Part>(const Arguments&)>& make) {
-  const auto make_named = [make](const Arguments& a, const std::string&, Groups) {
-    std::ignore = a.clause("id");
+  const auto make_named = [&session, make](const Arguments& a, const std::string&, Groups) {
+    if (const std::string user = mesh_with_module(session, a["id"].text); !user.empty()) {
+      session.log.warn(fmt::format("the mesh {} keeps the old module {}, until it is defined anew",
+                                   user, a["id"].text));
+    }
     return make(a);
   };
   add_part(session, {"mesh_module " + style, help, keywords, Forces::depend_on_it, make_named});

@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "commands/aspherix/commands.hpp"
-#include "commands/common_meshes.hpp"
+#include "commands/aspherix/mesh_module.hpp"
 #include "core/text.hpp"
 #include "insert/distribution.hpp"
 #include "insert/remover.hpp"
@@ -67,16 +67,19 @@ std::function<bool(double&)> test_from(Session& session, const Arguments& a) {
   const double most_change =
       fills ? a.optional_real("mass_threshold").value_or(10 * smallest(session, Attribute::mass))
             : infinity;
-  return
-      [&session, inside, most_change, speed = a["velocity_threshold"].real()](double& last_mass) {
-        const Simulation& simulation = session.simulation;
-        const double mass = total_mass(simulation.particles(), inside);
-        if (count(simulation.particles()) == 0 && simulation.parts().all<Editor>().empty())
-          throw Error("there are no particles to wait for");
-        const double change = std::abs(mass - std::exchange(last_mass, mass));
-        return mass > 0 && change < most_change &&
-               2 * kinetic_energy(simulation.particles(), inside) < mass * speed * speed;
-      };
+  return [&session, inside, most_change,
+          speed = a["velocity_threshold"].real()](double& last_mass) {
+    const Simulation& simulation = session.simulation;
+    const double mass = total_mass(simulation.particles(), inside);
+    const auto will_add = [](const Named<Editor>& editor) { return editor.part->will_add(); };
+    if (count(simulation.particles()) == 0 &&
+        std::ranges::none_of(simulation.parts().all<Editor>(), will_add)) {
+      throw Error("at step {} there are no particles left to wait for", simulation.clock().step);
+    }
+    const double change = std::abs(mass - std::exchange(last_mass, mass));
+    return mass > 0 && change < most_change &&
+           2 * kinetic_energy(simulation.particles(), inside) < mass * speed * speed;
+  };
 }
 
 void simulate(Session& session, const Arguments& a) {
@@ -84,13 +87,11 @@ void simulate(Session& session, const Arguments& a) {
   complete_setup(session);
   const std::vector<std::unique_ptr<Observer>> observers = status_observers(session, a.head.place);
   if (a["mode"].text == "fixed_time") {
+    refuse(a, "mode", "filling_region velocity_threshold mass_threshold condition_id");
     session.run(steps_from(session, a), observers);
     return;
   }
-  for (const char* keyword : {"time", "target_time", "time_steps", "target_time_steps"}) {
-    if (a.has(keyword))
-      a.clause(keyword).place.fail("this is for 'mode fixed_time'; the other modes have no limit");
-  }
+  refuse(a, "mode", "time target_time time_steps target_time_steps");
   const Step every = std::max<Step>(
       1, steps_in(a["check_convergence_every_time"].real(), session.simulation.clock().dt));
   session.run(endless, observers, {every, test_from(session, a)});
@@ -107,6 +108,15 @@ void modify(Session& session, const Arguments& a) {
   if (!a["old_style"].yes())
     throw Error("only servos can be modified, and their options need 'old_style yes'");
   modify_servo(session, a["id"], a);
+}
+
+void keep_what_was_stated(Simulation& simulation, const Setup& before, double dt) {
+  Setup& setup = simulation.edit_setup();
+  if (before.stated.contains("skin")) setup.skin = before.skin;
+  if (before.stated.contains("timestep")) simulation.set_timestep(dt);
+  if (!before.stated.contains("boundary") || setup.box.faces == before.box.faces) return;
+  setup.box.faces = before.box.faces;
+  simulation.invalidate_forces();
 }
 
 void read_file(Session& session, const Arguments& a) {
@@ -132,7 +142,10 @@ void read_file(Session& session, const Arguments& a) {
   // The file's box takes the place of an earlier one.
   simulation.edit_setup().type_count = 0;
   if (a.has("type") ? a["type"].text == "restart" : ranks::any(looks_like_a_restart_file(path))) {
+    const Setup before = simulation.setup();
+    const double dt = simulation.clock().dt;
     load_restart(session, file);
+    keep_what_was_stated(simulation, before, dt);
     if (a["reset_timestep"].yes()) simulation.reset_step(0, 0);
   } else {
     load_data(session, {{path, file.place}, file.name});
@@ -165,13 +178,18 @@ void add_run_commands(Session& session) {
                                      {"old_style <on:switch>", "Must be `yes`.", "no"}} +
                     servo_change_keywords(),
                 [&session](const Arguments& a) { modify(session, a); }});
-  add(session, {"disable_command id <ID:word>",
-                "Ends what a command has defined, as `unfix` does.",
-                {},
-                [&session](const Arguments& a) {
-                  std::ignore = session.part<Part>(a["ID"], "");
-                  session.forget(a["ID"].text);
-                }});
+  add(session,
+      {"disable_command id <ID:word>",
+       "Ends what a command has defined, as `unfix` does.",
+       {},
+       [&session](const Arguments& a) {
+         const std::string user = mesh_with_module(session, a["ID"].text);
+         if (!user.empty())
+           a["ID"].place.fail(fmt::format(
+               "this module is part of the mesh {}; disable that, or define it anew", user));
+         std::ignore = session.part<Part>(a["ID"], "");
+         session.forget(a["ID"].text);
+       }});
   add_part(session,
            {"check_timestep",
             "Warns at the terminal's interval. Results: `rayleigh`, `hertz` and `skin`, each also "

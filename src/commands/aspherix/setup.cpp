@@ -38,12 +38,12 @@ void set_domain(Session& session, const Arguments& a) {
   }
   if (simulation.setup().type_count == 0) simulation.create_box(bounds, 1);
   Setup& setup = simulation.edit_setup();
-  if (setup.box.periods().length != Box{bounds, setup.box.faces}.periods().length ||
-      bounds.clipped(setup.box.bounds).volume() < setup.box.bounds.volume()) {
-    simulation.invalidate_forces();
-  }
-  setup.box.bounds = bounds;
   setup.implies_integrator = true;
+  // Restated after a restart, it may follow the boundaries that it once came before.
+  const Bounds& old = setup.box.bounds;
+  if (norm(bounds.low - old.low) + norm(bounds.high - old.high) < 1e-9) return;
+  setup.box.bounds = bounds;
+  simulation.invalidate_forces();
 }
 
 void set_boundaries(Session& session, const Arguments& a) {

@@ -33,15 +33,16 @@ std::vector<Keyword> mesh_keywords() {
          unsupported({"element_exclusion_list read", "from_command", "planar_extrusion_length"});
 }
 
-void attach(Session& session, const Value& name, MeshSettings& mesh) {
+void attach(Session& session, const Value& name, const std::string& id, MeshSettings& mesh) {
   Part& part = session.part<Part>(name, "");
   if (dynamic_cast<MeshMover*>(&part) != nullptr) {
     mesh.movers.push_back(name.text);
     return;
   }
+  MeshModule& module = session.part<MeshModule>(name, "a mesh module");
+  module.last_mesh = id;
   const auto take = [&]<class Settings>(std::optional<Settings>& slot) {
-    const auto* settings =
-        std::get_if<Settings>(&session.part<MeshModule>(name, "a mesh module").settings);
+    const auto* settings = std::get_if<Settings>(&module.settings);
     if (settings != nullptr && slot) name.place.fail("the mesh already has a module of this kind");
     if (settings != nullptr) slot = *settings;
   };
@@ -72,7 +73,7 @@ std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a) {
                            .origin = belt.vector("origin")};
   }
   if (a.has("mesh_modules")) {
-    for (const Value& name : a.clause("mesh_modules").values) attach(session, name, mesh);
+    for (const Value& name : a.clause("mesh_modules").values) attach(session, name, id_of(a), mesh);
   }
   return std::make_unique<Mesh>(std::move(mesh));
 }
@@ -112,6 +113,7 @@ SurfaceMotion shear_from(const Arguments& a, const Vec3& axis) {
 }
 
 std::unique_ptr<Surface> plane_from(const Arguments& a) {
+  refuse(a, "type", "axis center_bottom center_top center normal radius inner_radius");
   const SurfaceMotion motion = shear_from(a, {});
   if (a.one_of({"normal_axis", "origin"}).key == "normal_axis") {
     const int axis = a["normal_axis"].axis();
@@ -130,6 +132,7 @@ std::unique_ptr<Surface> plane_from(const Arguments& a) {
 }
 
 std::unique_ptr<Surface> cylinder_from(const Arguments& a) {
+  refuse(a, "type", "normal_axis offset origin point_1 point_2 normal inner_radius");
   if (a.one_of({"axis", "center_bottom"}).key == "axis") {
     const int axis = a["axis"].axis();
     const SurfaceMotion motion = shear_from(a, unit_along(axis));
@@ -146,6 +149,7 @@ std::unique_ptr<Surface> cylinder_from(const Arguments& a) {
 std::unique_ptr<Surface> surface_from(const Arguments& a) {
   if (a["type"].text == "plane") return plane_from(a);
   if (a["type"].text == "cylinder") return cylinder_from(a);
+  refuse(a, "type", "normal_axis offset origin point_1 point_2 axis center_bottom center_top");
   const Disk disk{a.clause("center").vector(), a.clause("normal").direction(), a["radius"].real(),
                   a["inner_radius"].real()};
   if (disk.inner_radius >= disk.radius)

@@ -25,8 +25,11 @@ KOKKOS_INLINE_FUNCTION Vector<Real> pull_spring(Spring<Real>& spring, const Vect
   // One division serves both cases.
   const Real ratio = select(slides, drags, pull) / select(slides, pull, max(holds, Real(1e-300)));
   spring.stretch = select(slides, ratio, Real(1)) * spring.stretch;
+  Real damping = select(slides, Real(0), k.tangential_damping);
+  // With no time passing, a spring at its limit is no sign that the contact has stuck.
+  if (!e.advances) damping = select(spring.state < Real(0), Real(0), damping);
   spring.state = select(slides, Real(FrictionState::sliding), ratio);
-  return -k.tangential * spring.stretch - select(slides, Real(0), k.tangential_damping) * slip;
+  return -k.tangential * spring.stretch - damping * slip;
 }
 
 struct CoulombFriction {

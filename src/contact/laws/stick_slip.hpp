@@ -65,7 +65,7 @@ class StickSlip {
     const double primary = std::max(0.0, given("slipCompliancePrimary"));
     const double secondary = given("slipComplianceSecondary");
     if (direction_ != Vec3{}) return {primary, std::max(0.0, secondary)};
-    if (secondary > 0 && secondary != primary) {
+    if (secondary >= 0 && secondary != primary) {
       materials.fail(
           "slipComplianceSecondary",
           "a slipComplianceSecondary unlike the primary one needs a firstFrictionDirection");

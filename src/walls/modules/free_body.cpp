@@ -57,7 +57,20 @@ FreeBody::FreeBody(FreeBodySettings settings)
   }
 }
 
-void FreeBody::prepare() {
+void FreeBody::prepare(double dt) {
+  const auto check = [dt](const FreeBodySettings::Suspension& suspension, double inertia,
+                          const char* names) {
+    if (suspension.stiffness * dt * dt + 2 * suspension.damping * dt < 4 * inertia) return;
+    throw Error(
+        "the suspension's {} are too large for this time step: k dt^2 + 2 c dt must be under {:g}",
+        names, 4 * inertia);
+  };
+  const Vec3& inertia = settings_.inertia;
+  const std::optional<Vec3>& axis = settings_.rotation_axis;
+  check(settings_.translation, settings_.mass, "k_t and c_t");
+  check(settings_.rotation,
+        axis ? dot(*axis, inertia_times(*axis)) : std::min({inertia.x, inertia.y, inertia.z}),
+        "k_r and c_r");
   for (Expression& component : settings_.force) component.compile();
 }
 

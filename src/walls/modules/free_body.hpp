@@ -47,7 +47,7 @@ class FreeBody {
 
   [[nodiscard]] const Vec3& centre() const { return settings_.centre; }
 
-  void prepare();
+  void prepare(double dt);
   /// Half a kick, and the drift.
   void advance(RigidBody& body, double dt);
   /// Takes the contacts' load about the centre, and gives the other half kick.
