@@ -64,10 +64,10 @@ TEST_F(Program, TheExampleReachesItsLoad) {
 
 TEST_F(Program, TheShearedLayerHoldsItsLoad) {
   copy_in("examples/stick_slip");
-  const Outcome outcome = scree("layer.asx -var time 0.2");
+  const Outcome outcome = scree("layer.asx -var time 0.3");
   ASSERT_EQ(outcome.status, 0) << outcome.output;
   const std::string trace = read("force_0.7.txt");
-  std::istringstream rows(trace.substr(trace.find("\n0.101 ")));
+  std::istringstream rows(trace.substr(trace.find("\n0.201 ")));
   double mean_load = 0;
   for (std::array<double, 4> row{}; rows >> row[0] >> row[1] >> row[2] >> row[3];)
     mean_load += row[2] / 100;
