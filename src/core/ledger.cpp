@@ -23,10 +23,11 @@ std::int64_t length_of(const std::string& path) {
 /// Of the last bytes before `length`.
 std::int64_t fingerprint_of(const std::string& path, std::int64_t length) {
   std::string bytes(std::min<std::int64_t>(length, 4096), '\0');
-  if (!bytes.empty())
+  if (!bytes.empty()) {
     std::ifstream(path, std::ios::binary)
         .seekg(length - std::ssize(bytes))
         .read(bytes.data(), std::ssize(bytes));
+  }
   return hash_of(bytes);
 }
 

@@ -45,7 +45,7 @@ class Ledger {
   void take_note(const std::string& path, bool append);
   [[nodiscard]] std::string notes_file() const;
   [[nodiscard]] std::string copy_of(const std::string& path) const;
-  std::string cut_back(const std::string& path, const File& file) const;
+  [[nodiscard]] std::string cut_back(const std::string& path, const File& file) const;
 
   std::map<std::string, File> files_;
   std::string notes_;

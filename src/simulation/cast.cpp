@@ -67,9 +67,10 @@ void prepare_meshes(const Cast& cast, const PartList& parts,
       const auto lists_it = [&](const Named<Mesh>& mesh) {
         return std::ranges::count(mesh.part->movers(), named.id) > 0;
       };
-      if (mover.meshes().empty() && std::ranges::none_of(cast.meshes, lists_it))
+      if (mover.meshes().empty() && std::ranges::none_of(cast.meshes, lists_it)) {
         throw Error(
             "this motion moves nothing: give it 'meshes', or list it in a mesh's 'mesh_modules'");
+      }
       for (const std::string& id : mover.meshes()) std::ignore = parts.get<Mesh>(id, "a mesh");
     });
   }

@@ -47,9 +47,10 @@ FrictionCensus Simulation::friction_census(bool pairs, bool walls) const {
   }
   const auto add_wall = [&](const Wall& wall) {
     const FrictionReader read = wall.friction_reader();
-    if (walls)
+    if (walls) {
       wall.for_each_contact(
           [&](const WallContact& contact) { census.add(read(contact.memory.data())); });
+    }
   };
   for (const Named<Mesh>& mesh : parts_.all<Mesh>()) add_wall(mesh.part->wall());
   for (const Named<PrimitiveWall>& primitive : parts_.all<PrimitiveWall>())

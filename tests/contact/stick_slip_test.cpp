@@ -39,14 +39,16 @@ class StickSlip : public Sandbox, public testing::WithParamInterface<const char*
     const std::string ground = GetParam();
     if (ground == "plane")
       run(fmt::format("fix wall all wall/gran {} primitive type 2 zplane 0", laws));
-    if (ground == "mesh")
+    if (ground == "mesh") {
       run(
           fmt::format("fix floor all mesh/surface file floor.stl type 2 \n fix wall all wall/gran "
                       "{} mesh n_meshes 1 meshes floor",
                       laws));
-    if (ground == "sphere")
+    }
+    if (ground == "sphere") {
       run(fmt::format(
           "create_atoms 2 single 0 0 -1e5 \n set atom 2 diameter 2e5 \n pair_style gran {}", laws));
+    }
   }
 
   /// Pushes for 0.1 s, and returns the mean acceleration along x of the second half.

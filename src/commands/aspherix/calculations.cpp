@@ -97,9 +97,10 @@ std::unique_ptr<Part> centre_of_mass(Session& session, const Arguments& a, Group
   auto gauge =
       std::make_unique<Gauge>(std::vector<std::string>{"x", "y", "z"}, [&simulation, group] {
         std::vector<double> centre(3);
-        for (int k = 0; k < 3; ++k)
+        for (int k = 0; k < 3; ++k) {
           centre[k] = mass_weighted_mean(simulation.particles(), {group},
                                          component(Attribute::x, k), simulation.setup().box);
+        }
         return centre;
       });
   if (!a.has("file")) return gauge;
@@ -131,9 +132,10 @@ std::unique_ptr<Part> mass_flow(Session& session, const Arguments& a, const std:
     for (const Value& word : a.clause("sum_additional_properties").values)
       settings.quantities.emplace_back(result_name(word), particle_column(session, word).value);
   }
-  if (a.has("file"))
+  if (a.has("file")) {
     settings.file =
         open_with_title(session, a["file"], false, "# time id mass diameter x y z vx vy vz");
+  }
   return make_flow_meter(std::move(settings));
 }
 

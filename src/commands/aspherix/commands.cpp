@@ -116,9 +116,10 @@ Cadence terminal_cadence(const Session& session, const Arguments& a, const char*
 
 void refuse(const Arguments& a, const char* choice, std::string_view keywords) {
   for (const std::string_view keyword : split_words(keywords)) {
-    if (a.has(keyword))
+    if (a.has(keyword)) {
       a.clause(keyword).place.fail(
           fmt::format("this is not for '{}'", text_of(a.clause(choice).words)));
+    }
   }
 }
 

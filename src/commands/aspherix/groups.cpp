@@ -34,9 +34,10 @@ Test test_from(const Session& session, const Arguments& a, const Clause& selecto
       selector.key == "subtract" ? a.clause("operand_groups").values : selector.values;
   if (selector.key == "materials" || selector.key == "particle_ids") {
     std::set<double> wanted;
-    for (const Value& item : items)
+    for (const Value& item : items) {
       wanted.insert(static_cast<double>(selector.key == "materials" ? material(session, item)
                                                                     : item.integer()));
+    }
     return has_one_of(selector.key == "materials" ? Attribute::type : Attribute::id, wanted);
   }
   const Groups base = selector.key == "subtract" ? session.group(a["base_group"]) : all_particles;
@@ -84,9 +85,10 @@ void define_group(Session& session, const Arguments& a) {
   if (session.replaying || keeper.is_restored()) return;
   if (keeper.update(session.simulation.edit_groups()) && (group & groups_in_use(session)) != 0)
     session.simulation.invalidate_forces();
-  if (a["verbose"].yes())
+  if (a["verbose"].yes()) {
     session.log.line(
         fmt::format("{} atoms in group {}", count(session.simulation.particles(), {group}), name));
+  }
 }
 
 }  // namespace

@@ -133,9 +133,10 @@ std::unique_ptr<Part> make_insertion(Session& session, const Arguments& a, const
   const std::string& mode = a["mode"].text;
   InsertionSettings settings = settings_from(session, a, id, group);
   if (mode != "pack") refuse(a, "mode", "target_particle_count_in_region target_volume_fraction");
-  if (mode != "stream_regionfill")
+  if (mode != "stream_regionfill") {
     refuse(a, "mode",
            "target_particle_count_region target_mass_region target_volume_fraction_region");
+  }
   if (!mode.starts_with("stream"))
     refuse(a, "mode", "insertion_face insertion_shape extrude_length");
   if (mode == "stream") refuse(a, "mode", "region");

@@ -57,9 +57,10 @@ MotionSettings motion_from(Session& session, const Arguments& a) {
   if (a.has("amplitude") && a.clause("amplitude").values.size() != (style == "wiggle" ? 3 : 1)) {
     a["amplitude"].place.fail("the amplitude is a vector for wiggle, and an angle for riggle");
   }
-  if (style == "wiggle")
+  if (style == "wiggle") {
     return {.direction = a.clause("amplitude").vector("amplitude"),
             .harmonics = {sine(1, a["period"].real())}};
+  }
   MotionSettings motion{.direction = a.clause("axis").direction(),
                         .origin = a.clause("origin").vector()};
   if (style == "riggle") {

@@ -49,9 +49,10 @@ std::vector<Mixture::Kind> normal_bins(const Arguments& a, const NewParticle& me
 
 /// One number for each template.
 std::vector<double> numbers_of(const Clause& clause, std::size_t count) {
-  if (clause.values.size() != count)
+  if (clause.values.size() != count) {
     clause.place.fail(
         fmt::format("there are {} values for {} templates", clause.values.size(), count));
+  }
   std::vector<double> numbers;
   for (const Value& value : clause.values) {
     const bool bare_percentage = clause.key == "percentages" && !value.text.ends_with('%');

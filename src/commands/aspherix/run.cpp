@@ -48,9 +48,10 @@ Step steps_from(const Session& session, const Arguments& a) {
   const Step steps = length.key.ends_with("steps")
                          ? value.integer() - (is_target ? clock.step : 0)
                          : steps_in(value.real() - (is_target ? clock.time() : 0), clock.dt);
-  if (steps < 0)
+  if (steps < 0) {
     value.place.fail(fmt::format("the simulation is already at step {} and time {:g}", clock.step,
                                  clock.time()));
+  }
   return steps;
 }
 
@@ -184,9 +185,10 @@ void add_run_commands(Session& session) {
        {},
        [&session](const Arguments& a) {
          const std::string user = mesh_with_module(session, a["ID"].text);
-         if (!user.empty())
+         if (!user.empty()) {
            a["ID"].place.fail(fmt::format(
                "this module is part of the mesh {}; disable that, or define it anew", user));
+         }
          std::ignore = session.part<Part>(a["ID"], "");
          session.forget(a["ID"].text);
        }});

@@ -59,9 +59,10 @@ std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a, Groups gro
   if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
   if (a.find("stress") != nullptr) {
     if (a["stress"].yes()) mesh.reference_point = a.clause("reference_point").vector();
-    if (a["wear"].text != "off")
+    if (a["wear"].text != "off") {
       mesh.wear = {a["wear"].text == "finnie" ? WearSettings::Law::finnie
                                               : WearSettings::Law::archard};
+    }
   }
   if (a.find("ctrlPV") != nullptr) {
     ServoSettings& servo = mesh.servo.emplace(servo_control_from(session, a));
