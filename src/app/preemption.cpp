@@ -52,8 +52,9 @@ Preemption::Preemption(const Options& options, Session& session, Clock::time_poi
       next_checkpoint_(after(program_start, options.checkpoint_every)) {
   session.log.ledger().keep_notes_in(path_ + ".files");
   // Better now than when the job is about to be killed.
-  if (options.checkpoint || options.walltime || options.checkpoint_every)
+  if (options.checkpoint || options.walltime || options.checkpoint_every) {
     ranks::on_root([&] { check_writable(path_); });
+  }
   const auto is_wanted = [this] {
     return wants_stop() || (options_.checkpoint_every && Clock::now() >= next_checkpoint_);
   };
@@ -67,8 +68,9 @@ bool Preemption::wants_stop() const {
 std::string Preemption::variables_text() const {
   std::vector<std::string> flags;
   flags.reserve(options_.variables.size());
-  for (const auto& [name, values] : options_.variables)
+  for (const auto& [name, values] : options_.variables) {
     flags.push_back(fmt::format("-var {} {}", name, join(values)));
+  }
   std::ranges::sort(flags);
   return flags.empty() ? "no -var" : join(flags);
 }
@@ -97,6 +99,7 @@ std::optional<State> Preemption::find_checkpoint() {
 void Preemption::take_checkpoint() {
   State state = save_checkpoint(session_);
   state.children["checkpoint"].texts["command_line_variables"] = variables_text();
+  const FolderVisit visit;
   write_restart_file(path_, std::move(state));
   owns_checkpoint_ = true;
   session_.log.ledger().discard_notes();
@@ -112,6 +115,7 @@ void Preemption::take_checkpoint() {
 
 void Preemption::finish() {
   if (!owns_checkpoint_) return;
+  const FolderVisit visit;
   std::error_code ignored;
   if (ranks::is_root()) fs::remove(path_, ignored);
   session_.log.ledger().discard_notes();

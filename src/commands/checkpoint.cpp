@@ -8,6 +8,9 @@ namespace scree {
 State save_checkpoint(Session& session) {
   State state = session.save();
   State& saved = state.children["checkpoint"];
+  saved.texts["folder"] = working_folder();
+  saved.put_integer("random_draws", session.names.random_draws);
+  const FolderVisit visit;
   Archive archive;
   session.interpreter.save(saved.children["interpreter"], archive);
   session.journal.save(saved.children["journal"], archive);
@@ -18,8 +21,9 @@ State save_checkpoint(Session& session) {
   State& dumps = saved.children["dumps"];
   for (const std::unique_ptr<Dump>& dump : session.dumps) dump->save(dumps.add_item());
   State& schedules = saved.children["restart_schedules"];
-  for (const auto& [id, schedule] : session.restart_schedules)
+  for (const auto& [id, schedule] : session.restart_schedules) {
     schedule->save(schedules.children[id]);
+  }
   return state;
 }
 
@@ -60,6 +64,10 @@ void Resumption::restore() {
 void Resumption::run() {
   restore();
   state_ = {};
+  if (saved_.texts.contains("folder")) {
+    set_working_folder(saved_.text("folder"));
+    session_.names.random_draws = saved_.integer("random_draws");
+  }
   session_.interpreter.resume(saved_.child("interpreter"), archive_);
 }
 

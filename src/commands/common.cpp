@@ -1,6 +1,7 @@
 #include "commands/common.hpp"
 
 #include "core/text.hpp"
+#include "insert/editor.hpp"
 #include "io/data_file.hpp"
 #include "io/keywords.hpp"
 #include "measure/totals.hpp"
@@ -26,12 +27,15 @@ struct SwitchHelp {
   const char* help;
 };
 
-constexpr std::array<SwitchHelp, 7> switches{{
+constexpr std::array<SwitchHelp, 10> switches{{
     {"tangential_damping", "Damps slip. On unless it is turned off."},
     {"limitForce", "The normal law never pulls."},
     {"ktToKnUser", "`hooke`: the tangential stiffness is 2/7 of the normal one."},
     {"viscous", "`hooke`: the restitution depends on the Stokes number."},
     {"absolute_damping", "`hooke/stiffness`: takes `gamman_abs` and `gammat_abs`."},
+    {"fixKc", "`edinburgh`: takes `coefficientAdhesionStiffness` in place of `surfaceEnergy`."},
+    {"limitLiquidContent", "`washino`: bridges see no more liquid than `maxLiquidContent`."},
+    {"modifyLbVolume", "`washino`: a bridge takes `lbVolumeFraction` of each film, not 0.05."},
     {"tangential_reduce", "Cohesion counts towards the load that limits friction."},
     {"torsionTorque", "Rolling friction resists spin about the normal too."},
 }};
@@ -58,28 +62,33 @@ void add_accepted(Session& session, Pattern pattern, const std::string& why,
 }
 
 Column particle_column(Session& session, const Word& word) {
-  if (const std::optional<Attribute> attribute = find_attribute(word.text)) {
+  if (const std::optional<Attribute> attribute =
+          find_attribute(word.text == "id_multisphere" ? "mol" : word.text)) {
     return {word.text, Expression([attribute] { return formula_for(*attribute); }),
             is_integer(*attribute)};
   }
-  if (std::optional<Expression> position = derived_position(session, word.text))
+  if (std::optional<Expression> position = derived_position(session, word.text)) {
     return {word.text, *position};
+  }
   if (!is_reference(word.text)) {
     word.place.fail(unexpected_word(word.text, {attribute_names.begin(), attribute_names.end()}));
   }
-  if (!word.text.starts_with("c_")) return {word.text, session.expression(word)};
+  if (!word.text.starts_with("c_") && !word.text.starts_with("f_")) {
+    return {word.text, session.expression(word)};
+  }
   // Here an index is a column of the compute; in a formula it would be a particle's ID.
   return {word.text, Expression([&session, word] {
             return at(word.place, [&] {
-              return parse_formula(
-                  word.text, [&](const Reference& r) { return session.names.compute_column(r); });
+              return parse_formula(word.text,
+                                   [&](const Reference& r) { return session.names.column(r); });
             });
           })};
 }
 
 Column thermo_column(Session& session, const Word& word) {
-  if (std::optional<Column> keyword = thermo_keyword(word.text, session.simulation))
+  if (std::optional<Column> keyword = thermo_keyword(word.text, session.simulation)) {
     return *keyword;
+  }
   if (!is_reference(word.text)) word.place.fail(unexpected_word(word.text, thermo_keywords()));
   Column column{word.text.substr(word.text.find('_') + 1), session.global_expression(word)};
   session.journal.note_use("compute " + column.name);
@@ -89,10 +98,17 @@ Column thermo_column(Session& session, const Word& word) {
   return column;
 }
 
+void note_if_spent(Session& session, const std::string& id) {
+  if (session.simulation.parts().get<Editor>(id, "an insertion").will_add()) return;
+  session.log.line(fmt::format(
+      "Insertion {} has nothing left to insert; after a restart, a new one needs a new id", id));
+}
+
 Groups groups_in_use(const Session& session) {
   Groups groups = session.journal.groups_under_force();
-  for (const auto& [one, other] : session.simulation.setup().exclusions.groups)
+  for (const auto& [one, other] : session.simulation.setup().exclusions.groups) {
     groups |= one | other;
+  }
   return groups;
 }
 
@@ -134,8 +150,21 @@ std::vector<Keyword> model_keywords(const std::string& normal,
     if (defaults.contains(key)) keywords.back().fallback = defaults.at(key);
   }
   keywords.push_back({"surface default", no_effect});
-  for (const auto& [name, help] : switches)
+  keywords.push_back({"<energy:computeDissipatedEnergy|computeElasticPotential> off", no_effect});
+  keywords.push_back(
+      refused("surface superquadric",
+              "Build the shape from spheres, with `fix particletemplate/multisphere`."));
+  keywords.push_back(refused("surface multicontact", "Use `surface default`."));
+  keywords.push_back(refused("cohesion <law:bond|bond/nonlinear>",
+                             "Rigid clumps come from `fix particletemplate/multisphere`."));
+  keywords.push_back(refused(normal + " <law:jkr|mjkr|edinburgh/stiffness>",
+                             "`thornton_ning` has JKR adhesion, and `luding` takes a stiffness."));
+  keywords.push_back(refused("tangential <law:incremental_history|jkr_tan|tan_luding>",
+                             "Use `history`, or `stick_slip` for static friction."));
+  keywords.push_back(refused("rolling_friction luding", "Use `epsd2`."));
+  for (const auto& [name, help] : switches) {
     keywords.push_back({fmt::format("{} <on:switch>", name), help});
+  }
   return keywords;
 }
 

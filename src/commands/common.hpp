@@ -10,6 +10,11 @@ namespace scree {
 /// The help of a keyword that means nothing to Scree.
 inline constexpr const char* no_effect = "Has no effect.";
 
+/// A keyword that Scree lacks, and what to use instead.
+inline Keyword refused(Pattern pattern, const std::string& advice) {
+  return {std::move(pattern), not_supported + (" " + advice)};
+}
+
 /// A command that is checked, and then means nothing to Scree.
 void add_accepted(Session& session, Pattern pattern, const std::string& why,
                   std::vector<Keyword> keywords = {});
@@ -39,6 +44,9 @@ OutputFile open_with_title(Session& session, const Word& path, bool append,
 std::string restart_path(const Value& word);
 void load_restart(Session& session, const Value& file);
 void load_data(Session& session, const Value& file);
+/// Speaks up if an insertion has come back from a restart with its work done.
+void note_if_spent(Session& session, const std::string& id);
+
 /// Groups on which the forces depend.
 Groups groups_in_use(const Session& session);
 void delete_group(Session& session, const Word& name);

@@ -1,7 +1,9 @@
 #include "commands/common_meshes.hpp"
 
+#include "core/line_reader.hpp"
 #include "core/text.hpp"
-#include "geometry/stl.hpp"
+#include "geometry/mesh_repair.hpp"
+#include "insert/meters.hpp"
 #include "io/mesh_file.hpp"
 #include "parallel/ranks.hpp"
 
@@ -9,9 +11,26 @@ namespace scree {
 namespace {
 
 Expression target_from(Session& session, const Value& word, const ServoSettings& servo) {
-  if (parse_real(word.text) == 0.0 && !servo.follows_stiffness)
+  if (parse_real(word.text) == 0.0 && !servo.follows_stiffness) {
     word.place.fail("the target cannot be zero: the error is relative to it");
+  }
   return session.global_expression(word);
+}
+
+std::set<std::size_t> excluded_facets(const Session& session, const Arguments& a) {
+  std::set<std::size_t> facets;
+  const Clause* list = a.find("element_exclusion_list");
+  if (list == nullptr) return facets;
+  const Value& file = (*list)["file"];
+  at(file.place, [&] {
+    if ((*list)["action"].text == "write") {
+      // No facet is too thin for Scree.
+      if (!session.replaying) OutputFile(file.text, true).flush();
+      return;
+    }
+    for (LineReader reader(file.text); reader.next();) facets.insert(reader.integer(0));
+  });
+  return facets;
 }
 
 }  // namespace
@@ -21,30 +40,43 @@ std::vector<Triangle> read_triangles(Session& session, const Arguments& a) {
 
   // The root may still be writing it.
   ranks::barrier();
-  std::vector<Triangle> triangles = at(file.place, [&] { return read_mesh_file(file.text); });
+  const std::set<std::size_t> excluded = excluded_facets(session, a);
+  std::vector<Triangle> triangles =
+      at(file.place, [&] { return read_mesh_file(file.text, excluded); });
   const auto transform = [&](const auto& map) {
-    for (Triangle& triangle : triangles)
+    for (Triangle& triangle : triangles) {
       std::ranges::transform(triangle.corners, triangle.corners.begin(), map);
+    }
   };
   for (const Clause& clause : a.given) {
     if (clause.key == "scale") {
       transform([factor = clause["factor"].real()](const Vec3& p) { return factor * p; });
     } else if (clause.key == "scale_axes") {
-      transform([by = clause.vector()](const Vec3& p) {
-        return Vec3{by.x * p.x, by.y * p.y, by.z * p.z};
-      });
+      transform([by = clause.vector()](const Vec3& p) { return scaled(p, by); });
     } else if (clause.key == "move" || clause.key == "translate") {
       transform([shift = clause.vector()](const Vec3& p) { return p + shift; });
     } else if (clause.key == "rotate") {
       transform(Rotation::about(clause.direction(), radians(clause["degrees"].real())));
     }
   }
-  if (const std::size_t dropped = drop_degenerate(triangles); dropped > 0) {
-    session.log.warn(
-        fmt::format("{}: left out {} triangles that have no area", file.text, dropped));
+  if (const std::string repairs = repair(triangles, a.optional_real("precision"));
+      !repairs.empty()) {
+    session.log.warn(fmt::format("{}: {}", file.text, repairs));
   }
   if (triangles.empty()) file.place.fail("no triangle in this file has an area");
+  if (!a.has("region")) return triangles;
+  std::erase_if(triangles, [&region = session.region(a["region"])](const Triangle& t) {
+    return !region.contains(t.centre());
+  });
+  if (triangles.empty()) a["region"].place.fail("no triangle lies in this region");
   return triangles;
+}
+
+void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& settings) {
+  settings.face = session.part<Mesh>(id, "a mesh").surface().triangles();
+  settings.placement = [&parts = session.simulation.parts(), mesh = id.text] {
+    return parts.get<Mesh>(mesh, "a mesh").surface().body();
+  };
 }
 
 std::vector<Keyword> servo_control_keywords() {
@@ -67,8 +99,9 @@ ServoSettings servo_control_from(Session& session, const Arguments& a) {
                       .follows_stiffness = a["mode"].text == "stiffness"};
   servo.target = target_from(session, a["target_val"], servo);
   if (a["mode"].text == "auto") servo.automatic_ratio = a["ratio"].real();
-  if (a.has("ratio") && !servo.automatic_ratio)
+  if (a.has("ratio") && !servo.automatic_ratio) {
     session.log.warn("a servo's ratio has no effect without 'mode auto'");
+  }
   if (a["ctrlPV"].text == "stress") servo.area = session.global_expression(a["area"]);
   if (a.has("area") && !servo.area) a.clause("area").place.fail("an area is for 'ctrlPV stress'");
   return servo;

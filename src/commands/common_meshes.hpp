@@ -5,8 +5,14 @@
 
 namespace scree {
 
-/// Reads the keyword `file`, and applies the keywords that transform it in their order.
+struct FlowMeterSettings;
+
+/// Reads the keyword `file`, applies the keywords that transform it in their order, and keeps what
+/// is in any `region`.
 std::vector<Triangle> read_triangles(Session& session, const Arguments& a);
+
+/// Makes a mesh the face of a flow meter.
+void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& settings);
 
 /// What both dialects spell alike: all of a servo but its centre, its top speed, and the axis's
 /// form.

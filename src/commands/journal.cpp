@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/files.hpp"
 #include "script/archive.hpp"
 
 namespace scree {
@@ -19,13 +20,14 @@ Journal::Entry& Journal::find_or_add(const std::string& id) {
 std::shared_ptr<const Journal::Record> Journal::record(std::string defines, std::vector<Word> words,
                                                        Groups group) {
   return std::make_shared<Record>(
-      Record{++records_, std::move(defines), std::move(words), used_, group});
+      Record{++records_, std::move(defines), std::move(words), used_, group, working_folder()});
 }
 
 std::string Journal::full_text(const Record& record) {
   std::string text;
-  for (const std::shared_ptr<const Record>& need : record.needs)
+  for (const std::shared_ptr<const Record>& need : record.needs) {
     text += text_of(need->words) + '\n';
+  }
   return text + text_of(record.words);
 }
 
@@ -43,8 +45,9 @@ std::map<std::int64_t, const Journal::Record*> Journal::needed_records() const {
 }
 
 void Journal::note_use(const std::string& id) const {
-  if (const Entry* entry = find(id); entry != nullptr && entry->record)
+  if (const Entry* entry = find(id); entry != nullptr && entry->record) {
     used_.push_back(entry->record);
+  }
 }
 
 bool Journal::define(Definition definition) {
@@ -84,8 +87,9 @@ std::vector<std::string> Journal::ids() const {
 
 Groups Journal::groups_under_force() const {
   Groups groups = 0;
-  for (const Entry& entry : entries_)
+  for (const Entry& entry : entries_) {
     groups |= entry.forces == Forces::depend_on_it ? entry.record->group : 0;
+  }
   return groups;
 }
 
@@ -110,15 +114,18 @@ void Journal::save_fix_changes(State& state) const {
     if (entry.changes.empty() || entry.forces != Forces::depend_on_it) continue;
     std::map<std::string, std::string>& texts = state.children[entry.id].texts;
     texts["definition"] = full_text(*entry.record);
-    for (const auto& [key, change] : entry.changes)
+    for (const auto& [key, change] : entry.changes) {
       texts["changes"] += text_of(change->words) + '\n';
+    }
   }
 }
 
 std::string Journal::restored_changes(const std::string& id) const {
   const auto saved = restored_.find(id);
-  if (saved == restored_.end() || saved->second.text("definition") != full_text(*find(id)->record))
+  if (saved == restored_.end() ||
+      saved->second.text("definition") != full_text(*find(id)->record)) {
     return {};
+  }
   return saved->second.text("changes");
 }
 
@@ -131,6 +138,7 @@ void Journal::save(State& state, Archive& archive) const {
   for (const auto& [number, record] : needed_records()) {
     State& saved = commands.add_item();
     saved.texts["defines"] = record->defines;
+    saved.texts["folder"] = record->folder;
     archive.put(saved, record->words);
   }
 }
@@ -138,6 +146,7 @@ void Journal::save(State& state, Archive& archive) const {
 void Journal::replay(const State& state, const Archive& archive, const Player& player) {
   for (const State* command : state.child("commands").items()) {
     if (find(command->text("defines")) != nullptr) player.forget(command->text("defines"));
+    const FolderVisit visit(command->texts.contains("folder") ? command->text("folder") : "");
     player.execute(archive.words(*command));
   }
   const std::vector<Word> order = archive.words(state.child("ids"));

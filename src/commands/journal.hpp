@@ -73,6 +73,7 @@ class Journal {
     std::vector<Word> words;
     std::vector<std::shared_ptr<const Record>> needs;
     Groups group;
+    std::string folder;
   };
 
   struct Entry {

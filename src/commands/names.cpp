@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "commands/functions.hpp"
+#include "commands/particle_outputs.hpp"
 #include "core/text.hpp"
 #include "io/keywords.hpp"
 #include "measure/totals.hpp"
@@ -11,36 +13,6 @@
 
 namespace scree {
 namespace {
-
-struct GroupFunction {
-  std::string_view name;
-  /// The words that its second argument can be, if it has one.
-  std::string_view choices;
-  double (*value)(const Simulation&, const Selection&, int choice);
-};
-
-using S = const Simulation&;
-using G = const Selection&;
-
-template <Attribute first>
-double mean(S s, G g, int axis) {
-  return mass_weighted_mean(s.particles(), g, component(first, axis), s.setup().box);
-}
-
-constexpr std::array<GroupFunction, 7> group_functions{{
-    {"count", "", [](S s, G g, int) { return static_cast<double>(count(s.particles(), g)); }},
-    {"mass", "", [](S s, G g, int) { return total_mass(s.particles(), g); }},
-    {"ke", "", [](S s, G g, int) { return kinetic_energy(s.particles(), g); }},
-    {"xcm", "x y z", mean<Attribute::x>},
-    {"vcm", "x y z", mean<Attribute::vx>},
-    {"fcm", "x y z",
-     [](S s, G g, int axis) { return total(s.particles(), g, component(Attribute::fx, axis)); }},
-    {"bound", "xmin ymin zmin xmax ymax zmax",
-     [](S s, G g, int side) {
-       const Bounds extent = extent_of_centres(s.particles(), g);
-       return std::clamp(side < 3 ? extent.low[side] : extent.high[side - 3], -1e20, 1e20);
-     }},
-}};
 
 /// A value that one rank at most has.
 struct Finding {
@@ -68,11 +40,13 @@ const Compute& Names::compute(const std::string& id) const {
 }
 
 Formula Names::resolve(const Reference& reference) const {
-  const auto& [name, indices, arguments, property] = reference;
-  if (arguments) return group_function(name == "count_particles" ? "count" : name, *arguments);
+  const std::string& name = reference.name;
+  const std::vector<std::int64_t>& indices = reference.indices;
+  if (reference.arguments) {
+    return call_function(reference, *reference.arguments, *this, simulation_);
+  }
   if (name.starts_with("id_")) return result(reference);
-  if (name.starts_with("f_")) return fix_output(reference);
-  if (name.starts_with("c_")) return compute_output(reference);
+  if (name.starts_with("f_") || name.starts_with("c_")) return output(reference);
   if (const std::optional<Attribute> attribute = find_attribute(name == "r" ? "radius" : name)) {
     if (indices.size() > 1) throw Error("'{}' takes one index, a particle's ID", name);
     const Formula formula = formula_for(*attribute);
@@ -110,82 +84,124 @@ Formula Names::for_particle(Formula formula, std::int64_t id) const {
 Formula Names::result(const Reference& reference) const {
   const std::string id = reference.name.substr(3);
   if (!simulation_.parts().has(id) && reference.property.empty()) {
-    if (computes.contains(id)) return compute_output({"c_" + id, reference.indices});
+    if (computes.contains(id)) return output({"c_" + id, reference.indices});
     if (id == "time") return resolve({id, reference.indices});
   }
   const std::vector<std::string> names = simulation_.parts().find(id).part->output_names();
-  if (reference.property.empty()) return fix_output({"f_" + id, reference.indices});
+  if (reference.property.empty()) return output({"f_" + id, reference.indices});
   const auto found = std::ranges::find(names, reference.property);
   if (found == names.end() || !reference.indices.empty()) {
     throw Error("{} has no result '{}'{}{}", id, reference.property,
                 names.empty() ? "" : "; it has ", join(names, ", "));
   }
-  return fix_output({"f_" + id, {found - names.begin() + 1}});
+  return output({"f_" + id, {found - names.begin() + 1}});
 }
 
-Formula Names::fix_output(const Reference& reference) const {
-  const std::string id = reference.name.substr(2);
-  Part& part = *simulation_.parts().find(id).part;
-  const std::int64_t size =
-      part.output_names().empty() ? std::ssize(part.outputs()) : std::ssize(part.output_names());
-  if (size == 0) throw Error("fix {} has no output", id);
-  const bool whole = reference.indices.empty() && size == 1;
-  if (!whole &&
-      (reference.indices.size() != 1 || reference.indices[0] < 1 || reference.indices[0] > size)) {
-    throw Error("the outputs of fix {0} are f_{0}[1] to f_{0}[{1}]", id, size);
+/// A fix's outputs take the form of a compute's.
+Compute Names::source(const std::string& name) const {
+  const std::string id = name.substr(2);
+  if (name.starts_with("c_")) return compute(id);
+  Compute found{.components = particle_outputs(simulation_, id)};
+  if (found.components.empty()) {
+    Part& part = *simulation_.parts().find(id).part;
+    const std::size_t size =
+        part.output_names().empty() ? part.outputs().size() : part.output_names().size();
+    if (size == 0) throw Error("fix {} has no output", id);
+    part.expect_reads();
+    for (std::size_t k = 0; k < size; ++k) {
+      found.components.push_back(Formula::input([&part, k] { return part.outputs()[k]; }));
+    }
   }
-  part.expect_reads();
-  return Formula::input(
-      [&part, k = whole ? 0 : reference.indices[0] - 1] { return part.outputs()[k]; });
+  if (found.components.size() == 1) found.whole = found.components[0];
+  return found;
 }
 
-Formula Names::compute_column(const Reference& reference) const {
-  const std::string id = reference.name.substr(2);
-  const Compute& found = compute(id);
+Formula Names::column(const Reference& reference) const {
+  const Compute found = source(reference.name);
   const std::vector<std::int64_t>& indices = reference.indices;
-  if (found.whole) {
-    if (!indices.empty()) throw Error("compute {} has a single value, so it takes no index", id);
+  const auto is_in = [&](std::size_t k, const auto& list) {
+    return indices[k] >= 1 && indices[k] <= std::ssize(list);
+  };
+  if (found.contacts) {
+    throw Error("{} has a value for each contact, for `dump local` or `compute reduce`",
+                reference.name);
+  }
+  if (found.whole && (indices.empty() || indices == std::vector<std::int64_t>{0})) {
     return *found.whole;
   }
-  if (indices.size() != 1 || indices[0] < 1 || indices[0] > std::ssize(found.components)) {
-    throw Error("the outputs of compute {0} are c_{0}[1] to c_{0}[{1}]", id,
-                found.components.size());
+  if (indices.size() == 1 && is_in(0, found.components)) return found.components[indices[0] - 1];
+  if (indices.size() == 2 && is_in(1, found.array) && is_in(0, found.array[0])) {
+    return found.array[indices[1] - 1][indices[0] - 1];
   }
-  return found.components[indices[0] - 1];
+
+  const std::string owner =
+      (reference.name.starts_with("c_") ? "compute " : "fix ") + reference.name.substr(2);
+  if (!found.array.empty()) {
+    throw Error("{} is a table of {} rows and {} columns, so it takes two indices", owner,
+                found.array[0].size(), found.array.size());
+  }
+  if (found.whole) throw Error("{} has a single value, so it takes no index", owner);
+  throw Error("the outputs of {0} are {1}[1] to {1}[{2}]", owner, reference.name,
+              found.components.size());
 }
 
 /// With values for each particle, an index before the column's is a particle's ID.
-Formula Names::compute_output(const Reference& reference) const {
-  const Compute& found = compute(reference.name.substr(2));
-  const bool per_particle = (found.whole ? *found.whole : found.components[0]).per_particle();
-  if (!per_particle || reference.indices.size() != (found.whole ? 1 : 2))
-    return compute_column(reference);
-  const Reference column{reference.name, {reference.indices.begin() + 1, reference.indices.end()}};
-  return for_particle(compute_column(column), reference.indices[0]);
+Formula Names::output(const Reference& reference) const {
+  const Compute found = source(reference.name);
+  const bool per_particle = found.whole
+                                ? found.whole->per_particle()
+                                : !found.components.empty() && found.components[0].per_particle();
+  if (!per_particle || reference.indices.size() != (found.whole ? 1 : 2) ||
+      reference.indices[0] == 0) {
+    return column(reference);
+  }
+  return for_particle(
+      column({reference.name, {reference.indices.begin() + 1, reference.indices.end()}}),
+      reference.indices[0]);
 }
 
-Formula Names::group_function(const std::string& name, std::vector<std::string> arguments) const {
-  const GroupFunction* function = find_named(group_functions, name);
-  if (function == nullptr) {
-    throw Error("the function '{}' is unknown, or not supported{}", name,
-                suggestion(name, names_in(group_functions)));
+std::optional<std::pair<ContactQuery, std::size_t>> Names::contact_column(
+    const Reference& reference) const {
+  if (!reference.name.starts_with("c_")) return std::nullopt;
+  const Compute& found = compute(reference.name.substr(2));
+  if (!found.contacts) return std::nullopt;
+  const std::vector<std::size_t>& columns = found.contact_columns;
+  const std::int64_t number = reference.indices.empty() ? 1 : reference.indices[0];
+  if (reference.indices.size() > 1 || number < 1 ||
+      (!columns.empty() && number > std::ssize(columns))) {
+    throw Error("{} has no such column", reference.name);
   }
-  const std::vector<std::string_view> choices = split_words(function->choices);
-  const std::size_t needed = choices.empty() ? 1 : 2;
-  Selection selection{simulation_.setup().groups.find(arguments[0])};
-  if (arguments.size() == needed + 1) {
-    selection.region = region(arguments.back());
-    arguments.pop_back();
+  return std::pair(*found.contacts,
+                   columns.empty() ? static_cast<std::size_t>(number - 1) : columns[number - 1]);
+}
+
+std::vector<Formula> Names::elements(const Reference& reference) const {
+  const Compute found = reference.name.starts_with("c_") || reference.name.starts_with("f_")
+                            ? source(reference.name)
+                            : Compute{};
+  const std::vector<std::int64_t>& indices = reference.indices;
+  if (indices.empty() && !found.components.empty() && !found.components[0].per_particle()) {
+    return found.components;
   }
-  const auto choice = std::ranges::find(choices, arguments.back());
-  if (arguments.size() != needed || (!choices.empty() && choice == choices.end())) {
-    throw Error("{}() takes a group{}{}, and perhaps a region", name,
-                choices.empty() ? "" : ", then one of ", function->choices);
+  if (indices.size() == 1 && indices[0] >= 1 && indices[0] <= std::ssize(found.array)) {
+    return found.array[indices[0] - 1];
   }
-  return Formula::input(
-      [this, function, selection, k = static_cast<int>(choice - choices.begin())] {
-        return function->value(simulation_, selection, k);
-      });
+  throw Error(
+      "this needs a compute or a fix with a list of outputs, or a column of a table, unlike {}",
+      reference.name);
+}
+
+Reference reference_in(const std::string& text) {
+  std::vector<Reference> found;
+  parse_formula(text, [&](const Reference& reference) {
+    found.push_back(reference);
+    return Formula();
+  });
+  if (found.size() != 1 || !text.starts_with(found[0].name) ||
+      text.find_first_of("+-*/^") != std::string::npos) {
+    throw Error("expected a name such as c_ID[1], not '{}'", printable(text));
+  }
+  return found[0];
 }
 
 }  // namespace scree

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/region.hpp"
+#include "io/contact_table.hpp"
 #include "script/variables.hpp"
 
 namespace scree {
@@ -18,6 +19,11 @@ struct Compute {
   std::vector<Formula> components;
   /// It grows with the number of particles.
   bool extensive = false;
+  /// Or a table, column by column.
+  std::vector<std::vector<Formula>> array;
+  /// Or a row for each contact, which has these of the query's columns; with none, all of them.
+  std::optional<ContactQuery> contacts;
+  std::vector<std::size_t> contact_columns;
 };
 
 /// The regions and computes of a script, and the meaning of names in its formulas.
@@ -27,25 +33,34 @@ class Names final : public Symbols {
 
   std::map<std::string, Region> regions;
   std::map<std::string, Compute> computes;
+  /// How often `random` and `normal` have been evaluated between runs.
+  mutable std::int64_t random_draws = 0;
 
   [[nodiscard]] const Region& region(const std::string& id) const;
   [[nodiscard]] const Compute& compute(const std::string& id) const;
 
-  /// `c_ID` or `c_ID[i]`, where the index is never a particle's ID.
-  [[nodiscard]] Formula compute_column(const Reference& reference) const;
+  /// `c_ID`, `c_ID[i]`, `f_ID` or `f_ID[i]`, where the index is never a particle's ID.
+  [[nodiscard]] Formula column(const Reference& reference) const;
+  /// The query and the column, from 0, if `c_ID` or `c_ID[i]` has a value for each contact.
+  [[nodiscard]] std::optional<std::pair<ContactQuery, std::size_t>> contact_column(
+      const Reference& reference) const;
+  /// The elements of `c_ID` or `f_ID`, or of the column `c_ID[i]` of a table.
+  [[nodiscard]] std::vector<Formula> elements(const Reference& reference) const;
 
   [[nodiscard]] Formula resolve(const Reference& reference) const override;
   [[nodiscard]] Formula for_particle(Formula formula, std::int64_t id) const override;
 
  private:
   [[nodiscard]] Formula result(const Reference& reference) const;
-  [[nodiscard]] Formula fix_output(const Reference& reference) const;
-  [[nodiscard]] Formula compute_output(const Reference& reference) const;
-  [[nodiscard]] Formula group_function(const std::string& name,
-                                       std::vector<std::string> arguments) const;
+
+  [[nodiscard]] Compute source(const std::string& name) const;
+  [[nodiscard]] Formula output(const Reference& reference) const;
 
   const Simulation& simulation_;
   Log& log_;
 };
+
+/// The one name that `text` consists of, such as `c_ID[2]`.
+Reference reference_in(const std::string& text);
 
 }  // namespace scree

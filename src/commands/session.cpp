@@ -55,8 +55,9 @@ Expression Session::global_expression(const Word& word) {
   if (any.is_constant()) return any;
   return Expression([any, word]() mutable {
     any.compile();
-    if (any->per_particle())
+    if (any->per_particle()) {
       word.place.fail("this has a value for each particle, but one is needed");
+    }
     return *any;
   });
 }
@@ -93,6 +94,7 @@ void Session::forget(const std::string& id) {
   if (id.starts_with("compute ")) names.computes.erase(name);
   std::erase_if(dumps, [&](const auto& dump) { return dump->settings().id == id; });
   restart_schedules.erase(id);
+  if (!replaying) simulation.drop_unheld_fields();
   if (journal.remove(id)) simulation.invalidate_forces();
 }
 
@@ -120,21 +122,24 @@ std::string Session::describe_forces() {
     for (const auto& [kind, law] : model->laws) text += fmt::format("pair {} {}\n", kind, law);
     for (const auto& [name, on] : model->switches) text += fmt::format("pair {} {}\n", name, on);
   }
-  for (const auto& [a, b] : setup.exclusions.groups)
+  for (const auto& [a, b] : setup.exclusions.groups) {
     text += fmt::format("exclude group {} {}\n", a, b);
-  for (const auto& [a, b] : setup.exclusions.types)
+  }
+  for (const auto& [a, b] : setup.exclusions.types) {
     text += fmt::format("exclude type {} {}\n", a, b);
+  }
   return text;
 }
 
 void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers,
-                  const Goal& goal) {
+                  const Goal& goal, std::optional<Span> span) {
   std::vector<Observer*> observers;
   observers.reserve(dumps.size() + restart_schedules.size() + more_observers.size() + 1);
   for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
   for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
-  for (const std::unique_ptr<Observer>& observer : more_observers)
+  for (const std::unique_ptr<Observer>& observer : more_observers) {
     observers.push_back(observer.get());
+  }
   observers.push_back(&thermo);
   journal.forget_restored();
   simulation.describe_forces(describe_forces());
@@ -142,9 +147,22 @@ void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more
     if (interpreter.take_interruption()) {
       simulation.finish_run(observers, pause, goal);
     } else {
-      simulation.run(steps, observers, pause, goal);
+      simulation.run(steps, observers, pause, goal, span);
     }
   });
+}
+
+void Session::clear() {
+  dumps.clear();
+  restart_schedules.clear();
+  names.regions.clear();
+  names.computes.clear();
+  thermo.reset();
+  journal = {};
+  lattice = {};
+  status_style = {};
+  output_interval = {};
+  simulation.clear();
 }
 
 State Session::save() const {

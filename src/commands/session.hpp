@@ -6,6 +6,7 @@
 
 #include "commands/journal.hpp"
 #include "commands/names.hpp"
+#include "geometry/lattice.hpp"
 #include "io/dump.hpp"
 #include "io/restart_schedule.hpp"
 #include "io/thermo.hpp"
@@ -34,6 +35,7 @@ class Session {
   Thermo thermo;
   std::vector<std::unique_ptr<Dump>> dumps;
   std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
+  Lattice lattice;
   StatusStyle status_style;
   /// The default of many intervals in the keyword dialect.
   Cadence output_interval;
@@ -71,13 +73,18 @@ class Session {
   void with_blame(const std::function<void()>& action) const;
 
   void run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers = {},
-           const Goal& goal = {});
+           const Goal& goal = {}, std::optional<Span> span = {});
+  /// Undoes all but the variables and the log.
+  void clear();
   [[nodiscard]] State save() const;
   void write_restart(const std::string& path) const;
   void read_restart(const std::string& path);
 
  private:
   [[nodiscard]] std::string describe_forces();
+
+  /// A script's `shell cd` ends with its session.
+  FolderVisit folder_{working_folder()};
 };
 
 }  // namespace scree

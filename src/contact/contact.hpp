@@ -26,20 +26,45 @@ struct Contact {
   Real points;
 };
 
+class LiquidFilm;
+
 /// What is the same for all the contacts that are evaluated together.
 struct Evaluation {
   double dt = 0;
   /// False at the start of a run, when forces are needed but no time has passed.
   bool advances = true;
   bool at_wall = false;
+  /// A particle's moment of inertia is this times m r^2.
+  double inertia_factor = 0.4;
   /// How the wall has turned.
   Rotation frame;
+  /// Only for a model with liquid bridges.
+  LiquidFilm* liquid = nullptr;
 };
 
 /// What a normal law gives.
 template <class Real>
 struct Stiffness {
   Real normal, tangential, normal_damping, tangential_damping;
+};
+
+/// What a normal law gives if its force is not the stiffness times the overlap.
+template <class Real>
+struct PlasticResponse {
+  Stiffness<Real> stiffness;
+  /// Without damping.
+  Real force;
+};
+
+/// What a liquid bridge needs beyond the contact, and what it gives back.
+template <class Real>
+struct Wetting {
+  /// Between the surfaces; zero if they touch.
+  Real gap;
+  /// The liquid on each body, over its volume.
+  Real content1, content2;
+  /// The volume that passes from body 2 to body 1 in this step.
+  Real transfer;
 };
 
 /// The size of the largest force that a law can give a sphere: `per_area r^2 + per_length r`.
@@ -61,6 +86,17 @@ struct Response {
   /// On body 2.
   Vector<Real> rolling_torque;
 };
+
+/// Of the circle in which two undeformed surfaces cut each other. A wall has radius 0.
+template <class Real>
+KOKKOS_INLINE_FUNCTION Real cut_radius_squared(const Real& radius1, const Real& radius2,
+                                               const Real& overlap) {
+  const Real chord1 = 2.0 * radius1 - overlap;
+  const Real chord2 = 2.0 * radius2 - overlap;
+  const Real span = chord1 + chord2;
+  const Real circle = overlap * chord1 * chord2 * (span + overlap) / (span * span);
+  return max(select(radius2 > Real(0), circle, overlap * chord1), Real(0));
+}
 
 /// Shortens a stored spring until its pull, `stiffness * |spring|`, is within `limit`, and says
 /// whether it had to.

@@ -19,6 +19,8 @@ struct ContactBlock {
   std::array<Index, capacity> material;
   std::array<Record*, capacity> memory;
   int size = 0;
+  /// Only a model with liquid bridges uses these.
+  std::array<Wetting<Pack>, most_packs> wettings;
 
   [[nodiscard]] int packs() const { return (size + lanes - 1) / lanes; }
 

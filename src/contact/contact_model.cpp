@@ -1,5 +1,8 @@
 #include "contact/contact_model.hpp"
 
+#include "contact/contact_block.hpp"
+#include "contact/friction_state.hpp"
+#include "contact/laws/liquid_bridge.hpp"
 #include "core/error.hpp"
 
 namespace scree {
@@ -19,7 +22,7 @@ ContactModel::ContactModel(const ModelSettings& settings) {
       memories_.emplace_back(memory);
     }
   }
-  if (memories_.size() > most_memories) throw std::logic_error("most_memories is too small");
+
   for (const auto& [name, on] : settings.switches) {
     if (on && !switches.was_asked_for(name)) {
       throw Error("none of the chosen laws has the switch '{}'", name);
@@ -32,12 +35,25 @@ void ContactModel::prepare(const Materials& materials) {
   int slot = 0;
   for (const auto& stage : stages_) {
     stage->prepare(materials, slot);
+    range_ = std::max(range_, stage->range());
     if (!stage->remembers().empty()) ++slot;
   }
 }
 
 void ContactModel::evaluate(ContactBlock& block, const Evaluation& evaluation) const {
   for (const auto& stage : stages_) stage->apply(block, evaluation);
+  if (is_wet() && evaluation.advances) forget_across_gaps(block);
+}
+
+/// The laws of solid contact start anew when two surfaces meet again.
+void ContactModel::forget_across_gaps(ContactBlock& block) const {
+  for (std::size_t slot = 0; slot < memories_.size(); ++slot) {
+    if (memories_[slot] == LiquidBridge::remembers) continue;
+    const Record blank{{}, memories_[slot] == FrictionState::memory ? FrictionState::apart : 0};
+    for (int k = 0; k < block.size; ++k) {
+      if (block.wettings[k / lanes].gap.get(k % lanes) > 0) block.memory[k][slot] = blank;
+    }
+  }
 }
 
 }  // namespace scree

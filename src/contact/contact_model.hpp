@@ -12,7 +12,7 @@ namespace scree {
 class ContactModel {
  public:
   /// No model keeps more records for a contact than this.
-  static constexpr int most_memories = 2;
+  static constexpr int most_memories = law_kinds.size();
 
   explicit ContactModel(const ModelSettings& settings);
 
@@ -20,6 +20,10 @@ class ContactModel {
   /// Fills the block's responses, and advances its contacts' memories.
   void evaluate(ContactBlock& block, const Evaluation& evaluation) const;
 
+  /// Two spheres interact up to this many times the sum of their radii.
+  [[nodiscard]] double range() const { return range_; }
+  /// Whether the block needs its `wettings`.
+  [[nodiscard]] bool is_wet() const { return range_ > 1; }
   [[nodiscard]] int type_count() const { return type_count_; }
   /// The names of the records that each contact keeps.
   [[nodiscard]] const std::vector<std::string>& memories() const { return memories_; }
@@ -28,9 +32,12 @@ class ContactModel {
   }
 
  private:
+  void forget_across_gaps(ContactBlock& block) const;
+
   std::vector<std::unique_ptr<Stage>> stages_;
   std::vector<std::string> memories_;
   int type_count_ = 0;
+  double range_ = 1;
 };
 
 }  // namespace scree

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/range.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
 
@@ -15,6 +18,8 @@ namespace scree {
 struct FrictionState {
   static constexpr std::string_view memory = "shear";
   static constexpr double sliding = -1;
+  /// Only a liquid bridge joins the two.
+  static constexpr double apart = 2;
 
   double code = 0;
 
@@ -26,15 +31,19 @@ struct FrictionState {
 class FrictionReader {
  public:
   /// With blanks between them.
-  explicit FrictionReader(std::string_view memory_names)
-      : has_spring_(memory_names.starts_with(FrictionState::memory)) {}
+  explicit FrictionReader(std::string_view memory_names) {
+    const std::size_t start = memory_names.find(FrictionState::memory);
+    if (start != std::string_view::npos) {
+      slot_ = std::ranges::count(memory_names.substr(0, start), ' ');
+    }
+  }
 
   FrictionState operator()(const Record* memory) const {
-    return {has_spring_ ? memory[0].scalar : FrictionState::sliding};
+    return {slot_ >= 0 ? memory[slot_].scalar : FrictionState::sliding};
   }
 
  private:
-  bool has_spring_;
+  std::ptrdiff_t slot_ = -1;
 };
 
 /// A contact as an observer sees it.
@@ -55,6 +64,18 @@ struct ContactReport {
   double overlap;
   double smaller_radius;
   FrictionState friction;
+  /// On the first particle, about its centre.
+  Vec3 torque{};
+  /// Where the particles are in this rank's arrays. A wall has -1.
+  std::array<Index, 2> index{-1, -1};
+  /// Which of the two this report answers for. Each end of a contact is in one report only.
+  std::array<bool, 2> owned{true, false};
+  /// Meshes count from 0, in the order in which they act. Anything else has -1.
+  int mesh = -1;
+  Vec3 wall_velocity{};
+  /// Valid until the next step.
+  const Record* memory = nullptr;
+  std::string_view memory_names;
 };
 
 }  // namespace scree

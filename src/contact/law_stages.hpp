@@ -45,28 +45,39 @@ class LawStage : public Stage {
     return result;
   }
 
-  /// Calls a tangential or rolling law, with its memory if it has one.
-  [[nodiscard]] Vector<Pack> resistance(const ContactBlock& block, int pack,
-                                        const Evaluation& e) const {
-    const Contact<Pack>& contact = block.contacts[pack];
-    const Response<Pack>& response = block.responses[pack];
+  /// Calls the law with these arguments, and then its memory if it has one.
+  template <class... Arguments>
+  [[nodiscard]] auto call(const ContactBlock& block, int pack, const Evaluation& e,
+                          Arguments&&... arguments) const {
     if constexpr (has_memory) {
       const auto slot = [&](int lane) { return block.memory[pack * lanes + lane] + memory_slot_; };
-      RecordPack kept = gather(slot);
-      Vector<Pack> result;
+
+      const auto with = [&](auto& memory) {
+        return law_(std::forward<Arguments>(arguments)..., memory);
+      };
       if constexpr (requires { typename Law::template Memory<Pack>; }) {
+        const RecordPack kept = gather(slot);
         typename Law::template Memory<Pack> memory{kept.vector, kept.scalar};
-        result = law_(contact, response, constants(block, pack), e, memory);
+        const auto result = with(memory);
         const auto& [vector, scalar] = memory;
-        kept = {vector, scalar};
+        if (e.advances) scatter(RecordPack{vector, scalar}, slot);
+        return result;
       } else {
-        result = law_(contact, response, constants(block, pack), e, kept.vector);
+        RecordPack kept = gather(slot);
+        const auto result = with(kept.vector);
+        if (e.advances) scatter(kept, slot);
+        return result;
       }
-      if (e.advances) scatter(kept, slot);
-      return result;
     } else {
-      return law_(contact, response, constants(block, pack), e);
+      return law_(std::forward<Arguments>(arguments)...);
     }
+  }
+
+  /// Calls a tangential or rolling law.
+  [[nodiscard]] Vector<Pack> resistance(const ContactBlock& block, int pack,
+                                        const Evaluation& e) const {
+    return call(block, pack, e, block.contacts[pack], block.responses[pack], constants(block, pack),
+                e);
   }
 
  private:
@@ -95,20 +106,20 @@ class NormalStage final : public LawStage<Law> {
 
   explicit NormalStage(Switches& switches)
       : LawStage<Law>(switches),
-        least_force_(switches.on("limitForce") ? 0 : -std::numeric_limits<double>::infinity()),
+        least_force_(never_pulls(switches) ? 0 : -std::numeric_limits<double>::infinity()),
         tangential_damping_(switches.on("tangential_damping", true) ? 1 : 0) {}
 
   [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const override {
     return Law::force_scale(pair);
   }
 
-  [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& /*e*/) const override {
+  [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& e) const override {
     for (int pack = 0, packs = block.packs(); pack < packs; ++pack) {
       const Contact<Pack>& c = block.contacts[pack];
-      Stiffness<Pack> k = this->law()(c, this->constants(block, pack));
+      auto [k, elastic] =
+          with_force(this->call(block, pack, e, c, this->constants(block, pack)), c);
       k.tangential_damping *= tangential_damping_;
-      const Pack force =
-          max(k.normal * c.overlap - k.normal_damping * c.normal_speed, Pack(least_force_));
+      const Pack force = max(elastic - k.normal_damping * c.normal_speed, Pack(least_force_));
       Response<Pack>& r = block.responses[pack];
       r.stiffness = k;
       r.normal_force = force;
@@ -118,6 +129,19 @@ class NormalStage final : public LawStage<Law> {
   }
 
  private:
+  static PlasticResponse<Pack> with_force(const Stiffness<Pack>& k, const Contact<Pack>& c) {
+    return {k, k.normal * c.overlap};
+  }
+  static PlasticResponse<Pack> with_force(const PlasticResponse<Pack>& response,
+                                          const Contact<Pack>& /*c*/) {
+    return response;
+  }
+
+  /// A law that adheres has its own say.
+  static bool never_pulls(Switches& switches) {
+    return switches.on("limitForce") && !requires { Law::adheres; };
+  }
+
   double least_force_;
   double tangential_damping_;
 };
@@ -142,6 +166,35 @@ class CohesionStage final : public LawStage<Law> {
   bool reduces_load_;
 };
 
+/// Cohesion that also acts across a gap, where the normal law gives nothing.
+template <class Law>
+class BridgeStage final : public LawStage<Law> {
+ public:
+  static constexpr std::string_view kind = law_kinds[1];
+
+  explicit BridgeStage(Switches& switches)
+      : LawStage<Law>(switches), reduces_load_(switches.on("tangential_reduce")) {}
+
+  [[nodiscard]] double range() const override { return this->law().range(); }
+
+  [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& e) const override {
+    for (int pack = 0, packs = block.packs(); pack < packs; ++pack) {
+      Response<Pack>& r = block.responses[pack];
+      const Pack solid = select(block.wettings[pack].gap > Pack(0.0), Pack(0.0), Pack(1.0));
+      const auto [normal, tangential] =
+          this->call(block, pack, e, block.contacts[pack], block.wettings[pack],
+                     this->constants(block, pack), e);
+      r.stiffness.tangential_damping *= solid;
+      r.normal_force = solid * r.normal_force + normal;
+      r.load = solid * (reduces_load_ ? abs(r.normal_force) : r.load);
+      r.tangential_force = tangential;
+    }
+  }
+
+ private:
+  bool reduces_load_;
+};
+
 template <class Law>
 class TangentialStage final : public LawStage<Law> {
  public:
@@ -150,7 +203,7 @@ class TangentialStage final : public LawStage<Law> {
 
   [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& e) const override {
     for (int pack = 0, packs = block.packs(); pack < packs; ++pack) {
-      block.responses[pack].tangential_force = this->resistance(block, pack, e);
+      block.responses[pack].tangential_force += this->resistance(block, pack, e);
     }
   }
 };

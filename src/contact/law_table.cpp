@@ -1,11 +1,15 @@
 #include "contact/law_stages.hpp"
 #include "contact/laws/coulomb.hpp"
+#include "contact/laws/edinburgh.hpp"
 #include "contact/laws/given_stiffness.hpp"
 #include "contact/laws/hertz.hpp"
 #include "contact/laws/hooke.hpp"
+#include "contact/laws/hysteresis.hpp"
+#include "contact/laws/liquid_bridge.hpp"
 #include "contact/laws/rolling.hpp"
 #include "contact/laws/sjkr.hpp"
 #include "contact/laws/stick_slip.hpp"
+#include "contact/laws/thornton_ning.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -26,12 +30,24 @@ constexpr Entry entry() {
 }
 
 constexpr std::array laws{
-    entry<NormalStage, Hertz>(),          entry<NormalStage, Hooke>(),
-    entry<NormalStage, HertzStiffness>(), entry<NormalStage, HookeStiffness>(),
-    entry<CohesionStage, Sjkr>(),         entry<CohesionStage, Sjkr2>(),
-    entry<TangentialStage, History>(),    entry<TangentialStage, NoHistory>(),
-    entry<TangentialStage, StickSlip>(),  entry<RollingStage, Cdt>(),
-    entry<RollingStage, Epsd>(),          entry<RollingStage, Epsd2>(),
+    entry<NormalStage, Hertz>(),
+    entry<NormalStage, Hooke>(),
+    entry<NormalStage, HertzStiffness>(),
+    entry<NormalStage, HookeStiffness>(),
+    entry<NormalStage, HookeHysteresis>(),
+    entry<NormalStage, Luding>(),
+    entry<NormalStage, Edinburgh>(),
+    entry<NormalStage, ThorntonNing>(),
+    entry<CohesionStage, Sjkr>(),
+    entry<CohesionStage, Sjkr2>(),
+    entry<BridgeStage, Easo>(),
+    entry<BridgeStage, Washino>(),
+    entry<TangentialStage, History>(),
+    entry<TangentialStage, NoHistory>(),
+    entry<TangentialStage, StickSlip>(),
+    entry<RollingStage, Cdt>(),
+    entry<RollingStage, Epsd>(),
+    entry<RollingStage, Epsd2>(),
     entry<RollingStage, Epsd3>(),
 };
 

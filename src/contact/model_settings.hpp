@@ -16,6 +16,9 @@ inline constexpr std::array<std::string_view, 4> law_kinds{"model", "cohesion", 
 /// The names of the laws of one kind.
 std::vector<std::string> law_names(std::string_view kind);
 
+/// The field that liquid bridges draw on.
+inline constexpr const char* liquid_field = "surfaceLiquidContent";
+
 struct ModelSettings {
   /// The law of each kind, by name. A kind that is missing is off.
   std::map<std::string, std::string> laws;

@@ -1,6 +1,7 @@
 #include "contact/pair_forces.hpp"
 
 #include "contact/contact_block.hpp"
+#include "contact/liquid_film.hpp"
 
 namespace scree {
 namespace {
@@ -33,6 +34,7 @@ class PairForces::Loop {
     for_each_block([&] {
       evaluate(evaluation);
       add_loads();
+      if (owner_.model_.is_wet() && evaluation.advances) pass_liquid(*evaluation.liquid);
     });
   }
 
@@ -40,24 +42,41 @@ class PairForces::Loop {
     for_each_block([] {});
   }
 
-  void report(const Particles& particles, std::vector<ContactReport>& reports) {
+  void report(const Particles& particles, const Evaluation& evaluation,
+              std::vector<ContactReport>& reports) {
     const FrictionReader friction = list_.friction_reader();
     for_each_block([&] {
-      evaluate({.advances = false});
+      evaluate(evaluation);
       for (int k = 0; k < block_.size; ++k) {
         const auto [i, j] = pairs_[k];
-        if (!share_.particles.contains(i)) continue;
         const auto own = [lane = k % lanes](const Vector<Pack>& v) {
           return Vec3{v.x.get(lane), v.y.get(lane), v.z.get(lane)};
         };
         const Contact<Pack>& c = block_.contacts[k / lanes];
         const Response<Pack>& r = block_.responses[k / lanes];
         const Vec3& centre = spheres_[i].centre;
+        const Vec3 force = own(r.normal_force * c.normal + r.tangential_force);
+        const double gap =
+            owner_.model_.is_wet() ? block_.wettings[k / lanes].gap.get(k % lanes) : 0;
+        if (gap > 0 && force == Vec3{}) continue;
         reports.push_back(
-            {particles.id[i], particles.id[j], 0, particles.groups[i] & particles.groups[j], centre,
-             centre - owner_.periods_.nearest_image(centre - spheres_[j].centre), own(c.normal),
-             own(r.normal_force * c.normal + r.tangential_force), c.overlap.get(k % lanes),
-             std::min(spheres_[i].radius, spheres_[j].radius), friction(block_.memory[k])});
+            {.first = particles.id[i],
+             .second = particles.id[j],
+             .wall = 0,
+             .groups = particles.groups[i] & particles.groups[j],
+             .from = centre,
+             .to = centre - owner_.periods_.nearest_image(centre - spheres_[j].centre),
+             .normal = own(c.normal),
+             .force = force,
+             .overlap = c.overlap.get(k % lanes) - gap,
+             .smaller_radius = std::min(spheres_[i].radius, spheres_[j].radius),
+             .friction = friction(block_.memory[k]),
+             .torque = own(lever_arm(c.radius1, c.overlap) * cross(r.tangential_force, c.normal) -
+                           r.rolling_torque),
+             .index = {i, j},
+             .owned = {share_.particles.contains(i), share_.particles.contains(j)},
+             .memory = block_.memory[k],
+             .memory_names = list_.memory_names()});
       }
     });
   }
@@ -68,7 +87,29 @@ class PairForces::Loop {
   void evaluate(const Evaluation& evaluation) {
     find_geometry();
     find_motion();
+    if (owner_.model_.is_wet()) find_wetting(*evaluation.liquid);
     owner_.model_.evaluate(block_, evaluation);
+  }
+
+  [[gnu::noinline]] void find_wetting(const LiquidFilm& liquid) {
+    for (int pack = 0; pack < block_.packs(); ++pack) {
+      const Pair* pairs = &pairs_[pack * lanes];
+      const auto [one, two] = gather_both(spheres_, pairs);
+      block_.wettings[pack] = {
+          .gap = max(norm(separation(one, two, owner_.periods_)) - (one.scalar + two.scalar),
+                     Pack(0.0)),
+          .content1 = pack_of([&](int lane) { return liquid.content(pairs[lane].first); }),
+          .content2 = pack_of([&](int lane) { return liquid.content(pairs[lane].second); })};
+    }
+  }
+
+  [[gnu::noinline]] void pass_liquid(LiquidFilm& liquid) {
+    for (int k = 0; k < block_.size; ++k) {
+      const double volume = block_.wettings[k / lanes].transfer.get(k % lanes);
+      const auto [i, j] = pairs_[k];
+      if (volume != 0 && share_.particles.contains(i)) liquid.add(i, spheres_[i].radius, volume);
+      if (volume != 0 && share_.particles.contains(j)) liquid.add(j, spheres_[j].radius, -volume);
+    }
   }
 
   template <class Action>
@@ -105,6 +146,7 @@ class PairForces::Loop {
   [[gnu::flatten, gnu::noinline]] int keep_touching(Range octets, int count) {
     const Periods periods = owner_.periods_;
     const Sphere* spheres = spheres_;
+    const Pack range = owner_.model_.range();
     const Pair* pairs = share_.pairs.data();
     std::uint8_t* was_touching = share_.touching.data();
     std::array<Index, std::size_t{octets_per_pass + 1} * octet> begun;
@@ -115,7 +157,7 @@ class PairForces::Loop {
       for (int lane = 0; lane < octet; lane += lanes) {
         const auto [one, two] = gather_both(spheres, pairs + slot + lane);
         const Pack distance_squared = norm_squared(separation(one, two, periods));
-        const Pack reach = one.scalar + two.scalar;
+        const Pack reach = range * (one.scalar + two.scalar);
         // Spheres with the same centre have no normal, and so no force.
         touching |= bits((distance_squared < reach * reach) & (distance_squared > Pack(0.0)))
                     << static_cast<unsigned>(lane);
@@ -276,8 +318,9 @@ void PairForces::find_contacts(Particles& particles, PairList& list, int share) 
 }
 
 void PairForces::report(Particles& particles, PairList& list, int share,
-                        std::vector<ContactReport>& reports) const {
-  with_loop(particles, list, share, [&](auto&& loop) { loop.report(particles, reports); });
+                        const Evaluation& evaluation, std::vector<ContactReport>& reports) const {
+  with_loop(particles, list, share,
+            [&](auto&& loop) { loop.report(particles, evaluation, reports); });
 }
 
 }  // namespace scree

@@ -14,14 +14,16 @@ class PairForces {
 
   [[nodiscard]] const ContactModel& model() const { return model_; }
 
+  void set_periods(const Periods& periods) { periods_ = periods; }
+
   /// Adds the forces and torques of one share's pairs to the particles that the share owns.
   void add(Particles& particles, PairList& list, int share, const Evaluation& evaluation) const;
 
   /// For a new list when the forces are known: only finds the contacts, and gives them their
   /// memories.
   void find_contacts(Particles& particles, PairList& list, int share) const;
-  /// Appends the contacts whose first particle a share owns, with their forces evaluated anew.
-  void report(Particles& particles, PairList& list, int share,
+  /// Appends a share's contacts, with their forces evaluated anew.
+  void report(Particles& particles, PairList& list, int share, const Evaluation& evaluation,
               std::vector<ContactReport>& reports) const;
 
  private:

@@ -21,17 +21,12 @@ bool PairList::set_memories(const std::vector<std::string>& names) {
 
 template <class Visit>
 void PairList::for_each_contact(const Share& share, const Visit& visit) const {
-  constexpr std::size_t word_bytes = sizeof(std::uint64_t);
-  for (std::size_t byte = 0; byte < share.touching.size(); byte += word_bytes) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &share.touching[byte], std::min(word_bytes, share.touching.size() - byte));
-    for (; word != 0; word &= word - 1) {
-      const std::size_t slot = byte * octet + std::countr_zero(word);
-      const Pair& pair = share.pairs[slot];
-      if (share.particles.contains(pair.first) || is_ghost(pair.first))
-        visit(pair, share.memory.data() + slot * width_);
+  share.for_each_touching([&](std::size_t slot) {
+    const Pair& pair = share.pairs[slot];
+    if (share.particles.contains(pair.first) || is_ghost(pair.first)) {
+      visit(pair, share.memory.data() + slot * width_);
     }
-  }
+  });
 }
 
 void PairList::carry_contacts() {
@@ -89,17 +84,22 @@ void PairList::sort_loose() {
   loose_.erase(std::ranges::unique(loose_, {}, &Loose::ids).begin(), loose_.end());
 }
 
-// Each rank answers for the ends that it owns. A ghost's owner has its own copy of the contact.
-void PairList::pack(const Particles& particles, Migration& migration) {
-  ranks::Mail<Loose> mail(ranks::count());
-  const auto indices =
-      loose_.empty() ? decltype(particles.index_by_id())() : particles.index_by_id();
+void PairList::address_loose(const Particles& particles, const Migration& migration,
+                             std::vector<std::vector<Loose>>& mail) const {
+  if (loose_.empty()) return;
+  const auto indices = particles.index_by_id();
   for (const Loose& contact : loose_) {
     for (const ParticleId id : contact.ids) {
       const auto found = indices.find(id);
       if (found != indices.end()) mail[migration.destination(found->second)].push_back(contact);
     }
   }
+}
+
+// Each rank answers for the ends that it owns. A ghost's owner has its own copy of the contact.
+void PairList::pack(const Particles& particles, Migration& migration) {
+  ranks::Mail<Loose> mail(ranks::count());
+  address_loose(particles, migration, mail);
   if (!carrying_ && width_ > 0) carry_contacts();
   const auto stays = [&](Index i) { return !is_ghost(i) && !migration.leaves(i); };
   for (std::size_t run = 0; carrying_ && run < carried_runs_.size(); ++run) {
@@ -178,9 +178,16 @@ std::vector<PairList::Loose> PairList::own_contacts(const Particles& particles) 
 std::vector<FrictionState> PairList::friction_states(const Particles& particles) const {
   const FrictionReader read = friction_reader();
   std::vector<FrictionState> states;
-  for (const Loose& contact : own_contacts(particles))
+  for (const Loose& contact : own_contacts(particles)) {
     states.push_back(read(contact.memory.data()));
+  }
   return states;
+}
+
+void PairList::renumber(const Renumbering& new_id) {
+  std::ranges::transform(ghost_ids_, ghost_ids_.begin(), new_id);
+  for (Loose& contact : loose_) contact.ids = {new_id(contact.ids[0]), new_id(contact.ids[1])};
+  sort_loose();
 }
 
 void PairList::save(State& state, const Particles& particles) const {
@@ -206,8 +213,9 @@ void PairList::save(State& state, const Particles& particles) const {
 void PairList::load(const State& state) {
   memory_names_ = state.text("memories");
   const std::vector<std::string_view> names = split_words(memory_names_);
-  if (names.size() > ContactModel::most_memories)
+  if (names.size() > ContactModel::most_memories) {
     throw Error("the saved contacts remember too much");
+  }
   width_ = names.size();
   const auto ids = state.rows<IdPair, std::int64_t>("ids");
   loose_.assign(ids.size(), {});

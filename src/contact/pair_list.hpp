@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,11 +29,23 @@ class PairList {
     Array<std::uint8_t> touching{"touching pairs"};
     /// `width` records for each pair. They mean something only while the pair touches.
     Array<Record> memory{"pair memory"};
+
+    /// Calls `visit(slot)` for the pairs that touch.
+    template <class Visit>
+    void for_each_touching(const Visit& visit) const {
+      constexpr std::size_t word_bytes = sizeof(std::uint64_t);
+      for (std::size_t byte = 0; byte < touching.size(); byte += word_bytes) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, &touching[byte], std::min(word_bytes, touching.size() - byte));
+        for (; word != 0; word &= word - 1) visit(byte * octet + std::countr_zero(word));
+      }
+    }
   };
 
   /// Says which records a contact keeps. Returns false if contacts had to forget other ones.
   bool set_memories(const std::vector<std::string>& names);
   [[nodiscard]] std::size_t width() const { return width_; }
+  [[nodiscard]] const std::string& memory_names() const { return memory_names_; }
 
   /// Sends contacts after their particles. With several ranks, each rebuild needs this first.
   void pack(const Particles& particles, Migration& migration);
@@ -75,6 +89,7 @@ class PairList {
   [[nodiscard]] std::vector<FrictionState> friction_states(const Particles& particles) const;
   [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(memory_names_); }
 
+  void renumber(const Renumbering& new_id);
   void save(State& state, const Particles& particles) const;
   void load(const State& state);
 
@@ -100,6 +115,9 @@ class PairList {
                                const Record* memory) const;
   [[nodiscard]] const Record* find_loose(const Pair& pair) const;
   void sort_loose();
+  /// To the ranks that are to own their ends.
+  void address_loose(const Particles& particles, const Migration& migration,
+                     std::vector<std::vector<Loose>>& mail) const;
   /// Those whose first particle this rank owns, wherever they are kept.
   [[nodiscard]] std::vector<Loose> own_contacts(const Particles& particles) const;
 

@@ -25,6 +25,8 @@ class Stage {
   [[nodiscard]] virtual std::string_view remembers() const = 0;
   [[nodiscard]] virtual ForceScale force_scale(const MaterialPair& /*pair*/) const { return {}; }
 
+  /// It acts up to this many times the sum of the radii.
+  [[nodiscard]] virtual double range() const { return 1; }
   /// Works out the constants. `memory_slot` says which of a contact's records is this law's.
   virtual void prepare(const Materials& materials, int memory_slot) = 0;
   virtual void apply(ContactBlock& block, const Evaluation& evaluation) const = 0;

@@ -32,4 +32,15 @@ inline Step steps_in(double time, double dt) {
   return std::llround(std::clamp(time / dt, -0x1p61, 0x1p61));
 }
 
+/// The steps over which a ramp goes from its start to its end: one run, or several.
+struct Span {
+  Step first = 0;
+  Step last = 0;
+
+  [[nodiscard]] double share_at(Step step) const {
+    return last == first ? 0
+                         : static_cast<double>(step - first) / static_cast<double>(last - first);
+  }
+};
+
 }  // namespace scree

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <tuple>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -39,6 +40,18 @@ std::string from_utf16(std::string_view bytes) {
 }
 
 bool output_is_ours = true;
+
+std::string present_folder;
+std::filesystem::path first_folder;
+
+std::error_code enter(const std::string& from_first) {
+  std::error_code error;
+  if (from_first == present_folder) return error;
+  if (present_folder.empty()) first_folder = std::filesystem::current_path(error);
+  if (!error) std::filesystem::current_path(first_folder / from_first, error);
+  if (!error) present_folder = from_first;
+  return error;
+}
 
 }  // namespace
 
@@ -122,8 +135,25 @@ void write_whole_file(const std::string& path, std::string_view bytes) {
   OutputFile file(draft);
   file.write(bytes);
   file.flush();
-  if (writes_output() && std::rename(draft.c_str(), path.c_str()) != 0)
+  if (writes_output() && std::rename(draft.c_str(), path.c_str()) != 0) {
     throw Error("cannot write '{}': {}", path, std::strerror(errno));
+  }
 }
+
+const std::string& working_folder() { return present_folder; }
+
+void set_working_folder(const std::string& from_first) {
+  if (const std::error_code error = enter(from_first)) {
+    throw Error("cannot enter the folder '{}': {}", from_first, error.message());
+  }
+}
+
+std::string from_first_folder(const std::string& path) {
+  return present_folder.empty()
+             ? path
+             : (std::filesystem::path(present_folder) / path).lexically_normal().string();
+}
+
+FolderVisit::~FolderVisit() { std::ignore = enter(earlier_); }
 
 }  // namespace scree

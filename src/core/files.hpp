@@ -58,4 +58,25 @@ class OutputFile {
 /// A reader sees the old file or the new one, never a part.
 void write_whole_file(const std::string& path, std::string_view bytes);
 
+/// A script may change the working folder. This is the present one, as seen from the first.
+const std::string& working_folder();
+void set_working_folder(const std::string& from_first);
+/// A path as it is seen from the first working folder.
+std::string from_first_folder(const std::string& path);
+
+/// Works in another folder until the scope ends.
+class FolderVisit {
+ public:
+  /// By default, the first working folder.
+  explicit FolderVisit(const std::string& from_first = "") : earlier_(working_folder()) {
+    set_working_folder(from_first);
+  }
+  FolderVisit(const FolderVisit&) = delete;
+  FolderVisit& operator=(const FolderVisit&) = delete;
+  ~FolderVisit();
+
+ private:
+  std::string earlier_;
+};
+
 }  // namespace scree

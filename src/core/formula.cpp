@@ -19,7 +19,7 @@ double divisor(double value) {
   return value;
 }
 
-double power(double base, double exponent) {
+double checked_power(double base, double exponent) {
   const double result = std::pow(base, exponent);
   if (std::isnan(result) || (base == 0 && exponent < 0)) {
     throw Error("a formula asks for ({})^({}), which has no value", base, exponent);
@@ -54,7 +54,7 @@ double perform(Operation operation, double a, double b) {
     case Operation::multiply: return a * b;
     case Operation::divide: return a / divisor(b);
     case Operation::modulo: return std::fmod(a, divisor(b));
-    case Operation::power: return power(a, b);
+    case Operation::power: return checked_power(a, b);
     case Operation::atan2: return std::atan2(a, b);
     case Operation::equal: return truth(a == b);
     case Operation::not_equal: return truth(a != b);
@@ -66,6 +66,7 @@ double perform(Operation operation, double a, double b) {
     case Operation::logical_or: return truth(a != 0 || b != 0);
     case Operation::constant:
     case Operation::input:
+    case Operation::particle_input:
     case Operation::attribute: break;
   }
   throw std::logic_error("this operation has no operands");
@@ -77,6 +78,14 @@ Formula Formula::input(Input read) {
   Formula result;
   result.program_[0].operation = Operation::input;
   result.inputs_.push_back(std::move(read));
+  return result;
+}
+
+Formula Formula::particle_input(ParticleInput prepare) {
+  Formula result;
+  result.program_[0].operation = Operation::particle_input;
+  result.particle_inputs_.push_back(std::move(prepare));
+  result.per_particle_ = true;
   return result;
 }
 
@@ -96,10 +105,13 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   for (Instruction instruction : b.program_) {
     if (instruction.operation == Operation::input) {
       instruction.operand += static_cast<int>(a.inputs_.size());
+    } else if (instruction.operation == Operation::particle_input) {
+      instruction.operand += static_cast<int>(a.particle_inputs_.size());
     }
     a.program_.push_back(instruction);
   }
   a.inputs_.insert(a.inputs_.end(), b.inputs_.begin(), b.inputs_.end());
+  std::ranges::copy(b.particle_inputs_, std::back_inserter(a.particle_inputs_));
   a.depth_ = std::max(a.depth_, b.depth_ + 1);
   a.per_particle_ = a.per_particle_ || b.per_particle_;
   if (a.depth_ > deepest_stack) {
@@ -114,6 +126,8 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
 void Formula::refresh() {
   input_values_.resize(inputs_.size());
   std::ranges::transform(inputs_, input_values_.begin(), [](const Input& read) { return read(); });
+  readers_.clear();
+  for (const ParticleInput& prepare : particle_inputs_) readers_.push_back(prepare());
 }
 
 double Formula::value() {

@@ -6,12 +6,15 @@
 #include <span>
 #include <vector>
 
+#include "core/range.hpp"
+
 namespace scree {
 
 enum class Operation : std::uint8_t {
   // These take no operand,
   constant,
   input,
+  particle_input,
   attribute,
   // these one,
   negate,
@@ -57,9 +60,13 @@ double perform(Operation operation, double a, double b);
 class Formula {
  public:
   using Input = std::function<double()>;
+  /// Gives the value of the particle at an index. Any thread may call it.
+  using Reader = std::function<double(Index)>;
+  using ParticleInput = std::function<Reader()>;
 
   explicit Formula(double constant = 0);
   static Formula input(Input read);
+  static Formula particle_input(ParticleInput prepare);
   /// A value that each particle has, by the number that `evaluate`'s caller knows it under.
   static Formula attribute(int number);
   static Formula unary(Operation operation, Formula a);
@@ -70,7 +77,7 @@ class Formula {
   void refresh();
 
   template <class ReadAttribute>
-  [[nodiscard]] double evaluate(const ReadAttribute& read_attribute) const {
+  [[nodiscard]] double evaluate(const ReadAttribute& read_attribute, Index particle = 0) const {
     std::array<double, deepest_stack> stack;
     int size = 0;
     double top = 0;
@@ -83,6 +90,7 @@ class Formula {
         stack[size++] = top;
         if (operation == Operation::constant) top = constant;
         if (operation == Operation::input) top = input_values_[operand];
+        if (operation == Operation::particle_input) top = readers_[operand](particle);
         if (operation == Operation::attribute) top = read_attribute(operand);
       }
     }
@@ -105,6 +113,8 @@ class Formula {
   std::vector<Instruction> program_;
   std::vector<Input> inputs_;
   std::vector<double> input_values_;
+  std::vector<ParticleInput> particle_inputs_;
+  std::vector<Reader> readers_;
   int depth_ = 1;
   bool per_particle_ = false;
 };

@@ -47,7 +47,9 @@ std::string Ledger::copy_of(const std::string& path) const {
   return fmt::format("{}_{}", notes_file(), hash_of(path));
 }
 
-OutputFile Ledger::open(const std::string& path, bool append) {
+OutputFile Ledger::open(const std::string& given_path, bool append) {
+  const std::string path = from_first_folder(given_path);
+  const FolderVisit visit;
   if (taking_notes_ && writes_output()) take_note(path, append);
   files_.try_emplace(path, File{append}).first->second.shared &= append;
   return OutputFile(path, append);
@@ -92,8 +94,9 @@ void Ledger::take_entries(std::istream&& lines, bool with_copies) {
   for (std::string path;
        lines >> file.length >> file.fingerprint >> file.shared >> std::quoted(path);) {
     files_.emplace(path, file);
-    if (with_copies && fs::exists(copy_of(path)))
+    if (with_copies && fs::exists(copy_of(path))) {
       fs::copy_file(copy_of(path), path, fs::copy_options::overwrite_existing);
+    }
   }
 }
 
@@ -119,8 +122,9 @@ std::vector<std::string> Ledger::restore(const State& state) {
   if (!writes_output()) return {};
   take_entries(std::ifstream(notes_file()), went_on);
   for (const auto& [path, file] : files_) {
-    if (length_of(path) < file.length || fingerprint_of(path, file.length) == file.fingerprint)
+    if (length_of(path) < file.length || fingerprint_of(path, file.length) == file.fingerprint) {
       continue;
+    }
     throw Error("'{}' has been rewritten since the checkpoint; move it away to resume", path);
   }
   std::vector<std::string> warnings;

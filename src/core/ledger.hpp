@@ -17,8 +17,10 @@ struct State;
 /// resumed run can cut off what came later and write it again.
 class Ledger {
  public:
-  OutputFile open(const std::string& path, bool append);
-  [[nodiscard]] bool lists(const std::string& path) const { return files_.contains(path); }
+  OutputFile open(const std::string& given_path, bool append);
+  [[nodiscard]] bool lists(const std::string& path) const {
+    return files_.contains(from_first_folder(path));
+  }
 
   /// Between checkpoints, this folder gets what it takes to undo the opening of a file.
   void keep_notes_in(std::string folder) { notes_ = std::move(folder); }

@@ -22,6 +22,7 @@ class LineReader {
   void skip_line() { take_line(); }
 
   [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
+  [[nodiscard]] std::size_t line_number() const { return line_; }
   [[nodiscard]] double real(std::size_t word) const;
   [[nodiscard]] std::int64_t integer(std::size_t word) const;
 

@@ -41,7 +41,7 @@ void Log::send_screen_to(const std::string& path, bool append) {
 
 void Log::open_file(const std::string& path, bool append) {
   file_.reset();
-  file_path_ = path;
+  file_path_ = path == "none" ? path : from_first_folder(path);
   if (path != "none") file_ = ledger_.open(path, append);
 }
 

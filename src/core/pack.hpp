@@ -105,6 +105,14 @@ unsigned bits(const xsimd::batch_bool<T, PackArchitecture>& mask) {
 
 #endif
 
+/// With `value(lane)` in each lane.
+template <class Value>
+[[gnu::always_inline]] inline Pack pack_of(const Value& value) {
+  std::array<double, lanes> values;
+  for (int lane = 0; lane < lanes; ++lane) values[lane] = value(lane);
+  return Pack::load_unaligned(values.data());
+}
+
 /// With a zero scalar.
 template <class Address>
 [[gnu::always_inline]] inline void scatter(const Vector<Pack>& vector, const Address& address) {

@@ -25,6 +25,8 @@ class Part {
 
   /// What a script may call them, as in `id_ID.fx`.
   [[nodiscard]] virtual std::vector<std::string> output_names() const { return {}; }
+  /// The fields that a script reads as `f_ID`, or `f_ID[1]` and so on, for each particle.
+  [[nodiscard]] virtual std::vector<std::string> particle_fields() const { return {}; }
   /// Says that the outputs may be read at any step, to a part that tallies them only on demand.
   virtual void expect_reads() {}
 };

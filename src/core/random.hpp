@@ -12,7 +12,16 @@ namespace scree {
 class Random {
  public:
   /// What a stream is for. Streams that differ in this are independent, even with the same seed.
-  enum class Use : std::uint8_t { count, sizes, position, velocity, removal };
+  enum class Use : std::uint8_t {
+    count,
+    sizes,
+    position,
+    velocity,
+    removal,
+    radius,
+    orientation,
+    formula
+  };
 
   Random(std::int64_t seed, Use use, std::int64_t event, std::int64_t item = 0,
          std::int64_t attempt = 0);

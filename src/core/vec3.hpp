@@ -53,6 +53,11 @@ constexpr bool operator==(const Vec3& a, const Vec3& b) {
   return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/// Component by component.
+constexpr Vec3 scaled(const Vec3& a, const Vec3& by) {
+  return {by.x * a.x, by.y * a.y, by.z * a.z};
+}
+
 /// The direction of `a`, or zero if it has none.
 inline Vec3 unit_or_zero(const Vec3& a) {
   const double length = norm(a);

@@ -28,9 +28,13 @@ class BodyForce : public Part {
   /// The particles that contacts are to treat as infinitely heavy.
   [[nodiscard]] virtual Groups frozen() const { return 0; }
 
-  /// What it does to a free mesh, as of the last `begin_step`.
-  [[nodiscard]] virtual Vec3 acceleration_of_walls() const { return {}; }
+  /// If it is gravity, as of the last `begin_step`: its acceleration, and whether free meshes feel
+  /// that.
+  [[nodiscard]] virtual Vec3 acceleration() const { return {}; }
+  [[nodiscard]] virtual bool acts_on_walls() const { return false; }
   virtual void begin_step(const Pass& /*pass*/) {}
+  /// After all have begun the step.
+  virtual void feel_gravity(const Vec3& /*total*/) {}
   /// Threads call this at the same time, each for chunks of its own share.
   virtual void apply(Particles& particles, int share, Range chunk) = 0;
   virtual void end_step() {}
@@ -66,5 +70,18 @@ std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings);
 
 /// Clears force and torque. Its outputs are the total force before that.
 std::unique_ptr<BodyForce> make_freeze(Groups group);
+
+/// A liquid at rest, up to a level along an axis. Its outputs are the total force that it exerts.
+struct BuoyancySettings {
+  Groups group;
+  double density;
+  int axis;
+  double level;
+  std::optional<Region> region;
+};
+std::unique_ptr<BodyForce> make_buoyancy(BuoyancySettings settings);
+
+/// Clears all motions and loads that would take a particle out of the plane of x and y.
+std::unique_ptr<BodyForce> make_flattener(Groups group);
 
 }  // namespace scree

@@ -91,6 +91,58 @@ class Freeze final : public TallyingForce {
   Groups group_;
 };
 
+class Buoyancy final : public TallyingForce {
+ public:
+  explicit Buoyancy(BuoyancySettings settings) : settings_(std::move(settings)) {}
+
+  void feel_gravity(const Vec3& total) override {
+    if (total == Vec3{} || norm(across(total, unit_along(settings_.axis))) > 1e-9 * norm(total)) {
+      throw Error("buoyancy needs gravity along its axis");
+    }
+    gravity_ = total;
+  }
+
+  void apply(Particles& particles, int share, Range chunk) override {
+    const int axis = settings_.axis;
+    for (Index i = chunk.begin; i < chunk.end; ++i) {
+      const auto& [centre, radius] = particles.sphere[i];
+      if (!particles.in(i, settings_.group) ||
+          (settings_.region && !settings_.region->contains(centre))) {
+        continue;
+      }
+      const double depth = std::clamp(
+          1 + (centre[axis] - settings_.level) / std::copysign(radius, gravity_[axis]), 0.0, 2.0);
+      const Vec3 force =
+          (-settings_.density * particles.solid_volume(i) * depth * depth * (3 - depth) / 4) *
+          gravity_;
+      tally(share, force);
+      particles.load[i].force.vector += force;
+    }
+  }
+
+ private:
+  BuoyancySettings settings_;
+  Vec3 gravity_{};
+};
+
+class Flattener final : public BodyForce {
+ public:
+  explicit Flattener(Groups group) : group_(group) {}
+
+  void apply(Particles& particles, int /*share*/, Range chunk) override {
+    for (Index i = chunk.begin; i < chunk.end; ++i) {
+      if (!particles.in(i, group_)) continue;
+      particles.motion[i].velocity.z = particles.load[i].force.vector.z = 0;
+      for (Vec3* turn : {&particles.spin[i].omega, &particles.load[i].torque.vector}) {
+        turn->x = turn->y = 0;
+      }
+    }
+  }
+
+ private:
+  Groups group_;
+};
+
 }  // namespace
 
 std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings) {
@@ -98,5 +150,13 @@ std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings) {
 }
 
 std::unique_ptr<BodyForce> make_freeze(Groups group) { return std::make_unique<Freeze>(group); }
+
+std::unique_ptr<BodyForce> make_buoyancy(BuoyancySettings settings) {
+  return std::make_unique<Buoyancy>(std::move(settings));
+}
+
+std::unique_ptr<BodyForce> make_flattener(Groups group) {
+  return std::make_unique<Flattener>(group);
+}
 
 }  // namespace scree

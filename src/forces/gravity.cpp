@@ -28,9 +28,8 @@ class Gravity final : public BodyForce {
     acceleration_ = magnitude * unit_or_zero(direction);
   }
 
-  [[nodiscard]] Vec3 acceleration_of_walls() const override {
-    return settings_.group == all_particles ? acceleration_ : Vec3{};
-  }
+  [[nodiscard]] Vec3 acceleration() const override { return acceleration_; }
+  [[nodiscard]] bool acts_on_walls() const override { return settings_.group == all_particles; }
 
   void apply(Particles& particles, int /*share*/, Range chunk) override {
     const Record acceleration{acceleration_, 0};
@@ -40,6 +39,12 @@ class Gravity final : public BodyForce {
     Load* loads = particles.load.data();
     for (Index i = chunk.begin; i < chunk.end; ++i) {
       if ((groups[i] & group) != 0) add_scaled(loads[i].force, masses[i], acceleration);
+    }
+    // A sphere's share of a clump's weight acts at the clump's centre of mass.
+    for (Index i = chunk.begin; particles.has_clumps() && i < chunk.end; ++i) {
+      if (particles.in_all(i, group | in_a_clump)) {
+        loads[i].torque.vector -= cross(particles.arm(i), masses[i] * acceleration_);
+      }
     }
   }
 

@@ -47,6 +47,16 @@ struct Bounds {
     return {highest(low, other.low), lowest(high, other.high)};
   }
 
+  /// Where a point goes if this box is stretched onto another.
+  [[nodiscard]] Vec3 mapped_onto(const Bounds& other, Vec3 p) const {
+    for (int k = 0; k < 3; ++k) {
+      if (low[k] != other.low[k] || high[k] != other.high[k]) {
+        p[k] = other.low[k] + (p[k] - low[k]) * (other.size()[k] / size()[k]);
+      }
+    }
+    return p;
+  }
+
   void merge(const Bounds& other) {
     low = lowest(low, other.low);
     high = highest(high, other.high);

@@ -42,6 +42,9 @@ struct Box {
                                             {Face::periodic, Face::periodic},
                                             {Face::periodic, Face::periodic}}};
 
+  /// With 2, particles are discs of unit thickness in the plane of x and y.
+  int dimension = 3;
+
   [[nodiscard]] bool periodic(int axis) const { return faces[axis][0] == Face::periodic; }
   template <class Scalar = double>
   [[nodiscard]] BasicPeriods<Scalar> periods() const {
@@ -53,7 +56,31 @@ struct Box {
     }
     return result;
   }
+  /// The volume, or in two dimensions the area.
+  [[nodiscard]] double measure(const Bounds& part) const {
+    return dimension == 2 ? part.size().x * part.size().y : part.volume();
+  }
+
+  /// Calls `visit(image)` for a point and its next periodic images, as far as they lie in `within`.
+  template <class Visit>
+  void for_each_image(const Vec3& point, const Bounds& within, const Visit& visit,
+                      int axis = 0) const {
+    if (axis == 3) {
+      visit(point);
+      return;
+    }
+    const int most = periodic(axis) && axis < dimension ? 1 : 0;
+    for (int turns = -most; turns <= most; ++turns) {
+      const Vec3 image = point + (turns * bounds.size()[axis]) * unit_along(axis);
+      if (image[axis] >= within.low[axis] && image[axis] <= within.high[axis]) {
+        for_each_image(image, within, visit, axis + 1);
+      }
+    }
+  }
+
   [[nodiscard]] bool can_change() const;
+  /// A point of the box with the periods that it has travelled undone.
+  [[nodiscard]] Vec3 unwrapped(const Vec3& point, const Image& image) const;
 
   /// The faces that stay where they are; the others are at infinity.
   [[nodiscard]] Bounds limits() const;

@@ -28,8 +28,9 @@ FlatFace::FlatFace(std::vector<Triangle> triangles) : triangles_(std::move(trian
     throw Error("the face is not flat: a corner lies {:g} off its plane", thickness);
   }
   for (const auto& [edge, uses] : edge_uses) {
-    if (uses == 1)
+    if (uses == 1) {
       rim_.push_back({std::bit_cast<Vec3>(edge.first), std::bit_cast<Vec3>(edge.second)});
+    }
   }
 }
 
@@ -47,14 +48,6 @@ double FlatFace::distance_to_rim(const Vec3& point) const {
     least = std::min(least, norm_squared(point - nearest_on_segment(a, b, point)));
   }
   return std::sqrt(least);
-}
-
-bool FlatFace::covers(const Vec3& point) const {
-  return bounds_.grown(1e-3 * norm(bounds_.size())).contains(point) &&
-         std::ranges::any_of(triangles_, [&](const Triangle& triangle) {
-           const Vec3 weights = triangle.weights(point);
-           return std::min({weights.x, weights.y, weights.z}) > -1e-12;
-         });
 }
 
 std::vector<Triangle> polygon_face(const Vec3& centre, const Vec3& first, const Vec3& second,

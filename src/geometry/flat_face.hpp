@@ -21,9 +21,6 @@ class FlatFace {
     return dot(point - triangles_[0].corners[0], normal());
   }
 
-  /// Whether a point of its plane lies on it.
-  [[nodiscard]] bool covers(const Vec3& point) const;
-
   /// Uniform over the area.
   [[nodiscard]] Vec3 sample(Random& random) const;
   [[nodiscard]] double distance_to_rim(const Vec3& point) const;

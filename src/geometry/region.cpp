@@ -53,6 +53,32 @@ Region Region::cone(const Cone& shape) {
   return {depth, bounds};
 }
 
+Region Region::wedge(const Cone& cylinder, double first_angle, double angle) {
+  const auto ahead_of = [&](double side) {
+    return std::cos(side) * unit_along((cylinder.axis + 2) % 3) -
+           std::sin(side) * unit_along((cylinder.axis + 1) % 3);
+  };
+  if (angle >= 2 * pi) return cone(cylinder);
+  const std::vector sides{half_space(cylinder.centre, ahead_of(first_angle)),
+                          half_space(cylinder.centre, -ahead_of(first_angle + angle))};
+  return intersection_of({cone(cylinder), angle <= pi ? intersection_of(sides) : union_of(sides)});
+}
+
+Region Region::prism(const Vec3& corner, const std::array<Vec3, 3>& edges) {
+  if (!(dot(edges[0], cross(edges[1], edges[2])) > 0)) {
+    throw Error("each lower bound must lie below its upper bound");
+  }
+  std::vector<Region> sides;
+  Bounds bounds{corner, corner};
+  for (int k = 0; k < 3; ++k) {
+    const Vec3 inwards = cross(edges[(k + 1) % 3], edges[(k + 2) % 3]);
+    sides.insert(sides.end(),
+                 {half_space(corner, inwards), half_space(corner + edges[k], -inwards)});
+    bounds.merge({bounds.low + edges[k], bounds.high + edges[k]});
+  }
+  return {intersection_of(std::move(sides)).depth_, bounds};
+}
+
 Region Region::union_of(std::vector<Region> members) {
   Bounds bounds;
   for (const Region& member : members) bounds.merge(member.bounds_);
@@ -91,12 +117,12 @@ std::optional<Vec3> Region::sample(Random& random, const Bounds& limits, double 
   return std::nullopt;
 }
 
-double Region::volume(const Bounds& limits) const {
+double Region::volume(const Bounds& limits, int samples) const {
   const Bounds box = bounds_.clipped(limits);
   // Steps in the powers of 1/g, where g^4 = g + 1, spread points evenly in three dimensions.
   constexpr double g = 1.2207440846057594754;
   constexpr Vec3 stride{1 / g, 1 / (g * g), 1 / (g * g * g)};
-  constexpr int samples = 200'000;
+
   int inside = 0;
   for (int sample = 0; sample < samples; ++sample) {
     Vec3 p{};
@@ -106,7 +132,7 @@ double Region::volume(const Bounds& limits) const {
     }
     if (contains(p)) ++inside;
   }
-  return box.volume() * (inside / double{samples});
+  return box.volume() * (inside / static_cast<double>(samples));
 }
 
 }  // namespace scree

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -12,6 +13,11 @@ namespace scree {
 /// A part of space, its surface included. Regions are values, and combine freely.
 class Region {
  public:
+  /// The distance to the surface, or less than that; negative outside.
+  using Depth = std::function<double(const Vec3&)>;
+
+  Region(Depth depth, const Bounds& bounds) : depth_(std::move(depth)), bounds_(bounds) {}
+
   static Region block(const Bounds& bounds);
   static Region sphere(const Vec3& centre, double radius);
   /// The side of a plane that `normal` points to.
@@ -24,6 +30,10 @@ class Region {
     double low_radius, high_radius;
   };
   static Region cone(const Cone& shape);
+  /// A cylinder's sector, from an angle on. Angles count from the axis that follows the cylinder's.
+  static Region wedge(const Cone& cylinder, double first_angle, double angle);
+  /// A parallelepiped, from a corner and three edges that form a right-handed set.
+  static Region prism(const Vec3& corner, const std::array<Vec3, 3>& edges);
   static Region union_of(std::vector<Region> members);
   static Region intersection_of(std::vector<Region> members);
   [[nodiscard]] Region outside() const;
@@ -33,6 +43,7 @@ class Region {
     return depth_(point) >= margin;
   }
 
+  [[nodiscard]] double depth(const Vec3& point) const { return depth_(point); }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
   /// A random point of `limits` that is `margin` inside, or nothing if a thousand draws find none.
@@ -40,14 +51,9 @@ class Region {
                                            double margin = 0) const;
 
   /// The volume that lies within `limits`, from evenly spread sample points. Exact for a block.
-  [[nodiscard]] double volume(const Bounds& limits) const;
+  [[nodiscard]] double volume(const Bounds& limits, int samples = 200'000) const;
 
  private:
-  /// The distance to the surface, or less than that; negative outside.
-  using Depth = std::function<double(const Vec3&)>;
-
-  Region(Depth depth, const Bounds& bounds) : depth_(std::move(depth)), bounds_(bounds) {}
-
   Depth depth_;
   Bounds bounds_;
 };

@@ -26,15 +26,19 @@ bool is_binary(std::string_view bytes) {
          bytes.substr(title_bytes, 4 * facet_bytes).find('\0') != std::string_view::npos;
 }
 
-std::vector<Triangle> read_binary(const std::string& path, std::string_view bytes) {
+std::vector<Triangle> read_binary(const std::string& path, std::string_view bytes,
+                                  const std::set<std::size_t>& excluded) {
   std::uint32_t count = 0;
   std::memcpy(&count, &bytes[title_bytes], sizeof count);
   const std::size_t held = (bytes.size() - header_bytes) / facet_bytes;
   if (held != count) {
     throw Error("the binary STL file '{}' announces {} triangles but holds {}", path, count, held);
   }
-  std::vector<Triangle> triangles(count);
+  std::vector<Triangle> triangles;
+  triangles.reserve(count);
   for (std::size_t t = 0; t < count; ++t) {
+    if (excluded.contains(t + 1)) continue;
+    Triangle& triangle = triangles.emplace_back();
     BinaryFacet facet{};
     std::memcpy(facet.data(), &bytes[header_bytes + t * facet_bytes], sizeof facet);
     for (int k = 0; k < 3; ++k) {
@@ -42,47 +46,59 @@ std::vector<Triangle> read_binary(const std::string& path, std::string_view byte
       if (!std::isfinite(norm_squared(corner))) {
         throw Error("triangle {} of '{}' has a corner that is not a number", t + 1, path);
       }
-      triangles[t].corners[k] = corner;
+      triangle.corners[k] = corner;
     }
   }
   return triangles;
 }
 
-std::vector<Triangle> read_ascii(LineReader reader) {
-  std::vector<Triangle> triangles;
-  bool in_facet = false;
+/// From the line after `facet` to its `endfacet`.
+Triangle read_facet(LineReader& reader) {
+  Triangle triangle{};
   int corners = 0;
   while (reader.next()) {
     const std::string keyword = lowercase(reader.words()[0]);
-    if (keyword == "facet") {
-      if (in_facet) reader.fail("a facet starts before the last one has its 'endfacet'");
-      triangles.emplace_back();
-      in_facet = true;
-      corners = 0;
-    } else if (keyword == "vertex") {
-      if (!in_facet) reader.fail("a vertex stands outside any facet");
+    if (keyword == "vertex") {
       if (corners == 3) reader.fail("a facet has more than three vertices");
       if (reader.words().size() != 4) reader.fail("a vertex needs three coordinates");
-      triangles.back().corners[corners++] = {reader.real(1), reader.real(2), reader.real(3)};
+      triangle.corners[corners++] = {reader.real(1), reader.real(2), reader.real(3)};
     } else if (keyword == "endfacet") {
-      if (!in_facet || corners != 3) reader.fail("a facet ends without its three vertices");
-      in_facet = false;
+      if (corners != 3) reader.fail("a facet ends without its three vertices");
+      return triangle;
+    } else if (keyword == "facet") {
+      reader.fail("a facet starts before the last one has its 'endfacet'");
     } else if (keyword != "outer" && keyword != "endloop" && keyword != "color" &&
-               keyword != "end" && !keyword.starts_with("solid") &&
+               keyword != "end") {
+      reader.fail("'{}' has no meaning in a facet", printable(reader.words()[0]));
+    }
+  }
+  reader.fail("the file ends inside a facet");
+}
+
+std::vector<Triangle> read_ascii(LineReader reader, const std::set<std::size_t>& excluded) {
+  std::vector<Triangle> triangles;
+  while (reader.next()) {
+    const std::string keyword = lowercase(reader.words()[0]);
+    if (keyword == "facet") {
+      const bool wanted = !excluded.contains(reader.line_number());
+      const Triangle triangle = read_facet(reader);
+      if (wanted) triangles.push_back(triangle);
+    } else if (keyword == "vertex") {
+      reader.fail("a vertex stands outside any facet");
+    } else if (keyword != "color" && keyword != "end" && !keyword.starts_with("solid") &&
                !keyword.starts_with("endsolid")) {
       reader.fail("'{}' has no meaning in an STL file", printable(reader.words()[0]));
     }
   }
-  if (in_facet) reader.fail("the file ends inside a facet");
   return triangles;
 }
 
 }  // namespace
 
-std::vector<Triangle> read_stl(const std::string& path) {
+std::vector<Triangle> read_stl(const std::string& path, const std::set<std::size_t>& excluded) {
   const std::string bytes = read_file(path);
-  std::vector<Triangle> triangles =
-      is_binary(bytes) ? read_binary(path, bytes) : read_ascii(LineReader(path));
+  std::vector<Triangle> triangles = is_binary(bytes) ? read_binary(path, bytes, excluded)
+                                                     : read_ascii(LineReader(path), excluded);
   if (triangles.empty()) throw Error("the STL file '{}' holds no triangle", path);
   return triangles;
 }
@@ -115,13 +131,6 @@ std::string to_binary_stl(const std::vector<Triangle>& triangles) {
     std::memcpy(&bytes[header_bytes + t * facet_bytes], facet.data(), sizeof facet);
   }
   return bytes;
-}
-
-std::size_t drop_degenerate(std::vector<Triangle>& triangles) {
-  // Below this ratio of area to size squared, rounding decides where the normal points.
-  return std::erase_if(triangles, [](const Triangle& triangle) {
-    return !(triangle.area() > 1e-12 * norm_squared(triangle.bounds().size()));
-  });
 }
 
 }  // namespace scree

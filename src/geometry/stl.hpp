@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,13 +8,11 @@
 
 namespace scree {
 
-/// Reads an ASCII or binary STL file. Its normals are ignored.
-std::vector<Triangle> read_stl(const std::string& path);
+/// Reads an ASCII or binary STL file. Its normals are ignored. A facet is left out if `excluded`
+/// has the line on which it starts or, in a binary file, its number; both count from 1.
+std::vector<Triangle> read_stl(const std::string& path, const std::set<std::size_t>& excluded = {});
 
 std::string to_ascii_stl(const std::vector<Triangle>& triangles);
 std::string to_binary_stl(const std::vector<Triangle>& triangles);
-
-/// Drops the triangles that have no area, and returns how many.
-std::size_t drop_degenerate(std::vector<Triangle>& triangles);
 
 }  // namespace scree

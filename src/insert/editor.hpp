@@ -39,6 +39,7 @@ class Editor : public Part {
   /// The ID of a mesh that must not move while this part is defined, or nothing.
   [[nodiscard]] virtual std::string resting_mesh() const { return {}; }
   [[nodiscard]] virtual bool will_add() const { return false; }
+  [[nodiscard]] virtual bool adds_clumps() const { return false; }
   /// Of the particles that it may add.
   [[nodiscard]] virtual double smallest_radius() const { return infinity; }
 };
@@ -57,5 +58,10 @@ class Constraint {
 
 /// Sets the diameters of a group at its first run, and then at every multiple of `every` steps.
 std::unique_ptr<Editor> make_resizer(Groups group, Step every, Expression diameter);
+
+/// At every multiple of `every` steps, clears a group's momentum along the axes that have a 1.
+std::unique_ptr<Editor> make_brake(Groups group, Step every, const Vec3& axes);
+/// The same, now.
+void clear_momentum(Particles& particles, const Box& box, Groups group, const Vec3& axes);
 
 }  // namespace scree

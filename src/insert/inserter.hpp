@@ -1,6 +1,7 @@
 #pragma once
 
 #include "insert/insertion_settings.hpp"
+#include "insert/placement.hpp"
 
 namespace scree {
 
@@ -15,10 +16,11 @@ class Inserter : public Editor {
   Edit begin_run(const Scene& scene) override;
   Edit edit(const Scene& scene) override;
   void shift_steps(Step change) override { next_step_ += change; }
-  [[nodiscard]] bool will_add() const override { return interval() > 0 || events_ == 0; }
-  [[nodiscard]] double smallest_radius() const final {
-    return settings_.mixture.kinds().back().particle.radius;
+  [[nodiscard]] bool will_add() const override {
+    return interval() > 0 || events_ == 0 || repeats_;
   }
+  [[nodiscard]] double smallest_radius() const final;
+  [[nodiscard]] bool adds_clumps() const final;
 
   /// The number and the mass inserted so far.
   [[nodiscard]] std::vector<double> outputs() const final {
@@ -45,6 +47,8 @@ class Inserter : public Editor {
   /// What a region lacks of a target.
   [[nodiscard]] Demand shortfall(const Scene& scene, const Region& region,
                                  const PackTarget& target) const;
+  /// Has a single event take place once more.
+  void repeat() { repeats_ = true; }
   /// Scales the steps that are left until the next event.
   void stretch_wait(Step now, double factor);
   /// The velocity that a particle starts its free flight with.
@@ -60,12 +64,28 @@ class Inserter : public Editor {
   /// Sets a new particle going.
   virtual void launch(const Scene& scene, Index i);
 
+  /// What centres are drawn from, if that is a region.
+  [[nodiscard]] virtual const Region* region() const { return nullptr; }
+
  private:
+  /// This rank's stretch of the places for each kind.
+  using Berths = std::vector<std::vector<Berth>>;
+
   std::int64_t insert(const Scene& scene, std::int64_t count, double effort);
+  [[nodiscard]] double radius_of(const ParticleKind& kind, std::int64_t candidate) const;
+  [[nodiscard]] Berths place_one_by_one(const Scene& scene, const std::vector<std::int64_t>& counts,
+                                        double tries) const;
+  [[nodiscard]] Berths pack_densely(const Scene& scene,
+                                    const std::vector<std::int64_t>& counts) const;
+  /// Returns how many all ranks have added.
+  std::int64_t add(const Scene& scene, const ParticleKind& kind, const std::vector<Berth>& berths);
+  Index add_sphere(const Scene& scene, const ParticleKind& kind, const Berth& berth,
+                   ParticleId first_id, std::size_t number);
 
   InsertionSettings settings_;
   Step next_step_;
   std::int64_t events_ = 0;
+  bool repeats_ = false;
   std::int64_t inserted_ = 0;
   double inserted_mass_ = 0;
 };

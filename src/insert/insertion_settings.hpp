@@ -37,6 +37,12 @@ struct InsertionSettings {
   Vec3 velocity_spread{};
   bool normal_spread = false;
   Vec3 omega{};
+  /// Of a cluster. Without one, it is random.
+  std::optional<Rotation> orientation = Rotation{};
+  /// What the new particles have in extra fields.
+  std::vector<std::pair<std::string, double>> properties;
+  /// Spheres are pushed apart, not placed one by one. Only for a pack.
+  bool dense = false;
 };
 
 /// What a region is topped up to, or a count that is `added` whatever it holds.

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "core/cadence.hpp"
 #include "core/files.hpp"
 #include "core/formula.hpp"
+#include "geometry/pose.hpp"
 #include "geometry/region.hpp"
 #include "geometry/triangle.hpp"
 #include "insert/editor.hpp"
+#include "insert/gate.hpp"
 
 namespace scree {
 
@@ -17,27 +21,25 @@ namespace scree {
 struct FlowMeterSettings {
   std::string id;
   Groups group = all_particles;
-  /// Flat. If it is a mesh's, that mesh cannot move.
+  /// Both in the frame of the face, which moves if it has a `placement`.
   std::vector<Triangle> face;
-  std::string mesh;
-  /// A vector that points to the far side, or a point there.
-  Vec3 side{};
-  bool side_is_a_point = false;
-  bool reversed = false;
+  Gate::Outside outside;
+  std::function<RigidBody()> placement;
   bool counts_once = true;
   bool removes = false;
-  /// The rates are those of the last whole interval.
-  Cadence rate_interval;
+  /// The rates are those of the last whole interval or, without one, since they were last read.
+  std::optional<Cadence> rate_interval;
   /// To be summed over the particles that cross; with `net`, less those that cross back.
   std::vector<std::pair<std::string, Expression>> quantities;
   bool net = false;
-  /// Gets a line for each particle that is counted.
-  std::optional<OutputFile> file;
+  /// Is told of each particle that is counted: the time, and its ID, mass, diameter, position and
+  /// velocity.
+  std::function<void(double, std::span<const double>)> report;
 };
 
 /// Counts the particles whose centres cross a face. Its outputs are mass, count, their rates, and
 /// the further sums.
-std::unique_ptr<Editor> make_flow_meter(FlowMeterSettings settings);
+std::unique_ptr<Editor> make_flow_meter(FlowMeterSettings settings, Particles& particles);
 
 struct ResidenceSettings {
   std::string id;

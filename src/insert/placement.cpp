@@ -1,114 +1,61 @@
 #include "insert/placement.hpp"
 
-#include <bit>
-#include <limits>
+#include <algorithm>
 #include <numeric>
-#include <tuple>
-#include <utility>
 
 #include "core/loops.hpp"
 #include "parallel/ranks.hpp"
+#include "search/ball_table.hpp"
 
 namespace scree {
 namespace {
 
-/// Balls, entered in the hashed cells that they reach into. It is asked about spheres of one size.
-class BallTable {
- public:
-  BallTable(const Bounds& bounds, double radius, std::size_t expected)
-      : bounds_(bounds.grown(radius)),
-        radius_(radius),
-        latest_(std::bit_ceil(4 * expected + 4), none) {}
-
-  void add(const Ball& ball) {
-    if (ball.radius > largest_in_cells * radius_) {
-      giants_.push_back(ball);
-      return;
-    }
-    std::ignore = any_cell(ball, [&](std::size_t cell) {
-      entries_.push_back({ball, std::exchange(latest_[cell], entries_.size())});
-      return false;
-    });
-  }
-
-  [[nodiscard]] bool overlaps(const Vec3& centre) const {
-    const auto hits = [&](const Ball& ball) {
-      const double reach = ball.radius + radius_;
-      return norm_squared(ball.centre - centre) < reach * reach;
-    };
-    return std::ranges::any_of(giants_, hits) || any_cell({centre, radius_}, [&](std::size_t cell) {
-             for (std::size_t k = latest_[cell]; k != none; k = entries_[k].earlier) {
-               if (hits(entries_[k].ball)) return true;
-             }
-             return false;
-           });
-  }
-
- private:
-  struct Entry {
-    Ball ball;
-    std::size_t earlier;
-  };
-  /// A ball with more than this many radii would fill too many cells.
-  static constexpr double largest_in_cells = 40;
-  static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
-
-  template <class Test>
-  [[nodiscard]] bool any_cell(const Ball& ball, const Test& test) const {
-    const Bounds box = Bounds{ball.centre, ball.centre}.grown(ball.radius).clipped(bounds_);
-    if (box.empty()) return false;
-    const auto cell = [&](const Vec3& corner, int k) {
-      return static_cast<std::uint64_t>((corner[k] - bounds_.low[k]) / (5 * radius_));
-    };
-    for (auto z = cell(box.low, 2), last_z = cell(box.high, 2); z <= last_z; ++z) {
-      for (auto y = cell(box.low, 1), last_y = cell(box.high, 1); y <= last_y; ++y) {
-        for (auto x = cell(box.low, 0), last_x = cell(box.high, 0); x <= last_x; ++x) {
-          if (test((x + y * 19'349'663 + z * 83'492'791) & (latest_.size() - 1))) return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  Bounds bounds_;
-  double radius_;
-  std::vector<std::size_t> latest_;
-  std::vector<Entry> entries_;
-  std::vector<Ball> giants_;
-};
-
 struct Proposal {
-  Vec3 centre;
+  Berth berth;
   /// The rank that made it, and the candidate's place among that rank's.
   int rank;
   Index candidate;
+
+  /// Lower for an earlier candidate.
+  [[nodiscard]] std::int64_t seniority() const { return (std::int64_t{rank} << 32U) + candidate; }
 };
 
 }  // namespace
 
-/// Rules on the places for spheres of one size.
+/// Rules on the places for candidates of one kind.
 class Placement::Judge {
  public:
-  Judge(Placement& owner, double radius, std::size_t expected)
+  Judge(Placement& owner, double radius, std::span<const Ball> cluster, std::size_t expected)
       : owner_(owner),
         radius_(radius),
-        present_(owner.settings_.bounds, radius, owner.balls_.size() + expected) {
+        cluster_(cluster),
+        present_(table_for(expected, owner.balls_.size())) {
     for (const Ball& ball : owner.balls_) present_.add(ball);
   }
 
   /// Those of this rank's proposals that stand.
   std::vector<Proposal> review(const std::vector<Proposal>& own) {
+    std::vector<Proposal> proposals = with_rivals(own);
+    drop(proposals, [&](const Proposal& /*proposal*/, const Ball& ball) {
+      return present_.any_overlap(ball, [](const BallTable::Entry&) { return true; });
+    });
+
+    BallTable rivals = table_for(proposals.size(), 0);
+    for (const Proposal& proposal : proposals) {
+      for_each_ball(proposal, [&](const Ball& ball) { rivals.add(ball, proposal.seniority()); });
+    }
+    drop(proposals, [&](const Proposal& proposal, const Ball& ball) {
+      return owner_.parts_.owner(proposal.berth.centre) != ranks::own() ||
+             rivals.any_overlap(ball, [&](const BallTable::Entry& rival) {
+               return rival.tag < proposal.seniority();
+             });
+    });
+
     ranks::Mail<Proposal> verdicts(ranks::count());
     std::vector<Ball> accepted;
-    const std::vector<Proposal> proposals = clear_of_balls(with_rivals(own));
-    BallTable rivals(owner_.settings_.bounds, radius_, proposals.size());
     for (const Proposal& proposal : proposals) {
-      if (owner_.parts_.owner(proposal.centre) == ranks::own() &&
-          !rivals.overlaps(proposal.centre)) {
-        verdicts[proposal.rank].push_back(proposal);
-        accepted.push_back({proposal.centre, radius_});
-      }
-      rivals.add({proposal.centre, radius_});
+      verdicts[proposal.rank].push_back(proposal);
+      for_each_ball(proposal, [&](const Ball& ball) { accepted.push_back(ball); });
     }
     for (const Ball& ball : owner_.hand_out(accepted)) {
       present_.add(ball);
@@ -118,28 +65,56 @@ class Placement::Judge {
   }
 
  private:
-  /// The proposals in this rank's part and those that may overlap them, in the candidates' order.
+  [[nodiscard]] BallTable table_for(std::size_t candidates, std::size_t further_balls) const {
+    return {owner_.settings_.bounds,
+            cluster_.empty() ? radius_ : std::ranges::max(cluster_, {}, &Ball::radius).radius,
+            candidates * std::max<std::size_t>(1, cluster_.size()) + further_balls};
+  }
+
+  template <class Visit>
+  void for_each_ball(const Proposal& proposal, const Visit& visit) const {
+    const Berth& berth = proposal.berth;
+    if (cluster_.empty()) visit(Ball{berth.centre, berth.radius});
+    for (const Ball& ball : cluster_) {
+      visit(Ball{berth.centre + berth.orientation(ball.centre), ball.radius});
+    }
+  }
+
+  /// The proposals in this rank's part and those that may overlap them, cell by cell.
   [[nodiscard]] std::vector<Proposal> with_rivals(const std::vector<Proposal>& own) const {
     ranks::Mail<Proposal> mail(ranks::count());
     for (const Proposal& proposal : own) {
-      owner_.parts_.for_each_near(proposal.centre, 2.01 * radius_,
+      owner_.parts_.for_each_near(proposal.berth.centre, 2.01 * radius_,
                                   [&](int rank) { mail[rank].push_back(proposal); });
     }
-    return ranks::deliver(std::move(mail));
+    const std::vector<Proposal> received = ranks::deliver(std::move(mail));
+    std::vector<std::uint64_t> cell_and_place(received.size());
+    for (std::size_t k = 0; k < received.size(); ++k) {
+      cell_and_place[k] = present_.cell_of(received[k].berth.centre) << 32U | k;
+    }
+    std::ranges::sort(cell_and_place);
+    std::vector<Proposal> sorted(received.size());
+    std::ranges::transform(cell_and_place, sorted.begin(),
+                           [&](std::uint64_t key) { return received[key & 0xFFFFFFFFU]; });
+    return sorted;
   }
 
-  [[nodiscard]] std::vector<Proposal> clear_of_balls(std::vector<Proposal> proposals) const {
+  template <class Fails>
+  void drop(std::vector<Proposal>& proposals, const Fails& fails) const {
     constexpr Index rejected = -1;
     for_each_index("test places", static_cast<Index>(proposals.size()), [&](Index k) {
-      if (present_.overlaps(proposals[k].centre)) proposals[k].candidate = rejected;
+      bool failed = false;
+      for_each_ball(proposals[k],
+                    [&](const Ball& ball) { failed = failed || fails(proposals[k], ball); });
+      if (failed) proposals[k].candidate = rejected;
     });
     std::erase_if(proposals,
                   [](const Proposal& proposal) { return proposal.candidate == rejected; });
-    return proposals;
   }
 
   Placement& owner_;
   double radius_;
+  std::span<const Ball> cluster_;
   BallTable present_;
 };
 
@@ -156,36 +131,38 @@ std::vector<Ball> Placement::hand_out(const std::vector<Ball>& balls) const {
   return ranks::deliver(std::move(mail));
 }
 
-std::vector<Vec3> Placement::place(std::int64_t count, double radius, const Propose& propose) {
+std::vector<Berth> Placement::place(std::int64_t count, double radius,
+                                    std::span<const Ball> cluster, const Propose& propose) {
   if (count == 0) return {};
   const std::int64_t first = ranks::start_of_part(count, ranks::own());
-  std::vector<std::optional<Vec3>> places(ranks::start_of_part(count, ranks::own() + 1) - first);
+  std::vector<std::optional<Berth>> places(ranks::start_of_part(count, ranks::own() + 1) - first);
   std::vector<Index> waiting(places.size());
   std::iota(waiting.begin(), waiting.end(), 0);
-  Judge judge(*this, radius, places.size());
+  Judge judge(*this, radius, cluster, places.size());
   for (std::int64_t round = 0; settings_.tries > 0; ++round) {
     const ranks::Tally queue = ranks::tally(std::ssize(waiting));
     if (queue.total == 0) break;
     const double trying = std::min(std::ceil(settings_.tries), static_cast<double>(queue.total));
     settings_.tries -= trying;
-    std::vector<std::optional<Vec3>> tried(
+    std::vector<std::optional<Berth>> tried(
         std::clamp<std::int64_t>(std::llround(trying) - queue.before, 0, std::ssize(waiting)));
     for_each_index("try places", static_cast<Index>(tried.size()),
                    [&](Index k) { tried[k] = propose(first + waiting[k], round); });
     std::vector<Proposal> proposals;
     for (std::size_t k = 0; k < tried.size(); ++k) {
-      if (const std::optional<Vec3>& place = tried[k])
+      if (const std::optional<Berth>& place = tried[k]) {
         proposals.push_back({*place, ranks::own(), waiting[k]});
+      }
     }
     if (settings_.avoid_overlap) proposals = judge.review(proposals);
-    for (const Proposal& proposal : proposals) places[proposal.candidate] = proposal.centre;
+    for (const Proposal& proposal : proposals) places[proposal.candidate] = proposal.berth;
     std::erase_if(waiting, [&](Index candidate) { return places[candidate].has_value(); });
   }
-  std::vector<Vec3> centres;
-  for (const std::optional<Vec3>& place : places) {
-    if (place) centres.push_back(*place);
+  std::vector<Berth> found;
+  for (const std::optional<Berth>& place : places) {
+    if (place) found.push_back(*place);
   }
-  return centres;
+  return found;
 }
 
 }  // namespace scree

@@ -2,16 +2,20 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "geometry/box.hpp"
+#include "geometry/bounds.hpp"
 #include "parallel/decomposition.hpp"
+#include "particles/clump.hpp"
 
 namespace scree {
 
-struct Ball {
+/// Where a new particle is to be. For a cluster, the radius is that of a ball around it.
+struct Berth {
   Vec3 centre;
   double radius;
+  Rotation orientation{};
 };
 
 /// Random sequential addition, in rounds. In each round every candidate that is left tries one
@@ -23,7 +27,7 @@ struct Ball {
 class Placement {
  public:
   /// The place for a candidate in a round, or nothing if that try has failed.
-  using Propose = std::function<std::optional<Vec3>(std::int64_t candidate, std::int64_t round)>;
+  using Propose = std::function<std::optional<Berth>(std::int64_t candidate, std::int64_t round)>;
 
   struct Settings {
     /// Where centres will be proposed.
@@ -37,9 +41,10 @@ class Placement {
   /// Each rank gives its own obstacles.
   Placement(const Settings& settings, const std::vector<Ball>& obstacles);
 
-  /// The centres of those of `count` equal spheres that found a place: this rank's stretch of them,
-  /// in the candidates' order.
-  std::vector<Vec3> place(std::int64_t count, double radius, const Propose& propose);
+  /// The places that `count` candidates of at most this radius found: this rank's stretch of them,
+  /// in the candidates' order. Each is a ball, or else these balls about its centre.
+  std::vector<Berth> place(std::int64_t count, double radius, std::span<const Ball> cluster,
+                           const Propose& propose);
 
  private:
   class Judge;

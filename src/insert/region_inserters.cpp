@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/state.hpp"
 #include "insert/inserter.hpp"
 
 namespace scree {
@@ -16,7 +17,7 @@ class RegionInserter : public Inserter {
   }
 
  protected:
-  [[nodiscard]] const Region& region() const { return region_; }
+  [[nodiscard]] const Region* region() const final { return &region_; }
   [[nodiscard]] Bounds bounds() const final { return region_.bounds(); }
 
   [[nodiscard]] std::optional<Vec3> propose(Random& random, double radius,
@@ -35,9 +36,38 @@ class PackInserter final : public RegionInserter {
   PackInserter(InsertionSettings settings, Region region, PackTarget target)
       : RegionInserter(std::move(settings), std::move(region)), target_(target) {}
 
+  void save(State& state) const override {
+    Inserter::save(state);
+    state.put_rows(order_table, order());
+  }
+
+  /// Restated with other settings, a single event is a new one.
+  void load(const State& state) override {
+    Inserter::load(state);
+    if (interval() == 0 && state.tables.contains(order_table) &&
+        state.rows<double>(order_table) != order()) {
+      repeat();
+    }
+  }
+
  private:
+  static constexpr const char* order_table = "amount_mass_seed_region";
+
+  [[nodiscard]] std::vector<double> order() const {
+    const auto [low, high] = bounds();
+    return {target_.amount,
+            settings().mixture.mean_mass(),
+            static_cast<double>(settings().seed),
+            low.x,
+            low.y,
+            low.z,
+            high.x,
+            high.y,
+            high.z};
+  }
+
   [[nodiscard]] Demand demand(const Scene& scene) override {
-    return shortfall(scene, region(), target_);
+    return shortfall(scene, *region(), target_);
   }
 
   PackTarget target_;
@@ -61,6 +91,11 @@ class RegionFeed final : public RegionInserter {
 }  // namespace
 
 std::unique_ptr<Editor> make_pack(InsertionSettings settings, Region region, PackTarget target) {
+  if (settings.dense && std::ranges::any_of(settings.mixture.kinds(), [](const ParticleKind& kind) {
+        return kind.cluster != nullptr;
+      })) {
+    throw Error("dense packing is for single spheres");
+  }
   return std::make_unique<PackInserter>(std::move(settings), std::move(region), target);
 }
 

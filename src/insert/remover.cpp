@@ -87,7 +87,16 @@ std::unique_ptr<Editor> make_remover(RemovalSettings settings) {
 }
 
 std::int64_t remove_particles(Particles& particles, Criterion criterion) {
-  return remove_all(chosen_by(criterion, particles), particles);
+  std::vector<Index> chosen = chosen_by(criterion, particles);
+  if (!particles.has_clumps()) return remove_all(chosen, particles);
+  std::vector<ParticleId> bodies(chosen.size());
+  std::ranges::transform(chosen, bodies.begin(), [&](Index i) { return particles.body_id(i); });
+  bodies = ranks::pool(bodies);
+  std::ranges::sort(bodies);
+  chosen = particles.in_id_order();
+  std::erase_if(chosen,
+                [&](Index i) { return !std::ranges::binary_search(bodies, particles.body_id(i)); });
+  return remove_all(chosen, particles);
 }
 
 }  // namespace scree

@@ -21,7 +21,7 @@ struct RemovalSettings {
 /// Its outputs are the number and the mass removed.
 std::unique_ptr<Editor> make_remover(RemovalSettings settings);
 
-/// Returns how many went, from all ranks.
+/// A clump goes as a whole. Returns how many spheres went, from all ranks.
 std::int64_t remove_particles(Particles& particles, Criterion criterion);
 
 }  // namespace scree

@@ -33,9 +33,10 @@ class Resizer final : public Editor {
     for_each_index("resize", particles.size(), [&](Index i) {
       if (!particles.in(i, group_)) return;
       // The mass may have been set apart from the density.
-      const double mass_per_volume = particles.mass[i] / sphere_volume(particles.sphere[i].radius);
+      const double mass_per_volume =
+          particles.mass[i] / particles.volume_for(particles.sphere[i].radius);
       write(particles, i, Attribute::diameter, evaluate(*diameter_, particles, i));
-      particles.set_mass(i, mass_per_volume * sphere_volume(particles.sphere[i].radius));
+      particles.set_mass(i, mass_per_volume * particles.volume_for(particles.sphere[i].radius));
     });
   }
 

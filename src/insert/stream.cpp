@@ -52,9 +52,9 @@ class Stream final : public Inserter, public Constraint {
       if (!time_has_passed) continue;
       const bool released = way_left[i] <= stride_;
       way_left[i] = released ? 0 : way_left[i] - stride_;
-      particles.motion[i].velocity =
-          released ? launch_velocity(particles.id[i]) : speed_ * downstream_;
-      particles.spin[i].omega = released ? settings().omega : Vec3{};
+      particles.set_body_motion(
+          i, released ? launch_velocity(particles.body_id(i)) : speed_ * downstream_,
+          released ? settings().omega : Vec3{});
     }
   }
 
@@ -80,16 +80,18 @@ class Stream final : public Inserter, public Constraint {
   void aim() {
     const double along_normal = dot(settings().velocity, face_.normal());
     speed_ = std::abs(along_normal);
-    if (speed_ <= 1e-9 * norm(settings().velocity))
+    if (speed_ <= 1e-9 * norm(settings().velocity)) {
       throw Error("the velocity must have a component across the insertion face");
+    }
     downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
   }
 
   [[nodiscard]] Step interval() const override { return interval_; }
 
   [[nodiscard]] Demand demand(const Scene& scene) override {
-    if (until_ && !finished_)
+    if (until_ && !finished_) {
       finished_ = shortfall(scene, until_->first, until_->second).particles == 0;
+    }
     return finished_ ? Demand{0} : demand_at(rate_, scene.clock.dt);
   }
 
@@ -114,7 +116,9 @@ class Stream final : public Inserter, public Constraint {
   }
 
   void launch(const Scene& scene, Index i) override {
-    (*way_left_)[i] = std::abs(face_.height_of(scene.particles.sphere[i].centre));
+    (*way_left_)[i] = std::abs(face_.height_of(scene.particles.in(i, in_a_clump)
+                                                   ? scene.particles.member(i).home
+                                                   : scene.particles.sphere[i].centre));
     scene.particles.motion[i].velocity = speed_ * downstream_;
   }
 

@@ -39,15 +39,9 @@ class ContactDump final : public Dump {
       return (c.groups & settings().group) == 0 ||
              (settings().region && !settings().region->contains(0.5 * (c.from + c.to)));
     });
-    std::ranges::stable_sort(
-        contacts, {}, [](const ContactReport& c) { return std::tie(c.first, c.wall, c.second); });
-    std::vector<GlobalOrder::Key> keys;
+    const GlobalOrder order(sort_contacts(contacts));
     std::vector<double> values;
-    for (const ContactReport& contact : contacts) {
-      keys.push_back({contact.first, std::ssize(keys)});
-      append_row(contact, values);
-    }
-    const GlobalOrder order(keys);
+    for (const ContactReport& contact : contacts) append_row(contact, values);
     const std::size_t columns = split_words(column_names).size();
     values = order.arrange(std::move(values), columns);
     if (is_vtk_path(settings().path)) {
@@ -57,9 +51,61 @@ class ContactDump final : public Dump {
     }
     sink(text_header(simulation, "ENTRIES", order.rows().total, column_names));
     std::string text;
-    for (std::size_t k = 0; k < values.size(); ++k)
+    for (std::size_t k = 0; k < values.size(); ++k) {
       text += fmt::format("{:.15g}{}", values[k], (k + 1) % columns == 0 ? '\n' : ' ');
+    }
     ranks::funnel(text, sink);
+  }
+};
+
+/// The columns that a script has chosen from its computes.
+class ContactTextDump final : public Dump {
+ public:
+  using Dump::Dump;
+
+ private:
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+    const auto& sources = settings().contact_columns;
+    std::vector<double> values;
+    std::optional<ContactQuery> loaded;
+    ContactTable table;
+    for (std::size_t k = 0; k < sources.size(); ++k) {
+      const auto& [query, column] = sources[k];
+      if (!query) continue;
+      if (std::exchange(loaded, query) != query) table = tabulate_contacts(simulation, *query);
+      values.resize(table.keys.size() * sources.size());
+      for (std::size_t row = 0; row < table.keys.size(); ++row) {
+        values[row * sources.size() + k] = table.at(row, column);
+      }
+    }
+    const GlobalOrder order(table.keys);
+    values = order.arrange(std::move(values), sources.size());
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      const std::size_t row = order.rows().before + k / sources.size();
+      if (!sources[k % sources.size()].first) values[k] = static_cast<double>(row + 1);
+    }
+    sink(text_header(simulation, settings().label.empty() ? "ENTRIES" : settings().label,
+                     order.rows().total, join(names_in(settings().columns))));
+    write_rows(values, sink);
+  }
+};
+
+/// All that one compute has.
+class ContactVtkDump final : public Dump {
+ public:
+  using Dump::Dump;
+
+ private:
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+    ContactQuery query = settings().contact_columns.at(0).first.value_or(ContactQuery{});
+    std::erase(query.quantities, "history");
+    query.quantities.emplace_back("pos");
+    VtkRows rows{contact_arrays(query), {}, 2};
+    std::size_t columns = 6;
+    for (const VtkArray& array : rows.arrays) columns += array.components;
+    ContactTable table = tabulate_contacts(simulation, query);
+    rows.values = GlobalOrder(table.keys).arrange(std::move(table.values), columns);
+    write_vtk_frame(std::move(rows), {vtk_kind(settings().path), settings().binary}, sink);
   }
 };
 
@@ -67,6 +113,15 @@ class ContactDump final : public Dump {
 
 std::unique_ptr<Dump> make_contact_dump(DumpSettings settings) {
   return std::make_unique<ContactDump>(std::move(settings));
+}
+
+std::unique_ptr<Dump> make_contact_text_dump(DumpSettings settings) {
+  return std::make_unique<ContactTextDump>(std::move(settings));
+}
+
+std::unique_ptr<Dump> make_contact_vtk_dump(DumpSettings settings) {
+  vtk_kind(settings.path);
+  return std::make_unique<ContactVtkDump>(std::move(settings));
 }
 
 }  // namespace scree

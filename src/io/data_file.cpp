@@ -2,9 +2,12 @@
 
 #include <unordered_map>
 
+#include "core/files.hpp"
 #include "core/line_reader.hpp"
 #include "core/text.hpp"
+#include "parallel/global_order.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/attributes.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -56,8 +59,9 @@ class DataFile {
       const int axis = last[0] - 'x';
       box_.low[axis] = reader_.real(0);
       box_.high[axis] = reader_.real(1);
-      if (box_.low[axis] >= box_.high[axis])
+      if (box_.low[axis] >= box_.high[axis]) {
         reader_.fail("the lower bound must be the smaller one");
+      }
     } else if (words.size() > 3 || reader_.real(0) != 0) {
       // Counts of zero bonds and the like say nothing.
       reader_.fail(
@@ -88,8 +92,9 @@ class DataFile {
           words);
     }
     const std::int64_t type = reader_.integer(1);
-    if (type < 1 || type > type_count_)
+    if (type < 1 || type > type_count_) {
       reader_.fail("type {} is not among 1 to {}", type, type_count_);
+    }
     NewParticle particle{.id = reader_.integer(0),
                          .type = static_cast<int>(type),
                          .radius = reader_.real(2) / 2,
@@ -140,6 +145,43 @@ void read_data_file(const std::string& path, Simulation& simulation) {
   // The root may still be writing it.
   ranks::barrier();
   DataFile(path).read_into(simulation);
+}
+
+void write_data_file(const std::string& path, const Simulation& simulation) {
+  const Particles& particles = simulation.particles();
+  const std::vector<Index> indices = members(particles, all_particles);
+  std::vector<GlobalOrder::Key> keys(indices.size());
+  std::ranges::transform(indices, keys.begin(),
+                         [&](Index i) { return GlobalOrder::Key{id_of(particles, i), 0}; });
+  const GlobalOrder order(keys);
+
+  OutputFile file(path);
+  file.write(fmt::format("Scree data file, step {}\n\n{} atoms\n{} atom types\n\n",
+                         simulation.clock().step, order.rows().total,
+                         simulation.setup().type_count));
+  const Bounds box = simulation.bounds();
+  for (int k = 0; k < 3; ++k) {
+    file.write(fmt::format("{0} {1} {2}lo {2}hi\n", box.low[k], box.high[k], "xyz"[k]));
+  }
+
+  const auto write_section = [&](std::string_view title, const std::vector<Attribute>& columns) {
+    std::vector<double> values;
+    for (const Index i : indices) {
+      for (const Attribute attribute : columns) values.push_back(read(particles, i, attribute));
+    }
+    values = order.arrange(std::move(values), columns.size());
+    std::string text;
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      fmt::format_to(std::back_inserter(text), "{}{}", values[k],
+                     (k + 1) % columns.size() == 0 ? '\n' : ' ');
+    }
+    if (order.rows().total > 0) file.write(fmt::format("\n{}\n\n", title));
+    ranks::funnel(text, [&](std::string_view bytes) { file.write(bytes); });
+  };
+  using enum Attribute;
+  write_section("Atoms", {id, type, diameter, density, x, y, z, ix, iy, iz});
+  write_section("Velocities", {id, vx, vy, vz, omegax, omegay, omegaz});
+  file.flush();
 }
 
 }  // namespace scree

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/state.hpp"
+#include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -36,6 +37,7 @@ void Dump::prepare(const Simulation& /*simulation*/) {
   on_behalf_of(settings_.id, [&] {
     for (Column& column : settings_.columns) column.value.compile();
     for (Expression& condition : settings_.conditions) condition.compile();
+    if (settings_.next_step) settings_.next_step->compile();
   });
 }
 
@@ -43,10 +45,37 @@ void Dump::begin_run(const Simulation& simulation) {
   const Step step = simulation.clock().step;
   if ((due(step) && last_written_ != step) || (settings_.first && !last_written_)) {
     observe(simulation);
+  } else if (next_ <= step) {
+    plan(step);
   }
 }
 
+void Dump::plan(Step now) {
+  if (settings_.next_step) {
+    next_ =
+        std::max<Step>(now + 1, std::llround(std::min((*settings_.next_step)->value(), 0x1p62)));
+  }
+}
+
+void Dump::write_rows(const std::vector<double>& values, const ByteSink& sink) const {
+  const std::vector<Column>& columns = settings_.columns;
+  std::vector<NumberFormat> formats = settings_.formats;
+  for (std::size_t k = formats.size(); k < columns.size(); ++k) {
+    formats.emplace_back(columns[k].integer ? "%d" : "%g");
+  }
+  std::string text;
+  for (std::size_t row = 0; row < values.size(); row += columns.size()) {
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      formats[k].append(values[row + k], text);
+      text += ' ';
+    }
+    text += '\n';
+  }
+  ranks::funnel(text, sink);
+}
+
 OutputFile Dump::open(Step step) const {
+  const FolderVisit visit(has_many_files() ? working_folder() : folder_);
   const std::string path = path_at_step(settings_.path, step, settings_.pad);
   const bool append = settings_.append || (!has_many_files() && last_written_);
   const bool grows = append || !has_many_files();
@@ -63,14 +92,17 @@ void Dump::observe(const Simulation& simulation) {
     file().flush();
     if (has_many_files()) file_.reset();
     last_written_ = step;
+    plan(step);
   });
 }
 
 void Dump::save(State& state) const {
+  state.put_integer("next_step", next_);
   if (last_written_) state.put_integer("last_written", *last_written_);
 }
 
 void Dump::load(const State& state) {
+  if (state.tables.contains("next_step")) next_ = state.integer("next_step");
   if (state.tables.contains("last_written")) last_written_ = state.integer("last_written");
 }
 

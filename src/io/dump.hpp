@@ -9,6 +9,7 @@
 #include "core/ledger.hpp"
 #include "geometry/region.hpp"
 #include "io/column.hpp"
+#include "io/contact_table.hpp"
 #include "io/number_format.hpp"
 #include "particles/groups.hpp"
 #include "simulation/observer.hpp"
@@ -26,6 +27,8 @@ struct DumpSettings {
   /// A `*` stands for the step, and gives one file for each frame.
   std::string path;
   Step every = 1;
+  /// In its place, something that gives the step of the next frame whenever one has been written.
+  std::optional<Expression> next_step;
   int pad = 0;
   bool append = false;
   /// Writes the first frame even off the schedule.
@@ -48,6 +51,11 @@ struct DumpSettings {
 
   bool pair_contacts = true;
   bool wall_contacts = true;
+  /// For each of the `columns` of a table of contacts, where it comes from; without a query, it
+  /// counts the rows.
+  std::vector<std::pair<std::optional<ContactQuery>, std::size_t>> contact_columns;
+  /// What a text frame calls its rows, if not the usual.
+  std::string label;
 
   /// False for a block of a larger snapshot, which needs no files of its own beside it.
   bool stands_alone = true;
@@ -69,7 +77,9 @@ class Dump : public Observer {
 
   void prepare(const Simulation& simulation) override;
   void begin_run(const Simulation& simulation) final;
-  [[nodiscard]] bool due(Step step) const final { return step % settings_.every == 0; }
+  [[nodiscard]] bool due(Step step) const final {
+    return settings_.next_step ? step == next_ : step % settings_.every == 0;
+  }
   void observe(const Simulation& simulation) final;
 
   void save(State& state) const;
@@ -77,6 +87,9 @@ class Dump : public Observer {
   void load(const State& state);
 
  protected:
+  /// Gives `sink` the rows of all ranks, as text.
+  void write_rows(const std::vector<double>& values, const ByteSink& sink) const;
+
   /// All ranks call this, but only what the root gives to `sink` counts.
   virtual void write_frame(const Simulation& simulation, const ByteSink& sink) = 0;
 
@@ -85,15 +98,22 @@ class Dump : public Observer {
     return settings_.path.find('*') != std::string::npos;
   }
   [[nodiscard]] OutputFile open(Step step) const;
+  void plan(Step now);
 
   DumpSettings settings_;
   std::optional<OutputFile> file_;
   std::optional<Step> last_written_;
+  Step next_ = -1;
+  /// The working folder at its definition.
+  std::string folder_ = working_folder();
 };
 
 std::unique_ptr<Dump> make_particle_text_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_particle_vtk_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_contact_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_contact_text_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_contact_vtk_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_grid_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_mesh_stl_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_mesh_vtk_dump(DumpSettings settings);
 

@@ -50,6 +50,7 @@ constexpr std::array mesh_fields{
                 return surface.velocity_at(f.number, surface.triangles()[f.number].centre());
               },
               3},
+    MeshField{"temp", "Temp", [](F f) { return Vec3{f.mesh.wall().temperature.value_or(0)}; }},
     MeshField{"area", "area", [](F f) { return Vec3{f.triangle.area()}; }},
 };
 
@@ -143,8 +144,9 @@ Statistics mesh_statistics(const PartList& parts, const std::vector<std::string>
                            std::string_view name, bool by_area) {
   const MeshField& field = *std::ranges::find(mesh_fields, name, &MeshField::array);
   Statistics statistics;
-  for (const Facet& facet : facets_of({.meshes = meshes}, parts))
+  for (const Facet& facet : facets_of({.meshes = meshes}, parts)) {
     statistics.add(field.read(facet).x, by_area ? facet.triangle.area() : 1);
+  }
   return ranks::merged(statistics);
 }
 

@@ -36,9 +36,18 @@ void check_points(vtkDataSet& data, vtkIdType cell, const std::string& path) {
   const vtkNew<vtkIdList> points;
   data.GetCellPoints(cell, points);
   for (const vtkIdType point : *points) {
-    if (point < 0 || point >= data.GetNumberOfPoints())
+    if (point < 0 || point >= data.GetNumberOfPoints()) {
       throw Error("face {} of '{}' names a point that is not there", cell + 1, path);
+    }
   }
+}
+
+Vec3 point_of(vtkDataSet& data, vtkIdType point, const std::string& path) {
+  const double* p = data.GetPoint(point);
+  if (!std::isfinite(p[0] + p[1] + p[2])) {
+    throw Error("'{}' has a corner that is not a number", path);
+  }
+  return {p[0], p[1], p[2]};
 }
 
 std::vector<Triangle> triangles_of(vtkDataSet& data, const std::string& path) {
@@ -48,24 +57,40 @@ std::vector<Triangle> triangles_of(vtkDataSet& data, const std::string& path) {
   for (vtkIdType k = 0; k < data.GetNumberOfCells(); ++k) {
     check_points(data, k, path);
     vtkCell* cell = data.GetCell(k);
-    if (cell->GetCellDimension() == 3)
+    if (cell->GetCellDimension() == 3) {
       throw Error("'{}' has solid cells, but a wall needs a surface", path);
+    }
     if (cell->GetCellDimension() != 2) continue;
     cell->Triangulate(0, ids, points);
     for (vtkIdType corner = 0; corner < ids->GetNumberOfIds(); ++corner) {
       if (corner % 3 == 0) triangles.emplace_back();
-      const double* p = data.GetPoint(ids->GetId(corner));
-      if (!std::isfinite(p[0] + p[1] + p[2]))
-        throw Error("face {} of '{}' has a corner that is not a number", k + 1, path);
-      triangles.back().corners[corner % 3] = {p[0], p[1], p[2]};
+      triangles.back().corners[corner % 3] = point_of(data, ids->GetId(corner), path);
     }
   }
   if (triangles.empty()) throw Error("the file '{}' holds no face", path);
   return triangles;
 }
 
-template <class Reader>
-std::vector<Triangle> read_with(const std::string& path) {
+std::vector<Tetrahedron> tetrahedra_of(vtkDataSet& data, const std::string& path) {
+  std::vector<Tetrahedron> tetrahedra;
+  for (vtkIdType k = 0; k < data.GetNumberOfCells(); ++k) {
+    check_points(data, k, path);
+    vtkCell* cell = data.GetCell(k);
+    if (cell->GetCellDimension() != 3) continue;
+    if (cell->GetCellType() != VTK_TETRA || cell->GetNumberOfPoints() != 4) {
+      throw Error("cell {} of '{}' is not a tetrahedron", k + 1, path);
+    }
+    Tetrahedron& corners = tetrahedra.emplace_back();
+    for (int corner = 0; corner < 4; ++corner) {
+      corners[corner] = point_of(data, cell->GetPointId(corner), path);
+    }
+  }
+  if (tetrahedra.empty()) throw Error("the file '{}' holds no tetrahedron", path);
+  return tetrahedra;
+}
+
+template <class Reader, class Convert>
+auto read_with(const std::string& path, const Convert& convert) {
   open_to_read(path);
   const vtkNew<vtkStringOutputWindow> messages;
   vtkOutputWindow::SetInstance(messages);
@@ -74,21 +99,30 @@ std::vector<Triangle> read_with(const std::string& path) {
   reader->SetFileName(path.c_str());
   reader->Update();
   auto* data = vtkDataSet::SafeDownCast(reader->GetOutputDataObject(0));
-  if (!messages->GetOutput().empty())
+  if (!messages->GetOutput().empty()) {
     throw Error("cannot read '{}': {}", path, cause_in(messages->GetOutput()));
+  }
   if (data == nullptr) throw Error("cannot read '{}' as a VTK file", path);
-  return triangles_of(*data, path);
+  return convert(*data, path);
 }
 
 }  // namespace
 
-std::vector<Triangle> read_mesh_file(const std::string& path) {
+std::vector<Triangle> read_mesh_file(const std::string& path,
+                                     const std::set<std::size_t>& excluded) {
   const std::string ending = lowercase(std::filesystem::path(path).extension().string());
-  if (ending == ".obj") return read_with<vtkOBJReader>(path);
-  if (ending == ".vtk") return read_with<vtkDataSetReader>(path);
-  if (ending == ".vtp") return read_with<vtkXMLPolyDataReader>(path);
-  if (ending == ".vtu") return read_with<vtkXMLUnstructuredGridReader>(path);
-  return read_stl(path);
+  if (!excluded.empty() && (ending == ".obj" || ending.starts_with(".vt"))) {
+    throw Error("a list of facets to leave out needs an STL file");
+  }
+  if (ending == ".obj") return read_with<vtkOBJReader>(path, triangles_of);
+  if (ending == ".vtk") return read_with<vtkDataSetReader>(path, triangles_of);
+  if (ending == ".vtp") return read_with<vtkXMLPolyDataReader>(path, triangles_of);
+  if (ending == ".vtu") return read_with<vtkXMLUnstructuredGridReader>(path, triangles_of);
+  return read_stl(path, excluded);
+}
+
+std::vector<Tetrahedron> read_tetrahedra(const std::string& path) {
+  return read_with<vtkDataSetReader>(path, tetrahedra_of);
 }
 
 }  // namespace scree

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "geometry/triangle.hpp"
+#include "search/solid_region.hpp"
 
 namespace scree {
 
 /// By the ending of the name: OBJ (`.obj`), VTK (`.vtk`, `.vtp`, `.vtu`), and otherwise STL.
-/// Polygons are cut into triangles.
-std::vector<Triangle> read_mesh_file(const std::string& path);
+/// Polygons are cut into triangles. Only STL takes facets to be `excluded`; see `read_stl`.
+std::vector<Triangle> read_mesh_file(const std::string& path,
+                                     const std::set<std::size_t>& excluded = {});
+
+/// The tetrahedra of a legacy VTK file.
+std::vector<Tetrahedron> read_tetrahedra(const std::string& path);
 
 }  // namespace scree

@@ -65,19 +65,7 @@ class ParticleTextDump final : public Dump {
     std::ranges::transform(columns, formulas.begin(), [](const Column& c) { return &*c.value; });
     const Table table = tabulate(settings(), formulas, simulation.particles());
     sink(text_header(simulation, "ATOMS", table.rows_in_frame, join(names_in(columns))));
-    std::string text;
-    std::vector<NumberFormat> formats = settings().formats;
-    for (std::size_t k = formats.size(); k < columns.size(); ++k) {
-      formats.emplace_back(columns[k].integer ? "%d" : "%g");
-    }
-    for (std::size_t row = 0; row < table.values.size(); row += columns.size()) {
-      for (std::size_t k = 0; k < columns.size(); ++k) {
-        formats[k].append(table.values[row + k], text);
-        text += ' ';
-      }
-      text += '\n';
-    }
-    ranks::funnel(text, sink);
+    write_rows(table.values, sink);
   }
 };
 

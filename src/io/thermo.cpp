@@ -12,6 +12,12 @@
 
 namespace scree {
 
+void Thermo::reset() {
+  copy_.reset();
+  style_ = {};
+  set_interval(0);
+}
+
 void Thermo::prepare(const Simulation& simulation) {
   columns_ = std::exchange(one_run_columns_, {});
   if (columns_.empty()) columns_ = style_.columns;
@@ -29,13 +35,13 @@ void Thermo::prepare(const Simulation& simulation) {
 void Thermo::begin_run(const Simulation& simulation) {
   lost_at_last_line_ = simulation.progress().lost_before;
   // Tools that read logs find the start of a table by these words.
-  log_.line(
+  log_->line(
       fmt::format("Memory usage per processor = {:.6g} Mbytes", peak_memory_bytes() / 0x1p20));
   std::string header;
   for (const Column& column : columns_) {
     header += fmt::format("{:>{}} ", column.name, column.integer ? 8 : 14);
   }
-  log_.line(header);
+  write(header);
   observe(simulation);
 }
 
@@ -54,7 +60,7 @@ void Thermo::observe(const Simulation& simulation) {
         .append(normalise && column.extensive ? value / particles : value, line);
     line += ' ';
   }
-  log_.line(line);
+  write(line);
   if (!next_step_) return;
   next_ = std::llround(std::min((*next_step_)->value(), 0x1p62));
   if (next_ <= simulation.clock().step &&
@@ -62,6 +68,13 @@ void Thermo::observe(const Simulation& simulation) {
     throw Error("the next line of output would be due at step {}, but this is step {}", next_,
                 simulation.clock().step);
   }
+}
+
+void Thermo::write(const std::string& line) {
+  log_->line(line);
+  if (!copy_) return;
+  copy_->write(line + '\n');
+  copy_->flush();
 }
 
 void Thermo::react_to_losses(const Simulation& simulation) {
@@ -72,17 +85,17 @@ void Thermo::react_to_losses(const Simulation& simulation) {
       fmt::format("{} particles have left the box by step {}, and {} remain", lost,
                   simulation.clock().step, count(simulation.particles()));
   if (style_.on_loss == OnLoss::fail) throw Error("{}", text);
-  log_.warn(text);
+  log_->warn(text);
 }
 
 void Thermo::end_run(const Simulation& simulation) {
   const RunProgress& run = simulation.progress();
-  log_.line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", run.seconds(),
-                        ranks::count(), run.last_step - run.first_step,
-                        count(simulation.particles())));
+  log_->line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n",
+                         run.seconds(), ranks::count(), run.last_step - run.first_step,
+                         count(simulation.particles())));
   if (ranks::count() > 1) report_balance(simulation.rank_loads());
-  log_.line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
-                        simulation.lost() - run.lost_before));
+  log_->line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
+                         simulation.lost() - run.lost_before));
 }
 
 void Thermo::report_balance(const std::vector<RankLoad>& loads) {
@@ -97,10 +110,10 @@ void Thermo::report_balance(const std::vector<RankLoad>& loads) {
                                       {"Nghost:", &RankLoad::ghosts},
                                       {"Nsource:", &RankLoad::sources}}) {
     const auto [mean, most, least] = spread_of(figure);
-    log_.line(fmt::format("{:<10} {:g} ave {:g} max {:g} min", label, mean, most, least));
+    log_->line(fmt::format("{:<10} {:g} ave {:g} max {:g} min", label, mean, most, least));
   }
   const auto [mean, most, least] = spread_of(&RankLoad::work);
-  log_.line(
+  log_->line(
       fmt::format("Work of the busiest rank over the mean = {:.3f}", mean > 0 ? most / mean : 1));
 }
 

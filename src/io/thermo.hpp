@@ -28,9 +28,11 @@ class Thermo final : public Observer {
     std::map<std::size_t, NumberFormat> column_formats;
   };
 
-  explicit Thermo(Log& log) : log_(log) {}
+  explicit Thermo(Log& log) : log_(&log) {}
 
   Style& style() { return style_; }
+  /// Back to what it is at first.
+  void reset();
   /// With zero, only the first and the last step of a run get a line.
   void set_interval(Cadence every) {
     every_ = std::move(every);
@@ -42,6 +44,8 @@ class Thermo final : public Observer {
     next_step_ = std::move(next_step);
   }
   [[nodiscard]] const Cadence& interval() const { return every_; }
+  /// Gets the header and the lines too.
+  void copy_to(OutputFile file) { copy_ = std::move(file); }
   /// In place of the default columns.
   void use_for_one_run(std::vector<Column> columns) { one_run_columns_ = std::move(columns); }
 
@@ -58,10 +62,12 @@ class Thermo final : public Observer {
   void load(const State& state);
 
  private:
+  void write(const std::string& line);
   void react_to_losses(const Simulation& simulation);
   void report_balance(const std::vector<RankLoad>& loads);
 
-  Log& log_;
+  Log* log_;
+  std::optional<OutputFile> copy_;
   Style style_;
   std::vector<Column> columns_;
   std::vector<Column> one_run_columns_;

@@ -14,6 +14,7 @@ struct FrictionCensus {
   ExactSum mobilised;
 
   void add(FrictionState state) {
+    if (state.code == FrictionState::apart) return;
     ++contacts;
     sliding += state.slides() ? 1 : 0;
     mobilised.add(state.mobilised());

@@ -30,7 +30,8 @@ TimeScales time_scales(const Particles& particles, Groups group, const Materials
     if (!particles.in(i, group)) return;
     const auto [shear, factor, modulus] = by_type[particles.type(i)];
     const double radius = particles.sphere[i].radius;
-    const double mass = particles.mass[i];
+    const double mass = particles.in(i, in_a_clump) ? particles.density[i] * sphere_volume(radius)
+                                                    : particles.mass[i];
     total.merge({pi * radius * std::sqrt(particles.density[i] / shear) / factor,
                  mass * mass / (radius / 2 * modulus * modulus)});
   });

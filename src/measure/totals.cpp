@@ -39,6 +39,10 @@ std::int64_t count(const Particles& particles, const Selection& selection) {
   return std::llround(sum(particles, selection, [](Index) { return 1.0; }));
 }
 
+double count_bodies(const Particles& particles, const Selection& selection) {
+  return sum(particles, selection, [&](Index i) { return particles.share_of_body(i); });
+}
+
 double total(const Particles& particles, const Selection& selection, Attribute attribute) {
   return sum(particles, selection, [&](Index i) { return read(particles, i, attribute); });
 }
@@ -48,31 +52,46 @@ double total_mass(const Particles& particles, const Selection& selection) {
 }
 
 double solid_volume(const Particles& particles, const Selection& selection) {
-  return sum(particles, selection,
-             [&](Index i) { return sphere_volume(particles.sphere[i].radius); });
+  return sum(particles, selection, [&](Index i) { return particles.solid_volume(i); });
 }
 
 double kinetic_energy(const Particles& particles, const Selection& selection) {
   return sum(particles, selection, [&](Index i) {
-    return particles.mass[i] * norm_squared(particles.motion[i].velocity) / 2;
+    return particles.mass[i] *
+           norm_squared(particles.motion[i].velocity -
+                        cross(particles.spin[i].omega, particles.arm(i))) /
+           2;
+  });
+}
+
+double spin_energy_of_spheres(const Particles& particles, const Selection& selection) {
+  return sum(particles, selection, [&](Index i) {
+    const double radius = particles.sphere[i].radius;
+    const double inertia = particles.inertia_factor() * particles.mass[i] * radius * radius;
+    return particles.in(i, in_a_clump) ? 0 : inertia * norm_squared(particles.spin[i].omega) / 2;
+  });
+}
+
+double spin_energy_of_clumps(const Particles& particles, const Selection& selection) {
+  if (!particles.has_clumps()) return 0;
+  return sum(particles, selection, [&](Index i) {
+    if (!particles.in(i, in_a_clump) || particles.body_id(i) != particles.id[i]) return 0.0;
+    const Vec3 spin = particles.member(i).orientation.inverse()(particles.spin[i].omega);
+    return dot(spin, particles.member(i).body.inertia * spin) / 2;
   });
 }
 
 double rotational_energy(const Particles& particles, const Selection& selection) {
-  return sum(particles, selection, [&](Index i) {
-    const double radius = particles.sphere[i].radius;
-    const double inertia = sphere_inertia * particles.mass[i] * radius * radius;
-    return inertia * norm_squared(particles.spin[i].omega) / 2;
-  });
+  return spin_energy_of_spheres(particles, selection) + spin_energy_of_clumps(particles, selection);
 }
 
 double mass_weighted_mean(const Particles& particles, const Selection& selection,
                           Attribute attribute, const Box& box) {
   const int axis = static_cast<int>(attribute) - static_cast<int>(Attribute::x);
-  const double period = axis >= 0 && axis < 3 ? box.periods().length[axis] : 0;
   const double moment = sum(particles, selection, [&](Index i) {
-    const double turns = period > 0 ? static_cast<double>(particles.image[i][axis]) : 0;
-    return particles.mass[i] * (read(particles, i, attribute) + turns * period);
+    return particles.mass[i] * (axis >= 0 && axis < 3 ? box.unwrapped(particles.sphere[i].centre,
+                                                                      particles.image[i])[axis]
+                                                      : read(particles, i, attribute));
   });
   const double mass = total_mass(particles, selection);
   return mass > 0 ? moment / mass : 0;

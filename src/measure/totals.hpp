@@ -17,11 +17,16 @@ struct Selection {
 };
 
 std::int64_t count(const Particles& particles, const Selection& selection = {});
+/// A clump counts as one, or as the share of its mass that is selected.
+double count_bodies(const Particles& particles, const Selection& selection);
 double total_mass(const Particles& particles, const Selection& selection = {});
 double solid_volume(const Particles& particles, const Selection& selection = {});
 double kinetic_energy(const Particles& particles, const Selection& selection = {});
 double rotational_energy(const Particles& particles, const Selection& selection = {});
 
+/// Of free spheres alone, or of clumps alone.
+double spin_energy_of_spheres(const Particles& particles, const Selection& selection);
+double spin_energy_of_clumps(const Particles& particles, const Selection& selection);
 double total(const Particles& particles, const Selection& selection, Attribute attribute);
 /// Of a position, with periodic images undone, or of any other attribute. Zero without particles.
 double mass_weighted_mean(const Particles& particles, const Selection& selection,

@@ -64,4 +64,21 @@ class ExactVectorSum {
   std::array<ExactSum, 3> sums_;
 };
 
+/// A small and fast sum that does not depend on the order of its terms, as long as they all come
+/// with the same bound and it stays under half of that. It resolves 2^-92 of the bound.
+class BoundedSum {
+ public:
+  void add(double term, double bound) {
+    const double high = (term + bound) - bound;
+    const double fine_bound = 0x1p-40 * bound;
+    high_ += high;
+    low_ += ((term - high) + fine_bound) - fine_bound;
+  }
+  [[nodiscard]] double value() const { return high_ + low_; }
+
+ private:
+  double high_ = 0;
+  double low_ = 0;
+};
+
 }  // namespace scree

@@ -59,6 +59,18 @@ ranks::Mail<Index> find_wanted(const Particles& particles, const Periods& period
   return wanted;
 }
 
+/// Sends lists, and fills lists that already have their sizes.
+template <class T>
+void trade(const ranks::Mail<T>& mail, ranks::Mail<T>& answers) {
+  std::vector<ranks::Outgoing> sent;
+  std::vector<ranks::Incoming> received;
+  for (int rank = 0; rank < ranks::count(); ++rank) {
+    sent.push_back({rank, std::as_bytes(std::span(mail[rank]))});
+    received.push_back({rank, std::as_writable_bytes(std::span(answers[rank]))});
+  }
+  ranks::transfer(sent, received);
+}
+
 }  // namespace
 
 void Halo::build(Particles& particles, const Box& box, double skin) {
@@ -84,18 +96,13 @@ void Halo::build(Particles& particles, const Box& box, double skin) {
 void Halo::keep_only(const Particles& particles, const std::vector<bool>& needed) {
   ranks::Mail<char> marks(ranks::count());
   ranks::Mail<char> answers(ranks::count());
-  std::vector<ranks::Outgoing> sent;
-  std::vector<ranks::Incoming> received;
   for (const Link& link : incoming_) {
-    for (const Index i : link.indices)
+    for (const Index i : link.indices) {
       marks[link.rank].push_back(needed[i - particles.size()] ? 1 : 0);
-    sent.push_back({link.rank, std::as_bytes(std::span(marks[link.rank]))});
+    }
   }
-  for (const Link& link : outgoing_) {
-    answers[link.rank].resize(link.indices.size());
-    received.push_back({link.rank, std::as_writable_bytes(std::span(answers[link.rank]))});
-  }
-  ranks::transfer(sent, received);
+  for (const Link& link : outgoing_) answers[link.rank].resize(link.indices.size());
+  trade(marks, answers);
 
   const auto thin_out = [](std::vector<Link>& links, const ranks::Mail<char>& kept) {
     for (Link& link : links) {
@@ -132,6 +139,24 @@ void Halo::update(Particles& particles) {
       particles.sphere[i] = link.buffer[k].sphere;
       particles.motion[i] = link.buffer[k].motion;
       particles.spin[i] = link.buffer[k].spin;
+    }
+  }
+}
+
+void Halo::extend(const Particles& particles, const Field<double>& field,
+                  std::vector<double>& values) const {
+  values.resize(particles.size_with_ghosts());
+  std::copy_n(field.data(), particles.size(), values.begin());
+  ranks::Mail<double> mail(ranks::count());
+  ranks::Mail<double> answers(ranks::count());
+  for (const Link& link : outgoing_) {
+    for (const Index i : link.indices) mail[link.rank].push_back(field[i]);
+  }
+  for (const Link& link : incoming_) answers[link.rank].resize(link.indices.size());
+  trade(mail, answers);
+  for (const Link& link : incoming_) {
+    for (std::size_t k = 0; k < link.indices.size(); ++k) {
+      values[link.indices[k]] = answers[link.rank][k];
     }
   }
 }

@@ -17,6 +17,9 @@ class Halo {
   void keep_only(const Particles& particles, const std::vector<bool>& needed);
   /// Brings the ghosts' positions and velocities up to date.
   void update(Particles& particles);
+  /// Fills `values` with a field, followed by what the ghosts have in it.
+  void extend(const Particles& particles, const Field<double>& field,
+              std::vector<double>& values) const;
 
   /// How many ghosts an update fetches, and from how many ranks.
   [[nodiscard]] std::int64_t ghost_count() const;

@@ -155,6 +155,12 @@ std::vector<T> deliver(Mail<T> mail) {
   return all;
 }
 
+/// Gives every rank all ranks' items, in the order of the ranks.
+template <class T>
+std::vector<T> pool(const std::vector<T>& own) {
+  return deliver(Mail<T>(count(), own));
+}
+
 /// The root calls `consume` with each rank's bytes in turn, and never holds more than one lot.
 void funnel(std::string_view bytes, const std::function<void(std::string_view)>& consume);
 

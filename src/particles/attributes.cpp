@@ -43,6 +43,7 @@ double read(const Particles& particles, Index i, Attribute attribute) {
   if (attribute >= x) return particles.sphere[i].centre[axis_of(attribute, x)];
   switch (attribute) {
     case id: return static_cast<double>(particles.id[i]);
+    case mol: return particles.in(i, in_a_clump) ? particles.member(i).clump : 0;
     case type: return particles.spin[i].type;
     case mass: return particles.mass[i];
     case density: return particles.density[i];
@@ -53,6 +54,10 @@ double read(const Particles& particles, Index i, Attribute attribute) {
 
 void write(Particles& particles, Index i, Attribute attribute, double value) {
   using enum Attribute;
+  if (attribute >= mass && attribute <= diameter && particles.in(i, in_a_clump)) {
+    throw Error("particle {} is part of a clump, whose size and mass come from its template",
+                particles.id[i]);
+  }
   if (attribute >= omegax && attribute <= omegaz) {
     particles.spin[i].omega[axis_of(attribute, omegax)] = value;
   } else if (attribute >= vx && attribute <= vz) {
@@ -63,30 +68,60 @@ void write(Particles& particles, Index i, Attribute attribute, double value) {
     particles.spin[i].type = std::round(value);
   } else if (attribute == mass) {
     particles.set_mass(i, positive(value, attribute, particles.id[i]));
-  } else if (attribute == density || attribute == diameter) {
+  } else if (attribute >= ix) {
+    particles.image[i][axis_of(attribute, ix)] = std::llround(value);
+  } else if (attribute >= density && attribute <= diameter) {
     positive(value, attribute, particles.id[i]);
     if (attribute == density) particles.density[i] = value;
-    if (attribute == diameter) particles.sphere[i].radius = value / 2;
-    particles.set_mass(i, particles.density[i] * sphere_volume(particles.sphere[i].radius));
+    if (attribute != density) particles.sphere[i].radius = attribute == radius ? value : value / 2;
+    particles.set_mass(i, particles.density[i] * particles.volume_for(particles.sphere[i].radius));
   } else {
     throw Error("a particle's {} cannot be set", attribute_names[static_cast<int>(attribute)]);
   }
 }
 
 double evaluate(const Formula& formula, const Particles& particles, Index i) {
-  return formula.evaluate([&](int number) {
-    if (number < first_group_number) return read(particles, i, static_cast<Attribute>(number));
-    return static_cast<double>(
-        particles.groups[i] >> static_cast<unsigned>(number - first_group_number) & 1U);
-  });
+  return formula.evaluate(
+      [&](int number) {
+        if (number < first_group_number) return read(particles, i, static_cast<Attribute>(number));
+        return static_cast<double>(
+            particles.groups[i] >> static_cast<unsigned>(number - first_group_number) & 1U);
+      },
+      i);
 }
 
 Formula formula_for_membership(Groups group) {
   return Formula::attribute(first_group_number + std::countr_zero(group));
 }
 
+Formula formula_for_field(const Particles& particles, const std::string& name) {
+  return Formula::particle_input([&particles, name]() -> Formula::Reader {
+    const Field<double>* field = particles.find_extra_field(name);
+    if (field == nullptr) throw Error("the particles no longer have the property '{}'", name);
+    return [field](Index i) { return (*field)[i]; };
+  });
+}
+
+std::vector<std::string> fields_named(const Particles& particles, const std::string& name) {
+  if (particles.find_extra_field(name) != nullptr) return {name};
+  std::vector<std::string> names;
+  do {
+    names.push_back(fmt::format("{}[{}]", name, names.size() + 1));
+  } while (particles.find_extra_field(names.back()) != nullptr);
+  names.pop_back();
+  return names;
+}
+
+void write_field(Particles& particles, Index i, const std::string& name, double value) {
+  (*particles.find_extra_field(name))[i] = value;
+}
+
 std::int64_t id_of(const Particles& particles, Index i) { return particles.id[i]; }
 Vec3 centre_of(const Particles& particles, Index i) { return particles.sphere[i].centre; }
+
+void move_to(Particles& particles, Index i, const Vec3& centre) {
+  particles.sphere[i].centre = centre;
+}
 
 Groups groups_of(const Particles& particles, Index i) { return particles.groups[i]; }
 

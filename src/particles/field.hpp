@@ -20,7 +20,7 @@ class AnyField {
   AnyField& operator=(const AnyField&) = delete;
   virtual ~AnyField() = default;
 
-  /// Adds zeroed values up to `size`.
+  /// Adds initial values up to `size`.
   virtual void grow(Index size) = 0;
   /// Keeps the values at the places in `order`, in that order.
   virtual void reorder(std::span<const Index> order, Array<std::byte>& scratch) = 0;
@@ -37,10 +37,13 @@ class Field final : public AnyField, public Array<T> {
  public:
   explicit Field(const std::string& name) : Array<T>(name) {}
 
+  /// What a new particle starts with.
+  T initial{};
+
   void grow(Index size) override {
     const std::size_t old_size = this->size();
     this->resize(size);
-    std::fill(this->data() + old_size, this->data() + size, T{});
+    std::fill(this->data() + old_size, this->data() + size, initial);
   }
 
   void reorder(std::span<const Index> order, Array<std::byte>& scratch) override {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "geometry/box.hpp"
 #include "particles/groups.hpp"
@@ -8,11 +9,10 @@
 namespace scree {
 
 using ParticleId = std::int64_t;
+/// From an old ID to a new one, which is zero if the particle is gone.
+using Renumbering = std::function<ParticleId(ParticleId)>;
 
 constexpr double sphere_volume(double radius) { return 4 * pi / 3 * radius * radius * radius; }
-
-/// A solid sphere's moment of inertia is this times m r^2.
-inline constexpr double sphere_inertia = 0.4;
 
 struct NewParticle {
   /// Zero asks for the next free ID.

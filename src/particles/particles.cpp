@@ -6,12 +6,19 @@
 
 namespace scree {
 
+namespace {
+
+constexpr const char* clump_field = "clump_member";
+
+}  // namespace
+
 template <class Self, class Action>
 void Particles::for_each_field(Self& self, const Action& action) {
   const auto each = [&](auto&... fields) { (action(fields), ...); };
   each(self.id, self.groups, self.sphere, self.motion, self.spin, self.load, self.mass,
        self.density, self.image);
   for (const auto& [name, field] : self.extra_fields_) action(*field);
+  if (self.clumps_) action(*self.clumps_);
 }
 
 void Particles::resize_ghost_fields(Index size) {
@@ -40,7 +47,7 @@ Index Particles::add(const NewParticle& particle) {
   spin[i] = {particle.omega, static_cast<double>(particle.type)};
   density[i] = particle.density;
   image[i] = particle.image;
-  set_mass(i, particle.mass());
+  set_mass(i, particle.density * volume_for(particle.radius));
   return i;
 }
 
@@ -55,6 +62,34 @@ void Particles::set_mass(Index i, double value) {
   motion[i].signed_inverse_mass = std::copysign(1 / value, motion[i].signed_inverse_mass);
 }
 
+void Particles::allow_clumps() {
+  if (clumps_) return;
+  clumps_ = std::make_unique<Field<ClumpMember>>(clump_field);
+  clumps_->grow(size());
+}
+
+void Particles::join_clump(Index i, const ClumpMember& as, double share) {
+  groups[i] |= in_a_clump;
+  member(i) = as;
+  // Contacts meet the whole clump.
+  set_mass(i, as.body.mass);
+  mass[i] *= share;
+}
+
+void Particles::set_body_motion(Index i, const Vec3& velocity, const Vec3& omega) {
+  motion[i].velocity = velocity + cross(omega, arm(i));
+  spin[i].omega = omega;
+}
+
+void Particles::renumber(const Renumbering& new_id, ParticleId last) {
+  for (Index i = 0; i < size(); ++i) {
+    if (in(i, in_a_clump)) member(i).clump = static_cast<double>(new_id(body_id(i)));
+  }
+  for (Index i = 0; i < size_with_ghosts(); ++i) id[i] = new_id(id[i]);
+  last_id_ = last;
+  ++revision_;
+}
+
 void Particles::mark_frozen(Groups frozen) {
   for_each_index("mark frozen", size(), [&](Index i) {
     double& inverse_mass = motion[i].signed_inverse_mass;
@@ -62,13 +97,18 @@ void Particles::mark_frozen(Groups frozen) {
   });
 }
 
-std::shared_ptr<Field<double>> Particles::extra_field(const std::string& name) {
+std::shared_ptr<Field<double>> Particles::extra_field(const std::string& name, double initial) {
   std::shared_ptr<Field<double>>& field = extra_fields_[name];
-  if (!field) {
-    field = std::make_shared<Field<double>>(name);
-    field->grow(size());
-  }
+  const bool is_new = !field;
+  if (is_new) field = std::make_shared<Field<double>>(name);
+  field->initial = initial;
+  unclaimed_fields_.erase(name);
+  if (is_new) field->grow(size());
   return field;
+}
+
+Field<double>* Particles::find_extra_field(const std::string& name) {
+  return extra_fields_.contains(name) ? extra_fields_.at(name).get() : nullptr;
 }
 
 const Field<double>* Particles::find_extra_field(const std::string& name) const {
@@ -76,8 +116,11 @@ const Field<double>* Particles::find_extra_field(const std::string& name) const 
   return found == extra_fields_.end() ? nullptr : found->second.get();
 }
 
-void Particles::drop_unheld_fields() {
-  std::erase_if(extra_fields_, [](const auto& entry) { return entry.second.use_count() == 1; });
+void Particles::drop_unheld_fields(bool spare_unclaimed) {
+  if (!spare_unclaimed) unclaimed_fields_.clear();
+  std::erase_if(extra_fields_, [&](const auto& entry) {
+    return entry.second.use_count() == 1 && !unclaimed_fields_.contains(entry.first);
+  });
 }
 
 void Particles::add_ghosts(std::span<const Ghost> ghosts) {
@@ -137,10 +180,13 @@ void Particles::save(State& state) const {
 
 void Particles::restore(const State& state) {
   const State& fields = state.child("fields");
+  if (fields.tables.contains(clump_field)) allow_clumps();
   std::map<std::string, bool> built_in;
   for_each_field(*this, [&](const auto& field) { built_in[field.label()] = true; });
   for (const auto& [name, table] : fields.tables) {
-    if (!built_in.contains(name)) extra_field(name);
+    if (built_in.contains(name)) continue;
+    extra_field(name);
+    unclaimed_fields_.insert(name);
   }
   make_room(fields.rows<ParticleId, std::int64_t>(id.label()).size());
   for_each_field(*this, [&](AnyField& field) { field.load(fields, size()); });

@@ -3,12 +3,14 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "core/record.hpp"
+#include "particles/clump.hpp"
 #include "particles/field.hpp"
 #include "particles/new_particle.hpp"
 
@@ -61,6 +63,37 @@ class Particles {
   Field<double> density{"density"};
   Field<Image, std::int64_t> image{"image"};
 
+  [[nodiscard]] bool has_clumps() const { return clumps_ != nullptr; }
+  /// All ranks must call this before any has a clump.
+  void allow_clumps();
+  /// Only for a particle that is `in_a_clump`.
+  ClumpMember& member(Index i) { return (*clumps_)[i]; }
+  [[nodiscard]] const ClumpMember& member(Index i) const { return (*clumps_)[i]; }
+  /// Makes a sphere a member, with a share of the clump's mass.
+  void join_clump(Index i, const ClumpMember& as, double share);
+  /// From the centre of mass of the body that a sphere belongs to.
+  [[nodiscard]] Vec3 arm(Index i) const { return in(i, in_a_clump) ? member(i).arm : Vec3{}; }
+  /// The ID of that body's first sphere.
+  [[nodiscard]] ParticleId body_id(Index i) const {
+    return in(i, in_a_clump) ? static_cast<ParticleId>(member(i).clump) : id[i];
+  }
+  [[nodiscard]] double share_of_body(Index i) const {
+    return in(i, in_a_clump) ? mass[i] / member(i).body.mass : 1;
+  }
+  /// Moves a sphere as its body moves.
+  void set_body_motion(Index i, const Vec3& velocity, const Vec3& omega);
+
+  void set_dimension(int dimension) { discs_ = dimension == 2; }
+  [[nodiscard]] double volume_for(double radius) const {
+    return discs_ ? pi * radius * radius : sphere_volume(radius);
+  }
+  /// In a clump, where spheres overlap, this is a share of the whole.
+  [[nodiscard]] double solid_volume(Index i) const {
+    return in(i, in_a_clump) ? mass[i] / density[i] : volume_for(sphere[i].radius);
+  }
+  /// A particle's moment of inertia is this times m r^2.
+  [[nodiscard]] double inertia_factor() const { return discs_ ? 0.5 : 0.4; }
+
   /// The number of places, those of removed particles included.
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] Index size_with_ghosts() const { return static_cast<Index>(id.size()); }
@@ -83,14 +116,18 @@ class Particles {
   Index add(const NewParticle& particle);
   void remove(Index i);
   void set_mass(Index i, double value);
+  /// Gives every particle, ghosts too, a new ID. Their order must not change.
+  void renumber(const Renumbering& new_id, ParticleId last);
   /// Tells the contact laws which particles are frozen.
   void mark_frozen(Groups frozen);
 
-  /// A further field, which starts at zero. It is sorted and saved with the others for as long as
+  /// A further field. It is sorted and saved with the others for as long as
   /// somebody holds it.
-  std::shared_ptr<Field<double>> extra_field(const std::string& name);
+  std::shared_ptr<Field<double>> extra_field(const std::string& name, double initial = 0);
+  Field<double>* find_extra_field(const std::string& name);
   [[nodiscard]] const Field<double>* find_extra_field(const std::string& name) const;
-  void drop_unheld_fields();
+  /// Those from a restart that nobody has claimed may be spared.
+  void drop_unheld_fields(bool spare_unclaimed = false);
 
   [[nodiscard]] Ghost as_ghost(Index i) const {
     return {sphere[i], motion[i], spin[i], id[i], groups[i]};
@@ -119,6 +156,9 @@ class Particles {
   void make_room(std::size_t count);
 
   std::map<std::string, std::shared_ptr<Field<double>>> extra_fields_;
+  std::unique_ptr<Field<ClumpMember>> clumps_;
+  bool discs_ = false;
+  std::set<std::string> unclaimed_fields_;
   Array<std::byte> scratch_{"sorting scratch"};
   /// IDs are never used twice, so that a track in the output is always one particle's.
   ParticleId last_id_ = 0;

@@ -1,6 +1,7 @@
 #include "script/arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 
@@ -17,6 +18,10 @@ double Value::real() const {
 double Value::fraction() const {
   return text.ends_with('%') ? Value{{text.substr(0, text.size() - 1), place}, name}.real() / 100
                              : real();
+}
+
+std::int64_t Value::whole_part() const {
+  return std::abs(real()) < 0x1p52 ? static_cast<std::int64_t>(real()) : integer();
 }
 
 std::int64_t Value::integer() const {
@@ -81,8 +86,9 @@ const Clause& Arguments::one_of(const std::vector<std::string>& keywords) const 
   const Clause* chosen = nullptr;
   for (const Clause& clause : given) {
     if (std::ranges::count(keywords, clause.key) == 0) continue;
-    if (chosen != nullptr && chosen->key == clause.key)
+    if (chosen != nullptr && chosen->key == clause.key) {
       clause.place.fail("only one of these can be given");
+    }
     if (chosen != nullptr) {
       clause.place.fail(fmt::format("'{}' and '{}' exclude each other", chosen->key, clause.key));
     }

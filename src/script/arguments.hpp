@@ -18,6 +18,8 @@ struct Value : Word {
 
   [[nodiscard]] double real() const;
   [[nodiscard]] std::int64_t integer() const;
+  /// A number without its fraction, for a count that scripts get by dividing.
+  [[nodiscard]] std::int64_t whole_part() const;
   /// A number, which may be in percent.
   [[nodiscard]] double fraction() const;
   [[nodiscard]] bool yes() const { return text == "yes" || text == "on"; }

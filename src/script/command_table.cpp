@@ -19,8 +19,10 @@ const Declaration& choose(const std::vector<const Declaration*>& declarations,
   for (const Declaration* declaration : declarations) {
     const std::optional<Pattern::Mismatch> mismatch = declaration->pattern.mismatch(words);
     if (!mismatch) {
-      if (best == nullptr || declaration->pattern.fixed_words() > best->pattern.fixed_words())
+      if (best == nullptr || declaration->pattern.fixed_words(words).size() >
+                                 best->pattern.fixed_words(words).size()) {
         best = declaration;
+      }
       continue;
     }
     if (mismatch->word > furthest.word) {
@@ -31,10 +33,11 @@ const Declaration& choose(const std::vector<const Declaration*>& declarations,
       std::ranges::copy(mismatch->expected, std::back_inserter(furthest.expected));
     }
   }
-  if (best != nullptr && best->help == not_supported) {
-    const auto named = words.first(best->pattern.fixed_words());
-    named.back().place.fail(
-        fmt::format("'{}' is not supported", text_of({named.begin(), named.end()})));
+  if (best != nullptr && best->help.starts_with(not_supported)) {
+    const std::vector<Word> named = best->pattern.fixed_words(words);
+    const std::string advice = best->help.substr(std::string_view(not_supported).size());
+    named.back().place.fail(fmt::format("'{}' is not supported{}{}", text_of(named),
+                                        advice.empty() ? "" : ".", advice));
   }
   if (best != nullptr) return *best;
   if (nearest == nullptr) {

@@ -8,7 +8,8 @@
 
 namespace scree {
 
-/// The help of a command or a keyword that is known, so that using it gives a plain error.
+/// The help of a command or a keyword that is known, so that using it gives a plain error. Advice
+/// may follow it.
 inline constexpr const char* not_supported = "Not supported.";
 
 /// Keywords follow a command's own values, in any order. Several may start with the same word.

@@ -73,6 +73,10 @@ class Parser {
                 rest_.empty() ? "at the end" : fmt::format("at '{}'", printable(rest_)));
   }
 
+  [[noreturn]] static void fail_for_depth() {
+    throw Error("a formula is nested more than {} levels deep", deepest_nesting);
+  }
+
   bool take(std::string_view token) {
     rest_ = trim(rest_);
     if (!rest_.starts_with(token)) return false;
@@ -90,6 +94,17 @@ class Parser {
     return std::exchange(rest_, rest_.substr(length)).substr(0, length);
   }
 
+  std::string_view take_argument() {
+    std::size_t length = 0;
+    for (int depth = 0;
+         length < rest_.size() && (depth > 0 || (rest_[length] != ',' && rest_[length] != ')'));
+         ++length) {
+      if (rest_[length] == '(' && nesting_ + ++depth > deepest_nesting) fail_for_depth();
+      if (rest_[length] == ')') --depth;
+    }
+    return trim(std::exchange(rest_, rest_.substr(length)).substr(0, length));
+  }
+
   Formula expression(int least_precedence) {
     Formula left = operand();
     while (true) {
@@ -103,9 +118,7 @@ class Parser {
   }
 
   Formula operand() {
-    if (++nesting_ > deepest_nesting) {
-      throw Error("a formula is nested more than {} levels deep", deepest_nesting);
-    }
+    if (++nesting_ > deepest_nesting) fail_for_depth();
     Formula result = bare_operand();
     --nesting_;
     return result;
@@ -139,12 +152,13 @@ class Parser {
 
   Formula name() {
     Reference reference{std::string(take_while(is_name_letter))};
+    reference.site = std::ssize(rest_);
     if (reference.name == "PI") return Formula(pi);
     if (take("(")) {
       if (const Spelling* function = find_named(functions, reference.name)) return call(*function);
       std::vector<std::string>& arguments = reference.arguments.emplace();
       do {
-        arguments.emplace_back(trim(take_while([](char c) { return c != ',' && c != ')'; })));
+        arguments.emplace_back(take_argument());
       } while (take(","));
       expect(")");
     }

@@ -18,6 +18,11 @@ struct Reference {
   std::optional<std::vector<std::string>> arguments;
   /// What follows the dot of `id_ID.property`.
   std::string property;
+  /// Compiles an argument that is a formula.
+  std::function<Formula(std::string_view)> compile;
+  /// Tells apart the places where a name stands.
+  std::int64_t site = 0;
+  bool in_atom_variable = false;
 };
 
 using Resolver = std::function<Formula(const Reference&)>;

@@ -45,13 +45,25 @@ void Interpreter::run_quoted(std::span<const Value> commands) {
   enter({.quoted = {commands.begin(), commands.end()}});
 }
 
+void Interpreter::run_rounds(const std::vector<Word>& round, std::int64_t rounds,
+                             const std::vector<Word>& afterwards) {
+  Frame frame{
+      .quoted = round, .next = round.size(), .round_length = round.size(), .rounds_left = rounds};
+  frame.quoted.insert(frame.quoted.end(), afterwards.begin(), afterwards.end());
+  jumped_ = false;
+  enter(std::move(frame));
+}
+
 void Interpreter::enter(Frame frame, const std::function<void()>& first) {
   frames_.push_back(std::move(frame));
   const Finally leave([&] { frames_.pop_back(); });
   if (first) first();
   if (!frames_.back().source) {
-    while (!jumped_ && !quitting_ && frames_.back().next < frames_.back().quoted.size()) {
-      execute(Line(frames_.back().quoted[frames_.back().next++]));
+    while (!jumped_ && !quitting_) {
+      Frame& own = frames_.back();
+      if (own.next == own.round_length && own.rounds_left-- > 0) own.next = 0;
+      if (own.next >= own.quoted.size()) break;
+      execute(Line(own.quoted[own.next++]));
     }
     return;
   }
@@ -121,8 +133,8 @@ void Interpreter::repeat_loop(const Place& place) {
 
 void Interpreter::jump(std::shared_ptr<const Source> source, const Value* label) {
   if (std::exchange(skips_jump_, false)) return;
-  Frame& script =
-      *std::find_if(frames_.rbegin(), frames_.rend(), [](const Frame& f) { return f.source; });
+  Frame& script = *std::ranges::find_if(frames_.rbegin(), frames_.rend(),
+                                        [](const Frame& f) { return f.source != nullptr; });
   Frame target{source ? std::move(source) : script.source};
   for (bool found = label == nullptr; !found;) {
     if (target.next == target.source->lines.size()) {
@@ -148,6 +160,8 @@ void Interpreter::save(State& state, Archive& archive) const {
     saved.put_integer("source", archive.number_of(frame.source));
     saved.put_integer("next", static_cast<std::int64_t>(frame.next));
     archive.put(saved, frame.quoted);
+    saved.put_integer("round_length", static_cast<std::int64_t>(frame.round_length));
+    saved.put_integer("rounds_left", frame.rounds_left);
   }
   archive.put(state.children["interrupted"], frames_.back().present_command);
 }
@@ -160,6 +174,9 @@ void Interpreter::resume(const State& state, const Archive& archive) {
   for (const State* saved : state.child("frames").items()) {
     frames.push_back({archive.source(saved->integer("source")), archive.words(*saved),
                       static_cast<std::size_t>(saved->integer("next"))});
+    if (!saved->tables.contains("round_length")) continue;
+    frames.back().round_length = saved->integer("round_length");
+    frames.back().rounds_left = saved->integer("rounds_left");
   }
   frames.back().present_command = archive.words(state.child("interrupted"));
   reenter(frames);

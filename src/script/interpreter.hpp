@@ -30,6 +30,9 @@ class Interpreter {
   void run(std::shared_ptr<const Source> source);
   /// Runs the commands that stand in quoted words, until one of them jumps.
   void run_quoted(std::span<const Value> commands);
+  /// The same for `rounds` rounds of some commands, and then once for others.
+  void run_rounds(const std::vector<Word>& round, std::int64_t rounds,
+                  const std::vector<Word>& afterwards);
 
   /// Goes on in `source`, or in the current script if that is null, from a label or from the top.
   void jump(std::shared_ptr<const Source> source, const Value* label);
@@ -55,6 +58,9 @@ class Interpreter {
     std::shared_ptr<const Source> source;
     std::vector<Word> quoted;
     std::size_t next = 0;
+    /// The first so many quoted commands are still to be repeated so often.
+    std::size_t round_length = 0;
+    std::int64_t rounds_left = 0;
     /// Empty between commands.
     std::vector<Word> present_command;
   };
@@ -80,5 +86,7 @@ class Interpreter {
 
 /// Adds variables, control flow, `print`, and the other commands that need no simulation.
 void add_language_commands(Interpreter& interpreter);
+
+void add_shell_commands(Interpreter& interpreter);
 
 }  // namespace scree

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 #include "core/text.hpp"
+#include "parallel/ranks.hpp"
 #include "script/interpreter.hpp"
 
 namespace scree {
@@ -18,6 +20,17 @@ Variables::Variable loop_from(std::vector<Value> words) {
   if (last < first) words.back().place.fail(fmt::format("the loop would end before {}", first));
   const int width = padded ? static_cast<int>(std::to_string(last).size()) : 0;
   return {.style = Style::loop, .current = first, .last = last, .width = width};
+}
+
+std::vector<std::string> values_in(const std::string& path) {
+  std::vector<std::string> values;
+  const std::shared_ptr<const Source> file = read_script(path);
+  for (const std::string_view line : file->lines) {
+    values.emplace_back(trim(line.substr(0, line.find('#'))));
+  }
+  std::erase(values, "");
+  if (values.empty()) throw Error("the file '{}' holds no value", path);
+  return values;
 }
 
 void add_variable_commands(CommandTable& table, Variables& variables) {
@@ -46,17 +59,39 @@ void add_variable_commands(CommandTable& table, Variables& variables) {
          variables.define(a["name"].text, {Style::string, {a["text"].text}});
        }});
   table.add(
-      {"variable <name:id> index <value:word+>",
+      {"variable <name:id> <style:index|universe> <value:word+>",
        "A list that `next` steps through. Does nothing if the variable exists, as after -var.",
        {},
        [&variables](const Arguments& a) {
          variables.define_index(a["name"].text, texts_of(a.head.list("value")));
        }});
-  table.add({"variable <name:id> loop <bound:word+>",
+  table.add({"variable <name:id> <style:loop|uloop> <bound:word+>",
              "Counts from 1, or from a first bound, to the last. A final `pad` adds leading zeros.",
              {},
              [&variables](const Arguments& a) {
                variables.define(a["name"].text, loop_from(a.head.list("bound")));
+             }});
+  table.add({"variable <name:id> world <value:word>",
+             "An index variable with one value, since all ranks form one partition.",
+             {},
+             [&variables](const Arguments& a) {
+               variables.define_index(a["name"].text, {a["value"].text});
+             }});
+  table.add({"variable <name:id> file <file:word>",
+             "An index variable with a value for each line of a file.",
+             {},
+             [&variables](const Arguments& a) {
+               variables.define_index(
+                   a["name"].text, at(a["file"].place, [&] { return values_in(a["file"].text); }));
+             }});
+  table.add({"variable <name:id> getenv <entry:word>",
+             "A text from the environment, which is empty if it is not set.",
+             {},
+             [&variables](const Arguments& a) {
+               const char* entry = std::getenv(a["entry"].text.c_str());
+               std::string text = entry != nullptr ? entry : "";
+               ranks::broadcast(text);
+               variables.define(a["name"].text, {Style::string, {text}});
              }});
   table.add(
       {"variable <name:id> delete", "Removes a variable.", {}, [&variables](const Arguments& a) {
@@ -165,15 +200,6 @@ void add_text_commands(CommandTable& table, Interpreter& interpreter) {
              [&interpreter](const Arguments& a) {
                interpreter.log().open_file(a["file"].text, a.has("append"));
              }});
-  table.add({"shell mkdir <folder:word+>",
-             "Creates folders, with their parents.",
-             {},
-             [](const Arguments& a) {
-               for (const Value& folder : a.head.values) {
-                 if (folder.text == "-p") continue;
-                 at(folder.place, [&] { create_folders_for(folder.text + '/'); });
-               }
-             }});
 }
 
 }  // namespace
@@ -184,6 +210,7 @@ void add_language_commands(Interpreter& interpreter) {
   add_variable_commands(table, interpreter.variables());
   add_control_commands(table, interpreter);
   add_text_commands(table, interpreter);
+  add_shell_commands(interpreter);
 }
 
 }  // namespace scree

@@ -32,13 +32,15 @@ Pattern::Token Pattern::parse_token(std::string_view text) {
   }
   if (token.kind.find('|') != std::string::npos) {
     std::ranges::replace(token.kind, '|', ' ');
-    for (const std::string_view choice : split_words(token.kind))
+    for (const std::string_view choice : split_words(token.kind)) {
       token.choices.emplace_back(choice);
+    }
     token.kind.clear();
   }
-  constexpr std::array<std::pair<std::string_view, Repeat>, 4> suffixes{
+  constexpr std::array<std::pair<std::string_view, Repeat>, 5> suffixes{
       {{"**", Repeat::counted_twice},
        {"*", Repeat::counted},
+       {"~", Repeat::numbers},
        {"+", Repeat::rest},
        {"...", Repeat::rest_or_none}}};
   for (const auto& [suffix, repeat] : suffixes) {
@@ -82,9 +84,12 @@ std::span<const Pattern::Token> Pattern::leading_tokens() const {
           })};
 }
 
-std::size_t Pattern::fixed_words() const {
-  return std::ranges::count_if(leading_tokens(),
-                               [](const Token& token) { return !token.choices.empty(); });
+std::vector<Word> Pattern::fixed_words(std::span<const Word> words) const {
+  std::vector<Word> fixed;
+  for (std::size_t k = 0; k < leading_tokens().size(); ++k) {
+    if (!tokens_[k].choices.empty()) fixed.push_back(words[k]);
+  }
+  return fixed;
 }
 
 std::optional<Pattern::Mismatch> Pattern::mismatch(std::span<const Word> words) const {
@@ -134,8 +139,9 @@ void Pattern::check(const Token& token, const Value& value) {
 std::vector<Word> Pattern::take_items(const Token& token, std::span<const Word>& words) {
   const Word& first = words.front();
   const char* form = token.items == 0 ? "a list such as {a, b}" : "a vector such as (0, 0, 1)";
-  if (!first.text.starts_with(token.brackets[0]))
+  if (!first.text.starts_with(token.brackets[0])) {
     first.place.fail(fmt::format("expected {}, not '{}'", form, printable(first.text)));
+  }
   std::vector<Word> items;
   const std::string separators = token.brackets + ',';
   for (bool closed = false; !closed; words = words.subspan(1)) {
@@ -152,9 +158,27 @@ std::vector<Word> Pattern::take_items(const Token& token, std::span<const Word>&
     }
     closed = text.ends_with(token.brackets[1]);
   }
-  if (token.items > 0 && items.size() != token.items)
+  if (token.items > 0 && items.size() != token.items) {
     first.place.fail(fmt::format("this needs {} components, not {}", token.items, items.size()));
+  }
   return items;
+}
+
+std::size_t Pattern::words_for(const Token& token, std::span<const Word> words,
+                               std::size_t counted) {
+  switch (token.repeat) {
+    case Repeat::counted: return counted;
+    case Repeat::counted_twice: return 2 * counted;
+    case Repeat::numbers:
+      return std::max<std::size_t>(1, std::ranges::find_if(words, [](const Word& word) {
+                                        return !parse_real(word.text) &&
+                                               !word.text.starts_with("v_");
+                                      }) - words.begin());
+    case Repeat::rest: return std::max<std::size_t>(1, words.size());
+    case Repeat::rest_or_none: return words.size();
+    case Repeat::once: break;
+  }
+  return 1;
 }
 
 Clause Pattern::take(std::span<const Word>& words, const Place& last) const {
@@ -164,16 +188,13 @@ Clause Pattern::take(std::span<const Word>& words, const Place& last) const {
   for (const Token& token : tokens_) {
     if (!token.brackets.empty() && !words.empty() &&
         (!token.brackets_are_optional || words[0].text.starts_with('('))) {
-      for (const Word& item : take_items(token, words))
+      for (const Word& item : take_items(token, words)) {
         check(token, clause.values.emplace_back(Value{item, token.name}));
+      }
       continue;
     }
-    std::size_t needed = 1;
-    if (token.repeat == Repeat::counted) needed = counted;
-    if (token.repeat == Repeat::counted_twice) needed = 2 * counted;
-    if (token.repeat == Repeat::rest) needed = std::max<std::size_t>(1, words.size());
-    if (token.repeat == Repeat::rest_or_none) needed = words.size();
-    for (; needed > 0; --needed, words = words.subspan(1)) {
+    for (std::size_t needed = words_for(token, words, counted); needed > 0;
+         --needed, words = words.subspan(1)) {
       if (words.empty()) {
         last.fail(fmt::format("<{}> is missing; the form is: {}", token.name, syntax()));
       }

@@ -21,6 +21,7 @@ namespace scree {
 ///     <name:list>       {a, b}
 ///     <name:a|b|c>      one of these words
 ///     <name:kind*>      as many as the last count or natural says; ** for twice as many
+///     <name:kind~>      as many numbers or v_names as follow, at least one
 ///     <name:kind+>      all the remaining words, at least one; ... if there may be none
 class Pattern {
  public:
@@ -40,14 +41,15 @@ class Pattern {
   /// The first fixed word or choice that `words` do not have. It tells alternatives apart.
   [[nodiscard]] std::optional<Mismatch> mismatch(std::span<const Word> words) const;
 
-  /// How many words that is about. Of the patterns that match, the one with the most wins.
-  [[nodiscard]] std::size_t fixed_words() const;
+  /// Those of matching words that this is about. Of the patterns that match, the one with the most
+  /// wins.
+  [[nodiscard]] std::vector<Word> fixed_words(std::span<const Word> words) const;
 
   /// Takes its words from the front of `words`. `last` is where to point if they run out.
   Clause take(std::span<const Word>& words, const Place& last) const;
 
  private:
-  enum class Repeat : std::uint8_t { once, counted, counted_twice, rest, rest_or_none };
+  enum class Repeat : std::uint8_t { once, counted, counted_twice, numbers, rest, rest_or_none };
 
   struct Token {
     std::string name;
@@ -67,6 +69,8 @@ class Pattern {
   /// Those that stand for one word each, from the start.
   [[nodiscard]] std::span<const Token> leading_tokens() const;
   static std::vector<Word> take_items(const Token& token, std::span<const Word>& words);
+  static std::size_t words_for(const Token& token, std::span<const Word> words,
+                               std::size_t counted);
   static void check(const Token& token, const Value& value);
 
   std::vector<Token> tokens_;

@@ -45,13 +45,15 @@ std::shared_ptr<const Source> read_script(const std::optional<std::string>& path
     text = path ? read_file(*path) : std::string(std::istreambuf_iterator<char>(std::cin), {});
   });
   ranks::broadcast(text);
-  return Source::from_text(path.value_or("(standard input)"), std::move(text));
+  return Source::from_text(path ? from_first_folder(*path) : "(standard input)", std::move(text));
 }
 
 std::shared_ptr<const Source> Scripts::open(const std::string& path) {
   std::shared_ptr<const Source> source = read_script(path);
   for (const Entry& entry : entries_) {
-    if (entry.source->name == path && entry.source->lines == source->lines) return entry.source;
+    if (entry.source->name == source->name && entry.source->lines == source->lines) {
+      return entry.source;
+    }
   }
   return source;
 }
@@ -66,8 +68,9 @@ void Scripts::note_read(const std::shared_ptr<const Source>& source, std::size_t
 void Scripts::save(State& state, Archive& archive, const Ledger& ledger) const {
   std::vector<SavedScript> rows;
   for (const auto& [source, lines_read] : entries_) {
-    if (rows.empty() || !ledger.lists(source->name))
+    if (rows.empty() || !ledger.lists(source->name)) {
       rows.push_back({archive.number_of(source), lines_read});
+    }
   }
   state.put_rows<std::int64_t>("source_lines_read", rows);
 }
@@ -80,8 +83,9 @@ void Scripts::load(const State& state, Archive& archive,
     std::shared_ptr<const Source> present = main;
     if (!entries_.empty()) {
       const bool exists = ranks::any(ranks::is_root() && std::filesystem::exists(saved->name));
-      if (!exists)
+      if (!exists) {
         note(fmt::format("warning: {} is gone; going on with the text that it had", saved->name));
+      }
       present = exists ? read_script(saved->name) : saved;
     }
     compare(*saved, present, lines_read);

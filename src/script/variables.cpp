@@ -54,11 +54,11 @@ const Variables::Variable& Variables::find(const std::string& name) const {
   return found->second;
 }
 
-bool Variables::advance(const std::string& name) {
+bool Variables::advance(const std::string& name) const {
   if (!steps(find(name).style)) throw Error("only index and loop variables have a next value");
   Variable& variable = variables_.at(name);
   if (variable.current == variable.last) {
-    remove(name);
+    variables_.erase(name);
     return false;
   }
   ++variable.current;
@@ -76,8 +76,9 @@ std::string Variables::text(const std::string& name) const {
 
 Formula Variables::compile(std::string_view formula) const {
   return parse_formula(formula, [&](const Reference& reference) {
-    if (!reference.name.starts_with("v_") || reference.arguments)
-      return symbols_.resolve(reference);
+    if (!reference.name.starts_with("v_") || reference.arguments) {
+      return compile_symbol(reference, formula);
+    }
     Formula result = compile_variable(reference.name.substr(2));
     if (reference.indices.empty()) return result;
     if (reference.indices.size() > 1 || find(reference.name.substr(2)).style != Style::atom) {
@@ -87,12 +88,27 @@ Formula Variables::compile(std::string_view formula) const {
   });
 }
 
+Formula Variables::compile_symbol(Reference reference, std::string_view formula) const {
+  if (reference.name == "next" && reference.arguments) {
+    return Formula::input([this, name = join(*reference.arguments, ",")] {
+      const double value = compile_variable(name).value();
+      std::ignore = advance(name);
+      return value;
+    });
+  }
+  reference.compile = [this](std::string_view argument) { return compile(argument); };
+  reference.site ^= hash_of(fmt::format("{} {}", open_.empty() ? "" : open_.back(), formula));
+  reference.in_atom_variable = !open_.empty() && find(open_.back()).style == Style::atom;
+  return symbols_.resolve(reference);
+}
+
 Formula Variables::compile_variable(const std::string& name) const {
   const Variable& variable = find(name);
   if (!has_formula(variable.style)) {
     const std::optional<double> value = parse_real(current_text(variable));
-    if (!value)
+    if (!value) {
       throw Error("the variable '{}' is '{}', not a number", name, current_text(variable));
+    }
     return Formula(*value);
   }
   if (std::ranges::count(open_, name) > 0) {

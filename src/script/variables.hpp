@@ -49,7 +49,7 @@ class Variables {
   void define_index(const std::string& name, std::vector<std::string> values);
   void remove(const std::string& name) { variables_.erase(name); }
   /// Moves to the next value. After the last one it removes the variable and returns false.
-  bool advance(const std::string& name);
+  [[nodiscard]] bool advance(const std::string& name) const;
 
   /// The text that `${name}` stands for.
   [[nodiscard]] std::string text(const std::string& name) const;
@@ -66,8 +66,11 @@ class Variables {
   [[nodiscard]] const Variable& find(const std::string& name) const;
   [[nodiscard]] Formula compile_variable(const std::string& name) const;
 
+  [[nodiscard]] Formula compile_symbol(Reference reference, std::string_view formula) const;
+
   const Symbols& symbols_;
-  std::map<std::string, Variable> variables_;
+  /// A formula may step a variable, with `next()`.
+  mutable std::map<std::string, Variable> variables_;
   /// The variables whose formulas are being compiled, outermost first.
   mutable std::vector<std::string> open_;
 };

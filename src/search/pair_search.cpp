@@ -12,6 +12,10 @@ constexpr int float_lanes = FloatPack::size;
 constexpr double level_ratio = 2;
 
 bool excluded(const Exclusions& exclusions, const Particles& particles, Index i, Index j) {
+  if (particles.in(i, in_a_clump) && std::max(i, j) < particles.size() &&
+      particles.body_id(i) == particles.body_id(j)) {
+    return true;
+  }
   const auto by_group = [&](const auto& groups) {
     return (particles.in(i, groups.first) && particles.in(j, groups.second)) ||
            (particles.in(j, groups.first) && particles.in(i, groups.second));
@@ -39,6 +43,7 @@ class PairSearch::Searcher {
         share_(share),
         found_(found) {
     for (const auto& [one, other] : exclusions.groups) suspects_ |= one | other;
+    if (particles.has_clumps()) suspects_ |= in_a_clump;
     if (!exclusions.types.empty()) suspects_ = all_particles;
   }
 

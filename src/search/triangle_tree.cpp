@@ -74,6 +74,14 @@ void TriangleTree::walk(const Vec3& point, const double& reach_squared, const Vi
   }
 }
 
+double TriangleTree::distance(const Vec3& point, double at_most) const {
+  double least = at_most * at_most;
+  walk(point, least, [&](Index t) {
+    least = std::min(least, norm_squared(point - triangles_[t].nearest(point)));
+  });
+  return std::sqrt(least);
+}
+
 bool TriangleTree::certainly_clear(const Vec3& point, double reach) const {
   std::size_t voxel = 0;
   Vec3 centre{};
@@ -86,13 +94,8 @@ bool TriangleTree::certainly_clear(const Vec3& point, double reach) const {
   float clearance = clearance_[voxel].load(std::memory_order_relaxed);
   if (clearance == 0) {
     // A larger distance would seldom be of use, and takes long to find.
-    const double enough = 2 * reach + voxel_width_;
-    double least = enough * enough;
-    walk(centre, least, [&](Index t) {
-      least = std::min(least, norm_squared(centre - triangles_[t].nearest(centre)));
-    });
-    clearance =
-        std::max(static_cast<float>(0.999 * std::sqrt(least)), std::numeric_limits<float>::min());
+    clearance = std::max(static_cast<float>(0.999 * distance(centre, 2 * reach + voxel_width_)),
+                         std::numeric_limits<float>::min());
     clearance_[voxel].store(clearance, std::memory_order_relaxed);
   }
   const double spare = clearance - reach;

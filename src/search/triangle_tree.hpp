@@ -21,6 +21,8 @@ class TriangleTree {
   /// Appends the triangles within `reach` of a point, and perhaps a few more, in ascending order.
   void find_near(const Vec3& point, double reach, std::vector<Index>& found) const;
 
+  [[nodiscard]] double distance(const Vec3& point, double at_most = infinity) const;
+
  private:
   struct Node {
     Bounds bounds;

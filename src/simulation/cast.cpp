@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "insert/clumps.hpp"
+#include "measure/totals.hpp"
+#include "particles/particles.hpp"
 #include "walls/primitive.hpp"
 
 namespace scree {
@@ -10,8 +13,9 @@ namespace {
 
 const WallSettings& common_settings(const PartList& parts) {
   const std::vector<Named<CommonWallModel>> models = parts.all<CommonWallModel>();
-  if (models.empty())
+  if (models.empty()) {
     throw Error("this wall has no laws: add a 'wall_contact_model', or give a mesh 'solid no'");
+  }
   return models.back().part->settings();
 }
 
@@ -29,8 +33,9 @@ std::pair<std::vector<Wall*>, const WallSettings*> walls_of(const PartList::Entr
             primitive->settings() != nullptr ? primitive->settings() : &common_settings(parts)};
   }
   if (auto* mesh = dynamic_cast<Mesh*>(entry.part.get())) {
-    if (mesh->is_solid() && !is_in_a_mesh_wall(entry.id, parts))
+    if (mesh->is_solid() && !is_in_a_mesh_wall(entry.id, parts)) {
       return {{&mesh->wall()}, &common_settings(parts)};
+    }
   }
   const auto* mesh_wall = dynamic_cast<const MeshWall*>(entry.part.get());
   if (mesh_wall == nullptr) return {};
@@ -47,8 +52,9 @@ std::vector<MeshMotion*> prepare_motions(const Named<Mesh>& mesh, const Cast& ca
   for (const Named<MeshMover>& named : parts.all<MeshMover>()) {
     if (std::ranges::count(named.part->meshes(), mesh.id) +
             std::ranges::count(mesh.part->movers(), named.id) ==
-        0)
+        0) {
       continue;
+    }
     named([&](MeshMover& mover) {
       motions.emplace_back(&mover.motion_of(mesh.id))->prepare();
       for (const Named<Editor>& editor : cast.editors) {
@@ -88,15 +94,53 @@ void prepare_meshes(const Cast& cast, const PartList& parts,
   }
 }
 
+void prepare_heat(const std::vector<Named<HeatConduction>>& heat, const Setup& setup,
+                  const Materials& materials) {
+  const std::string law = setup.pair_model ? setup.pair_model->laws.at("model") : "";
+  for (const Named<HeatConduction>& named : heat) {
+    named([&](HeatConduction& part) {
+      if (&named != heat.data()) throw Error("heat is already conducted by fix {}", heat[0].id);
+      part.prepare(materials, law.starts_with("hooke") || law == "luding");
+    });
+  }
+}
+
+void check_clumps(const Cast& cast, const PartList& parts, const Particles& particles) {
+  const std::size_t integrators = parts.all<Clumps>().size();
+  const bool needed =
+      std::ranges::any_of(cast.editors,
+                          [](const Named<Editor>& editor) { return editor.part->adds_clumps(); }) ||
+      (particles.has_clumps() && count(particles, {in_a_clump}) > 0);
+  if (integrators > 1 || (needed && integrators == 0)) {
+    throw Error("clumps need one 'fix ID all multisphere', but there are {}", integrators);
+  }
+}
+
 }  // namespace
+
+void Cast::settle_who_moves(const Setup& setup, const PartList& parts) {
+  if (integrators.empty() && setup.implies_integrator) {
+    integrators.push_back({"", &implied_integrator_});
+  }
+  if (!parts.all<IntegrationPause>().empty()) {
+    integrators.clear();
+    movers.clear();
+  }
+  Groups carried = 0;
+  for (const Named<Mover>& mover : movers) carried |= mover.part->carried();
+  for (const Named<Integrator>& integrator : integrators) integrator.part->leave_out(carried);
+}
 
 Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials,
            const Particles& particles, double dt)
     : integrators(parts.all<Integrator>()),
+      movers(parts.all<Mover>()),
+      heat(parts.all<HeatConduction>()),
       meshes(parts.all<Mesh>()),
       editors(parts.all<Editor>()),
       constraints(parts.all<Constraint>()),
       body_forces(parts.all<BodyForce>()) {
+  int mesh_count = 0;
   for (const PartList::Entry& entry : parts.entries()) {
     on_behalf_of(entry.id, [&] {
       if (auto* force = dynamic_cast<BodyForce*>(entry.part.get())) {
@@ -109,6 +153,10 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
         if (std::ranges::count(walls, wall) > 0) throw Error("a mesh can be in only one wall");
         wall->prepare(*settings, materials, setup.box, particles);
         walls.push_back(wall);
+        wall->number = static_cast<int>(walls.size());
+        if (dynamic_cast<PrimitiveWall*>(entry.part.get()) == nullptr) {
+          wall->mesh_number = mesh_count++;
+        }
         for (const auto& [kind, law] : settings->model.laws) laws.insert(law);
         loads.emplace_back(wall);
       }
@@ -118,9 +166,9 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
   std::ranges::copy_if(meshes, std::back_inserter(driven_meshes), [](const Named<Mesh>& mesh) {
     return mesh.part->servo() != nullptr || mesh.part->free_body() != nullptr;
   });
-  if (integrators.empty() && setup.implies_integrator)
-    integrators.push_back({"", &implied_integrator_});
-  if (!parts.all<IntegrationPause>().empty()) integrators.clear();
+  settle_who_moves(setup, parts);
+  prepare_heat(heat, setup, materials);
+  check_clumps(*this, parts, particles);
 }
 
 }  // namespace scree

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "forces/body_force.hpp"
+#include "forces/heat.hpp"
 #include "forces/integrator.hpp"
+#include "forces/mover.hpp"
 #include "insert/editor.hpp"
 #include "simulation/part_list.hpp"
 #include "simulation/setup.hpp"
@@ -18,6 +20,8 @@ struct Cast {
        const Particles& particles, double dt);
 
   std::vector<Named<Integrator>> integrators;
+  std::vector<Named<Mover>> movers;
+  std::vector<Named<HeatConduction>> heat;
   std::vector<Named<Mesh>> meshes;
   /// Those that respond to their loads.
   std::vector<Named<Mesh>> driven_meshes;
@@ -32,7 +36,9 @@ struct Cast {
   Groups frozen = 0;
 
  private:
-  Integrator implied_integrator_{all_particles, true};
+  void settle_who_moves(const Setup& setup, const PartList& parts);
+
+  Integrator implied_integrator_{all_particles, Integrator::Freedom::turns};
 };
 
 }  // namespace scree

@@ -11,7 +11,7 @@ constexpr int rebuilds_between_sorts = 16;
 constexpr Index particles_per_tolerated_misfit = 32;
 
 void check_periods(const Box& box, double largest_radius) {
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < box.dimension; ++axis) {
     const double period = box.bounds.size()[axis];
     if (!box.periodic(axis) || period >= 4 * largest_radius) continue;
     throw Error("the periodic box is {:g} long in {}, but must hold two particles of diameter {:g}",
@@ -50,11 +50,14 @@ void Neighbours::keep_needed_ghosts(const Particles& particles) {
   halo_.keep_only(particles, needed);
 }
 
-void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt,
+void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt, double range,
                          const std::vector<Wall*>& walls) {
   skin_ = setup.skin;
+  listed_periods_ = setup.box.periods().length;
+  double longest_gap = 0;
   if (const Interval radii = range_of_radii(particles); radii.least < infinity) {
-    check_periods(setup.box, radii.greatest);
+    check_periods(setup.box, range * radii.greatest);
+    longest_gap = 2 * (range - 1) * radii.greatest;
     // Walls rely on the upper limit: a particle that leaps half its radius must cause a rebuild.
     skin_ = std::clamp(setup.skin, 0.05 * radii.least, radii.least);
   }
@@ -72,8 +75,8 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt,
                  [&](Index i) { anchors_[i] = {particles.sphere[i].centre, 0}; });
 
   if (setup.pair_model) {
-    if (shared) halo_.build(particles, setup.box, skin_);
-    search_.find(particles, setup.box, skin_, setup.exclusions, shares_);
+    if (shared) halo_.build(particles, setup.box, skin_ + longest_gap);
+    search_.find(particles, setup.box, skin_ + longest_gap, setup.exclusions, shares_);
     pairs_.rebuild(search_, shares_, particles, new_index);
     if (shared) keep_needed_ghosts(particles);
   }

@@ -20,8 +20,13 @@ class Neighbours {
   [[nodiscard]] double skin() const { return skin_; }
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
 
-  void rebuild(Particles& particles, const Setup& setup, double dt,
+  /// Pairs act up to `range` times the sum of their radii.
+  void rebuild(Particles& particles, const Setup& setup, double dt, double range,
                const std::vector<Wall*>& walls);
+  /// How much nearer a pair across a periodic face may have come, since the box has changed.
+  [[nodiscard]] double slippage(const Box& box) const {
+    return 3 * norm(box.periods().length - listed_periods_);
+  }
 
   /// For a step without a rebuild.
   void update_ghosts(Particles& particles) { halo_.update(particles); }
@@ -44,6 +49,7 @@ class Neighbours {
   PairList pairs_;
   Shares shares_;
   double skin_ = 0;
+  Vec3 listed_periods_{};
   Array<Record> anchors_{"positions at the last rebuild"};
   Array<Index> new_index_{"new index of each particle"};
   std::int64_t rebuilds_ = 0;

@@ -11,6 +11,7 @@ namespace scree {
 struct RunProgress {
   Step first_step = 0;
   Step last_step = 0;
+  Span span;
   /// How many particles had left the box at the first step.
   std::int64_t lost_before = 0;
   std::int64_t list_builds = 0;

@@ -34,27 +34,54 @@ std::vector<RankLoad> Simulation::rank_loads() const {
                                 neighbours_->balancer().work()});
 }
 
-std::vector<ContactReport> Simulation::contacts(bool pairs, bool walls) const {
-  if (stepper_ == nullptr) throw Error("the forces of contacts are known only during a run");
-  return stepper_->report_contacts(pairs, walls);
+std::vector<Wall*> Simulation::walls() const {
+  std::vector<Wall*> all;
+  for (const Named<Mesh>& mesh : parts_.all<Mesh>()) all.push_back(&mesh.part->wall());
+  for (const Named<PrimitiveWall>& primitive : parts_.all<PrimitiveWall>()) {
+    all.push_back(&primitive.part->wall());
+  }
+  return all;
+}
+
+std::vector<ContactReport> Simulation::contacts(bool pairs, bool walls, bool either_end) const {
+  if (ranks::any(!lists_are_valid_)) {
+    throw Error("{}",
+                running_
+                    ? "contacts are not known in the part of a step that moves and edits particles"
+                    : "contacts are not known until a run has followed the last change to the "
+                      "particles; add 'run 0'");
+  }
+  std::vector<ContactReport> reports;
+  if (pairs) reports = contacts_->report_pairs();
+  if (!either_end) {
+    std::erase_if(reports, [](const ContactReport& report) { return !report.owned[0]; });
+  }
+  for (const Wall* wall : this->walls()) {
+    if (walls) wall->report(*particles_, reports);
+  }
+  return reports;
+}
+
+std::vector<double> Simulation::field_with_ghosts(const std::string& name) const {
+  std::vector<double> values;
+  neighbours_->halo().extend(*particles_, *particles_->find_extra_field(name), values);
+  return values;
 }
 
 FrictionCensus Simulation::friction_census(bool pairs, bool walls) const {
   FrictionCensus census;
   if (pairs) {
-    for (const FrictionState state : neighbours_->pairs().friction_states(*particles_))
+    for (const FrictionState state : neighbours_->pairs().friction_states(*particles_)) {
       census.add(state);
+    }
   }
-  const auto add_wall = [&](const Wall& wall) {
-    const FrictionReader read = wall.friction_reader();
+  for (const Wall* wall : this->walls()) {
+    const FrictionReader read = wall->friction_reader();
     if (walls) {
-      wall.for_each_contact(
+      wall->for_each_contact(
           [&](const WallContact& contact) { census.add(read(contact.memory.data())); });
     }
-  };
-  for (const Named<Mesh>& mesh : parts_.all<Mesh>()) add_wall(mesh.part->wall());
-  for (const Named<PrimitiveWall>& primitive : parts_.all<PrimitiveWall>())
-    add_wall(primitive.part->wall());
+  }
   return ranks::merged(census);
 }
 
@@ -72,10 +99,11 @@ Setup& Simulation::edit_setup() {
 
 Particles& Simulation::edit_particles() {
   forces_stale_ = true;
+  lists_are_valid_ = false;
   return *particles_;
 }
 
-Particles& Simulation::edit_groups() {
+Particles& Simulation::edit_labels() {
   definitions_edited_ = true;
   return *particles_;
 }
@@ -87,6 +115,7 @@ void Simulation::create_box(const Bounds& bounds, std::int64_t type_count) {
   }
   add_types(type_count);
   setup_.box.bounds = bounds;
+  particles_->set_dimension(setup_.box.dimension);
 }
 
 void Simulation::add_types(std::int64_t type_count) {
@@ -107,6 +136,36 @@ bool Simulation::add_particle(NewParticle particle) {
 }
 
 void Simulation::use_ids_to(ParticleId last) { particles_->use_ids_to(last); }
+
+void Simulation::wet_particles() { LiquidFilm::field_in(*particles_, materials()); }
+
+void Simulation::compress_ids() {
+  std::vector<ParticleId> ids;
+  for (const Index i : particles_->in_id_order()) ids.push_back(particles_->id[i]);
+  ids = ranks::pool(ids);
+  std::ranges::sort(ids);
+  const Renumbering new_id = [&](ParticleId old) -> ParticleId {
+    const auto found = std::ranges::lower_bound(ids, old);
+    return found != ids.end() && *found == old ? found - ids.begin() + 1 : 0;
+  };
+  edit_particles().renumber(new_id, std::ssize(ids));
+  neighbours_->pairs().renumber(new_id);
+  for (Wall* wall : walls()) wall->renumber(new_id);
+}
+
+void Simulation::clear() {
+  parts_ = {};
+  contacts_.reset();
+  particles_ = std::make_unique<Particles>();
+  neighbours_ = std::make_unique<Neighbours>();
+  setup_ = {};
+  clock_ = {};
+  progress_ = {};
+  unclaimed_.clear();
+  lost_ = steps_shifted_since_load_ = 0;
+  forces_stale_ = definitions_edited_ = true;
+  lists_are_valid_ = false;
+}
 
 void Simulation::set_membership(Groups group, std::span<const Index> indices, bool member) {
   for (const Index i : indices) {
@@ -138,8 +197,9 @@ void Simulation::claim_state(const PartList::Entry& entry,
   if (saved == unclaimed_.end() || saved->second.text("style") != entry.style) return;
   if (before_loading) before_loading();
   entry.part->load(saved->second);
-  if (auto* editor = dynamic_cast<Editor*>(entry.part.get()))
+  if (auto* editor = dynamic_cast<Editor*>(entry.part.get())) {
     editor->shift_steps(steps_shifted_since_load_);
+  }
   unclaimed_.erase(saved);
 }
 
@@ -147,6 +207,8 @@ void Simulation::remove_part(const std::string& id) {
   parts_.remove(id);
   definitions_edited_ = true;
 }
+
+void Simulation::drop_unheld_fields() { particles_->drop_unheld_fields(true); }
 
 void Simulation::describe_forces(std::string description) {
   definitions_edited_ = description != force_description_;
@@ -161,16 +223,24 @@ void Simulation::drop_unclaimed_state() {
 }
 
 void Simulation::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
-                     const Goal& goal) {
+                     const Goal& goal, std::optional<Span> span) {
   if (setup_.type_count == 0) throw Error("a run needs a box");
   if (steps > std::numeric_limits<Step>::max() - clock_.step) throw Error("too many steps");
-  progress_ = {.first_step = clock_.step, .last_step = clock_.step + steps, .lost_before = lost_};
+  progress_ = {.first_step = clock_.step,
+               .last_step = clock_.step + steps,
+               .span = span.value_or(Span{clock_.step, clock_.step + steps}),
+               .lost_before = lost_};
   take_steps(observers, pause, goal, false);
 }
 
 void Simulation::finish_run(const std::vector<Observer*>& observers, const Pause& pause,
                             const Goal& goal) {
   take_steps(observers, pause, goal, true);
+}
+
+Stepper Simulation::make_stepper() {
+  return Stepper({*particles_, clock_, setup_, parts_, *neighbours_, lost_,
+                  [this] { return bounds(); }, log_, progress_.span, contacts_, lists_are_valid_});
 }
 
 void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause& pause,
@@ -182,13 +252,14 @@ void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause
     for (const Named<Observer>& named : watching) named([&](Observer& o) { (o.*event)(*this); });
   };
 
-  Stepper stepper({*particles_, clock_, setup_, parts_, *neighbours_, lost_,
-                   [this] { return bounds(); }, log_});
-  stepper_ = &stepper;
-  const Finally forget_stepper([&] { stepper_ = nullptr; });
+  Stepper stepper = make_stepper();
+  running_ = true;
+  const Finally stop([&] { running_ = false; });
+  ++moment_;
   tell(&Observer::prepare);
   stepper.begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
   forces_stale_ = definitions_edited_ = false;
+  ++moment_;
   const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
   progress_.started = std::chrono::steady_clock::now();
   if (!resumed) tell(&Observer::begin_run);
@@ -202,7 +273,9 @@ void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause
     const bool checks = goal.every > 0 && (next - progress_.first_step) % goal.every == 0;
     const bool observed =
         checks || next == progress_.last_step || std::ranges::any_of(watching, due);
+    ++moment_;
     const bool pauses = stepper.step(observed, pause.is_wanted());
+    ++moment_;
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
     if (checks && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
     for (const Named<Observer>& named : watching) {

@@ -18,9 +18,11 @@
 
 namespace scree {
 
+class Contacts;
 class Neighbours;
 class Particles;
 class Stepper;
+class Wall;
 
 /// Particles, the parts that act on them, and time. It needs no script, only a `Runtime`.
 /// All ranks make the same calls, and each has a share of the particles.
@@ -43,8 +45,19 @@ class Simulation {
   [[nodiscard]] Materials materials() const {
     return parts_.materials(setup_.type_count, setup_.materials);
   }
-  /// This rank's contacts between particles, with walls, or both. Only for an observer, in a run.
-  [[nodiscard]] std::vector<ContactReport> contacts(bool pairs, bool walls) const;
+  /// The contacts between particles, with walls, or both, whose first particle this rank owns; with
+  /// `either_end`, also those whose second it owns. A run must have come after any change to the
+  /// particles.
+  [[nodiscard]] std::vector<ContactReport> contacts(bool pairs, bool walls,
+                                                    bool either_end = false) const;
+  /// An extra field, with the values of the ghosts that such contacts point to.
+  [[nodiscard]] std::vector<double> field_with_ghosts(const std::string& name) const;
+  /// Those of meshes and primitives.
+  [[nodiscard]] std::vector<Wall*> walls() const;
+  /// In a run, this is the same only as long as nothing changes. Between runs it is missing.
+  [[nodiscard]] std::optional<std::int64_t> moment() const {
+    return running_ ? std::optional(moment_) : std::nullopt;
+  }
   /// Of all ranks, at any time.
   [[nodiscard]] FrictionCensus friction_census(bool pairs, bool walls) const;
   /// Of each rank, as of the last rebuild.
@@ -62,8 +75,15 @@ class Simulation {
   bool add_particle(NewParticle particle);
   /// Keeps the IDs up to this one from being given to new particles.
   void use_ids_to(ParticleId last);
-  /// For a caller that changes nothing but groups, and knows whether forces depend on them.
-  Particles& edit_groups();
+  /// Gives the particles their films of liquid now, and not only at the next run.
+  void wet_particles();
+  /// Gives the particles the IDs from 1 on, in the order of their present ones.
+  void compress_ids();
+  /// Back to the state of a new simulation.
+  void clear();
+  /// For a caller that changes nothing but groups or extra fields, and knows whether forces depend
+  /// on them.
+  Particles& edit_labels();
   /// Makes the particles at these indices members of a group, or no longer members.
   void set_membership(Groups group, std::span<const Index> indices, bool member);
   void set_timestep(double dt) { clock_.set_dt(dt); }
@@ -74,6 +94,8 @@ class Simulation {
   void add_part(const std::string& id, const std::string& style, std::unique_ptr<Part> part,
                 const std::function<void()>& before_loading = {});
   void remove_part(const std::string& id);
+  /// Call when something that may have held a field is gone, so that its successor starts afresh.
+  void drop_unheld_fields();
 
   /// Forces are part of the state, and any change to the set-up or the parts has them evaluated
   /// anew. A caller that can describe all that the forces depend on may do so before a run: if the
@@ -84,7 +106,7 @@ class Simulation {
 
   /// Parts that are observers come before these.
   void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
-           const Goal& goal = {});
+           const Goal& goal = {}, std::optional<Span> span = {});
   /// Takes the steps that were left of a run when the state was saved.
   void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
 
@@ -102,6 +124,7 @@ class Simulation {
  private:
   void claim_state(const PartList::Entry& entry, const std::function<void()>& before_loading = {});
   void drop_unclaimed_state();
+  Stepper make_stepper();
   void take_steps(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal,
                   bool resumed);
 
@@ -112,8 +135,10 @@ class Simulation {
   std::unique_ptr<Neighbours> neighbours_;
   PartList parts_;
   RunProgress progress_;
-  /// Null between runs.
-  Stepper* stepper_ = nullptr;
+  std::unique_ptr<Contacts> contacts_;
+  bool lists_are_valid_ = false;
+  bool running_ = false;
+  std::int64_t moment_ = 0;
   std::int64_t lost_ = 0;
 
   bool forces_stale_ = true;

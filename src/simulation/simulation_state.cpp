@@ -3,6 +3,7 @@
 #include "particles/particles.hpp"
 #include "simulation/neighbours.hpp"
 #include "simulation/simulation.hpp"
+#include "simulation/stepper.hpp"
 
 namespace scree {
 namespace {
@@ -13,6 +14,7 @@ void save_setup(const Setup& setup, State& state) {
   state.texts["groups"] = setup.groups.saved();
   state.put("box", setup.box.bounds);
   state.put("skin", setup.skin);
+  state.put_integer("dimension", setup.box.dimension);
   state.put_integer("type_count", setup.type_count);
   state.texts["materials"] = join(setup.materials);
   state.texts["stated"] = join({setup.stated.begin(), setup.stated.end()});
@@ -26,6 +28,9 @@ void save_setup(const Setup& setup, State& state) {
 void load_setup(const State& state, Setup& setup) {
   setup.units = state.text("units");
   setup.skin = state.get("skin");
+  if (state.tables.contains("dimension")) {
+    setup.box.dimension = state.integer("dimension") == 2 ? 2 : 3;
+  }
   const std::string& letters = state.text("boundary");
   for (std::size_t axis = 0; axis < 3; ++axis) {
     setup.box.set_faces(static_cast<int>(axis),
@@ -35,8 +40,9 @@ void load_setup(const State& state, Setup& setup) {
   if (state.texts.contains("materials")) {
     const std::vector<std::string_view> materials = split_words(state.text("materials"));
     if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
-    for (const std::string_view name : split_words(state.text("stated")))
+    for (const std::string_view name : split_words(state.text("stated"))) {
       setup.stated.emplace(name);
+    }
     setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
   }
   if (!state.children.contains("pair_model")) return;
@@ -50,16 +56,18 @@ void save_pairs(State& state, const char* name,
                 const std::vector<std::pair<Number, Number>>& pairs) {
   std::vector<std::array<std::int64_t, 2>> rows;
   rows.reserve(pairs.size());
-  for (const auto& [one, other] : pairs)
+  for (const auto& [one, other] : pairs) {
     rows.push_back({static_cast<std::int64_t>(one), static_cast<std::int64_t>(other)});
+  }
   state.put_rows<std::int64_t>(name, rows);
 }
 
 template <class Number>
 void load_pairs(const State& state, const char* name,
                 std::vector<std::pair<Number, Number>>& pairs) {
-  for (const auto& [one, other] : state.rows<std::array<std::int64_t, 2>, std::int64_t>(name))
+  for (const auto& [one, other] : state.rows<std::array<std::int64_t, 2>, std::int64_t>(name)) {
     pairs.emplace_back(one, other);
+  }
 }
 
 }  // namespace
@@ -92,9 +100,11 @@ State Simulation::save() const {
 void Simulation::load(const State& state) {
   const State& setup = state.child("setup");
   // A checkpoint may be from before the box was defined.
-  if (setup.integer("type_count") != 0)
+  if (setup.integer("type_count") != 0) {
     create_box(setup.get<Bounds>("box"), setup.integer("type_count"));
+  }
   load_setup(setup, setup_);
+  particles_->set_dimension(setup_.box.dimension);
   const State& clock = state.child("clock");
   clock_ = {clock.integer("step"), clock.get("dt"), clock.integer("epoch_step"),
             clock.get("epoch_time")};
@@ -115,6 +125,8 @@ void Simulation::save_progress(State& state) const {
   state.put_integer("last_step", progress_.last_step);
   state.put_integer("lost_before", progress_.lost_before);
   state.put_integer("list_builds", progress_.list_builds);
+  state.put_rows<std::int64_t>("span", std::vector{progress_.span});
+  state.put_integer("contacts_known", ranks::any(!lists_are_valid_) ? 0 : 1);
   state.put("seconds", progress_.seconds());
   state.put("last_measure", progress_.last_measure);
 }
@@ -136,8 +148,19 @@ void Simulation::resume(const State& state, const State& progress,
                .lost_before = progress.integer("lost_before"),
                .list_builds = progress.integer("list_builds"),
                .earlier_seconds = progress.get("seconds")};
-  if (progress.tables.contains("last_measure"))
+  if (progress.tables.contains("last_measure")) {
     progress_.last_measure = progress.get("last_measure");
+  }
+  progress_.span = {progress_.first_step, progress_.last_step};
+  if (!progress.tables.contains("span")) return;
+  progress_.span = progress.rows<Span, std::int64_t>("span", 1)[0];
+  if (progress.integer("contacts_known") == 0) return;
+  try {
+    make_stepper().list_contacts();
+  } catch (const Error&) {
+    // The script was half-way through new definitions. Its next run will say if they are wrong.
+    lists_are_valid_ = false;
+  }
 }
 
 }  // namespace scree

@@ -8,8 +8,12 @@ namespace scree {
 bool Stepper::step(bool observed, bool wants_pause) {
   const Evaluation evaluation{.dt = world_.clock.dt};
   ++world_.clock.step;
+  world_.lists_are_valid = false;
+  tell_movers(&Mover::move);
   const News news = move_particles(wants_pause);
-  const bool particles_left_skin = 2 * std::sqrt(news.furthest_squared) > neighbours_.skin();
+  const bool particles_left_skin =
+      2 * std::sqrt(news.furthest_squared) + neighbours_.slippage(world_.setup.box) >
+      neighbours_.skin();
   const bool meshes_left_skin = move_meshes(evaluation.dt);
   const bool edited = edit_particles(&Editor::edit) == Edit::change;
   if (particles_left_skin || meshes_left_skin || edited) {
@@ -18,8 +22,10 @@ bool Stepper::step(bool observed, bool wants_pause) {
     neighbours_.update_ghosts(particles_);
   }
   add_contact_forces(evaluation);
+  conduct_heat();
   for (const Named<Mesh>& mesh : cast_.meshes) mesh.part->add_wear(particles_, evaluation.dt);
   add_loads_and_kick(evaluation, observed || news.wants_pause);
+  tell_movers(&Mover::finish);
   let_meshes_respond(evaluation);
   return news.wants_pause;
 }
@@ -30,12 +36,10 @@ Stepper::Stepper(World world)
       neighbours_(world_.neighbours),
       materials_(world_.parts.materials(world_.setup.type_count, world_.setup.materials)),
       cast_(world_.parts, world_.setup, materials_, particles_, world_.clock.dt) {
-  if (const std::optional<ModelSettings>& model = world_.setup.pair_model) {
-    on_behalf_of("pair style",
-                 [&] { pair_forces_.emplace(*model, materials_, world_.setup.box.periods()); });
-  }
-  if (!neighbours_.pairs().set_memories(pair_forces_ ? pair_forces_->model().memories()
-                                                     : std::vector<std::string>())) {
+  world_.lists_are_valid = false;
+  world_.contacts =
+      std::make_unique<Contacts>(particles_, neighbours_, world_.setup, materials_, cast_.walls);
+  if (!neighbours_.pairs().set_memories(world_.contacts->pair_memories())) {
     world_.log.warn("the new pair style remembers other things, so contact history starts anew");
   }
 }
@@ -43,6 +47,7 @@ Stepper::Stepper(World world)
 void Stepper::begin_run(bool forces_are_current, bool resumed) {
   if (!resumed) warn_of_double_integration();
   warn_of_idle_properties();
+  tell_movers(&Mover::prepare);
   const bool edited = edit_particles(&Editor::begin_run, resumed) != Edit::none;
   particles_.drop_unheld_fields();
   neighbours_.anchors().assign(particles_.size(), {});
@@ -53,17 +58,12 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   count_losses(ranks::sum(lost));
   particles_.mark_frozen(cast_.frozen);
   const bool evaluates = edited || !forces_are_current;
-  if (evaluates) move_meshes(0);
-  rebuild();
   if (!evaluates) {
-    for_each_share("find contacts", pair_forces_ ? neighbours_.shares().count() : 1,
-                   [&](int share) {
-                     if (pair_forces_)
-                       pair_forces_->find_contacts(particles_, neighbours_.pairs(), share);
-                   });
-    neighbours_.pairs().drop_carried();
+    list_contacts();
     return;
   }
+  move_meshes(0);
+  rebuild();
 
   const Evaluation evaluation{.dt = world_.clock.dt, .advances = false};
   add_contact_forces(evaluation);
@@ -71,16 +71,28 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   let_meshes_respond(evaluation);
 }
 
-std::vector<ContactReport> Stepper::report_contacts(bool pairs, bool walls) {
-  std::vector<ContactReport> reports;
-  if (pairs && pair_forces_) {
-    neighbours_.update_ghosts(particles_);
-    for (int share = 0; share < neighbours_.shares().count(); ++share)
-      pair_forces_->report(particles_, neighbours_.pairs(), share, reports);
+void Stepper::list_contacts() {
+  rebuild();
+  world_.contacts->find();
+  world_.lists_are_valid = true;
+}
+
+void Stepper::tell_movers(void (Mover::*action)(const Mover::Scene&)) {
+  Box& box = world_.setup.box;
+  const Bounds before = box.bounds;
+  for (const Named<Mover>& named : cast_.movers) {
+    named([&](Mover& mover) { (mover.*action)({particles_, world_.clock, box, world_.span}); });
   }
-  for (std::int64_t k = 0; walls && k < std::ssize(cast_.walls); ++k)
-    cast_.walls[k]->report(particles_, k + 1, reports);
-  return reports;
+  if (box.bounds.low == before.low && box.bounds.high == before.high) return;
+  world_.contacts->follow_box(box);
+  for (Wall* wall : cast_.walls) wall->follow_box(box);
+}
+
+void Stepper::conduct_heat() {
+  for (const Named<HeatConduction>& heat : cast_.heat) {
+    heat.part->conduct({neighbours_.pairs(), cast_.walls, neighbours_.halo(), neighbours_.shares(),
+                        world_.setup.box.periods(), world_.clock.dt});
+  }
 }
 
 Stepper::News Stepper::move_particles(bool wants_pause) {
@@ -150,7 +162,7 @@ bool Stepper::move_meshes(double dt) {
   for (const Named<Mesh>& named : cast_.meshes) named([&](Mesh& mesh) { mesh.advance(dt); });
   double furthest = 0;
   for (Wall* wall : cast_.walls) furthest = std::max(furthest, wall->follow_surface());
-  return 2 * furthest > neighbours_.skin();
+  return 2 * (furthest + neighbours_.slippage(world_.setup.box)) > neighbours_.skin();
 }
 
 Edit Stepper::edit_particles(Edit (Editor::*action)(const Editor::Scene&), bool resumed) {
@@ -167,23 +179,24 @@ Edit Stepper::edit_particles(Edit (Editor::*action)(const Editor::Scene&), bool 
 }
 
 void Stepper::rebuild() {
-  neighbours_.rebuild(particles_, world_.setup, world_.clock.dt, cast_.walls);
+  neighbours_.rebuild(particles_, world_.setup, world_.clock.dt, world_.contacts->pair_range(),
+                      cast_.walls);
 }
 
 void Stepper::add_contact_forces(const Evaluation& evaluation) {
-  for_each_share("contacts", neighbours_.shares().count(), [&](int share) {
-    const Range own = neighbours_.shares()[share];
-    std::fill_n(particles_.load.data() + own.begin, own.size(), Load{});
-    if (pair_forces_) pair_forces_->add(particles_, neighbours_.pairs(), share, evaluation);
-    for (Wall* wall : cast_.walls) wall->evaluate(particles_, share, evaluation);
-  });
-  neighbours_.pairs().drop_carried();
+  world_.contacts->evaluate(cast_.walls, evaluation);
+  world_.lists_are_valid = true;
 }
 
 void Stepper::add_loads_and_kick(const Evaluation& evaluation, bool observed) {
   const Shares& shares = neighbours_.shares();
+  Vec3 gravity{};
   for (const Named<BodyForce>& named : cast_.body_forces) {
     named([&](BodyForce& force) { force.begin_step({shares.count(), observed}); });
+    gravity += named.part->acceleration();
+  }
+  for (const Named<BodyForce>& named : cast_.body_forces) {
+    named([&](BodyForce& force) { force.feel_gravity(gravity); });
   }
   for_each_share("loads and kick", shares.count(), [&](int share) {
     for_each_chunk(shares[share], [&](Range chunk) {
@@ -210,12 +223,13 @@ void Stepper::let_meshes_respond(const Evaluation& evaluation) {
   loads.reserve(cast_.driven_meshes.size());
   for (const Named<Mesh>& mesh : cast_.driven_meshes) loads.push_back(mesh.part->own_load());
   ranks::merge_each(std::span(loads));
+  Vec3 gravity{};
+  for (const Named<BodyForce>& force : cast_.body_forces) {
+    if (force.part->acts_on_walls()) gravity += force.part->acceleration();
+  }
   for (std::size_t k = 0; k < loads.size(); ++k) {
     cast_.driven_meshes[k]([&](Mesh& mesh) {
       if (FreeBody* body = mesh.free_body()) {
-        Vec3 gravity{};
-        for (const Named<BodyForce>& force : cast_.body_forces)
-          gravity += force.part->acceleration_of_walls();
         body->respond(mesh.surface().pose(), loads[k].value(), gravity,
                       evaluation.advances ? evaluation.dt : 0);
       }
@@ -242,13 +256,15 @@ double Stepper::smallest_radius() {
 
 void Stepper::warn_of_idle_properties() {
   std::set<std::string> laws = cast_.laws;
-  for (const auto& [kind, law] : world_.setup.pair_model.value_or(ModelSettings{}).laws)
+  for (const auto& [kind, law] : world_.setup.pair_model.value_or(ModelSettings{}).laws) {
     laws.insert(law);
+  }
   if (laws.contains("stick_slip")) return;
   for (const std::string name : {"coefficientStaticFriction", "stickVelocity",
                                  "slipCompliancePrimary", "slipComplianceSecondary"}) {
-    if (materials_.has(name))
+    if (materials_.has(name)) {
       world_.log.warn_once(name, name + " has no effect without 'tangential stick_slip'");
+    }
   }
 }
 
@@ -258,12 +274,14 @@ void Stepper::warn_of_double_integration() {
   ParticleId first = none;
   for (Index i = 0; i < particles_.size(); ++i) {
     const auto moves = [&](const auto& named) { return particles_.in(i, named.part->group()); };
-    if (std::ranges::count_if(cast_.integrators, moves) > 1)
+    if (std::ranges::count_if(cast_.integrators, moves) > 1) {
       first = std::min(first, particles_.id[i]);
+    }
   }
   first = std::ranges::min(ranks::gather(first));
-  if (first != none)
+  if (first != none) {
     world_.log.warn(fmt::format("particle {} has two integrators, which both move it", first));
+  }
 }
 
 }  // namespace scree

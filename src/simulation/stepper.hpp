@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "contact/pair_forces.hpp"
 #include "simulation/cast.hpp"
+#include "simulation/contacts.hpp"
 #include "simulation/neighbours.hpp"
 
 namespace scree {
@@ -15,13 +15,17 @@ class Stepper {
   struct World {
     Particles& particles;
     Clock& clock;
-    const Setup& setup;
+    Setup& setup;
     const PartList& parts;
     Neighbours& neighbours;
     /// How many particles have left the box.
     std::int64_t& lost;
     std::function<Bounds()> bounds;
     Log& log;
+    Span span;
+    /// Is filled in. While `lists_are_valid`, contacts can be looked at.
+    std::unique_ptr<Contacts>& contacts;
+    bool& lists_are_valid;
   };
 
   explicit Stepper(World world);
@@ -32,8 +36,8 @@ class Stepper {
   /// the ranks talk once in each step anyway.
   bool step(bool observed, bool wants_pause);
 
-  /// This rank's contacts, as they are after the last step.
-  std::vector<ContactReport> report_contacts(bool pairs, bool walls);
+  /// In place of a run, so that the contacts of a loaded state can be looked at.
+  void list_contacts();
 
  private:
   /// What one share found as its particles moved.
@@ -66,6 +70,8 @@ class Stepper {
   void count_losses(std::int64_t lost);
   void rebuild();
   void add_contact_forces(const Evaluation& evaluation);
+  void conduct_heat();
+  void tell_movers(void (Mover::*action)(const Mover::Scene&));
   void add_loads_and_kick(const Evaluation& evaluation, bool observed);
   void let_meshes_respond(const Evaluation& evaluation);
   double smallest_radius();
@@ -77,7 +83,7 @@ class Stepper {
   Neighbours& neighbours_;
   Materials materials_;
   Cast cast_;
-  std::optional<PairForces> pair_forces_;
+
   std::vector<Drift> drifts_;
   std::optional<double> smallest_radius_;
 };

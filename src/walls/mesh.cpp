@@ -11,15 +11,19 @@ Mesh::Mesh(MeshSettings settings)
       reference_point_(settings.reference_point),
       movers_(std::move(settings.movers)),
       solid_(settings.solid) {
-  if (settings.servo && settings.free_body)
+  wall_.temperature = settings.temperature;
+  if (settings.servo && settings.free_body) {
     throw Error("a mesh cannot have both a servo and a 6dof module");
+  }
   if (settings.servo) reference_point_ = settings.servo->centre;
-  if (settings.free_body)
+  if (settings.free_body) {
     reference_point_ = free_body_.emplace(std::move(*settings.free_body)).centre();
+  }
   if (settings.wear) wear_.emplace(*settings.wear, surface_.triangles().size());
   if (settings.servo) servo_.emplace(std::move(*settings.servo));
-  if ((servo_ || free_body_) && surface_.has_belt())
+  if ((servo_ || free_body_) && surface_.has_belt()) {
     throw Error("a {} wall cannot have a surface velocity", servo_ ? "servo" : "6dof");
+  }
 }
 
 std::vector<Triangle> Mesh::placed_triangles() const {
@@ -57,8 +61,9 @@ void Mesh::prepare(std::vector<MeshMotion*> motions, const Surroundings& surroun
   for (const auto& [has, what] : {std::pair{servo_.has_value(), "a servo"},
                                   {free_body_.has_value(), "a 6dof module"},
                                   {surface_.has_belt(), "a surface velocity"}}) {
-    if (has && !motions_.empty())
+    if (has && !motions_.empty()) {
       throw Error("a mesh with {} cannot be moved by fix move/mesh or a motion module too", what);
+    }
   }
   surface_.compile_belt();
   if (wear_) wear_->prepare(surroundings.materials, wall_.type());
@@ -76,8 +81,9 @@ void Mesh::prepare(std::vector<MeshMotion*> motions, const Surroundings& surroun
 void Mesh::check_that_it_is_in_the_box() const {
   const Pose& pose = surface_.body().pose;
   bool surely_inside = true;
-  for (unsigned k = 0; k < 8; ++k)
+  for (unsigned k = 0; k < 8; ++k) {
     surely_inside = surely_inside && limits_.contains(pose.to_lab(centres_.corner(k)));
+  }
   if (surely_inside) return;
   for (const Triangle& triangle : surface_.triangles()) {
     const Vec3 centre = pose.to_lab(triangle.centre());
@@ -138,11 +144,13 @@ std::vector<double> Mesh::outputs() const {
   if (!wear_) return values;
   double volume = 0;
   const std::vector<double> depths = wear_->depths();
-  for (std::size_t t = 0; t < depths.size(); ++t)
+  for (std::size_t t = 0; t < depths.size(); ++t) {
     volume += depths[t] * surface_.triangles()[t].area();
+  }
   values.push_back(volume);
-  if (const std::optional<double>& density = wear_->settings().density)
+  if (const std::optional<double>& density = wear_->settings().density) {
     values.push_back(*density * volume);
+  }
   return values;
 }
 
@@ -180,8 +188,9 @@ void Mesh::load(const State& state) {
                                                     : std::vector<double>(count));
   }
   if (servo_ && state.children.contains("servo")) servo_->load(state.child("servo"));
-  if (free_body_ && state.children.contains("free_body"))
+  if (free_body_ && state.children.contains("free_body")) {
     free_body_->load(state.child("free_body"));
+  }
 }
 
 }  // namespace scree

@@ -29,6 +29,7 @@ struct MeshSettings {
   std::vector<std::string> movers;
   /// It takes the `CommonWallModel` unless a `MeshWall` names it.
   bool solid = false;
+  std::optional<double> temperature;
 };
 
 /// A rigid triangle mesh and its modules. It acts on particles once a `MeshWall` names it.

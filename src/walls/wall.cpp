@@ -32,12 +32,14 @@ std::span<const WallContact> take_contacts_of(Index particle, std::span<const Wa
 void Wall::prepare(const WallSettings& settings, const Materials& materials, const Box& box,
                    const Particles& particles) {
   groups_ = settings.group | only_;
+  heat_area_ = settings.heat_area;
   model_ = std::make_unique<ContactModel>(settings.model);
   model_->prepare(materials);
+  range_ = 2 * model_->range() - 1;
   const std::string names = join(model_->memories());
   const bool other_memories = std::exchange(memory_names_, names) != names;
   body_ = surface_.placement();
-  images_ = WallImages(surface_, box);
+  follow_box(box);
 
   const auto indices = unresolved_ ? particles.index_by_id() : decltype(particles.index_by_id())();
   for (Share& share : shares_) {
@@ -66,8 +68,9 @@ void Wall::pack(Migration& migration) const {
   ranks::Mail<WallContact> mail(ranks::count());
   for_each_contact([&](const WallContact& contact) {
     const Index i = contact.particle;
-    if (migration.leaves(i))
+    if (migration.leaves(i)) {
       mail[migration.destination(i)].emplace_back(contact).particle = migration.seat(i);
+    }
   });
   migration.pack(mail);
 }
@@ -111,7 +114,7 @@ void Wall::rebuild(const Particles& particles, const Shares& shares, double skin
     for (Index i = range.begin; i < range.end; ++i) {
       if (!particles.in_all(i, groups_)) continue;
       const Sphere& sphere = particles.sphere[i];
-      const double reach = sphere.radius + skin + length_of(leap(particles, i, body_, dt));
+      const double reach = range_ * sphere.radius + skin + length_of(leap(particles, i, body_, dt));
       const auto begin = static_cast<Index>(share.pieces.size());
       images_.list(sphere.centre, reach, skin, share.images);
       find_near(share.images, reach, share.pieces);
@@ -144,13 +147,14 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
   const auto& [centre, radius] = particles.sphere[i];
   const Vec3 jump = leap(particles, i, body_, dt);
   const double leapt = length_of(jump);
-  double reach = radius;
+  const double range = range_ * radius;
+  double reach = range;
   for (const WallContact& contact : earlier) reach = std::max(reach, contact.overlap);
   reach += leapt;
 
   images_.list(centre, reach, 0, share.images);
   auto pieces = std::span<const Index>(share.pieces).subspan(near.pieces.begin, near.pieces.size());
-  if (reach > radius) {
+  if (reach > range) {
     share.further_pieces.clear();
     find_near(share.images, 2 * reach, share.further_pieces);
     pieces = share.further_pieces;
@@ -168,7 +172,7 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
       passed = dot(jump, body_.pose.rotation(touch.normal)) > touch.distance;
     }
     passed = passed && !touch.at_rim;
-    if (!passed && touch.distance >= radius) continue;
+    if (!passed && touch.distance >= range) continue;
     WallContact& contact = share.contacts.emplace_back();
     if (before != nullptr) contact.memory = before->memory;
     contact.normal = passed ? -touch.normal : touch.normal;
@@ -183,7 +187,8 @@ void Wall::find_contacts(Share& share, const Particles& particles, const Near& n
   for (WallContact& contact : own) contact.points = static_cast<Index>(own.size());
 }
 
-void Wall::evaluate(const Particles& particles, int share_number, const Evaluation& evaluation) {
+void Wall::find_contacts(const Particles& particles, int share_number,
+                         const Evaluation& evaluation) {
   Share& share = shares_[share_number];
   share.contacts.swap(share.earlier);
   share.contacts.clear();
@@ -194,7 +199,21 @@ void Wall::evaluate(const Particles& particles, int share_number, const Evaluati
     find_contacts(share, particles, near, take_contacts_of(near.particle, rest),
                   evaluation.advances ? evaluation.dt : 0);
   }
-  evaluate_wall_contacts(share.contacts, particles, *model_, type_, body_.pose.rotation,
+}
+
+void Wall::count_points_of_clumps(const Particles& particles) {
+  std::unordered_map<ParticleId, Index> points;
+  for_each_contact(
+      [&](const WallContact& contact) { ++points[particles.body_id(contact.particle)]; });
+  for (Share& share : shares_) {
+    for (WallContact& contact : share.contacts) {
+      contact.points = points[particles.body_id(contact.particle)];
+    }
+  }
+}
+
+void Wall::evaluate(const Particles& particles, int share, const Evaluation& evaluation) {
+  evaluate_wall_contacts(shares_[share].contacts, particles, *model_, type_, body_.pose.rotation,
                          evaluation);
 }
 
@@ -223,22 +242,43 @@ bool Wall::any_particle_within(const Particles& particles, double gap) const {
   return ranks::any(!touches.empty());
 }
 
-void Wall::report(const Particles& particles, std::int64_t number,
-                  std::vector<ContactReport>& reports) const {
+void Wall::report(const Particles& particles, std::vector<ContactReport>& reports) const {
   const FrictionReader friction = friction_reader();
   for_each_contact([&](const WallContact& c) {
+    if (c.overlap < 0 && c.force.vector == Vec3{}) return;
     const auto& [centre, radius] = particles.sphere[c.particle];
     const Vec3 normal = body_.pose.rotation(c.normal);
-    reports.push_back({c.id, c.piece, number, particles.groups[c.particle], centre,
-                       centre - (radius - c.overlap) * normal, normal, c.force.vector, c.overlap,
-                       radius, friction(c.memory.data())});
+    reports.push_back({.first = c.id,
+                       .second = c.piece,
+                       .wall = number,
+                       .groups = particles.groups[c.particle],
+                       .from = centre,
+                       .to = centre - (radius - c.overlap) * normal,
+                       .normal = normal,
+                       .force = c.force.vector,
+                       .overlap = c.overlap,
+                       .smaller_radius = radius,
+                       .friction = friction(c.memory.data()),
+                       .torque = c.torque.vector,
+                       .index = {c.particle, -1},
+                       .mesh = mesh_number,
+                       .wall_velocity = c.surface.velocity,
+                       .memory = c.memory.data(),
+                       .memory_names = memory_names_});
   });
+}
+
+void Wall::renumber(const Renumbering& new_id) {
+  for (Share& share : shares_) {
+    for (WallContact& contact : share.contacts) contact.id = new_id(contact.id);
+    std::erase_if(share.contacts, [](const WallContact& contact) { return contact.id == 0; });
+  }
 }
 
 void Wall::save(State& state) const {
   State& saved = state.children["contacts"];
   saved.texts["memories"] = memory_names_;
-  save_wall_contacts(all_contacts(), saved);
+  save_wall_contacts(all_contacts(), split_words(memory_names_).size(), saved);
 }
 
 void Wall::load(const State& state) {

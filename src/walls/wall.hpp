@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "contact/friction_state.hpp"
 #include "parallel/migration.hpp"
+#include "walls/heat_area.hpp"
 #include "walls/wall_contact.hpp"
 #include "walls/wall_images.hpp"
 
@@ -16,6 +18,7 @@ namespace scree {
 struct WallSettings {
   Groups group = all_particles;
   ModelSettings model;
+  HeatArea heat_area;
 };
 
 /// The contacts between particles and one surface, from step to step.
@@ -26,9 +29,18 @@ class Wall {
       : surface_(surface), type_(type), only_(only) {}
 
   [[nodiscard]] int type() const { return type_; }
+  /// Without one, no heat passes.
+  std::optional<double> temperature;
+  [[nodiscard]] const HeatArea& heat_area() const { return heat_area_; }
+  /// Its place among the walls that act, from 1, and among such meshes, from 0. For reports.
+  int number = 0;
+  int mesh_number = -1;
 
   void prepare(const WallSettings& settings, const Materials& materials, const Box& box,
                const Particles& particles);
+  [[nodiscard]] bool is_wet() const { return range_ > 1; }
+  void follow_box(const Box& box) { images_ = WallImages(surface_, box); }
+  void renumber(const Renumbering& new_id);
   /// For a surface that no longer acts on particles.
   void forget_contacts();
 
@@ -43,10 +55,16 @@ class Wall {
   /// Takes note of the surface's pose, and says how far any part has moved since the rebuild.
   double follow_surface();
 
-  /// Finds and evaluates one share's contacts.
+  void find_contacts(const Particles& particles, int share, const Evaluation& evaluation);
+  /// Between those two, lets each contact know at how many points its whole clump touches.
+  void count_points_of_clumps(const Particles& particles);
   void evaluate(const Particles& particles, int share, const Evaluation& evaluation);
   /// Adds the loads to a chunk of particles. A share's chunks must come in order.
   void add_loads(Particles& particles, int share, Range chunk);
+
+  [[nodiscard]] std::span<const WallContact> contacts(int share) const {
+    return shares_[share].contacts;
+  }
 
   template <class Visit>
   void for_each_contact(const Visit& visit) const {
@@ -66,9 +84,8 @@ class Wall {
   [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
 
   [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(memory_names_); }
-  /// Appends this rank's contacts, as those of the wall with this number.
-  void report(const Particles& particles, std::int64_t number,
-              std::vector<ContactReport>& reports) const;
+  /// Appends this rank's contacts.
+  void report(const Particles& particles, std::vector<ContactReport>& reports) const;
 
   void save(State& state) const;
   void load(const State& state);
@@ -105,7 +122,10 @@ class Wall {
   /// A particle must be in all of these.
   Groups groups_ = all_particles;
   std::unique_ptr<ContactModel> model_;
+  HeatArea heat_area_;
   std::string memory_names_;
+  /// It acts up to this many radii from a centre.
+  double range_ = 1;
   RigidBody body_;
   WallImages images_;
   Pose pose_at_rebuild_;

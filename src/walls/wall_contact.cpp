@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "contact/contact_block.hpp"
+#include "contact/liquid_film.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -29,6 +30,8 @@ struct SavedContact {
 };
 using SavedIds = std::array<std::int64_t, 2>;
 
+constexpr const char* turning_table = "torque_wall_velocity";
+
 std::string memory_table(int slot) { return fmt::format("memory_{}", slot + 1); }
 
 [[gnu::flatten]] void fill_pack(ContactBlock& block, int pack,
@@ -38,18 +41,19 @@ std::string memory_table(int slot) { return fmt::format("memory_{}", slot + 1); 
   std::array<Record, lanes> normals;
   std::array<Record, lanes> velocities;
   std::array<Record, lanes> spins;
-  std::array<double, lanes> points;
+
   for (int lane = 0; lane < lanes; ++lane) {
     WallContact& contact = *contacts[lane];
     const Index i = contact.particle;
-    normals[lane] = {to_lab(contact.normal), contact.overlap};
-    velocities[lane] = {particles.motion[i].velocity - contact.surface.velocity, particles.mass[i]};
+    normals[lane] = {to_lab(contact.normal), std::max(contact.overlap, 0.0)};
+    velocities[lane] = {particles.motion[i].velocity - contact.surface.velocity,
+                        particles.motion[i].signed_inverse_mass};
     spins[lane] = {contact.surface.spin, particles.sphere[i].radius};
-    points[lane] = contact.points;
+
     block.memory[pack * lanes + lane] = contact.memory.data();
   }
   const auto [normal, overlap] = gather([&](int lane) { return &normals[lane]; });
-  const auto [velocity, mass] = gather([&](int lane) { return &velocities[lane]; });
+  const auto [velocity, inverse_mass] = gather([&](int lane) { return &velocities[lane]; });
   const auto [wall_spin, radius] = gather([&](int lane) { return &spins[lane]; });
   const auto [omega, type] =
       gather([&](int lane) { return &particles.spin[contacts[lane]->particle]; });
@@ -60,15 +64,22 @@ std::string memory_table(int slot) { return fmt::format("memory_{}", slot + 1); 
   c = {.normal = normal,
        .overlap = overlap,
        .radius = radius,
-       .mass = mass,
+       .mass = 1.0 / abs(inverse_mass),
        .radius1 = radius,
        .radius2 = 0.0,
-       .inverse_mass1 = 1.0 / mass,
+       .inverse_mass1 = abs(inverse_mass),
        .inverse_mass2 = 0.0,
        .spin = (arm / distance) * (omega - wall_spin),
-       .points = Pack::load_unaligned(points.data())};
+       .points = pack_of([&](int lane) { return contacts[lane]->points; })};
   set_motion(c, velocity, arm * omega);
   block.set_materials(pack, material_row(type, wall_type, type_count));
+}
+
+Wetting<Pack> wetting_of(const std::array<WallContact*, lanes>& contacts,
+                         const LiquidFilm& liquid) {
+  return {.gap = pack_of([&](int lane) { return std::max(-contacts[lane]->overlap, 0.0); }),
+          .content1 = pack_of([&](int lane) { return liquid.content(contacts[lane]->particle); }),
+          .content2 = 0.0};
 }
 
 }  // namespace
@@ -109,6 +120,7 @@ void evaluate_wall_contacts(std::span<WallContact> contacts, const Particles& pa
     for (int pack = 0; pack < block.packs(); ++pack) {
       fill_pack(block, pack, contacts_of(pack), particles, to_lab, Pack(wall_type * 1.0),
                 model.type_count());
+      if (model.is_wet()) block.wettings[pack] = wetting_of(contacts_of(pack), *evaluation.liquid);
     }
     model.evaluate(block, evaluation);
     for (int pack = 0; pack < block.packs(); ++pack) {
@@ -128,21 +140,23 @@ void evaluate_wall_contacts(std::span<WallContact> contacts, const Particles& pa
   }
 }
 
-void save_wall_contacts(std::vector<WallContact> contacts, State& state) {
+void save_wall_contacts(std::vector<WallContact> contacts, std::size_t memories, State& state) {
   std::ranges::stable_sort(contacts, {}, &WallContact::id);
   std::vector<SavedIds> ids;
   std::vector<SavedContact> geometry;
-  std::array<std::vector<Record>, ContactModel::most_memories> memories;
+  std::vector<std::array<Vec3, 2>> turning;
+  std::vector<std::vector<Record>> columns(memories);
   for (const WallContact& c : contacts) {
     ids.push_back({c.id, c.piece});
     geometry.push_back({c.normal, c.overlap, c.point, c.force.vector});
-    for (std::size_t r = 0; r < memories.size(); ++r) memories[r].push_back(c.memory[r]);
+    turning.push_back({c.torque.vector, c.surface.velocity});
+    for (std::size_t r = 0; r < memories; ++r) columns[r].push_back(c.memory[r]);
   }
   state.put_rows<std::int64_t>("particle_triangle", ids);
   state.spread_by("particle_triangle");
   state.put_rows("normal_overlap_point_force", geometry);
-  for (int r = 0; r < ContactModel::most_memories; ++r)
-    state.put_rows(memory_table(r), memories[r]);
+  state.put_rows(turning_table, turning);
+  for (int r = 0; r < std::ssize(columns); ++r) state.put_rows(memory_table(r), columns[r]);
 }
 
 std::vector<WallContact> load_wall_contacts(const State& state) {
@@ -157,6 +171,13 @@ std::vector<WallContact> load_wall_contacts(const State& state) {
                    .point = point,
                    .id = ids[k][0],
                    .piece = static_cast<Index>(ids[k][1])};
+  }
+  if (state.tables.contains(turning_table)) {
+    const auto turning = state.rows<std::array<Vec3, 2>>(turning_table, ids.size());
+    for (std::size_t k = 0; k < ids.size(); ++k) {
+      std::tie(contacts[k].torque.vector, contacts[k].surface.velocity) =
+          std::tie(turning[k][0], turning[k][1]);
+    }
   }
   for (int r = 0; r < ContactModel::most_memories && state.tables.contains(memory_table(r)); ++r) {
     const auto column = state.rows<Record>(memory_table(r), ids.size());

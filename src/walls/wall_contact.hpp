@@ -22,13 +22,14 @@ struct WallContact {
   /// In the wall's frame. The normal points to the side from which the particle came, and the
   /// overlap exceeds the radius if the centre has passed through.
   Vec3 normal{};
+  /// Negative across a liquid bridge.
   double overlap = 0;
   Vec3 point{};
   SurfaceMotion surface;
   ParticleId id = 0;
   Index particle = 0;
   Index piece = 0;
-  /// How many contacts the particle has with this wall.
+  /// How many contacts the particle, or its clump, has with this wall.
   Index points = 1;
 };
 
@@ -43,7 +44,7 @@ void evaluate_wall_contacts(std::span<WallContact> contacts, const Particles& pa
                             const ContactModel& model, int wall_type, const Rotation& to_lab,
                             Evaluation evaluation);
 
-void save_wall_contacts(std::vector<WallContact> contacts, State& state);
+void save_wall_contacts(std::vector<WallContact> contacts, std::size_t memories, State& state);
 /// The contacts come without their `particle`.
 std::vector<WallContact> load_wall_contacts(const State& state);
 

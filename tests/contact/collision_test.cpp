@@ -18,8 +18,9 @@ std::vector<std::string> cases() {
 std::string name_of(const testing::TestParamInfo<std::string>& test) {
   std::string name;
   const std::string flags = test.param.substr(0, test.param.find(':'));
-  for (const char c : flags.substr(flags.find("model ") + 6))
+  for (const char c : flags.substr(flags.find("model ") + 6)) {
     name += is_identifier({&c, 1}) ? c : '_';
+  }
   return name;
 }
 
@@ -40,7 +41,7 @@ TEST_P(Collision, MatchesLiggghts) {
   std::istringstream expected(GetParam().substr(colon + 1));
   const std::string dump = read("final.dump");
   std::istringstream rows(dump.substr(dump.rfind("omegaz") + 6));
-  for (int sphere = 1; sphere <= 4; ++sphere) {
+  for (int sphere = 1; !expected.eof(); ++sphere) {
     int id = 0;
     rows >> id;
     ASSERT_EQ(id, sphere);

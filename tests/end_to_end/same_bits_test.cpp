@@ -106,6 +106,10 @@ class Decks : public Sandbox {
     state.children["setup"].tables.erase("skin");
     for (auto& [id, part] : state.children["parts"].children) {
       if (part.tables.contains("fractions")) std::get<0>(part.tables["fractions"].values).at(2) = 0;
+      // The rates of `massflow/mesh` are those since it was last read.
+      if (part.tables.contains("window_time_mass_count") && part.text("style") == "massflow/mesh") {
+        std::fill_n(std::get<0>(part.tables["totals"].values).begin() + 2, 2, 0);
+      }
     }
     write_restart_file("end.restart", state);
     results["restart file"] = read("end.restart");
@@ -114,8 +118,9 @@ class Decks : public Sandbox {
 
   static void expect_same(const Results& expected, Results actual) {
     ASSERT_GE(expected.size(), 22U);
-    for (const auto& [name, bytes] : expected)
+    for (const auto& [name, bytes] : expected) {
       EXPECT_TRUE(actual[name] == bytes) << name << " differs";
+    }
   }
 };
 
@@ -184,19 +189,34 @@ TEST_F(Decks, TheMixerExercisesWhatItShould) {
       << "too few for 3 threads";
   EXPECT_GT(state.child("pair_contacts").tables.at("ids").rows(), 300U);
   EXPECT_GT(state.integer("lost"), 5);
-  for (const char* wall : {"floor", "side", "paddle", "lid"})
+  for (const char* wall : {"floor", "side", "paddle", "lid"}) {
     EXPECT_GT(wall_contacts(state, wall), 0U) << wall;
+  }
   const State& parts = state.child("parts");
-  for (const char* inserter : {"rain", "pour"})
+  for (const char* inserter : {"rain", "pour"}) {
     EXPECT_GT(parts.child(inserter).integer("inserted"), 50);
+  }
   EXPECT_THAT(parts.child("paddle").rows<double>("wear"), testing::Contains(testing::Gt(0)));
   EXPECT_NE(parts.child("lid").child("servo").get("integral"), 0);
 }
 
+TEST_F(Decks, ClumpsAreLostAndTouchTheFloorAndWetGrainsShareHeat) {
+  const State clumps = final_state("clumps.in");
+  EXPECT_GT(clumps.integer("lost"), 3);
+  EXPECT_GT(wall_contacts(clumps, "floor"), 20U);
+  EXPECT_GT(clumps.child("pair_contacts").tables.at("ids").rows(), 100U);
+  const State wet = final_state("wet_heat.in");
+  for (const char* wall : {"plate", "post"}) EXPECT_GT(wall_contacts(wet, wall), 0U) << wall;
+  const State& fields = wet.child("particles").child("fields");
+  EXPECT_THAT(fields.rows<double>("Temp"), testing::Contains(testing::Gt(360)));
+  EXPECT_THAT(fields.rows<double>("surfaceLiquidContent"), testing::Contains(testing::Gt(0.00101)));
+}
+
 TEST_F(Decks, AllSixServosPressOnGrainsAndBoulders) {
   const State state = final_state("six_servos.in");
-  for (const char* wall : {"top", "bottom", "east", "west", "north", "south"})
+  for (const char* wall : {"top", "bottom", "east", "west", "north", "south"}) {
     EXPECT_GT(wall_contacts(state, wall), 0U) << wall;
+  }
   EXPECT_GT(state.child("pair_contacts").tables.at("ids").rows(), 100U);
   using Sphere = std::array<double, 4>;
   const auto spheres = state.child("particles").child("fields").rows<Sphere>("position_radius");

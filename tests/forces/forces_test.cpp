@@ -98,5 +98,32 @@ TEST_F(BodyForces, ABlowUpIsAnError) {
   EXPECT_THAT(error_of("run 10"), HasSubstr("particle 1 has no finite position at step 1"));
 }
 
+TEST_F(BodyForces, ADiscHasTheMassAndInertiaOfUnitThickness) {
+  run("dimension 2 \n region box block -1 1 -1 1 -1 1 \n create_box 1 box");
+  add_sphere({}, 0.1, {}, {0, 0, 2});
+  EXPECT_DOUBLE_EQ(value("mass[1]"), 25 * pi);
+  EXPECT_DOUBLE_EQ(value("erotate"), 0.25 * pi);
+}
+
+TEST_F(BodyForces, MomentumIsClearedAlongSomeAxes) {
+  start();
+  add_sphere({}, 0.01, {9, 9, 9});
+  add_sphere({0.5, 0, 0}, 0.02);
+  run("fix halt all momentum 10 linear 1 0 1 \n run 10");
+  EXPECT_TRUE(near(vector("v", 1), {8, 9, 8}, 1e-12));
+}
+
+TEST_F(BodyForces, PairDistancesOfALatticeGiveItsCoordination) {
+  start("p p p");
+  run("lattice fcc 0.25 \n create_atoms 1 box \n set group all diameter 0.2 \n compute rdf all rdf "
+      "4");
+  EXPECT_EQ(value("c_rdf[3][3]"), 0);
+  EXPECT_EQ(value("c_rdf[4][3]"), 12);
+  EXPECT_NEAR(value("c_rdf[4][2]"), 12 / (256 * 4 * pi / 3 * (0.008 - 0.003375)), 1e-12);
+  run("compute ids all property/local patom1 ptype2 \n compute sum all reduce sum c_ids[2] \n run "
+      "0");
+  EXPECT_EQ(value("c_sum"), 6 * value("atoms"));
+}
+
 }  // namespace
 }  // namespace scree

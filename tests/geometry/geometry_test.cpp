@@ -65,8 +65,9 @@ TEST_F(Stl, ReadsBothFormsEvenIfABinaryTitleSaysSolid) {
     write("mesh.stl", bytes);
     const std::vector<Triangle> found = read_stl("mesh.stl");
     ASSERT_EQ(found.size(), triangles.size());
-    for (std::size_t t = 0; t < found.size(); ++t)
+    for (std::size_t t = 0; t < found.size(); ++t) {
       EXPECT_TRUE(found[t].corners == triangles[t].corners);
+    }
   }
 }
 
@@ -85,6 +86,45 @@ TEST_F(Stl, SaysWhereAFileIsWrong) {
   EXPECT_THAT(error_reading(to_binary_stl(square(1)).substr(0, 150)),
               HasSubstr("announces 2 triangles but holds 1"));
   EXPECT_THAT(error_reading(""), HasSubstr("holds no triangle"));
+}
+
+TEST_F(Stl, TakesSeveralSolidsAByteOrderMarkAndNonBreakingSpaces) {
+  const std::string solid = to_ascii_stl(square(1));
+  write("mesh.STL", "\xEF\xBB\xBF" + solid +
+                        "solid\nfacet normal 0 0 -1\nvertex\xC2\xA0"
+                        "0 0 1\nvertex 1 0 1\nvertex 0 1 1\nendfacet\nendsolid");
+  EXPECT_EQ(read_stl("mesh.STL").size(), 3U);
+  std::string coloured = to_binary_stl(square(1));
+  coloured.back() = 'c';
+  write("mesh.stl", coloured);
+  EXPECT_EQ(read_stl("mesh.stl").size(), 2U);
+}
+
+TEST_F(Stl, IsRepairedWithOneLineAndThenCarriesOneContact) {
+  std::vector<Triangle> triangles = square(0.5);
+  triangles[1].corners[0].z = 1e-9;
+  const auto [a, b, c] = triangles[0].corners;
+  const Triangle sliver{{a, b, a + Vec3{0, -1e-5, 0}}};
+  const Triangle fin{{a, c, Vec3{0, 0, -0.5}}};
+  write_stl("mesh.stl", triangles + std::vector<Triangle>{{{c, b, a}}, {{a, a, b}}, sliver, fin});
+  start();
+  add_sphere({0, 0, 0.0099}, 0.01);
+  run(R"(fix floor all mesh/surface file mesh.stl
+         fix wall all wall/gran model hertz mesh n_meshes 1 meshes floor
+         run 0)");
+  EXPECT_THAT(screen(), HasSubstr("mesh.stl: welded 1 corners, left out 1 triangles that have no "
+                                  "area, left out 1 triangles that were there twice\n"));
+  EXPECT_NEAR(value("fz[1]"), 4.0 / 3 * test_young * 0.1 * 1e-6, 1e-9);
+}
+
+TEST_F(Stl, LeavesOutListedFacets) {
+  write("mesh.stl", to_ascii_stl(square(0.5)));
+  write("list.txt", "9\n");
+  start();
+  run("fix floor all mesh/surface file mesh.stl element_exclusion_list read list.txt \n write_dump "
+      "all stl kept.stl");
+  ASSERT_EQ(read_stl("kept.stl").size(), 1U);
+  EXPECT_TRUE(read_stl("kept.stl")[0].corners == square(0.5)[0].corners);
 }
 
 }  // namespace

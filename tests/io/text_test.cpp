@@ -55,6 +55,32 @@ TEST_F(TextOutput, DumpsCanBeModified) {
   EXPECT_THAT(read("last.txt"), EndsWith("ATOMS id \n1 \n"));
 }
 
+TEST_F(TextOutput, ThermoLinesHaveAFileOfTheirOwnAndADumpFollowsAVariable) {
+  run(R"(thermo_style custom step atoms
+         thermo_log thermo.txt
+         variable next equal stride(3,100,4)
+         dump d all custom 1000 frame_*.txt id
+         dump_modify d every v_next
+         run 8)");
+  EXPECT_EQ(read("thermo.txt"), "    Step    Atoms \n       0        2 \n       8        2 \n");
+  for (int step = 0; step <= 8; ++step) {
+    EXPECT_EQ(std::filesystem::exists("frame_" + std::to_string(step) + ".txt"), step % 4 == 3)
+        << step;
+  }
+}
+
+TEST_F(TextOutput, ADumpIsReadBackWithItsNewParticles) {
+  run(R"(write_dump all custom frame.txt id type xs y z radius
+         group first id 1
+         delete_atoms group first compress no
+         create_atoms 1 single 0 0 0.5
+         read_dump frame.txt 0 x y z radius box no add yes trim yes)");
+  EXPECT_EQ(value("atoms"), 2);
+  EXPECT_EQ(value("x[1]"), 0.5);
+  EXPECT_EQ(value("radius[1]"), 0.01);
+  EXPECT_THAT(error_of("read_dump frame.txt 5 x"), HasSubstr("has no frame of step 5"));
+}
+
 TEST_F(TextOutput, FixPrintWritesOnSchedule) {
   run("variable s equal step \n fix p all print 2 \"at $s\" file p.txt screen no \n run 5");
   EXPECT_EQ(read("p.txt"), "# Fix print output for fix p\nat 2\nat 4\n");

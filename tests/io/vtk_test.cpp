@@ -76,8 +76,9 @@ TEST_P(VtkOutput, HoldsParticles) {
 TEST_P(VtkOutput, ALargeFrameGoesThroughInPieces) {
   const auto [ending, binary] = GetParam();
   VtkRows rows{.arrays = {{"id", 1, true}, {"v", 3}}};
-  for (int k = 0; k < 25; ++k)
+  for (int k = 0; k < 25; ++k) {
     rows.values.insert(rows.values.end(), {1.0 * k, 0, -2.0 * k, k < 24 ? k : 5e9, 0.5 * k, 10, 0});
+  }
   std::string bytes;
   const std::string path = std::string("large.") + ending;
   write_vtk_frame(
@@ -110,6 +111,34 @@ TEST_P(VtkOutput, HoldsMeshes) {
 INSTANTIATE_TEST_SUITE_P(Formats, VtkOutput,
                          testing::Combine(testing::Values("vtk", "vtp", "vtu"),
                                           testing::Values("no", "yes")));
+
+using VtkContacts = Sandbox;
+
+TEST_F(VtkContacts, HoldAComputesColumnsAndAGridHoldsTheirPressure) {
+  start();
+  add_sphere({-0.5, -0.5, -0.5}, 0.1, {0, 3, 0});
+  add_sphere({-0.301, -0.5, -0.5}, 0.1, {0, 1, 0});
+  run(R"(pair_style gran model hertz
+         compute pairs all pair/gran/local id force delta
+         fix grid all ave/euler nevery 1 cell_size_relative 4.5 parallel no
+         dump a all local/gran/vtk 1 pairs_*.vtk pairs
+         dump b all euler/vtk 1 grid_*.vtk
+         run 0)");
+  const double force = 4.0 / 3 * test_young * std::sqrt(0.05 * 1e-9);
+  const auto pairs = read_vtk("pairs_0.vtk");
+  ASSERT_EQ(pairs->GetNumberOfCells(), 1);
+  EXPECT_EQ(entry(pairs->GetCellData(), "id2", 0), 2);
+  EXPECT_NEAR(entry(pairs->GetCellData(), "force", 0), -force, 1e-6);
+  EXPECT_NEAR(entry(pairs->GetCellData(), "delta", 0), 0.001, 1e-9);
+
+  const auto grid = read_vtk("grid_0.vtk");
+  ASSERT_EQ(grid->GetNumberOfPoints(), 8);
+  EXPECT_NEAR(entry(grid->GetPointData(), "v_avg", 0, 1), 2, 1e-9);
+  EXPECT_NEAR(entry(grid->GetPointData(), "volumefraction", 0), 2 * test_mass(0.1) / 2500, 1e-9);
+  EXPECT_NEAR(entry(grid->GetPointData(), "pressure", 0), (2 * test_mass(0.1) + 0.199 * force) / 3,
+              1e-6);
+  EXPECT_EQ(entry(grid->GetPointData(), "volumefraction", 7), 0);
+}
 
 }  // namespace
 }  // namespace scree

@@ -54,10 +54,9 @@ TEST_F(KeywordDialect, SaysWhatIsWrongOrMissing) {
               HasSubstr("coefficientStaticFriction has no effect without 'tangential stick_slip'"));
   expect_error("while \"1\" do", "this 'while' has no 'done'");
   for (const char* command :
-       {"particle_shape fiber", "enable_heat_transfer id a",
-        "insertion packing_generator style dense", "mesh_module deform id a",
-        "mesh_module wear id a model combined", "material_properties glass density table.csv",
-        "read file a type vtk"}) {
+       {"particle_shape fiber", "enable_heat_transfer id a", "insertion mode laser",
+        "mesh_module deform id a", "mesh_module wear id a model combined",
+        "material_properties glass density table.csv", "read file a type vtk"}) {
     expect_error(command, "not supported");
   }
   reset();

@@ -49,8 +49,9 @@ TEST_F(Language, FormulasFollowLiggghtsPrecedence) {
       {"atan2(1, 1)*4", pi},
       {"floor(-0.5)+ceil(0.5)+abs(-3)", 3},
       {"sqrt(4)*cos(PI)+sin(0)+tan(0)+asin(0)+acos(1)+atan(0)", -2}};
-  for (const auto& [formula, expected] : cases)
+  for (const auto& [formula, expected] : cases) {
     EXPECT_DOUBLE_EQ(value(formula), expected) << formula;
+  }
 }
 
 TEST_F(Language, FormulasReadTheSimulation) {
@@ -146,16 +147,16 @@ TEST_F(Language, EveryMistakeHasAPlaceAndACause) {
       {"timestep", "<dt> is missing"},
       {"timestep -1", "must be positive"},
       {"timestep 1 2", "takes no further word"},
-      {"run 2.5", "expected a whole number"},
-      {"fix 1 all heat/gran", "'heat/gran' is unknown here, or not supported"},
+      {"reset_timestep 2.5", "expected a whole number"},
+      {"fix 1 all magnetic", "'magnetic' is unknown here, or not supported"},
       {"fix 1 al nve", "there is no group 'al'"},
       {"fix move all nve", "is taken by a fix nve/sphere"},
       {"fix m all mesh/surface type 1", "needs the keyword 'file'"},
       {"fix m all mesh/surface file none.stl", "cannot read 'none.stl'"},
       {"fix w all wall/gran model hertz primitive type 3 zplane 0", "there is no type 3"},
-      {"pair_style gran model luding", "'luding' is unknown here, or not supported"},
+      {"pair_style gran model mindlin", "'mindlin' is unknown here, or not supported"},
       {"fix w all wall/gran model hertz primitive type 1 zplane 0 xplane 0", "only one of these"},
-      {"dimension 2", "not supported"},
+      {"dimension 2", "must come before the box"},
       {"units cgs", "must come before the box"},
       {"create_atoms 1 single 5 0 0", "outside the box"},
       {"region box block 0 1 0 1 0 1", "this region exists"},
@@ -178,6 +179,74 @@ TEST_F(Language, EveryMistakeHasAPlaceAndACause) {
     const std::string message = error_of(script);
     EXPECT_THAT(message, testing::ContainsRegex("^(test|self)\\.in:1:[0-9]+: error: ")) << script;
     EXPECT_THAT(message, HasSubstr(cause)) << script;
+  }
+}
+
+TEST_F(Language, TakesTheOdditiesOfRealScripts) {
+  EXPECT_EQ(printed("\xEF\xBB\xBF# caf\xE9's $\r\n\tvariable\xC2\xA0"
+                    "a equal +5.E-1*.5\nvariable b equal -${a}-0.#c\r\nprint $b"),
+            "-0.25\n");
+  start();
+  run(R"(processors 4 2 1
+         modify_timing on
+         mass 1 1.0
+         compute_modify thermo_temp dynamic yes
+         atom_style hybrid granular
+         run 0 pre no post no
+         quit
+         print unreached)");
+  EXPECT_THAT(screen(), testing::Not(HasSubstr("unreached")));
+}
+
+TEST_F(Language, ReadsVariablesFromFilesAndTheEnvironment) {
+  write("values.txt", "# sizes\n3\n\n4.5 # last\n");
+  EXPECT_EQ(printed("variable f file values.txt \n label a \n print $f \n next f \n jump SELF a"),
+            "3\n4.5\n");
+  EXPECT_EQ(printed("variable f file values.txt \n print $(next(f))_$f"), "3_4.5\n");
+  EXPECT_EQ(
+      printed("shell putenv SCREE_TEST=7 \n variable e getenv SCREE_TEST \n variable w world 8 \n"
+              "variable u universe 9 10 \n variable l uloop 12 pad \n print $e$w$u$l"),
+      "78901\n");
+}
+
+TEST_F(Language, ShellCommandsActInTheWorkingFolder) {
+  run(R"(shell mkdir a/b a/c
+         shell cd a
+         print one file 1.txt
+         print two file 2.txt
+         shell mv 1.txt b/1.txt
+         shell rm 2.txt
+         shell rmdir c
+         shell cp b/1.txt 3.txt
+         shell cd ..
+         shell rm nothing)");
+  EXPECT_EQ(read("a/3.txt"), "one\n");
+  EXPECT_FALSE(std::filesystem::exists("a/2.txt") || std::filesystem::exists("a/c"));
+  EXPECT_THAT(screen(), HasSubstr("WARNING: test.in:10: cannot remove 'nothing'"));
+}
+
+TEST_F(Language, RandomFunctionsHaveTheirMoments) {
+  start();
+  run(R"(create_atoms 1 random 20000 1 NULL
+         variable u atom random(2,6,11)^2
+         variable n atom (normal(1,3,12)-1)^2
+         compute mean all reduce ave v_u v_n)");
+  EXPECT_NEAR(value("c_mean[1]"), 52.0 / 3, 0.2);
+  EXPECT_NEAR(value("c_mean[2]"), 9, 0.3);
+  EXPECT_NE(value("random(0,1,5)"), value("random(0,1,5)"));
+}
+
+TEST_F(Language, MissingPhysicsIsRefusedByNameWithAdvice) {
+  for (const auto& [script, message] : std::vector<std::pair<const char*, const char*>>{
+           {"fix a all couple/cfd couple_every 100 mpi",
+            "'fix couple/cfd' is not supported. Scree is not coupled"},
+           {"bond_style gran", "'bond_style' is not supported. There are no bonds"},
+           {"pair_style gran/hertz/history 1 0", "write `pair_style gran model hertz"},
+           {"pair_style gran model jkr", "`thornton_ning` has JKR adhesion"},
+           {"region r sphere 0 0 0 1 move v_a NULL NULL", "a mesh can move"},
+           {"fix a all deform 1 xy erate 1", "shear between moving walls"}}) {
+    start();
+    EXPECT_THAT(error_of(script), HasSubstr(message));
   }
 }
 

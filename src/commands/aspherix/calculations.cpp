@@ -1,10 +1,12 @@
+#include <fmt/ranges.h>
+
 #include "commands/aspherix/commands.hpp"
+#include "commands/common_meshes.hpp"
 #include "core/text.hpp"
 #include "insert/meters.hpp"
 #include "io/periodic_print.hpp"
 #include "measure/gauge.hpp"
 #include "measure/statistics.hpp"
-#include "walls/mesh.hpp"
 
 namespace scree::aspherix {
 namespace {
@@ -42,14 +44,17 @@ std::unique_ptr<Part> over_meshes(Session& session, const Arguments& a, const st
   const std::vector<Value> weights =
       a.has("property_weights") ? a.clause("property_weights").values : std::vector<Value>();
   for (const Value& word : properties) {
-    if (std::ranges::count(mesh_scalar_names(), word.text) == 0)
+    if (std::ranges::count(mesh_scalar_names(), word.text) == 0) {
       word.place.fail(unexpected_word(word.text, mesh_scalar_names()));
+    }
   }
   for (const Value& word : weights) {
-    if (word.text != "area" && word.text != "none")
+    if (word.text != "area" && word.text != "none") {
       word.place.fail(unexpected_word(word.text, {"area", "none"}));
-    if (weights.size() != 1 && weights.size() != properties.size())
+    }
+    if (weights.size() != 1 && weights.size() != properties.size()) {
       word.place.fail("give one weight, or one for each property");
+    }
   }
   const std::vector<std::string> meshes = texts_of(a.clause("meshes").values);
   const std::vector<std::string> names = texts_of(properties);
@@ -115,33 +120,37 @@ std::unique_ptr<Part> mass_flow(Session& session, const Arguments& a, const std:
   FlowMeterSettings settings{
       .id = id,
       .group = group,
-      .side = side.vector(),
-      .side_is_a_point = side.key != "outward_vector",
-      .reversed = a["inside_out"].yes() != (side.key == "point_inside_mesh"),
+      .outside = {side.vector(), side.key != "outward_vector",
+                  a["inside_out"].yes() != (side.key == "point_inside_mesh")},
       .counts_once = a["count_particles_once"].yes() || side.key == "point_at_outlet",
       .removes = a["delete_atoms"].yes(),
       .rate_interval = terminal_cadence(session, a, ""),
       .net = a["sum_additional_properties_mode"].text == "net"};
   if (a.one_of({"mesh", "outlet_shape"}).key == "mesh") {
-    settings.mesh = a["mesh"].text;
-    settings.face = session.part<Mesh>(a["mesh"], "a mesh").placed_triangles();
+    meter_at_mesh(session, a["mesh"], settings);
   } else {
     settings.face = shape_from(a, "outlet_shape", a.clause("outward_vector").direction());
   }
   if (a.has("sum_additional_properties")) {
-    for (const Value& word : a.clause("sum_additional_properties").values)
+    for (const Value& word : a.clause("sum_additional_properties").values) {
       settings.quantities.emplace_back(result_name(word), particle_column(session, word).value);
+    }
   }
   if (a.has("file")) {
-    settings.file =
-        open_with_title(session, a["file"], false, "# time id mass diameter x y z vx vy vz");
+    settings.report = [file = std::make_shared<OutputFile>(open_with_title(
+                           session, a["file"], false, "# time id mass diameter x y z vx vy vz"))](
+                          double time, std::span<const double> row) {
+      file->write(
+          fmt::format("{:.10g} {:.0f} {:g}\n", time, row[0], fmt::join(row.subspan(1), " ")));
+      file->flush();
+    };
   }
-  return make_flow_meter(std::move(settings));
+  return make_flow_meter(std::move(settings), session.simulation.edit_labels());
 }
 
 std::vector<Keyword> flow_keywords() {
   return std::vector<Keyword>{
-             {"mesh <mesh:word>", "A flat mesh that does not move."},
+             {"mesh <mesh:word>", "A mesh. The next three move with it."},
              {"outward_vector <x:vector>", "The direction that counts, and the normal of a shape."},
              {"point_at_outlet <x:vector>", "Or a point on the far side."},
              {"point_inside_mesh <x:vector>", "Or one on the near side."},
@@ -212,8 +221,9 @@ void add_calculation_commands(Session& session) {
            ResidenceSettings settings{
                id, group, {}, terminal_cadence(session, a, "check_every_time"), kind == "distance"};
            for (const Value& name :
-                a.has("regions") ? a.clause("regions").values : std::vector<Value>())
+                a.has("regions") ? a.clause("regions").values : std::vector<Value>()) {
              settings.regions.push_back(session.region(name));
+           }
            return make_residence_meter(std::move(settings), session.simulation.particles());
          }});
   }

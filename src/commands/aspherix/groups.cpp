@@ -83,8 +83,9 @@ void define_group(Session& session, const Arguments& a) {
   session.define_part("group:" + name, a.words, a.name, std::move(owned), group,
                       Forces::do_not_depend_on_it);
   if (session.replaying || keeper.is_restored()) return;
-  if (keeper.update(session.simulation.edit_groups()) && (group & groups_in_use(session)) != 0)
+  if (keeper.update(session.simulation.edit_labels()) && (group & groups_in_use(session)) != 0) {
     session.simulation.invalidate_forces();
+  }
   if (a["verbose"].yes()) {
     session.log.line(
         fmt::format("{} atoms in group {}", count(session.simulation.particles(), {group}), name));

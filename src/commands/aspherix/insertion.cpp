@@ -30,7 +30,8 @@ std::vector<Keyword> insertion_keywords() {
               "Tries for each particle, pooled over an event.", "1000"},
              {"all_in <on:switch>", "Keeps the whole sphere inside, not only its centre.", "yes"},
              {"packing_generator style <style:simple|batch>", "Both place particles at random."},
-             unsupported("packing_generator style <style:dense|dense_experimental>"),
+             {"packing_generator style <style:dense|dense_experimental>",
+              "For a pack: pushes overlapping spheres apart."},
              {"region <region:word>", "Where to insert, or what a `stream_regionfill` fills."},
              {"target_particle_count <count:count>",
               "For a pack, how many each event adds. Otherwise, how many in all."},
@@ -63,8 +64,9 @@ Cadence interval_from(const Session& session, const Arguments& a) {
   if (!a.has("insert_every_time")) return is_pack || a.has("extrude_length") ? 0 : 1000;
   const Value& word = a["insert_every_time"];
   if (word.text == "once" && is_pack) return 0;
-  if (word.text == "once" || word.real() <= 0)
+  if (word.text == "once" || word.real() <= 0) {
     word.place.fail("this needs a positive time; only a pack can insert once");
+  }
   return cadence_of(session, word.real());
 }
 
@@ -95,8 +97,9 @@ InsertionSettings settings_from(const Session& session, const Arguments& a, cons
 PackTarget target_from(const Arguments& a, const std::map<std::string, Measure>& keywords) {
   const Clause& clause = a.one_of(names_in(keywords));
   const PackTarget target{keywords.at(clause.key), clause.values[0].fraction()};
-  if (target.measure == Measure::volume_fraction && target.amount > 1)
+  if (target.measure == Measure::volume_fraction && target.amount > 1) {
     clause.values[0].place.fail("a volume fraction cannot exceed 1");
+  }
   return target;
 }
 
@@ -137,9 +140,13 @@ std::unique_ptr<Part> make_insertion(Session& session, const Arguments& a, const
     refuse(a, "mode",
            "target_particle_count_region target_mass_region target_volume_fraction_region");
   }
-  if (!mode.starts_with("stream"))
+  if (!mode.starts_with("stream")) {
     refuse(a, "mode", "insertion_face insertion_shape extrude_length");
+  }
   if (mode == "stream") refuse(a, "mode", "region");
+  const Clause* generator = a.find("packing_generator");
+  settings.dense = generator != nullptr && (*generator)["style"].text.starts_with("dense");
+  if (settings.dense && mode != "pack") refuse(a, "mode", "packing_generator");
   if (mode == "pack") {
     refuse(a, "mode", "particlerate massrate");
     return make_pack(std::move(settings), session.region(a["region"]),
@@ -149,29 +156,23 @@ std::unique_ptr<Part> make_insertion(Session& session, const Arguments& a, const
                                      {"target_volume_fraction", Measure::volume_fraction}}));
   }
   const InsertionRate rate = rate_from(a, settings.mixture);
-  if (mode == "rate_in_region")
+  if (mode == "rate_in_region") {
     return make_region_feed(std::move(settings), session.region(a["region"]), rate);
+  }
   return make_stream(std::move(settings), stream_from(session, a), rate);
 }
 
 }  // namespace
 
 void add_insertion_commands(Session& session) {
-  add_part(
-      session,
-      {"insertion",
-       "Inserts particles during the next runs; see "
-       "[insertion](physics.md#insertion). Results: `count`, `mass`.",
-       insertion_keywords(), Forces::do_not_depend_on_it,
-       [&session](const Arguments& a, const std::string& id, Groups group) {
-         return make_insertion(session, a, id, group);
-       },
-       [&session](const std::string& id) {
-         if (session.simulation.parts().get<Editor>(id, "").will_add()) return;
-         session.log.line(fmt::format(
-             "Insertion {} has nothing left to insert; after a restart, a new one needs a new id",
-             id));
-       }});
+  add_part(session, {"insertion",
+                     "Inserts particles during the next runs; see "
+                     "[insertion](physics.md#insertion). Results: `count`, `mass`.",
+                     insertion_keywords(), Forces::do_not_depend_on_it,
+                     [&session](const Arguments& a, const std::string& id, Groups group) {
+                       return make_insertion(session, a, id, group);
+                     },
+                     [&session](const std::string& id) { note_if_spent(session, id); }});
 }
 
 }  // namespace scree::aspherix

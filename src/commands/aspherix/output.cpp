@@ -45,8 +45,9 @@ void set_status_style(Session& session, const Arguments& a) {
   StatusStyle& style = session.status_style;
   for (const Clause& clause : a.given) {
     if (clause.key == "comment_style") style.header_prefix = clause.values[0].text;
-    if (clause.key == "file" || clause.key == "all" || clause.key == "custom")
+    if (clause.key == "file" || clause.key == "all" || clause.key == "custom") {
       amend(style.file, clause, a["mode"].text);
+    }
     if (clause.key != "terminal" && clause.key != "all" && clause.key != "custom") continue;
     amend(style.terminal, clause, a["mode"].text);
     session.thermo.style().columns =
@@ -63,8 +64,9 @@ std::vector<Word> file_columns(Session& session, const Place& place) {
   std::string more = "rke cpu vol";
   for (const PartList::Entry& entry : parts.entries()) {
     if (entry.style == "mesh") more += fmt::format(" id_{0}.fx id_{0}.fy id_{0}.fz", entry.id);
-    if (entry.style == "calculate center_of_mass")
+    if (entry.style == "calculate center_of_mass") {
       more += fmt::format(" id_{0}.x id_{0}.y id_{0}.z", entry.id);
+    }
   }
   std::ranges::copy(words_at(place, more), std::back_inserter(words));
   return words;
@@ -88,8 +90,9 @@ std::vector<Word> chosen(const Arguments& a, const std::string& keyword, const c
 std::unique_ptr<Part> make_snapshots(Session& session, const Arguments& a) {
   std::filesystem::path path = a["file"].text;
   if (a.has("folder")) path = a["folder"].text / path.filename();
-  if (path.extension() != ".vtm" || path.filename().string().find('*') == std::string::npos)
+  if (path.extension() != ".vtm" || path.filename().string().find('*') == std::string::npos) {
     a["file"].place.fail("the name must have a '*' for the step, and end in .vtm");
+  }
   Snapshots::Settings settings{path, output_cadence(session, a, "write_every_time")};
   const DumpSettings block{.binary = !a["ascii"].yes()};
   if (a["write_particles"].yes()) {
@@ -105,15 +108,18 @@ std::unique_ptr<Part> make_snapshots(Session& session, const Arguments& a) {
     if (a.has("meshes")) meshes.meshes = texts_of(a.clause("meshes").values);
     for (const Word& word :
          chosen(a, "mesh_properties", "stress stresscomponents wear vel area id")) {
-      if (std::ranges::count(mesh_field_names(), word.text) == 0)
+      if (std::ranges::count(mesh_field_names(), word.text) == 0) {
         word.place.fail(unexpected_word(word.text, mesh_field_names()));
+      }
       meshes.mesh_fields.push_back(word.text);
     }
   }
-  if (a["write_particle_contact_network"].yes())
+  if (a["write_particle_contact_network"].yes()) {
     settings.pair_contacts.emplace(block).wall_contacts = false;
-  if (a["write_wall_contact_network"].yes())
+  }
+  if (a["write_wall_contact_network"].yes()) {
     settings.wall_contacts.emplace(block).pair_contacts = false;
+  }
   return std::make_unique<Snapshots>(std::move(settings));
 }
 
@@ -151,11 +157,12 @@ std::vector<Keyword> snapshot_keywords() {
 
 /// The command with the keywords that still hold of an earlier one.
 Arguments amended(Session& session, const Arguments& a, const std::vector<Word>& earlier) {
-  Arguments old = session.interpreter.commands().parse(earlier);
+  const Arguments old = session.interpreter.commands().parse(earlier);
   std::vector<Word> words{a.words[0]};
   for (const Clause& clause : old.given) {
-    if (!a.has(clause.key) && clause.key != "mode")
+    if (!a.has(clause.key) && clause.key != "mode") {
       words.insert(words.end(), clause.words.begin(), clause.words.end());
+    }
   }
   words.insert(words.end(), a.words.begin() + 1, a.words.end());
   return session.interpreter.commands().parse(words);
@@ -201,8 +208,9 @@ std::unique_ptr<Part> make_writer(Session& session, const Arguments& a) {
 }  // namespace
 
 std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const Place& place) {
-  if (session.thermo.style().columns.empty())
+  if (session.thermo.style().columns.empty()) {
     session.thermo.use_for_one_run(columns_of(session, usual_columns(place)));
+  }
   std::vector<std::unique_ptr<Observer>> observers;
   observers.push_back(std::make_unique<StatusFile>(
       StatusFile::Settings{"simulation_data_aspherix.csv",

@@ -11,8 +11,9 @@ std::unique_ptr<Part> make_template(Session& session, const Arguments& a, Groups
   std::ignore = a.clause("id");
   const int type = material(session, a["material"]);
   for (const Named<MaterialCard>& card : session.simulation.parts().all<MaterialCard>()) {
-    if (card.part->types.first == type && card.part->values.contains("density"))
+    if (card.part->types.first == type && card.part->values.contains("density")) {
       session.journal.note_use(card.id);
+    }
   }
   double density = 0;
   session.with_blame([&] {
@@ -25,7 +26,8 @@ std::unique_ptr<Part> make_template(Session& session, const Arguments& a, Groups
         fmt::format("this sphere's volume is below the minimum_particle_volume of {}",
                     a["minimum_particle_volume"].text));
   }
-  return std::make_unique<ParticleTemplate>(particle, a["seed"].integer());
+  return std::make_unique<ParticleTemplate>(std::vector{ParticleKind{particle}},
+                                            a["seed"].integer());
 }
 
 /// Equal bins of radius about the template's, weighted by the normal density at their middles.
@@ -41,8 +43,9 @@ std::vector<Mixture::Kind> normal_bins(const Arguments& a, const NewParticle& me
         a["cutoff"].real() * (static_cast<double>(2 * k + 1) / static_cast<double>(bins) - 1);
     NewParticle& particle = kinds.emplace_back(Mixture::Kind{mean, std::exp(-z * z / 2)}).particle;
     particle.radius += z * deviation;
-    if (particle.radius <= 0)
+    if (particle.radius <= 0) {
       spread.place.fail("with this spread and cutoff, the smallest radius would not be positive");
+    }
   }
   return kinds;
 }
@@ -57,8 +60,9 @@ std::vector<double> numbers_of(const Clause& clause, std::size_t count) {
   for (const Value& value : clause.values) {
     const bool bare_percentage = clause.key == "percentages" && !value.text.ends_with('%');
     numbers.push_back(value.fraction() / (bare_percentage ? 100 : 1));
-    if (numbers.back() < 0 || (numbers.back() == 0 && clause.key == "template_scales"))
+    if (numbers.back() < 0 || (numbers.back() == 0 && clause.key == "template_scales")) {
       value.place.fail("this must be positive");
+    }
   }
   return numbers;
 }
@@ -94,8 +98,9 @@ void create(Session& session, const Word& name, const Clause& position, const Ve
   particle.centre = position.vector();
   particle.velocity = velocity;
   particle.omega = omega;
-  if (!session.simulation.add_particle(particle))
+  if (!session.simulation.add_particle(particle)) {
     position["x"].place.fail("this point lies outside the box");
+  }
 }
 
 Criterion filter_from(const Session& session, const Arguments& a) {
@@ -124,16 +129,18 @@ void delete_particles(Session& session, const Arguments& a) {
   const Value& every = a["every_time"];
   if (every.text == "once") {
     if (at_rate) a["mode"].place.fail("a rate needs an interval: give 'every_time'");
-    if (!a.has("material") && !a.has("region") && !a.has("particle_group"))
+    if (!a.has("material") && !a.has("region") && !a.has("particle_group")) {
       throw Error("say which particles: give a material, a region or a particle_group");
+    }
     session.log.line(fmt::format(
         "Deleted {} particles",
         remove_particles(session.simulation.edit_particles(), filter_from(session, a))));
     return;
   }
   if (every.real() <= 0) every.place.fail("the interval must be positive");
-  if (!at_rate && (a.has("massrate") || a.has("target_mass")))
+  if (!at_rate && (a.has("massrate") || a.has("target_mass"))) {
     throw Error("'massrate' and 'target_mass' need 'mode rate'");
+  }
   RemovalSettings settings{filter_from(session, a), cadence_of(session, every.real()),
                            at_rate ? std::optional(a["massrate"].real()) : std::nullopt,
                            a.optional_real("target_mass").value_or(infinity), a["seed"].integer()};

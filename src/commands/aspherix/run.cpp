@@ -21,8 +21,8 @@ double smallest(const Session& session, Attribute attribute) {
   double least = statistics_of(formula, session.simulation.particles(), {}).named("minimum");
   if (least == 0) least = infinity;
   for (const Named<Distribution>& distribution : session.simulation.parts().all<Distribution>()) {
-    for (const auto& [particle, weight] : distribution.part->mixture().kinds()) {
-      least = std::min(least, attribute == Attribute::mass ? particle.mass() : particle.radius);
+    for (const ParticleKind& kind : distribution.part->mixture().kinds()) {
+      least = std::min(least, attribute == Attribute::mass ? kind.mass() : kind.smallest_radius());
     }
   }
   return least;
@@ -30,8 +30,9 @@ double smallest(const Session& session, Attribute attribute) {
 
 void complete_setup(Session& session) {
   Setup& setup = session.simulation.edit_setup();
-  if (!setup.stated.contains("timestep"))
+  if (!setup.stated.contains("timestep")) {
     throw Error("simulate needs a time step: give 'simulation_timestep'");
+  }
   setup.implies_integrator = true;
   if (setup.stated.contains("skin")) return;
   const double radius = smallest(session, Attribute::radius);
@@ -106,8 +107,9 @@ void simulate(Session& session, const Arguments& a) {
 }
 
 void modify(Session& session, const Arguments& a) {
-  if (!a["old_style"].yes())
+  if (!a["old_style"].yes()) {
     throw Error("only servos can be modified, and their options need 'old_style yes'");
+  }
   modify_servo(session, a["id"], a);
 }
 
@@ -213,8 +215,9 @@ void add_run_commands(Session& session) {
                                                true,
                                                false,
                                                0};
-              if (a["check_overlap"].yes())
+              if (a["check_overlap"].yes()) {
                 settings.greatest_overlap = a["maximum_overlap"].fraction();
+              }
               return std::make_unique<TimestepCheck>(settings, session.log);
             }});
   add(session,

@@ -6,8 +6,9 @@ namespace scree::aspherix {
 namespace {
 
 Bounds domain_from(const Arguments& a) {
-  if (a.has("low") || a.has("high"))
+  if (a.has("low") || a.has("high")) {
     return {a.clause("low").vector("corner"), a.clause("high").vector("corner")};
+  }
   return {{a["xlo"].real(), a["ylo"].real(), a["zlo"].real()},
           {a["xhi"].real(), a["yhi"].real(), a["zhi"].real()}};
 }
@@ -16,8 +17,9 @@ Bounds domain_from(const Arguments& a) {
 void define_block(Session& session, const Word& id, const Bounds& bounds, const std::string& side) {
   std::vector<Word> words{{"region", id.place}, id, {"block", id.place}};
   for (int k = 0; k < 3; ++k) {
-    for (const double bound : {bounds.low[k], bounds.high[k]})
+    for (const double bound : {bounds.low[k], bounds.high[k]}) {
       words.push_back({fmt::format("{}", bound), id.place});
+    }
   }
   words.insert(words.end(), {{"side", id.place}, {side, id.place}});
   session.interpreter.commands().execute(words);
@@ -26,8 +28,9 @@ void define_block(Session& session, const Word& id, const Bounds& bounds, const 
 void set_domain(Session& session, const Arguments& a) {
   Simulation& simulation = session.simulation;
   Bounds bounds = domain_from(a);
-  if (bounds.volume() <= 0)
+  if (bounds.volume() <= 0) {
     throw Error("the low corner must lie below the high one along each axis");
+  }
   const Word region{"simulation_domain_region_", a.head.place};
   session.forget("region " + region.text);
   define_block(session, region, bounds, "in");
@@ -49,8 +52,9 @@ void set_domain(Session& session, const Arguments& a) {
 void set_boundaries(Session& session, const Arguments& a) {
   Setup& setup = session.simulation.edit_setup();
   const auto before = setup.box.faces;
-  for (const Clause& clause : a.given)
+  for (const Clause& clause : a.given) {
     setup.box.set_faces(clause["axis"].axis(), clause["kind"].text.substr(0, 1));
+  }
   setup.stated.emplace("boundary");
   if (setup.box.faces != before) session.simulation.invalidate_forces();
 }
@@ -80,8 +84,9 @@ void set_integrator(Session& session, const Arguments& a) {
     const std::vector<Word> words{a.words[0], a.clause("particle_group").words[0],
                                   a["particle_group"], a.clause("particle_type").words[0],
                                   a.clause("particle_type").words[1]};
-    session.define_part("integrator:", words, a.name, std::make_unique<Integrator>(group, true),
-                        group, Forces::do_not_depend_on_it);
+    session.define_part("integrator:", words, a.name,
+                        std::make_unique<Integrator>(group, Integrator::Freedom::turns), group,
+                        Forces::do_not_depend_on_it);
   }
   if (!a.has("disable")) return;
   const std::string pause = "integrator:disabled";
@@ -117,14 +122,16 @@ void add_setup_commands(Session& session) {
                  {"charged no", no_effect},
                  unsupported("shapes")},
                 [](const Arguments& a) {
-                  if (a["shape"].text != "sphere")
+                  if (a["shape"].text != "sphere") {
                     a["shape"].place.fail("this shape is not supported; only 'sphere' is");
+                  }
                 }});
   std::vector<Keyword> domain{{"low <corner:vector>", "One corner."},
                               {"high <corner:vector>", "The opposite one."},
                               {"volume_limit <volume>", no_effect}};
-  for (const char* bound : {"xlo", "xhi", "ylo", "yhi", "zlo", "zhi"})
+  for (const char* bound : {"xlo", "xhi", "ylo", "yhi", "zlo", "zhi"}) {
     domain.push_back({std::string(bound) + " <bound>", "Or the bounds one by one."});
+  }
   add(session, {"simulation_domain",
                 "Defines or changes the box, and the region `simulation_domain_region_`. Faces "
                 "that are not periodic move out by 1e-10.",

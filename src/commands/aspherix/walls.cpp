@@ -39,7 +39,7 @@ void attach(Session& session, const Value& name, const std::string& id, MeshSett
     mesh.movers.push_back(name.text);
     return;
   }
-  MeshModule& module = session.part<MeshModule>(name, "a mesh module");
+  auto& module = session.part<MeshModule>(name, "a mesh module");
   module.last_mesh = id;
   const auto take = [&]<class Settings>(std::optional<Settings>& slot) {
     const auto* settings = std::get_if<Settings>(&module.settings);
@@ -58,12 +58,7 @@ std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a) {
                     .solid = a["solid"].yes()};
   if (mesh.solid || a.has("material")) mesh.type = material(session, a["material"]);
   if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
-  if (a.has("region")) {
-    std::erase_if(mesh.triangles, [&region = session.region(a["region"])](const Triangle& t) {
-      return !region.contains(t.centre());
-    });
-    if (mesh.triangles.empty()) a["region"].place.fail("no triangle lies in this region");
-  }
+
   if (a.has("surface_velocity") || a.has("surface_angular_velocity")) {
     const Clause& belt = a.one_of({"surface_velocity", "surface_angular_velocity"});
     mesh.belt = belt.key == "surface_velocity"
@@ -125,8 +120,9 @@ std::unique_ptr<Surface> plane_from(const Arguments& a) {
   const Vec3 corner = a.clause("origin").vector();
   const Vec3 one = a.clause("point_1").vector() - corner;
   const Vec3 other = a.clause("point_2").vector() - corner;
-  if (std::abs(dot(one, other)) >= 1e-5 * norm(one) * norm(other))
+  if (std::abs(dot(one, other)) >= 1e-5 * norm(one) * norm(other)) {
     throw Error("the two points must make a right angle at the origin");
+  }
   return std::make_unique<BoundedSurface>(
       Rectangle{corner, {one, across(other, unit_or_zero(one))}}, motion);
 }
@@ -152,8 +148,9 @@ std::unique_ptr<Surface> surface_from(const Arguments& a) {
   refuse(a, "type", "normal_axis offset origin point_1 point_2 axis center_bottom center_top");
   const Disk disk{a.clause("center").vector(), a.clause("normal").direction(), a["radius"].real(),
                   a["inner_radius"].real()};
-  if (disk.inner_radius >= disk.radius)
+  if (disk.inner_radius >= disk.radius) {
     a["inner_radius"].place.fail("the hole must be smaller than the disk");
+  }
   return std::make_unique<BoundedSurface>(disk, shear_from(a, {}));
 }
 

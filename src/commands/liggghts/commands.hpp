@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/common.hpp"
+#include "walls/heat_area.hpp"
 
 namespace scree {
 
@@ -18,6 +19,14 @@ void add_force_commands(Session& session);
 void add_insertion_commands(Session& session);
 void add_thermo_commands(Session& session);
 void add_dump_commands(Session& session);
+void add_box_change_commands(Session& session);
+void add_creation_commands(Session& session);
+void add_template_commands(Session& session);
+void add_integration_commands(Session& session);
+void add_heat_commands(Session& session);
+void add_compute_commands(Session& session);
+void add_average_commands(Session& session);
+void add_refusals(Session& session);
 void add_run_commands(Session& session);
 
 /// A style of `fix ID group style ...`.
@@ -28,10 +37,24 @@ struct FixStyle {
   std::vector<Keyword> keywords;
   Forces forces;
   std::function<std::unique_ptr<Part>(const Arguments&, Groups)> make;
+  /// Once the part has any state that a restart file holds for it.
+  std::function<void(const std::string& id)> afterwards;
 };
 void add_fix(Session& session, FixStyle style);
 
-/// `units box`, which is all there is without lattices.
-Keyword box_units_keyword();
+std::vector<Keyword> heat_area_keywords();
+HeatArea heat_area_from(const Arguments& a);
+
+Keyword units_keyword();
+/// What that keyword multiplies distances by, along each axis.
+Vec3 unit_of(const Session& session, const Arguments& a);
+/// The three numbers from a placeholder on, in that unit.
+Vec3 distances(const Session& session, const Arguments& a, std::string_view first = "x");
+
+/// `n`, or a range `n*m`, `*m`, `n*` or `*`.
+std::pair<std::int64_t, std::int64_t> range_in(const Value& word);
+
+/// The file of the keyword `file` or `append`, with a title unless that is "none".
+std::optional<OutputFile> file_from(Session& session, const Arguments& a, const std::string& title);
 
 }  // namespace scree

@@ -38,15 +38,21 @@ PrimitiveShape shape_from(Session& session, const Arguments& a) {
 }
 
 std::unique_ptr<Part> make_wall(Session& session, const Arguments& a, Groups group) {
-  WallSettings settings{group, model_from(a, "model")};
+  WallSettings settings{group, model_from(a, "model"), heat_area_from(a)};
   if (a.one_of({"primitive", "mesh"}).key == "primitive") {
     if (a.has("n_meshes")) a.clause("n_meshes").place.fail("a primitive wall has no meshes");
-    return std::make_unique<PrimitiveWall>(
-        std::make_unique<PrimitiveSurface>(shape_from(session, a)), session.type(a["type"]),
-        std::move(settings));
+    auto primitive =
+        std::make_unique<PrimitiveWall>(std::make_unique<PrimitiveSurface>(shape_from(session, a)),
+                                        session.type(a["type"]), std::move(settings));
+    primitive->wall().temperature = a.optional_real("temperature");
+    return primitive;
   }
   for (const char* keyword : {"type", "plane", "cylinder", "shear"}) {
     if (a.has(keyword)) a.clause(keyword).place.fail("this is for primitive walls, not for meshes");
+  }
+  if (a.has("temperature")) {
+    session.log.warn(
+        "the temperature of a mesh wall has no effect, as in LIGGGHTS; each mesh has its own");
   }
   const std::vector<Value> meshes = a.clause("n_meshes").list("mesh");
   for (const Value& id : meshes) std::ignore = session.part<Mesh>(id, "a mesh");
@@ -62,8 +68,9 @@ void add_property(Session& session, const std::string& pattern, std::string help
            Forces::depend_on_it,
            [shape](const Arguments& a, Groups) {
              Property property{a["name"].text, shape};
-             for (const Value& value : a.head.list("value"))
+             for (const Value& value : a.head.list("value")) {
                property.values.push_back(value.real());
+             }
              const Value* columns = a.head.find("types");
              if (columns != nullptr && std::ssize(property.values) % columns->integer() != 0) {
                columns->place.fail(fmt::format("{} values do not fill rows of this length",
@@ -89,7 +96,8 @@ void add_contact_commands(Session& session) {
                  session.simulation.edit_setup().pair_model = model_from(a, "model");
                  session.note_definition("pair style", a);
                }});
-  add_accepted(session, "pair_coeff * *", "coefficients come from `fix property/global`.");
+  add_accepted(session, "pair_coeff <one:word> <other:word>",
+               "coefficients come from `fix property/global`.");
 
   const std::vector<Keyword> wall_keywords{
       {"mesh", "The wall consists of meshes."},
@@ -101,11 +109,13 @@ void add_contact_commands(Session& session) {
        "A cylinder whose axis is at (y, z), (z, x) or (x, y)."},
       {"shear <direction:x|y|z> <speed>",
        "The surface slides. Across a cylinder's axis, this is an angular velocity."},
-      {"temperature <value>", no_effect},
-      {"store_force no", no_effect}};
+      {"temperature <value>", "Without one, a primitive wall conducts no heat."},
+      {"store_force <on:yes|no>",
+       "Has no effect: `f_force_ID[1]` to `[3]` is always its force on each particle."},
+      {"<storage:store_force_contact|store_force_contact_stress> no", no_effect}};
   add_fix(session,
           {"wall/gran", "A wall with two sides. It has its own laws, and inherits none.",
-           model_keywords("model", {}) + wall_keywords, Forces::depend_on_it,
+           model_keywords("model", {}) + wall_keywords + heat_area_keywords(), Forces::depend_on_it,
            [&session](const Arguments& a, Groups group) { return make_wall(session, a, group); }});
 }
 

@@ -24,8 +24,9 @@ void take_meshes(Session& session, const std::vector<Value>& words, DumpSettings
     } else if (text == "region" && has_value) {
       settings.region = session.region(*++word);
     } else if (text == "output" && has_value) {
-      if ((++word)->text != "face")
+      if ((++word)->text != "face") {
         session.log.warn("mesh dumps always hold one value for each face");
+      }
     } else if (text == "aedges" || text == "acorners" || text == "nneigs" || text == "nneighs") {
       session.log.warn(fmt::format("'{}' is left out: contacts here need no mesh topology", text));
     } else if (text == "binary") {
@@ -39,12 +40,50 @@ void take_meshes(Session& session, const std::vector<Value>& words, DumpSettings
 
 void take_contacts(Session& /*session*/, const std::vector<Value>& words, DumpSettings& settings) {
   for (const Value& word : words) {
-    if (word.text != "pair" && word.text != "wall")
+    if (word.text != "pair" && word.text != "wall") {
       word.place.fail(unexpected_word(word.text, {"pair", "wall"}));
+    }
   }
   settings.pair_contacts = words.empty() || std::ranges::count(words, "pair", &Value::text) > 0;
   settings.wall_contacts = words.empty() || std::ranges::count(words, "wall", &Value::text) > 0;
 }
+
+std::pair<ContactQuery, std::size_t> contact_column(const Session& session, const Value& word,
+                                                    const std::string& text) {
+  const Reference name = at(word.place, [&] { return reference_in(text); });
+  const auto column = at(word.place, [&] { return session.names.contact_column(name); });
+  if (!column) {
+    word.place.fail("this needs a compute with a row for each contact, such as pair/gran/local");
+  }
+  session.journal.note_use("compute " + name.name.substr(2));
+  return *column;
+}
+
+void take_contact_columns(Session& session, const std::vector<Value>& words,
+                          DumpSettings& settings) {
+  std::optional<ContactQuery> first;
+  for (const Value& word : words) {
+    settings.columns.push_back({.name = word.text, .integer = word.text == "index"});
+    settings.contact_columns.emplace_back();
+    if (word.text == "index") continue;
+    const auto [query, column] = contact_column(session, word, word.text);
+    if (!first) first = query;
+    if (query.pairs != first->pairs || query.group != first->group) {
+      word.place.fail("this has other rows than the columns before it");
+    }
+    settings.contact_columns.back() = {query, column};
+  }
+  if (!first) throw Error("the dump needs at least one column of a compute");
+}
+
+void take_contact_compute(Session& session, const std::vector<Value>& words,
+                          DumpSettings& settings) {
+  if (words.size() != 1) throw Error("the dump takes the ID of one compute");
+  settings.contact_columns.emplace_back(contact_column(session, words[0], "c_" + words[0].text));
+}
+
+void take_grid(Session& /*session*/, const std::vector<Value>& /*words*/,
+               DumpSettings& /*settings*/) {}
 
 struct DumpStyle {
   /// With `|` between synonyms.
@@ -56,7 +95,8 @@ struct DumpStyle {
 
 std::vector<DumpStyle> dump_styles() {
   return {{"custom",
-           "Particles as text. Attributes: `v_name`, `c_ID`, `c_ID[i]`, xs, ys, zs, xu, yu, zu, " +
+           "Particles as text. Attributes: `v_name`, `c_ID`, `c_ID[i]`, `f_ID`, `f_ID[i]`, xs, ys, "
+           "zs, xu, yu, zu, " +
                join({attribute_names.begin(), attribute_names.end()}, ", ") + ".",
            take_columns, make_particle_text_dump},
           {"custom/vtk", "The same for ParaView, as `.vtk`, `.vtp` or `.vtu`.", take_columns,
@@ -69,6 +109,14 @@ std::vector<DumpStyle> dump_styles() {
            "Contacts, with their forces and whether they slide: as lines in a VTK file, or as "
            "text. Give `pair` or `wall` for only those.",
            take_contacts, make_contact_dump},
+          {"local",
+           "Contacts as text. Columns: `index`, and `c_ID[i]` of `compute pair/gran/local` and its "
+           "like.",
+           take_contact_columns, make_contact_text_dump},
+          {"local/gran/vtk", "The same for ParaView. Give the ID of one such compute.",
+           take_contact_compute, make_contact_vtk_dump},
+          {"euler/vtk", "The grid of `fix ave/euler`, as a point for each cell.", take_grid,
+           make_grid_dump},
           {"mesh/stl|stl",
            "Meshes as STL. Give mesh IDs, or none for all, and perhaps `binary` or `region ID`.",
            take_meshes, make_mesh_stl_dump}};
@@ -76,7 +124,9 @@ std::vector<DumpStyle> dump_styles() {
 
 std::vector<Keyword> modify_keywords() {
   return {
-      {"every <steps:natural>", "A new interval."},
+      {"every <steps:value>",
+       "A new interval, or a variable that gives the step of the next frame."},
+      {"label <name:word>", "What `dump local` calls its rows."},
       {"first <on:yes|no>", "Writes a first frame even off the interval."},
       {"pad <digits:count>", "Pads the step in file names with zeros."},
       {"append <on:yes|no>", "Keeps what the file holds."},
@@ -87,7 +137,8 @@ std::vector<Keyword> modify_keywords() {
       {"thresh none", "Ends all thresholds."},
       {"thresh <attribute:word> <comparison:word> <value>", "Only particles that pass this test."},
       {"binary <on:yes|no>", "Binary VTK or STL."},
-      {"<buffering:flush|buffer> <on:yes|no>", "Has no effect: every frame is flushed."}};
+      {"<buffering:flush|buffer> <on:yes|no>", "Has no effect: every frame is flushed."},
+      {"<tuning:compressor|nfile|fileper|precision|scale|image|unwrap> <value:word>", no_effect}};
 }
 
 std::vector<NumberFormat> formats_from(const Value& word, std::size_t columns) {
@@ -117,6 +168,19 @@ Expression threshold_from(Session& session, const Clause& clause) {
   });
 }
 
+void set_schedule(Session& session, const Value& every, DumpSettings& settings) {
+  settings.next_step.reset();
+  if (every.text.starts_with("v_")) {
+    settings.next_step = session.global_expression(every);
+  } else if (settings.every = every.integer(); settings.every < 1) {
+    every.place.fail("the interval must be at least 1");
+  }
+}
+
+std::optional<Region> region_or_none(const Session& session, const Value& word) {
+  return word.text == "none" ? std::nullopt : std::optional(session.region(word));
+}
+
 void modify(Session& session, const Arguments& a, DumpSettings& settings) {
   for (const Clause& clause : a.given) {
     const std::string& key = clause.key;
@@ -125,7 +189,8 @@ void modify(Session& session, const Arguments& a, DumpSettings& settings) {
       continue;
     }
     const Value& value = clause.values[0];
-    if (key == "every") settings.every = value.integer();
+    if (key == "every") set_schedule(session, value, settings);
+    if (key == "label") settings.label = value.text;
     if (key == "first") settings.first = value.yes();
     if (key == "pad") settings.pad = static_cast<int>(std::min<std::int64_t>(value.integer(), 64));
     if (key == "append") settings.append = value.yes();
@@ -133,9 +198,7 @@ void modify(Session& session, const Arguments& a, DumpSettings& settings) {
     if (key == "format") settings.formats = formats_from(value, settings.columns.size());
     if (key == "sort") settings.sort_column = sort_column_from(value, settings.columns.size());
     if (key == "thresh") settings.conditions.push_back(threshold_from(session, clause));
-    if (key == "region") {
-      settings.region = value.text == "none" ? std::nullopt : std::optional(session.region(value));
-    }
+    if (key == "region") settings.region = region_or_none(session, value);
   }
 }
 
@@ -215,7 +278,6 @@ void add_dump_commands(Session& session) {
                  session.forget("dump " + a["ID"].text);
                }});
   for (const DumpStyle& style : dump_styles()) {
-    if (style.names == "contacts") continue;
     session.add({"write_dump <group:word> " + style_pattern(style) + " <file:word> <word:word...>",
                  "Writes one frame now. `modify` and the keywords of `dump_modify` may follow.",
                  {},

@@ -1,6 +1,5 @@
 #include "commands/liggghts/commands.hpp"
 #include "forces/body_force.hpp"
-#include "forces/integrator.hpp"
 #include "insert/editor.hpp"
 
 namespace scree {
@@ -56,20 +55,6 @@ void add_gravity(Session& session) {
 }  // namespace
 
 void add_force_commands(Session& session) {
-  add_fix(session, {"nve/sphere",
-                    "Moves and turns a group by velocity Verlet.",
-                    {},
-                    Forces::do_not_depend_on_it,
-                    [](const Arguments&, Groups group) {
-                      return std::make_unique<Integrator>(group, true);
-                    }});
-  add_fix(session, {"nve",
-                    "Moves a group, and leaves its spin as it is.",
-                    {},
-                    Forces::do_not_depend_on_it,
-                    [](const Arguments&, Groups group) {
-                      return std::make_unique<Integrator>(group, false);
-                    }});
   add_gravity(session);
   add_fix(session, {"freeze",
                     "Clears the forces and torques so far; partners meet the group as if it were "
@@ -105,6 +90,20 @@ void add_force_commands(Session& session) {
                                                      scale["factor"].real());
                       }
                       return make_viscous(std::move(settings));
+                    }});
+  add_fix(session, {"buoyancy",
+                    "The lift of a liquid at rest, on the part of each particle below its level. "
+                    "Outputs: the total lift.",
+                    {{"dim <axis:x|y|z>", "The axis of gravity. Required."},
+                     {"level <level>", "Along that axis.", "0"},
+                     {"density <density:nonnegative>", "Of the liquid.", "0"},
+                     in_region},
+                    Forces::depend_on_it,
+                    [&session](const Arguments& a, Groups group) {
+                      BuoyancySettings settings{group, a["density"].real(), a["dim"].axis(),
+                                                a["level"].real()};
+                      if (a.has("region")) settings.region = session.region(a["region"]);
+                      return make_buoyancy(std::move(settings));
                     }});
   add_fix(session,
           {"adapt <every:count> atom diameter <diameter:value>",

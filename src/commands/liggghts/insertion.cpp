@@ -12,7 +12,7 @@ std::vector<Keyword> common_keywords() {
       {"seed <seed:integer>", "Any whole number. Required."},
       {"distributiontemplate <distribution:word>", "What to insert. Required."},
       {"insert_every <steps:word>", "The steps between events; for `insert/pack` also `once`."},
-      {"start <step:count>", "The step of the first event; by default the next one."},
+      {"start <step:nonnegative>", "The step of the first event; by default the next one."},
       {"overlapcheck <on:yes|no>", "Keeps clear of other particles and the box, but not of walls.",
        "yes"},
       {"maxattempt <tries:natural>", "Tries for each particle, pooled over an event.", "50"},
@@ -24,11 +24,13 @@ std::vector<Keyword> common_keywords() {
        "<dz:nonnegative>",
        "A mean, and a half-width or a standard deviation."},
       {"omega constant <x> <y> <z>", "The spin.", "constant 0 0 0"},
-      {"orientation <mode:random|template>", no_effect},
-      {"orientation constant <q1> <q2> <q3> <q4>", no_effect},
+      {"orientation <mode:random|template>", "Of clumps.", "template"},
+      {"orientation constant <w> <x> <y> <z>", "The same, as a quaternion."},
+      {"set_property <name:word> <value>",
+       "What new particles have in a property, such as `Temp`."},
       {"<option:verbose|warn_region|parallel|check_dist_from_subdomain_border> <on:yes|no>",
        no_effect},
-      {"compress_tags no", no_effect},
+      {"compress_tags <on:yes|no>", "Has no effect: IDs are not used again."},
       {"ntry_mc <count:natural>", no_effect},
   };
 }
@@ -42,8 +44,27 @@ std::vector<Keyword> rate_keywords() {
 
 Step interval_from(const Value& word) {
   if (word.text == "once") word.place.fail("only insert/pack can insert once");
-  if (word.integer() < 1) word.place.fail("the steps between events must be at least 1");
-  return word.integer();
+  if (word.whole_part() < 1) word.place.fail("the steps between events must be at least 1");
+  return word.whole_part();
+}
+
+std::optional<Rotation> orientation_from(const Clause& clause) {
+  if (const Value* mode = clause.find("mode")) {
+    return mode->text == "random" ? std::nullopt : std::optional(Rotation{});
+  }
+  const Rotation given{clause["w"].real(), clause.vector()};
+  if (given.w == 0 && given.v == Vec3{}) clause.place.fail("a quaternion cannot be zero");
+  return given.after({});
+}
+
+std::vector<std::pair<std::string, double>> properties_from(const Arguments& a) {
+  std::vector<std::pair<std::string, double>> properties;
+  for (const Clause& clause : a.given) {
+    if (clause.key == "set_property") {
+      properties.emplace_back(clause["name"].text, clause["value"].real());
+    }
+  }
+  return properties;
 }
 
 InsertionSettings settings_from(const Session& session, const Arguments& a, Groups group) {
@@ -55,7 +76,7 @@ InsertionSettings settings_from(const Session& session, const Arguments& a, Grou
       .mixture = session.part<Distribution>(a["distributiontemplate"], "a distribution").mixture(),
       .groups = group,
       .seed = a["seed"].integer(),
-      .first_step = a.has("start") ? a["start"].integer() : next,
+      .first_step = a.has("start") ? a["start"].whole_part() : next,
       .tries = a["maxattempt"].integer(),
       .avoid_overlap = a["overlapcheck"].yes(),
       .all_in = a["all_in"].yes(),
@@ -63,7 +84,9 @@ InsertionSettings settings_from(const Session& session, const Arguments& a, Grou
       .velocity = velocity.vector(),
       .velocity_spread = spread != nullptr ? velocity.vector("dx") : Vec3{},
       .normal_spread = spread != nullptr && spread->text == "gaussian",
-      .omega = a.clause("omega").vector()};
+      .omega = a.clause("omega").vector(),
+      .orientation = orientation_from(a.clause("orientation")),
+      .properties = properties_from(a)};
 }
 
 InsertionRate rate_from(const Arguments& a, const Mixture& mixture) {
@@ -78,10 +101,14 @@ InsertionRate rate_from(const Arguments& a, const Mixture& mixture) {
 
 std::unique_ptr<Part> pack(const Session& session, const Arguments& a, Groups group) {
   InsertionSettings settings = settings_from(session, a, group);
-  if (a["insert_every"].text != "once") settings.every = interval_from(a["insert_every"]);
+  settings.dense = a.words[3].text.ends_with("dense");
+  if ((a.has("insert_every") || !settings.dense) && a["insert_every"].text != "once") {
+    settings.every = interval_from(a["insert_every"]);
+  }
   const Clause& clause =
       a.one_of({"particles_in_region", "mass_in_region", "volumefraction_region"});
   PackTarget target{PackTarget::Measure::count, clause.values[0].real()};
+  if (clause.key == "particles_in_region") target.amount = std::floor(target.amount);
   if (clause.key == "mass_in_region") target.measure = PackTarget::Measure::mass;
   if (clause.key == "volumefraction_region") {
     if (target.amount > 1) clause.values[0].place.fail("a volume fraction cannot exceed 1");
@@ -108,72 +135,38 @@ std::unique_ptr<Part> stream(const Session& session, const Arguments& a, Groups 
                     a.optional_real("extrude_length")};
   if (a.has("duration")) {
     shape.duration = a.one_of({"duration", "extrude_length"})["steps"].integer();
-    if (shape.duration > settings.every.steps())
+    if (shape.duration > settings.every.steps()) {
       a["duration"].place.fail("this cannot exceed 'insert_every'");
+    }
   }
   const InsertionRate rate = rate_from(a, settings.mixture);
   return make_stream(std::move(settings), std::move(shape), rate);
 }
 
-void add_distribution(Session& session, const std::string& style, const char* help, bool by_mass) {
-  add_fix(session, {style + " <seed:integer> <count:natural> <template_and_weight:word**>",
-                    help,
-                    {},
-                    Forces::do_not_depend_on_it,
-                    [&session, by_mass](const Arguments& a, Groups group) {
-                      const std::vector<Value> words = a.head.list("template_and_weight");
-                      std::vector<Mixture::Kind> kinds;
-                      for (std::size_t k = 0; k < words.size(); k += 2) {
-                        NewParticle particle =
-                            session.part<ParticleTemplate>(words[k], "a template").particle();
-                        particle.groups |= group;
-                        if (words[k + 1].real() < 0)
-                          words[k + 1].place.fail("a weight cannot be negative");
-                        kinds.push_back({particle, words[k + 1].real()});
-                      }
-                      return std::make_unique<Distribution>(Mixture(std::move(kinds), by_mass));
-                    }});
-}
-
 }  // namespace
 
 void add_insertion_commands(Session& session) {
-  add_fix(session, {"particletemplate/sphere <seed:integer>",
-                    "A kind of particle to insert.",
-                    {{"atom_type <type:natural>", "Its material type.", "1"},
-                     {"radius constant <radius:positive>", "Required."},
-                     {"density constant <density:positive>", "Required."},
-                     {"volume_limit <volume>", no_effect}},
-                    Forces::do_not_depend_on_it,
-                    [&session](const Arguments& a, Groups group) {
-                      return std::make_unique<ParticleTemplate>(
-                          NewParticle{.type = session.type(a["atom_type"]),
-                                      .groups = group,
-                                      .radius = a["radius"].real(),
-                                      .density = a["density"].real()});
-                    }});
-  add_distribution(session, "particledistribution/discrete",
-                   "Mixes templates by fractions of mass.", true);
-  add_distribution(session, "particledistribution/discrete/massbased", "The same.", true);
-  add_distribution(session, "particledistribution/discrete/numberbased",
-                   "Mixes templates by fractions of number.", false);
-
   const auto add_inserter = [&session](const char* style, const std::string& help,
                                        const std::vector<Keyword>& own, auto make) {
     add_fix(session,
             {style, help + " Outputs: the number and the mass inserted.", own + common_keywords(),
-             Forces::do_not_depend_on_it, [&session, make](const Arguments& a, Groups group) {
-               return make(session, a, group);
-             }});
+             Forces::do_not_depend_on_it,
+             [&session, make](const Arguments& a, Groups group) { return make(session, a, group); },
+             [&session](const std::string& id) { note_if_spent(session, id); }});
   };
   const std::vector<Keyword> region{{"region <region:word>", "Where to insert. Required."}};
-  add_inserter("insert/pack", "Tops a region up to a target.",
-               region +
-                   std::vector<Keyword>{
-                       {"particles_in_region <count:count>", "The target as a number."},
-                       {"mass_in_region <mass:nonnegative>", "Or as a mass."},
-                       {"volumefraction_region <fraction:nonnegative>", "Or as a fraction."}},
-               pack);
+  const std::vector<Keyword> targets{
+      {"particles_in_region <count:nonnegative>", "The target as a number."},
+      {"mass_in_region <mass:nonnegative>", "Or as a mass."},
+      {"volumefraction_region <fraction:nonnegative>", "Or as a fraction."}};
+  add_inserter("insert/pack",
+               "Tops a region up to a target, one particle at a time. Equal spheres reach a "
+               "fraction of about 0.3.",
+               region + targets, pack);
+  add_inserter(
+      "insert/pack/dense",
+      "The same up to about 0.6, by pushing overlapping spheres apart. By default it acts once.",
+      region + targets, pack);
   add_inserter("insert/rate/region", "Inserts into a region at a rate.", region + rate_keywords(),
                feed);
   add_inserter(

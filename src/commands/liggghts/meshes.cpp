@@ -11,15 +11,22 @@ std::vector<Keyword> surface_keywords() {
       {"scale <factor:positive>", "Scales about the origin. These three act in the order written."},
       {"move <x> <y> <z>", "Shifts the mesh."},
       {"rotate axis <x> <y> <z> angle <degrees>", "Turns it about the origin."},
+      {"region <region:word>", "Keeps the triangles whose centres are then in this region."},
       {"surface_vel <x:value> <y:value> <z:value>", "The surface runs like a conveyor belt."},
       {"surface_ang_vel origin <ox> <oy> <oz> axis <x> <y> <z> omega <rate:value>",
        "The surface runs like a turntable."},
       {"curvature <degrees:nonnegative>",
        "Faces that meet at a smaller angle give one contact, not two. By default 0.256."},
-      {"<tolerance:precision|temperature> <value>", no_effect},
-      {"<option:curvature_tolerant|verbose> <on:yes|no>", no_effect},
+      {"precision <distance:positive>",
+       "Corners this near are welded. By default 1e-7 of the mesh's size."},
+      {"temperature <value>", "Without one, it conducts no heat."},
+      {"element_exclusion_list <action:read|write> <file:word>",
+       "Leaves out the facets that start on the listed lines, or in a binary file have those "
+       "numbers. `write` lists none."},
+
+      {"<option:curvature_tolerant|verbose|cell_data> <on:yes|no>", no_effect},
       {"heal <mode:auto_remove_duplicates|no>",
-       "Has no effect: doubled triangles give one contact."},
+       "Has no effect: doubled triangles are always left out."},
   };
 }
 
@@ -56,6 +63,7 @@ std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a, Groups gro
                     .type = session.type(a["type"]),
                     .group = group,
                     .belt = belt_from(session, a)};
+  mesh.temperature = a.optional_real("temperature");
   if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
   if (a.find("stress") != nullptr) {
     if (a["stress"].yes()) mesh.reference_point = a.clause("reference_point").vector();

@@ -3,12 +3,34 @@
 namespace scree {
 namespace {
 
+/// Each round is a run of its own, so that a checkpoint can fall anywhere.
+void run_in_rounds(Session& session, const Arguments& a, Step steps, const Span& span) {
+  const auto round = [&](Step length) {
+    std::vector<Word> commands{
+        {fmt::format("run {} start {} stop {}", length, span.first, span.last), a.head.place}};
+    std::ranges::copy_if(a.clause("every").list("command"), std::back_inserter(commands),
+                         [](const Word& word) { return word.text != "NULL"; });
+    return commands;
+  };
+  const Step every = a["every"].integer();
+  session.interpreter.run_rounds(
+      round(every), steps / every,
+      steps % every != 0 || steps == 0 ? round(steps % every) : std::vector<Word>());
+}
+
 void run(Session& session, const Arguments& a) {
   session.require_box(a);
   const Step now = session.simulation.clock().step;
-  const Step steps = a["steps"].integer() - (a.has("upto") ? now : 0);
+  const Step steps = a["steps"].whole_part() - (a.has("upto") ? now : 0);
   if (steps < 0) a["steps"].place.fail(fmt::format("the simulation is already at step {}", now));
-  session.run(steps);
+  const Span span{a.has("start") ? a["start"].integer() : now,
+                  a.has("stop") ? a["stop"].integer()
+                                : now + std::min(steps, std::numeric_limits<Step>::max() - now)};
+  if (a.has("every")) {
+    run_in_rounds(session, a, steps, span);
+  } else {
+    session.run(steps, {}, {}, span);
+  }
 }
 
 void schedule_restarts(Session& session, const Arguments& a) {
@@ -41,9 +63,15 @@ void schedule_restarts(Session& session, const Arguments& a) {
 }  // namespace
 
 void add_run_commands(Session& session) {
-  session.add({"run <steps:count>",
+  session.add({"run <steps:nonnegative>",
                "Takes steps. Two runs give the same bits as one of their joint length.",
                {{"upto", "Runs until that step number instead."},
+                {"start <step:count>",
+                 "Where `ramp`, `vdisplace`, the wiggles and `fix deform` count from, if not from "
+                 "this run's first step."},
+                {"stop <step:count>", "Where `ramp` and `fix deform` end, if not at its last."},
+                {"every <steps:natural> <command:word+>",
+                 "Runs quoted commands after so many steps, and at the end. It comes last."},
                 {"<stage:pre|post> <on:yes|no>",
                  "Has no effect: forces are evaluated anew only if they have to be."}},
                [&session](const Arguments& a) { run(session, a); }});

@@ -61,6 +61,12 @@ void add_box_commands(Session& session) {
                {},
                [&session](const Arguments& a) {
                  const Bounds& bounds = session.region(a["region"]).bounds();
+                 if (const std::vector<Word>* words =
+                         session.journal.words_of("region " + a["region"].text);
+                     words != nullptr && (*words)[2].text == "prism" &&
+                     session.region(a["region"]).volume(bounds) < bounds.volume()) {
+                   a["region"].place.fail("a tilted box is not supported");
+                 }
                  if (norm(bounds.size()) >= 1e20) a["region"].place.fail("this region has no end");
                  session.simulation.create_box(bounds, a["types"].integer());
                }});
@@ -70,6 +76,22 @@ void add_box_commands(Session& session) {
                [&session](const Arguments& a) {
                  session.require_no_box(a);
                  load_data(session, a["file"]);
+               }});
+  session.add({"dimension <count:2|3>",
+               "With 2, particles are discs of unit thickness in the plane of x and y.",
+               {},
+               [&session](const Arguments& a) {
+                 if (a["count"].integer() == session.simulation.setup().box.dimension) return;
+                 session.require_no_box(a);
+                 session.simulation.edit_setup().box.dimension =
+                     static_cast<int>(a["count"].integer());
+               }});
+  session.add({"clear",
+               "Undoes everything but the variables, the log and the working folder.",
+               {},
+               [&session](const Arguments&) {
+                 session.clear();
+                 set_units(session.simulation, "lj");
                }});
   session.add({"timestep <dt:positive>", "Sets the time step.", {}, [&session](const Arguments& a) {
                  session.simulation.set_timestep(a["dt"].real());
@@ -92,6 +114,7 @@ void add_neighbour_commands(Session& session) {
        "Excludes pairs from contact. Lists are always rebuilt in time, whatever else is set.",
        {{"exclude group <group1:word> <group2:word>", "No contacts between these groups."},
         {"exclude type <type1:natural> <type2:natural>", "No contacts between these types."},
+        {"exclude molecule <group:word>", "Has no effect: the spheres of a clump never meet."},
         {"exclude none", "Ends all exclusions."},
         {"<tuning:delay|every|page|one|binsize|contact_distance_factor> <value>", no_effect},
         {"<policy:check|once> <on:yes|no>", no_effect}},
@@ -100,11 +123,17 @@ void add_neighbour_commands(Session& session) {
 
 void add_accepted_commands(Session& session) {
   add_accepted(session, "atom_style <style:granular|sphere>", "particles are spheres.");
-  add_accepted(session, "dimension 3", "space has three dimensions.");
+  add_accepted(session, "atom_style hybrid <style:word+>", "particles are spheres.");
+  add_accepted(session, "mass <type:word> <mass:positive>",
+               "each particle has its own, from its size and density.");
+  add_accepted(session, "modify_timing <setting:word+>", "it only times fixes.");
+  add_accepted(session, "<command:package|pair_modify> <setting:word+>",
+               "it is for other pair styles and accelerators.");
   add_accepted(session, "atom_modify", "particles are sorted and found as needed.",
                {{"map <style:array|hash>", no_effect},
                 {"sort <every:count> <size>", no_effect},
                 {"first <group:word>", no_effect}});
+  add_accepted(session, "run_style verlet", "there is no other.");
   add_accepted(session, "newton <setting:word+>", "a pair is computed wherever it is needed.");
   add_accepted(session, "communicate <setting:word+>", "velocities are always known.");
   add_accepted(session, "processors <setting:word+>",

@@ -70,10 +70,11 @@ struct Epsd : RollingResistance {
     torque += (e.dt * stiffness) * rate;
     const auto rolls = yield(torque, Real(1), arm * r.load);
 
-    // Each sphere's moment of inertia about the contact point is 1.4 m r^2.
+    // Moments of inertia are about the contact point.
     Real mobility = c.inverse_mass1 / (c.radius1 * c.radius1);
     if (!e.at_wall) mobility += c.inverse_mass2 / (c.radius2 * c.radius2);
-    const Real damping = 2.0 * k.damping_ratio * sqrt(1.4 * stiffness / mobility);
+    const Real damping =
+        2.0 * k.damping_ratio * sqrt((1 + e.inertia_factor) * stiffness / mobility);
     return torque + select(rolls, Real(0), damping) * rate;
   }
 };

@@ -22,13 +22,8 @@ struct Sjkr : CohesionByArea {
 
   template <class Real>
   KOKKOS_FUNCTION Real operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                  const Evaluation& e) const {
-    const Real chord1 = 2.0 * c.radius1 - c.overlap;
-    if (e.at_wall) return -pi * k.energy_density * max(c.overlap * chord1, Real(0));
-    const Real chord2 = 2.0 * c.radius2 - c.overlap;
-    const Real span = chord1 + chord2;
-    const Real circle = c.overlap * chord1 * chord2 * (span + c.overlap) / (span * span);
-    return -pi * k.energy_density * max(circle, Real(0));
+                                  const Evaluation& /*e*/) const {
+    return -pi * k.energy_density * cut_radius_squared(c.radius1, c.radius2, c.overlap);
   }
 };
 

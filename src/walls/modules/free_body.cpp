@@ -2,30 +2,19 @@
 
 #include <algorithm>
 
+#include "geometry/matrix.hpp"
+
 namespace scree {
 
 namespace {
 
-using Matrix = std::array<Vec3, 3>;
-
-double determinant(const Matrix& m) { return dot(m[0], cross(m[1], m[2])); }
-
-/// Cramer's rule, for a symmetric matrix.
-Vec3 solve(const Matrix& m, const Vec3& b) {
-  return Vec3{determinant({b, m[1], m[2]}), determinant({m[0], b, m[2]}),
-              determinant({m[0], m[1], b})} /
-         determinant(m);
-}
-
-Matrix tensor_of(const FreeBodySettings& settings) {
-  const auto [xx, yy, zz] = settings.inertia;
-  const auto [xy, xz, yz] = settings.inertia_products;
-  return {{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}}};
+SymmetricMatrix tensor_of(const FreeBodySettings& settings) {
+  return SymmetricMatrix::of(settings.inertia, settings.inertia_products);
 }
 
 Vec3 confined(const Vec3& v, const std::optional<Vec3>& axis, const Vec3& free) {
   if (axis) return dot(v, *axis) * *axis;
-  return {free.x * v.x, free.y * v.y, free.z * v.z};
+  return scaled(v, free);
 }
 
 /// The axis times the angle, which is at most half a turn.
@@ -40,8 +29,7 @@ FreeBody::FreeBody(FreeBodySettings settings)
     : settings_(std::move(settings)),
       velocity_(settings_.velocity),
       angular_momentum_(settings_.angular_momentum) {
-  const Matrix m = tensor_of(settings_);
-  if (m[0].x <= 0 || m[0].x * m[1].y <= m[0].y * m[0].y || determinant(m) <= 0) {
+  if (!tensor_of(settings_).is_positive_definite()) {
     throw Error("no body has this moment of inertia: it must be positive about every axis");
   }
   // A locked component rules out any motion along an axis that has it.
@@ -74,35 +62,35 @@ void FreeBody::prepare(double dt) {
   for (Expression& component : settings_.force) component.compile();
 }
 
-Vec3 FreeBody::inertia_times(const Vec3& in_body) const {
-  const Matrix m = tensor_of(settings_);
-  return {dot(m[0], in_body), dot(m[1], in_body), dot(m[2], in_body)};
-}
+Vec3 FreeBody::inertia_times(const Vec3& in_body) const { return tensor_of(settings_) * in_body; }
 
 Vec3 FreeBody::spin_at(const Rotation& orientation) const {
   if (const std::optional<Vec3>& axis = settings_.rotation_axis) {
     return (dot(angular_momentum_, *axis) / dot(*axis, inertia_times(*axis))) * *axis;
   }
   // The bearings take up the locked components, so those drop out of the equations.
-  Matrix in_lab;
+  SymmetricMatrix in_lab;
   for (int k = 0; k < 3; ++k) {
     const Vec3 row = orientation(inertia_times(orientation.inverse()(unit_along(k))));
-    in_lab[k] = settings_.may_turn[k] != 0 ? confined(row, {}, settings_.may_turn) : unit_along(k);
+    in_lab.rows[k] =
+        settings_.may_turn[k] != 0 ? confined(row, {}, settings_.may_turn) : unit_along(k);
   }
-  return solve(in_lab, angular_momentum_);
+  return in_lab.solve(angular_momentum_);
 }
 
 void FreeBody::kick(double dt) {
   velocity_ = confined(velocity_ + (dt / settings_.mass) * load_.force, settings_.movement_axis,
                        settings_.may_move);
-  if (const double speed = norm(velocity_); speed > settings_.top_speed)
+  if (const double speed = norm(velocity_); speed > settings_.top_speed) {
     velocity_ = (settings_.top_speed / speed) * velocity_;
+  }
   angular_momentum_ =
       confined(angular_momentum_ + dt * load_.torque, settings_.rotation_axis, settings_.may_turn);
   const double along = dot(angular_momentum_, settings_.rotation_axis.value_or(Vec3{}));
   if ((along > 0 && angle_ >= settings_.greatest_angle) ||
-      (along < 0 && angle_ <= settings_.least_angle))
+      (along < 0 && angle_ <= settings_.least_angle)) {
     angular_momentum_ = {};
+  }
 }
 
 void FreeBody::advance(RigidBody& body, double dt) {

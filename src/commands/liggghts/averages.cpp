@@ -1,0 +1,221 @@
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "commands/common_meshes.hpp"
+#include "commands/liggghts/commands.hpp"
+#include "core/text.hpp"
+#include "insert/meters.hpp"
+#include "io/time_average.hpp"
+#include "measure/cell_averages.hpp"
+#include "particles/attributes.hpp"
+
+namespace scree {
+namespace {
+
+std::vector<Keyword> average_keywords() {
+  return {{"mode <mode:scalar|vector>", "", "scalar"},
+          {"file <file:word>", ""},
+          {"ave <over:one|running>", "", "one"},
+          {"ave window <count:natural>", ""},
+          {"start <step:count>", "", "0"},
+          {"off <column:natural>", ""},
+          {"overwrite", ""},
+          {"title1 <text:word>", ""},
+          {"title2 <text:word>", ""},
+          {"title3 <text:word>", ""}};
+}
+
+struct Table {
+  std::vector<std::string> headings;
+  std::vector<std::vector<Expression>> columns;
+};
+
+void add_vector_columns(Session& session, const Value& word, Table& table) {
+  const Reference name = reference_in(word.text);
+  session.journal.note_use(name.name.starts_with("c_") ? "compute " + name.name.substr(2)
+                                                       : name.name.substr(2));
+  const bool whole_table = name.indices.empty() && name.name.starts_with("c_") &&
+                           !session.names.compute(name.name.substr(2)).array.empty();
+  const std::int64_t count =
+      whole_table ? std::ssize(session.names.compute(name.name.substr(2)).array) : 1;
+  for (std::int64_t k = 1; k <= count; ++k) {
+    const Reference source = whole_table ? Reference{name.name, {k}} : name;
+    table.headings.push_back(whole_table ? fmt::format("{}[{}]", name.name, k) : word.text);
+    std::vector<Expression>& column = table.columns.emplace_back();
+    const std::size_t rows = session.names.elements(source).size();
+    while (column.size() < rows) {
+      column.emplace_back([&session, source, row = column.size()] {
+        return session.names.elements(source).at(row);
+      });
+    }
+    if (column.size() != table.columns[0].size()) {
+      throw Error("this has another length than the values before it");
+    }
+  }
+}
+
+std::string lines_of(Step step, const std::vector<double>& values, std::size_t columns,
+                     bool is_vector) {
+  if (!is_vector) return fmt::format("{} {:g}\n", step, fmt::join(values, " "));
+  std::string text = fmt::format("{} {}\n", step, values.size() / columns);
+  for (std::size_t row = 0; row < values.size() / columns; ++row) {
+    text += fmt::format("{} {:g}\n", row + 1,
+                        fmt::join(std::span(values).subspan(row * columns, columns), " "));
+  }
+  return text;
+}
+
+std::function<void(Step, const std::vector<double>&)> reporter(Session& session,
+                                                               const std::string& id,
+                                                               const Arguments& options,
+                                                               const Table& table) {
+  const bool is_vector = options["mode"].text == "vector";
+  std::vector<std::string> titles{
+      "# Time-averaged data for fix " + id,
+      "# TimeStep " + (is_vector ? "Number-of-rows" : join(table.headings))};
+  if (is_vector) titles.push_back("# Row " + join(table.headings));
+  for (std::size_t k = 0; k < titles.size(); ++k) {
+    if (const std::string key = fmt::format("title{}", k + 1); options.has(key)) {
+      titles[k] = options[key].text;
+    }
+  }
+  const std::size_t columns = table.columns.size();
+  if (options.has("overwrite")) {
+    return [=, path = options["file"].text](Step step, const std::vector<double>& values) {
+      write_whole_file(path,
+                       join(titles, "\n") + '\n' + lines_of(step, values, columns, is_vector));
+    };
+  }
+  return [=, file = std::make_shared<OutputFile>(
+                 open_with_title(session, options["file"], false, join(titles, "\n")))](
+             Step step, const std::vector<double>& values) {
+    file->write(lines_of(step, values, columns, is_vector));
+    file->flush();
+  };
+}
+
+std::unique_ptr<Part> average_in_time(Session& session, const Arguments& a) {
+  const std::vector<Value> words = a.head.list("value");
+  const auto divider = std::ranges::find_if_not(words, is_reference, &Value::text);
+  if (divider == words.begin()) words[0].place.fail("expected v_name, c_ID or f_ID");
+  const Arguments options =
+      parse_keywords("fix ave/time", average_keywords(), {divider, words.end()});
+  Table table;
+  for (const Value& word : std::span(words.begin(), divider)) {
+    if (options["mode"].text == "vector") {
+      at(word.place, [&] { add_vector_columns(session, word, table); });
+    } else {
+      table.headings.push_back(word.text);
+      table.columns.push_back({session.global_expression(word)});
+    }
+  }
+
+  TimeAverage::Settings settings{a["period"].integer(), a["samples"].integer(),
+                                 a["every"].integer(), options["start"].integer()};
+  if (settings.period % settings.between_samples != 0 ||
+      settings.samples > settings.period / settings.between_samples) {
+    a["period"].place.fail(
+        "this must be a multiple of the steps between samples, and hold all samples");
+  }
+  std::vector<bool> unaveraged(table.columns.size());
+  for (const Clause& clause : options.given) {
+    if (clause.key != "off") continue;
+    if (clause["column"].integer() > std::ssize(unaveraged)) {
+      clause["column"].place.fail("there is no such value");
+    }
+    unaveraged[clause["column"].integer() - 1] = true;
+  }
+  for (std::size_t row = 0; row < table.columns[0].size(); ++row) {
+    for (const std::vector<Expression>& column : table.columns) {
+      settings.values.push_back(column[row]);
+    }
+    settings.unaveraged.insert(settings.unaveraged.end(), unaveraged.begin(), unaveraged.end());
+  }
+  const Value& over = options["ave"];
+  if (over.text != "one") settings.window = over.text == "running" ? 0 : over.integer();
+  if (options.has("file")) settings.report = reporter(session, a["ID"].text, options, table);
+  return std::make_unique<TimeAverage>(std::move(settings));
+}
+
+std::unique_ptr<Part> count_flow(Session& session, const Arguments& a, Groups group) {
+  const Clause& side = a.one_of({"vec_side", "point_at_outlet"});
+  const bool removes = a["delete_atoms"].yes();
+  FlowMeterSettings settings{
+      .id = a["ID"].text,
+      .group = group,
+
+      .outside = {side.vector(), side.key == "point_at_outlet", a.has("inside_out")},
+      .counts_once = a["count"].text == "once",
+      .removes = removes,
+      .quantities = {
+          {"deleted_mass", removes ? Expression([] { return formula_for(Attribute::mass); }) : 0},
+          {"deleted_count", removes ? 1 : 0}}};
+
+  meter_at_mesh(session, a["mesh"], settings);
+  const bool timed = a.has("writeTime");
+  const auto file = std::make_shared<std::optional<OutputFile>>(
+      file_from(session, a, fmt::format("# ID {}diameter x y z u v w", timed ? "time " : "")));
+  settings.report = [file, timed, log = a["screen"].yes() ? &session.log : nullptr](
+                        double time, std::span<const double> row) {
+    const std::string line =
+        fmt::format("{:.0f} {}{:.4g}", row[0], timed ? fmt::format("{:g} ", time) : "",
+                    fmt::join(row.subspan(2), " "));
+    if (log != nullptr) log->line(line);
+    if (std::optional<OutputFile>& target = *file) {
+      target->write(line + '\n');
+      target->flush();
+    }
+  };
+  return make_flow_meter(std::move(settings), session.simulation.edit_labels());
+}
+
+}  // namespace
+
+void add_average_commands(Session& session) {
+  add_fix(session,
+          {"ave/time <every:natural> <samples:natural> <period:natural> <value:word+>",
+           "At each multiple of the period, averages the last samples of `v_name`, `c_ID`, `f_ID` "
+           "or their elements. These may follow: `file <name>`, `overwrite`, "
+           "`title1` to `title3`, `ave one`, `ave running` or `ave window <n>`, `start <step>`, "
+           "`off <column>` to take a value's last sample, and `mode vector` for whole lists and "
+           "tables. Outputs: the averages.",
+           {},
+           Forces::do_not_depend_on_it,
+           [&session](const Arguments& a, Groups) { return average_in_time(session, a); }});
+  add_fix(session,
+          {"ave/euler",
+           "A grid of velocity, volume fraction, radius and pressure, for `dump euler/vtk`.",
+           {{"cell_size_relative <width:positive>",
+             "The least width of a cell, in largest diameters. Required."},
+            {"basevolume_region <region:word>", "A cell's volume is what lies in this region."},
+            {"nevery <steps:natural>", "Has no effect: each frame is worked out anew."},
+            {"parallel <on:yes|no>", no_effect}},
+           Forces::do_not_depend_on_it,
+           [&session](const Arguments& a, Groups group) {
+             CellAverages::Settings settings{group, a["cell_size_relative"].real()};
+             if (a.has("basevolume_region")) {
+               settings.region = session.region(a["basevolume_region"]);
+             }
+             return std::make_unique<CellAverages>(std::move(settings));
+           }});
+  add_fix(session,
+          {"massflow/mesh",
+           "Counts the particles whose centres cross a mesh. Outputs: mass, count, their rates "
+           "since the outputs were last read, and the mass and count deleted. `f_massflow_ID` "
+           "marks the counted.",
+           {{"mesh <mesh:word>", "Required. The next two move with it."},
+            {"vec_side <x> <y> <z>", "The direction that counts."},
+            {"point_at_outlet <x> <y> <z>", "Or a point on the far side."},
+            {"inside_out", "Counts the other direction."},
+            {"count <times:once|multiple>", "How often one particle can count.", "multiple"},
+            {"delete_atoms <on:yes|no>", "Removes what it counts.", "no"},
+            {"file <file:word>", "A new file with a line for each particle."},
+            {"append <file:word>", "Adds those lines to a file."},
+            {"screen <on:yes|no>", "Writes them to the screen and the log.", "no"},
+            {"writeTime", "They have the time too."}},
+           Forces::do_not_depend_on_it,
+           [&session](const Arguments& a, Groups group) { return count_flow(session, a, group); }});
+}
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+#include "forces/heat.hpp"
+
+#include "commands/liggghts/commands.hpp"
+#include "insert/property.hpp"
+
+namespace scree {
+namespace {
+
+std::unique_ptr<Part> conduct_heat(Session& session, const Arguments& a, Groups group) {
+  const HeatSettings settings{.group = group,
+                              .initial_temperature = a["initial_temperature"].real(),
+                              .area = heat_area_from(a),
+                              .corrects_area = a["area_correction"].yes()};
+  if (settings.corrects_area && settings.area.kind != HeatArea::Kind::overlap) {
+    a["contact_area"].place.fail("area_correction needs 'contact_area overlap'");
+  }
+  return std::make_unique<HeatConduction>(settings, session.simulation.edit_labels());
+}
+
+}  // namespace
+
+std::vector<Keyword> heat_area_keywords() {
+  return {{"contact_area <mode:overlap|projection>",
+           "Heat passes through the circle in which the surfaces cut, or the larger cross-section.",
+           "overlap"},
+          {"contact_area constant <area:positive>", "Or through one area for all contacts."}};
+}
+
+HeatArea heat_area_from(const Arguments& a) {
+  const Value& area = a["contact_area"];
+  if (area.name == "area") return {HeatArea::Kind::constant, area.real()};
+  return {area.text == "overlap" ? HeatArea::Kind::overlap : HeatArea::Kind::projection};
+}
+
+void add_heat_commands(Session& session) {
+  add_fix(
+      session,
+      {"<style:heat/gran|heat/gran/conduction>",
+       "Conducts [heat](physics.md#heat). Particles get `f_Temp`, `f_heatFlux` and `f_heatSource`. "
+       "Output: the heat that the group holds.",
+       heat_area_keywords() +
+           std::vector<Keyword>{
+               {"initial_temperature <temperature>", "Of particles that have none yet. Required."},
+               {"area_correction <on:yes|no>",
+                "Pairs take the overlap that `youngsModulusOriginal` would give.", "no"},
+               {"store_contact_data <on:yes|no>", no_effect}},
+       Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, Groups group) { return conduct_heat(session, a, group); }});
+  add_fix(session, {"property/atom <name:id> <shape:scalar|vector> <restart:yes|no> "
+                    "<forward:yes|no> <reverse:yes|no> <initial:real+>",
+                    "Gives each particle values, which `set` changes and `f_ID` or `f_ID[i]` "
+                    "reads. They are always saved.",
+                    {},
+                    Forces::do_not_depend_on_it,
+                    [&session](const Arguments& a, Groups) {
+                      std::vector<double> initial;
+                      for (const Value& value : a.head.list("initial")) {
+                        initial.push_back(value.real());
+                      }
+                      if (a["shape"].text == "scalar" && initial.size() > 1) {
+                        a.words.back().place.fail("a scalar has one value");
+                      }
+                      return make_particle_property(session.simulation.edit_labels(),
+                                                    a["name"].text, initial,
+                                                    a["shape"].text == "vector");
+                    }});
+}
+
+}  // namespace scree

@@ -1,0 +1,121 @@
+#include "core/state.hpp"
+#include "forces/mover.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+using Style = DeformSettings::Axis::Style;
+
+bool follows_the_run(const DeformSettings::Axis& axis) {
+  return axis.style == Style::final || axis.style == Style::delta || axis.style == Style::scale;
+}
+
+class Deformation final : public Part, public Mover {
+ public:
+  explicit Deformation(DeformSettings settings) : settings_(std::move(settings)) {}
+
+  void prepare(const Scene& scene) override {
+    for (int k = 0; k < 3; ++k) {
+      settings_.axes[k].change.compile();
+      if (settings_.axes[k].style != Style::none && !std::isfinite(scene.box.limits().size()[k])) {
+        throw Error(
+            "the box can be deformed only along an axis with the boundary p or f, and {} has not",
+            "xyz"[k]);
+      }
+    }
+    if (time_ == 0) at_first_ = scene.box.bounds;
+    if (std::exchange(span_first_, scene.span.first) != scene.span.first || time_ == 0) {
+      at_span_ = scene.box.bounds;
+    }
+  }
+
+  void move(const Scene& scene) override {
+    time_ += scene.clock.dt;
+    if (scene.clock.step % settings_.every != 0) return;
+    const Bounds before = std::exchange(scene.box.bounds, target(scene));
+    const Bounds& after = scene.box.bounds;
+    if (!(after.volume() > 0) || !std::isfinite(after.volume())) {
+      throw Error("at step {} the box would have no volume", scene.clock.step);
+    }
+    for_each_index("carry with the box", scene.particles.size(), [&](Index i) {
+      Vec3& centre = scene.particles.sphere[i].centre;
+      if (scene.particles.in(i, settings_.carried)) centre = before.mapped_onto(after, centre);
+    });
+  }
+
+  void save(State& state) const override {
+    state.put("time", time_);
+    state.put("first_box", at_first_);
+    if (!std::ranges::any_of(settings_.axes, follows_the_run)) return;
+    state.put("box_at_start_of_span", at_span_);
+    state.put_integer("start_of_span", span_first_);
+  }
+
+  void load(const State& state) override {
+    time_ = state.get("time");
+    at_first_ = state.get<Bounds>("first_box");
+    if (!state.tables.contains("start_of_span")) return;
+    at_span_ = state.get<Bounds>("box_at_start_of_span");
+    span_first_ = state.integer("start_of_span");
+  }
+
+ private:
+  using Ends = std::pair<double, double>;
+
+  [[nodiscard]] Ends grown(int k, double change) const {
+    return {at_first_.low[k] - change / 2, at_first_.high[k] + change / 2};
+  }
+
+  Ends ends(int k, const Scene& scene) {
+    DeformSettings::Axis& axis = settings_.axes[k];
+    const auto [a, b] = axis.values;
+    const double length = at_first_.size()[k];
+    const auto by = [&, share = scene.span.share_at(scene.clock.step)](double low, double high) {
+      return Ends{at_span_.low[k] + share * low, at_span_.high[k] + share * high};
+    };
+    switch (axis.style) {
+      case Style::final: return by(a - at_span_.low[k], b - at_span_.high[k]);
+      case Style::delta: return by(a, b);
+      case Style::scale:
+        return by((1 - a) * at_span_.size()[k] / 2, (a - 1) * at_span_.size()[k] / 2);
+      case Style::vel: return grown(k, a * time_);
+      case Style::erate: return grown(k, a * time_ * length);
+      case Style::trate: return grown(k, std::expm1(a * time_) * length);
+      case Style::wiggle: return grown(k, a * std::sin(2 * pi * time_ / b));
+      case Style::variable: return grown(k, axis.change->value());
+      case Style::volume: return grown(k, 0);
+      case Style::none: break;
+    }
+    return {scene.box.bounds.low[k], scene.box.bounds.high[k]};
+  }
+
+  Bounds target(const Scene& scene) {
+    Bounds box;
+    for (int k = 0; k < 3; ++k) std::tie(box.low[k], box.high[k]) = ends(k, scene);
+    const auto free_axes = static_cast<double>(
+        std::ranges::count(settings_.axes, Style::volume, &DeformSettings::Axis::style));
+    const double missing = at_first_.volume() / box.volume();
+    for (int k = 0; k < 3; ++k) {
+      if (settings_.axes[k].style == Style::volume) {
+        std::tie(box.low[k], box.high[k]) =
+            grown(k, (std::pow(missing, 1 / free_axes) - 1) * at_first_.size()[k]);
+      }
+    }
+    return box;
+  }
+
+  DeformSettings settings_;
+  double time_ = 0;
+  Bounds at_first_;
+  Bounds at_span_;
+  Step span_first_ = -1;
+};
+
+}  // namespace
+
+std::unique_ptr<Part> make_deformation(DeformSettings settings) {
+  return std::make_unique<Deformation>(std::move(settings));
+}
+
+}  // namespace scree

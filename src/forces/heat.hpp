@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "contact/materials.hpp"
+#include "core/part.hpp"
+#include "core/range.hpp"
+#include "geometry/box.hpp"
+#include "parallel/exact_sum.hpp"
+#include "particles/clump_list.hpp"
+#include "particles/groups.hpp"
+#include "walls/heat_area.hpp"
+
+namespace scree {
+
+class Halo;
+class PairList;
+class Particles;
+class Wall;
+template <class T, class Scalar>
+class Field;
+
+struct HeatSettings {
+  /// Other particles conduct too, but keep their temperatures.
+  Groups group;
+  double initial_temperature;
+  /// Between particles. Walls have their own.
+  HeatArea area;
+  /// Pairs take the overlap that `youngsModulusOriginal` would give.
+  bool corrects_area = false;
+};
+
+/// Conduction through contacts (Chaudhuri, Muzzio and Tomassone, Chem. Eng. Sci. 61, 2006). Each
+/// particle or clump has one temperature. Its output is the heat that the group holds.
+class HeatConduction final : public Part {
+ public:
+  static constexpr const char* temperature_field = "Temp";
+
+  HeatConduction(const HeatSettings& settings, Particles& particles);
+
+  struct Scene {
+    const PairList& pairs;
+    const std::vector<Wall*>& walls;
+    const Halo& halo;
+    const Shares& shares;
+    const Periods& periods;
+    double dt;
+  };
+
+  /// `linear` says that the normal force is in proportion to the overlap.
+  void prepare(const Materials& materials, bool linear);
+  /// Call when the step's contacts are known.
+  void conduct(const Scene& scene);
+
+  /// The flow into particle `i` for each degree of difference.
+  [[nodiscard]] double conductance(Index i, Index j, double overlap) const;
+  [[nodiscard]] double conductance(Index i, const Wall& wall, double overlap) const;
+
+  [[nodiscard]] std::vector<double> outputs() const override;
+
+ private:
+  struct PairConstants {
+    double conductivity, overlap_factor;
+  };
+
+  [[nodiscard]] const PairConstants& constants(Index i, int other_type) const;
+  void add_flows(const Scene& scene, int share);
+  void level_out_clumps();
+  [[nodiscard]] double heat_capacity(Index i) const;
+
+  HeatSettings settings_;
+  Particles& particles_;
+  std::shared_ptr<Field<double, double>> temperature_, flow_, source_;
+  /// By type, and by material row.
+  std::vector<double> capacities_;
+  std::vector<PairConstants> constants_;
+  /// Of the particles and their ghosts, at the start of the step.
+  std::vector<double> temperatures_;
+  std::vector<BoundedSum> flows_;
+  ClumpList clumps_;
+};
+
+}  // namespace scree

@@ -1,0 +1,40 @@
+#include "insert/editor.hpp"
+#include "measure/totals.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+class Brake final : public Editor {
+ public:
+  Brake(Groups group, Step every, const Vec3& axes) : group_(group), every_(every), axes_(axes) {}
+
+  Edit begin_run(const Scene& /*scene*/) override { return Edit::none; }
+  Edit edit(const Scene& scene) override {
+    if (scene.clock.step % every_ == 0) clear_momentum(scene.particles, scene.box, group_, axes_);
+    return Edit::none;
+  }
+
+ private:
+  Groups group_;
+  Step every_;
+  Vec3 axes_;
+};
+
+}  // namespace
+
+void clear_momentum(Particles& particles, const Box& box, Groups group, const Vec3& axes) {
+  Vec3 drift{};
+  for (int k = 0; k < 3; ++k) {
+    drift[k] = axes[k] * mass_weighted_mean(particles, {group}, component(Attribute::vx, k), box);
+  }
+  for_each_index("clear momentum", particles.size(), [&](Index i) {
+    if (particles.in(i, group)) particles.motion[i].velocity -= drift;
+  });
+}
+
+std::unique_ptr<Editor> make_brake(Groups group, Step every, const Vec3& axes) {
+  return std::make_unique<Brake>(group, every, axes);
+}
+
+}  // namespace scree

@@ -1,0 +1,91 @@
+#include "insert/clumps.hpp"
+
+#include <algorithm>
+
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+bool is_whole(const Particles& particles, std::span<const Index> spheres) {
+  return static_cast<double>(std::ranges::count_if(spheres, [&](Index i) {
+           return particles.in(i, all_particles);
+         })) == particles.member(spheres[0]).body.spheres;
+}
+
+Vec3 spin_for(const Vec3& momentum, const ClumpBody& body, const Rotation& orientation) {
+  return orientation(body.inertia.solve(orientation.inverse()(momentum)));
+}
+
+}  // namespace
+
+Edit Clumps::edit(const Editor::Scene& scene) {
+  Particles& particles = scene.particles;
+  clumps_.update(particles);
+  bool removed = false;
+  for (Index clump = 0; clump < clumps_.size(); ++clump) {
+    if (is_whole(particles, clumps_[clump])) continue;
+    for (const Index i : clumps_[clump]) {
+      if (!particles.in(i, all_particles)) continue;
+      particles.remove(i);
+      removed = true;
+    }
+  }
+  return ranks::any(removed) ? Edit::removal : Edit::none;
+}
+
+void Clumps::move(const Mover::Scene& scene) { advance(scene, scene.clock.dt); }
+
+void Clumps::finish(const Mover::Scene& scene) { advance(scene, 0); }
+
+void Clumps::advance(const Mover::Scene& scene, double drift_time) {
+  clumps_.update(scene.particles);
+  for_each_index("move clumps", clumps_.size(), [&](Index clump) {
+    if (is_whole(scene.particles, clumps_[clump])) advance(scene, clumps_[clump], drift_time);
+  });
+}
+
+void Clumps::advance(const Mover::Scene& scene, Members spheres, double drift_time) const {
+  Particles& particles = scene.particles;
+  Vec3 force{};
+  Vec3 torque{};
+  for (const Index i : spheres) {
+    force += particles.load[i].force.vector;
+    torque += particles.load[i].torque.vector +
+              cross(particles.member(i).arm, particles.load[i].force.vector);
+  }
+
+  const Index first = spheres[0];
+  ClumpMember& lead = particles.member(first);
+  const ClumpBody& body = lead.body;
+  Rotation& orientation = lead.orientation;
+  const double half = scene.clock.dt / 2;
+  const Vec3 old_spin = particles.spin[first].omega;
+  const Vec3 velocity = particles.motion[first].velocity - cross(old_spin, lead.arm) +
+                        (half / body.mass) * scaled(scaled(force, body.may_move), may_move);
+  const Vec3 momentum = orientation(body.inertia * orientation.inverse()(old_spin)) +
+                        half * scaled(scaled(torque, body.may_turn), may_turn);
+
+  if (drift_time > 0) {
+    const auto turned = [&](const Vec3& spin, double time) {
+      return Rotation::about(unit_or_zero(spin), norm(spin) * time).after(orientation);
+    };
+    const Rotation halfway = turned(spin_for(momentum, body, orientation), drift_time / 2);
+    orientation = turned(spin_for(momentum, body, halfway), drift_time);
+    const Vec3 centre = particles.sphere[first].centre - lead.arm + drift_time * velocity;
+    const Periods periods = scene.box.periods();
+    for (const Index i : spheres) {
+      ClumpMember& member = particles.member(i);
+      member.arm = orientation(member.offset);
+      member.home = centre;
+      // Each sphere goes through a periodic face at its own step.
+      particles.sphere[i].centre +=
+          periods.nearest_image(centre + member.arm - particles.sphere[i].centre);
+    }
+  }
+  const Vec3 spin = spin_for(momentum, body, orientation);
+  for (const Index i : spheres) particles.set_body_motion(i, velocity, spin);
+}
+
+}  // namespace scree

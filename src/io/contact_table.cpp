@@ -1,0 +1,170 @@
+#include "io/contact_table.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "contact/contact.hpp"
+#include "core/text.hpp"
+#include "forces/heat.hpp"
+#include "particles/particles.hpp"
+#include "simulation/simulation.hpp"
+#include "walls/wall.hpp"
+
+namespace scree {
+namespace {
+
+struct Row {
+  const ContactReport& c;
+  const Particles& particles;
+  double heat_flow;
+
+  [[nodiscard]] bool is_pair() const { return c.wall == 0; }
+  [[nodiscard]] double radius(int end) const {
+    return c.index[end] < 0 ? 0 : particles.sphere[c.index[end]].radius;
+  }
+  [[nodiscard]] Vec3 velocity(int end) const { return particles.motion[c.index[end]].velocity; }
+
+  [[nodiscard]] Vec3 along(const Vec3& v) const { return dot(v, c.normal) * c.normal; }
+  [[nodiscard]] bool wraps() const {
+    return norm(c.to - particles.sphere[c.index[1]].centre) > c.smaller_radius;
+  }
+};
+
+Vec3 number(std::int64_t value) { return {static_cast<double>(value)}; }
+
+struct Quantity {
+  /// What a script asks for. One word may give several arrays.
+  std::string_view name;
+  std::string_view array;
+  int components;
+  /// A scalar is in `x`. Null for the history.
+  Vec3 (*read)(const Row&);
+  bool integer = false;
+};
+
+// At a wall, the wall comes first.
+using R = const Row&;
+constexpr std::array quantities{
+    Quantity{"pos", "", 3, [](R r) { return r.is_pair() ? r.c.from : r.c.to; }},
+    Quantity{"pos", "", 3, [](R r) { return r.is_pair() ? r.c.to : r.c.from; }},
+    Quantity{"vel", "vel1", 3, [](R r) { return r.is_pair() ? r.velocity(0) : r.c.wall_velocity; }},
+    Quantity{"vel", "vel2", 3, [](R r) { return r.velocity(r.is_pair() ? 1 : 0); }},
+    Quantity{"id", "id1", 1, [](R r) { return number(r.is_pair() ? r.c.first : r.c.mesh); }, true},
+    Quantity{"id", "id2", 1, [](R r) { return number(r.c.second); }, true},
+    Quantity{
+        "id", "id3", 1,
+        [](R r) { return number(r.is_pair() ? static_cast<std::int64_t>(r.wraps()) : r.c.first); },
+        true},
+    Quantity{"type", "type1", 1, [](R r) { return number(r.particles.type(r.c.index[0])); }, true},
+    Quantity{"type", "type2", 1,
+             [](R r) { return number(r.is_pair() ? r.particles.type(r.c.index[1]) : 0); }, true},
+    Quantity{"force", "force", 3, [](R r) { return r.c.force; }},
+    Quantity{"force_normal", "force_normal", 3, [](R r) { return r.along(r.c.force); }},
+    Quantity{"force_tangential", "force_tangential", 3,
+             [](R r) { return across(r.c.force, r.c.normal); }},
+    Quantity{"torque", "torque", 3, [](R r) { return r.c.torque; }},
+    Quantity{"torque_normal", "torque_normal", 3, [](R r) { return r.along(r.c.torque); }},
+    Quantity{"torque_tangential", "torque_tangential", 3,
+             [](R r) { return across(r.c.torque, r.c.normal); }},
+    Quantity{"history", "", 0, nullptr},
+    Quantity{
+        "contactArea", "contact_area", 1,
+        [](R r) { return Vec3{pi * cut_radius_squared(r.radius(0), r.radius(1), r.c.overlap)}; }},
+    Quantity{"delta", "delta", 1, [](R r) { return Vec3{r.c.overlap}; }},
+    Quantity{"contactPoint", "contact_point", 3,
+             [](R r) {
+               return (r.radius(1) * r.c.from + r.radius(0) * r.c.to) / (r.radius(0) + r.radius(1));
+             }},
+    Quantity{"heatFlux", "heat_flux", 1, [](R r) { return Vec3{r.heat_flow}; }},
+};
+
+bool is_wanted(const Quantity& quantity, const ContactQuery& query) {
+  return std::ranges::count(query.quantities, quantity.name) > 0;
+}
+
+/// Springs give their vectors, and other memories their first number.
+void append_history(const ContactReport& c, std::vector<double>& values) {
+  const Record* record = c.memory;
+  for (const std::string_view name : split_words(c.memory_names)) {
+    const Vec3& v = (record++)->vector;
+    values.push_back(v.x);
+    if (name == FrictionState::memory || name == "rolling_torque") {
+      values.insert(values.end(), {v.y, v.z});
+    }
+  }
+}
+
+/// The flow of heat into a contact's first particle.
+std::function<double(const ContactReport&)> heat_meter(const Simulation& simulation) {
+  const std::vector<Named<HeatConduction>> heat = simulation.parts().all<HeatConduction>();
+  if (heat.empty()) throw Error("a contact has a heatFlux only with fix heat/gran");
+  return [conduction = heat[0].part, walls = simulation.walls(),
+          temperatures = simulation.field_with_ghosts(HeatConduction::temperature_field)](
+             const ContactReport& c) {
+    const auto [i, j] = c.index;
+    if (j >= 0) {
+      return conduction->conductance(i, j, c.overlap) * (temperatures[j] - temperatures[i]);
+    }
+    const Wall& wall = **std::ranges::find(walls, c.mesh, &Wall::mesh_number);
+    return conduction->conductance(i, wall, c.overlap) *
+           (wall.temperature.value_or(temperatures[i]) - temperatures[i]);
+  };
+}
+
+}  // namespace
+
+double ContactTable::at(std::size_t row, std::size_t column) const {
+  const std::size_t columns = values.size() / keys.size();
+  if (column >= columns) {
+    throw Error("there is no column {}: these contacts have {}", column + 1, columns);
+  }
+  return values[row * columns + column];
+}
+
+std::vector<std::string> contact_quantities() {
+  std::vector<std::string> names = names_in(quantities);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+std::vector<VtkArray> contact_arrays(const ContactQuery& query) {
+  std::vector<VtkArray> arrays;
+  for (const Quantity& quantity : quantities) {
+    if (is_wanted(quantity, query) && !quantity.array.empty()) {
+      arrays.push_back({std::string(quantity.array), quantity.components, quantity.integer});
+    }
+  }
+  return arrays;
+}
+
+std::vector<GlobalOrder::Key> sort_contacts(std::vector<ContactReport>& contacts) {
+  std::ranges::stable_sort(
+      contacts, {}, [](const ContactReport& c) { return std::tie(c.first, c.wall, c.second); });
+  std::vector<GlobalOrder::Key> keys(contacts.size());
+  for (std::int64_t k = 0; k < std::ssize(keys); ++k) keys[k] = {contacts[k].first, k};
+  return keys;
+}
+
+ContactTable tabulate_contacts(const Simulation& simulation, const ContactQuery& query) {
+  std::vector<ContactReport> contacts = simulation.contacts(query.pairs, !query.pairs);
+  std::erase_if(contacts, [&](const ContactReport& c) {
+    return (c.groups & query.group) == 0 || (!query.pairs && c.mesh < 0);
+  });
+  const auto heat_flow =
+      std::ranges::count(query.quantities, "heatFlux") > 0 ? heat_meter(simulation) : nullptr;
+  std::vector<Quantity> wanted;
+  std::ranges::copy_if(quantities, std::back_inserter(wanted),
+                       [&](const Quantity& quantity) { return is_wanted(quantity, query); });
+
+  ContactTable table{sort_contacts(contacts)};
+  for (const ContactReport& contact : contacts) {
+    const Row row{contact, simulation.particles(), heat_flow ? heat_flow(contact) : 0};
+    for (const Quantity& quantity : wanted) {
+      if (quantity.read == nullptr) append_history(contact, table.values);
+      for (int k = 0; k < quantity.components; ++k) table.values.push_back(quantity.read(row)[k]);
+    }
+  }
+  return table;
+}
+
+}  // namespace scree

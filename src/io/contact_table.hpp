@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "contact/friction_state.hpp"
+#include "io/vtk.hpp"
+#include "parallel/global_order.hpp"
+#include "particles/groups.hpp"
+
+namespace scree {
+
+class Simulation;
+
+/// Some contacts, and what is to be known of each.
+struct ContactQuery {
+  /// Of pairs, or else of particles with meshes.
+  bool pairs = true;
+  Groups group = all_particles;
+  /// From `contact_quantities`, in any order.
+  std::vector<std::string> quantities;
+
+  bool operator==(const ContactQuery&) const = default;
+};
+
+/// This rank's contacts, row by row in the order of their keys.
+struct ContactTable {
+  std::vector<GlobalOrder::Key> keys;
+  std::vector<double> values;
+
+  /// Columns count from 0. How many there are depends on the contact laws.
+  [[nodiscard]] double at(std::size_t row, std::size_t column) const;
+};
+
+/// In the order in which a table has their columns.
+std::vector<std::string> contact_quantities();
+/// What a table holds beyond the two ends, without `history`.
+std::vector<VtkArray> contact_arrays(const ContactQuery& query);
+ContactTable tabulate_contacts(const Simulation& simulation, const ContactQuery& query);
+
+/// Sorts them, and returns a key for each.
+std::vector<GlobalOrder::Key> sort_contacts(std::vector<ContactReport>& contacts);
+
+}  // namespace scree

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/part.hpp"
+#include "geometry/region.hpp"
+#include "measure/contact_sums.hpp"
+#include "particles/groups.hpp"
+
+namespace scree {
+
+/// Averages over the cells of a grid that fills the box. A particle belongs to the cell of its
+/// centre.
+class CellAverages final : public Part {
+ public:
+  struct Settings {
+    Groups group;
+    /// A cell is at least this many of the largest diameters wide.
+    double relative_width;
+    /// With one, a cell's volume is what lies in it.
+    std::optional<Region> region;
+  };
+
+  struct Cell {
+    Vec3 centre{};
+    /// Weighted by mass.
+    Vec3 velocity{};
+    double volume_fraction = 0;
+    double radius = 0;
+    double pressure = 0;
+  };
+
+  explicit CellAverages(Settings settings) : settings_(std::move(settings)) {}
+
+  /// From all ranks, with x running fastest. `virials` are those of the contacts.
+  [[nodiscard]] std::vector<Cell> cells(const Particles& particles, const Bounds& box,
+                                        const std::vector<Virial>& virials) const;
+
+ private:
+  Settings settings_;
+};
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+#include "simulation/contacts.hpp"
+
+#include <algorithm>
+
+namespace scree {
+
+Contacts::Contacts(Particles& particles, Neighbours& neighbours, const Setup& setup,
+                   const Materials& materials, const std::vector<Wall*>& walls)
+    : particles_(particles), neighbours_(neighbours) {
+  on_behalf_of("pair style", [&] {
+    if (setup.pair_model) pair_forces_.emplace(*setup.pair_model, materials, setup.box.periods());
+    if (pair_range() > 1 || std::ranges::any_of(walls, &Wall::is_wet)) {
+      liquid_.emplace(particles, materials);
+    }
+  });
+}
+
+void Contacts::follow_box(const Box& box) {
+  if (pair_forces_) pair_forces_->set_periods(box.periods());
+}
+
+Evaluation Contacts::completed(Evaluation evaluation) {
+  evaluation.inertia_factor = particles_.inertia_factor();
+  if (liquid_) {
+    liquid_->begin_step(particles_, neighbours_.halo());
+    evaluation.liquid = &*liquid_;
+  }
+  return evaluation;
+}
+
+void Contacts::evaluate(const std::vector<Wall*>& walls, Evaluation evaluation) {
+  evaluation = completed(evaluation);
+  const Shares& shares = neighbours_.shares();
+  const auto evaluate_walls = [&](int share) {
+    for (Wall* wall : walls) wall->evaluate(particles_, share, evaluation);
+  };
+  for_each_share("contacts", shares.count(), [&](int share) {
+    std::fill_n(particles_.load.data() + shares[share].begin, shares[share].size(), Load{});
+    if (pair_forces_) pair_forces_->add(particles_, neighbours_.pairs(), share, evaluation);
+    for (Wall* wall : walls) wall->find_contacts(particles_, share, evaluation);
+    if (!particles_.has_clumps()) evaluate_walls(share);
+  });
+  if (particles_.has_clumps()) {
+    for (Wall* wall : walls) wall->count_points_of_clumps(particles_);
+    for_each_share("walls", shares.count(), evaluate_walls);
+  }
+  neighbours_.pairs().drop_carried();
+  if (liquid_) liquid_->end_step();
+}
+
+void Contacts::find() {
+  for_each_share("find contacts", neighbours_.shares().count(), [&](int share) {
+    if (pair_forces_) pair_forces_->find_contacts(particles_, neighbours_.pairs(), share);
+  });
+  neighbours_.pairs().drop_carried();
+}
+
+std::vector<ContactReport> Contacts::report_pairs() {
+  std::vector<ContactReport> reports;
+  if (!pair_forces_) return reports;
+  neighbours_.update_ghosts(particles_);
+  const Evaluation evaluation = completed({.advances = false});
+  for (int share = 0; share < neighbours_.shares().count(); ++share) {
+    pair_forces_->report(particles_, neighbours_.pairs(), share, evaluation, reports);
+  }
+  return reports;
+}
+
+}  // namespace scree

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "contact/liquid_film.hpp"
+#include "contact/pair_forces.hpp"
+#include "simulation/neighbours.hpp"
+#include "simulation/setup.hpp"
+#include "walls/wall.hpp"
+
+namespace scree {
+
+/// Evaluates the contacts of pairs and walls from the lists. It outlives a run, so that they can
+/// still be looked at.
+class Contacts {
+ public:
+  Contacts(Particles& particles, Neighbours& neighbours, const Setup& setup,
+           const Materials& materials, const std::vector<Wall*>& walls);
+
+  /// The names of the records that each pair keeps, and how far apart a pair can be, as a model has
+  /// them.
+  [[nodiscard]] std::vector<std::string> pair_memories() const {
+    return pair_forces_ ? pair_forces_->model().memories() : std::vector<std::string>();
+  }
+  [[nodiscard]] double pair_range() const {
+    return pair_forces_ ? pair_forces_->model().range() : 1;
+  }
+  void follow_box(const Box& box);
+
+  /// Replaces each particle's load by that of its pairs, and evaluates the walls' contacts.
+  void evaluate(const std::vector<Wall*>& walls, Evaluation evaluation);
+  /// In its place, for new lists when the forces are known.
+  void find();
+  /// All pairs that have an end on this rank.
+  [[nodiscard]] std::vector<ContactReport> report_pairs();
+
+ private:
+  Evaluation completed(Evaluation evaluation);
+
+  Particles& particles_;
+  Neighbours& neighbours_;
+  std::optional<PairForces> pair_forces_;
+  std::optional<LiquidFilm> liquid_;
+};
+
+}  // namespace scree

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace scree {
+
+/// The area through which a contact conducts heat.
+struct HeatArea {
+  enum class Kind : std::uint8_t { overlap, constant, projection };
+  Kind kind = Kind::overlap;
+  double constant = 0;
+};
+
+}  // namespace scree

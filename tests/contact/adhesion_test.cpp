@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include "support/sandbox.hpp"
+
+namespace scree {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr double r = 0.01;
+
+class Adhesion : public Sandbox {
+ protected:
+  void start_wet(const std::string& law) {
+    start();
+    run(fmt::format(R"(fix a all property/global surfaceTension scalar 0.07
+        fix b all property/global fluidViscosity scalar 0
+        fix c all property/global contactAngle peratomtype 10 50
+        fix d all property/global surfaceLiquidContentInitial scalar 0.001
+        fix e all property/global minSeparationDistanceRatio scalar 0.01
+        fix f all property/global maxSeparationDistanceRatio scalar 1.2
+        fix g all property/global maxLiquidContent peratomtype 0.0005 0.0005
+        variable laws string "model hertz tangential history cohesion {}"
+        pair_style gran ${{laws}}
+        fix floor all wall/gran ${{laws}} primitive type 2 zplane 0
+        unfix move
+        fix move all nve/noforce)",
+                    law));
+  }
+};
+
+TEST_F(Adhesion, ThorntonNingFollowsJkrUntilItYields) {
+  start();
+  run(R"(fix a all property/global surfaceEnergy peratomtypepair 2 2 2 2 2
+         fix b all property/global coefficientYieldRatio peratomtype 0.5 0.5
+         fix floor all wall/gran model thornton_ning primitive type 2 zplane 0)");
+  constexpr double a = 1e-3;
+  const double overlap = a * a / r - std::sqrt(2 * pi * 2 * a / test_young);
+  add_sphere({0, 0, r - overlap}, r);
+  run("run 0");
+  EXPECT_NEAR(value("fz[1]"),
+              4 * test_young * a * a * a / (3 * r) - std::sqrt(8 * pi * 2 * test_young * a * a * a),
+              1e-9);
+  run(fmt::format("set atom 1 z {} \n run 0", r - 1e-14));
+  EXPECT_NEAR(value("fz[1]"), -8.0 / 9 * 1.5 * pi * r * 2, 1e-8);
+}
+
+TEST_F(Adhesion, ThorntonNingReboundsAsInLiggghts) {
+  copy_in("tests/data/collisions");
+  run("variable laws index 'model thornton_ning' \n include collision.in");
+  // LIGGGHTS adds up increments of the force, which costs it a few digits.
+  EXPECT_NEAR(value("vz[3]"), 0.5420770, 5e-5);
+  EXPECT_NEAR(value("vz[4]"), 0.4458483, 5e-5);
+}
+
+TEST_F(Adhesion, EdinburghsGreatestPullAtAWallIsThatOfTheFlattenedPatch) {
+  start();
+  run(R"(fix a all property/global surfaceEnergy peratomtypepair 2 2 2 2 2
+         fix b all property/global UnloadingStiffness peratomtypepair 2 4 4 4 4
+         fix c all property/global pullOffForce peratomtypepair 2 0 0 0 0
+         fix d all property/global overlapExponent scalar 1
+         fix e all property/global adhesionExponent scalar 1
+         fix floor all wall/gran model edinburgh primitive type 2 zplane 0)");
+  add_sphere({0, 0, r - 4e-4}, r);
+  const double tension = 1.5 * pi * 2 * std::sqrt(3e-4 * (2 * r - 3e-4));
+  const double overlap = 3e-4 - tension / (4 * 2 * test_young * r);
+  run(fmt::format("unfix move \n run 1 \n set atom 1 z {} \n run 0", r - overlap));
+  EXPECT_NEAR(value("fz[1]"), -tension, 1e-9);
+}
+
+TEST_F(Adhesion, ABridgeAtAWallTakesTheMeanAngle) {
+  start_wet("washino/capillary/viscous");
+  add_sphere({0, 0, r + 1e-15}, r);
+  run("run 0");
+  const double filling = std::pow(2 * 0.05 * 0.001 * 4 / 3 * 8, 0.25);
+  const double angle = radians(30);
+  EXPECT_NEAR(value("fz[1]"),
+              -pi * r * 0.07 * (std::cos(angle) + std::sin(filling) * std::sin(filling + angle)),
+              1e-10);
+}
+
+TEST_F(Adhesion, ABridgeBreaksAtItsLengthAndSharesItsLiquid) {
+  start_wet("washino/capillary/viscous");
+  add_sphere({0, 0, 0.5}, r);
+  add_sphere({2 * r, 0, 0.5}, r, {1, 0, 0});
+  run("set atom 2 property/atom surfaceLiquidContent 0.003");
+  const double length = (1 + radians(10) / 2) * std::cbrt(0.05 * 0.004 * 4 * pi / 3) * r;
+  run(fmt::format("run {}", std::floor(length / 1e-5)));
+  EXPECT_GT(value("fx[1]"), 0);
+  EXPECT_EQ(value("f_surfaceLiquidContent[1]"), 0.001);
+  run("run 1");
+  EXPECT_EQ(value("fx[1]"), 0);
+  run("run 100");
+  EXPECT_NEAR(value("f_surfaceLiquidContent[1]"), 0.001 + 0.05 * 0.001, 1e-15);
+  EXPECT_NEAR(value("f_surfaceLiquidContent[2]"), 0.003 - 0.05 * 0.001, 1e-15);
+}
+
+TEST_F(Adhesion, OnlyWashinosBridgeFormsAcrossAGap) {
+  const auto pull = [&](const std::string& law, const char* more = "") {
+    start_wet(law);
+    add_sphere({0, 0, 0.5}, r);
+    add_sphere({2.01 * r, 0, 0.5}, r);
+    run(more + std::string("\n run 1"));
+    return value("fx[1]");
+  };
+  EXPECT_EQ(pull("easo/capillary/viscous"), 0);
+  const double limited = pull("washino/capillary/viscous limitLiquidContent on");
+  EXPECT_GT(limited, 0);
+  EXPECT_DOUBLE_EQ(limited, pull("washino/capillary/viscous",
+                                 "set group all property/atom surfaceLiquidContent 0.0005"));
+}
+
+TEST_F(Adhesion, AMissingOrImpossiblePropertyIsNamed) {
+  start();
+  EXPECT_THAT(error_of("pair_style gran model luding \n run 0"),
+              HasSubstr("needs the property UnloadingStiffness"));
+  EXPECT_THAT(
+      error_of("fix u all property/global UnloadingStiffness peratomtypepair 2 1 1 1 1 \n run 0"),
+      HasSubstr("must be above 1"));
+}
+
+}  // namespace
+}  // namespace scree
