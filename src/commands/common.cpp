@@ -47,10 +47,7 @@ std::optional<Expression> derived_position(const Session& session, const std::st
   }
   const std::string formula = word[1] == 'u' ? fmt::format("{0}+i{0}*l{0}", word[0])
                                              : fmt::format("({0}-{0}lo)/l{0}", word[0]);
-  return Expression([&session, formula] {
-    return parse_formula(formula,
-                         [&](const Reference& name) { return session.names.resolve(name); });
-  });
+  return Expression([&session, formula] { return session.names.formula(formula); });
 }
 
 }  // namespace

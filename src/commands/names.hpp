@@ -47,6 +47,9 @@ class Names final : public Symbols {
   /// The elements of `c_ID` or `f_ID`, or of the column `c_ID[i]` of a table.
   [[nodiscard]] std::vector<Formula> elements(const Reference& reference) const;
 
+  /// A formula over these names.
+  [[nodiscard]] Formula formula(std::string_view text) const;
+
   [[nodiscard]] Formula resolve(const Reference& reference) const override;
   [[nodiscard]] Formula for_particle(Formula formula, std::int64_t id) const override;
 

@@ -101,10 +101,10 @@ Inserter::Berths Inserter::place_one_by_one(const Scene& scene,
       const std::optional<Vec3> place = propose(random, radius, allowed);
       if (!place || !allowed.contains(*place)) return std::nullopt;
       if (!kind.cluster) return Berth{*place, radius};
-      return Berth{
-          *place, radius,
-          settings_.orientation.value_or(any_rotation(Random(
-              settings_.seed, Random::Use::orientation, events_, earlier + candidate, round)))};
+      if (settings_.orientation) return Berth{*place, radius, *settings_.orientation};
+      return Berth{*place, radius,
+                   any_rotation(Random(settings_.seed, Random::Use::orientation, events_,
+                                       earlier + candidate, round))};
     };
     berths.push_back(placement.place(counts[k], kind.particle.radius,
                                      kind.cluster ? kind.cluster->balls : std::span<const Ball>(),

@@ -116,9 +116,7 @@ class Stream final : public Inserter, public Constraint {
   }
 
   void launch(const Scene& scene, Index i) override {
-    (*way_left_)[i] = std::abs(face_.height_of(scene.particles.in(i, in_a_clump)
-                                                   ? scene.particles.member(i).home
-                                                   : scene.particles.sphere[i].centre));
+    (*way_left_)[i] = std::abs(face_.height_of(scene.particles.home(i)));
     scene.particles.motion[i].velocity = speed_ * downstream_;
   }
 

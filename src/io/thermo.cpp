@@ -35,7 +35,7 @@ void Thermo::prepare(const Simulation& simulation) {
 void Thermo::begin_run(const Simulation& simulation) {
   lost_at_last_line_ = simulation.progress().lost_before;
   // Tools that read logs find the start of a table by these words.
-  log_->line(
+  log_.line(
       fmt::format("Memory usage per processor = {:.6g} Mbytes", peak_memory_bytes() / 0x1p20));
   std::string header;
   for (const Column& column : columns_) {
@@ -71,7 +71,7 @@ void Thermo::observe(const Simulation& simulation) {
 }
 
 void Thermo::write(const std::string& line) {
-  log_->line(line);
+  log_.line(line);
   if (!copy_) return;
   copy_->write(line + '\n');
   copy_->flush();
@@ -85,17 +85,17 @@ void Thermo::react_to_losses(const Simulation& simulation) {
       fmt::format("{} particles have left the box by step {}, and {} remain", lost,
                   simulation.clock().step, count(simulation.particles()));
   if (style_.on_loss == OnLoss::fail) throw Error("{}", text);
-  log_->warn(text);
+  log_.warn(text);
 }
 
 void Thermo::end_run(const Simulation& simulation) {
   const RunProgress& run = simulation.progress();
-  log_->line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n",
-                         run.seconds(), ranks::count(), run.last_step - run.first_step,
-                         count(simulation.particles())));
+  log_.line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", run.seconds(),
+                        ranks::count(), run.last_step - run.first_step,
+                        count(simulation.particles())));
   if (ranks::count() > 1) report_balance(simulation.rank_loads());
-  log_->line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
-                         simulation.lost() - run.lost_before));
+  log_.line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
+                        simulation.lost() - run.lost_before));
 }
 
 void Thermo::report_balance(const std::vector<RankLoad>& loads) {
@@ -110,10 +110,10 @@ void Thermo::report_balance(const std::vector<RankLoad>& loads) {
                                       {"Nghost:", &RankLoad::ghosts},
                                       {"Nsource:", &RankLoad::sources}}) {
     const auto [mean, most, least] = spread_of(figure);
-    log_->line(fmt::format("{:<10} {:g} ave {:g} max {:g} min", label, mean, most, least));
+    log_.line(fmt::format("{:<10} {:g} ave {:g} max {:g} min", label, mean, most, least));
   }
   const auto [mean, most, least] = spread_of(&RankLoad::work);
-  log_->line(
+  log_.line(
       fmt::format("Work of the busiest rank over the mean = {:.3f}", mean > 0 ? most / mean : 1));
 }
 

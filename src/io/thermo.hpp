@@ -28,7 +28,7 @@ class Thermo final : public Observer {
     std::map<std::size_t, NumberFormat> column_formats;
   };
 
-  explicit Thermo(Log& log) : log_(&log) {}
+  explicit Thermo(Log& log) : log_(log) {}
 
   Style& style() { return style_; }
   /// Back to what it is at first.
@@ -66,7 +66,7 @@ class Thermo final : public Observer {
   void react_to_losses(const Simulation& simulation);
   void report_balance(const std::vector<RankLoad>& loads);
 
-  Log* log_;
+  Log& log_;
   std::optional<OutputFile> copy_;
   Style style_;
   std::vector<Column> columns_;

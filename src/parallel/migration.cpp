@@ -11,8 +11,7 @@ Migration::Migration(const Particles& particles, const Decomposition& decomposit
       parcels_(ranks::count()) {
   for_each_index("find owners", particles.size(), [&](Index i) {
     if (particles.in(i, all_particles)) {
-      destination_[i] = decomposition.owner(
-          particles.in(i, in_a_clump) ? particles.member(i).home : particles.sphere[i].centre);
+      destination_[i] = decomposition.owner(particles.home(i));
     }
   });
   ranks::Mail<Index> leavers(ranks::count());

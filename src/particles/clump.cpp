@@ -8,25 +8,36 @@
 namespace scree {
 namespace {
 
-/// Calls `visit(point, volume)` for evenly spread points of a ball. They come in sets with the
-/// symmetry of a cube, so a symmetric cluster gets a symmetric answer.
-template <class Visit>
-void for_each_sample(const Ball& ball, const Visit& visit) {
-  constexpr int cells = 24;
-  std::vector<Vec3> points;
-  double spread = 0;
-  for (int k = 0; k < 8 * cells * cells * cells; ++k) {
-    const auto place = [](int n) { return (n % (2 * cells) + 0.5) / cells - 1; };
-    const Vec3 p{place(k), place(k / (2 * cells)), place(k / (4 * cells * cells))};
-    if (norm_squared(p) > 1) continue;
-    points.push_back(p);
-    spread += norm_squared(p);
+/// Evenly spread points of the unit ball. They come in sets with the symmetry of a cube, so a
+/// symmetric cluster gets a symmetric answer.
+class BallSamples {
+ public:
+  BallSamples() {
+    constexpr int cells = 24;
+    for (int k = 0; k < 8 * cells * cells * cells; ++k) {
+      const auto place = [](int n) { return (n % (2 * cells) + 0.5) / cells - 1; };
+      const Vec3 p{place(k), place(k / (2 * cells)), place(k / (4 * cells * cells))};
+      if (norm_squared(p) > 1) continue;
+      points_.push_back(p);
+      spread_ += norm_squared(p);
+    }
   }
-  // With this scale, a ball that overlaps no other gets its exact volume and inertia.
-  const auto count = static_cast<double>(points.size());
-  const double scale = ball.radius * std::sqrt(0.6 * count / spread);
-  for (const Vec3& p : points) visit(ball.centre + scale * p, sphere_volume(ball.radius) / count);
-}
+
+  /// Calls `visit(point, volume)` for each, scaled to a ball.
+  template <class Visit>
+  void for_each(const Ball& ball, const Visit& visit) const {
+    // With this scale, a ball that overlaps no other gets its exact volume and inertia.
+    const auto count = static_cast<double>(points_.size());
+    const double scale = ball.radius * std::sqrt(0.6 * count / spread_);
+    for (const Vec3& p : points_) {
+      visit(ball.centre + scale * p, sphere_volume(ball.radius) / count);
+    }
+  }
+
+ private:
+  std::vector<Vec3> points_;
+  double spread_ = 0;
+};
 
 }  // namespace
 
@@ -34,6 +45,7 @@ Cluster Cluster::of(std::vector<Ball> balls) {
   Cluster cluster;
   const Vec3 origin = balls.at(0).centre;
   Vec3 moment{};
+  const BallSamples samples;
   for (const Ball& ball : balls) {
     std::vector<Ball> others;
     for (const Ball& other : balls) {
@@ -42,7 +54,7 @@ Cluster Cluster::of(std::vector<Ball> balls) {
       }
     }
     double& own = cluster.shares.emplace_back();
-    for_each_sample(ball, [&](const Vec3& point, double volume) {
+    samples.for_each(ball, [&](const Vec3& point, double volume) {
       const auto covers = [&](const Ball& other) {
         return norm_squared(point - other.centre) < other.radius * other.radius;
       };

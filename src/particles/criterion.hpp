@@ -10,9 +10,11 @@ namespace scree {
 
 class Particles;
 
+using ParticleTest = std::function<bool(const Particles&, Index)>;
+
 /// What a particle must satisfy to be chosen: all tests, and all formulas.
 struct Criterion {
-  std::vector<std::function<bool(const Particles&, Index)>> tests;
+  std::vector<ParticleTest> tests;
   std::vector<Expression> formulas;
 
   /// Call on all ranks before each round of `holds_for`.

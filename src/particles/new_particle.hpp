@@ -26,8 +26,6 @@ struct NewParticle {
   Vec3 velocity{};
   Vec3 omega{};
   Image image{};
-
-  [[nodiscard]] double mass() const { return density * sphere_volume(radius); }
 };
 
 }  // namespace scree

@@ -73,6 +73,10 @@ class Particles {
   void join_clump(Index i, const ClumpMember& as, double share);
   /// From the centre of mass of the body that a sphere belongs to.
   [[nodiscard]] Vec3 arm(Index i) const { return in(i, in_a_clump) ? member(i).arm : Vec3{}; }
+  /// The point that decides which rank owns that body.
+  [[nodiscard]] Vec3 home(Index i) const {
+    return in(i, in_a_clump) ? member(i).home : sphere[i].centre;
+  }
   /// The ID of that body's first sphere.
   [[nodiscard]] ParticleId body_id(Index i) const {
     return in(i, in_a_clump) ? static_cast<ParticleId>(member(i).clump) : id[i];

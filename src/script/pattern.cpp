@@ -111,8 +111,7 @@ void Pattern::check(const Token& token, const Value& value) {
         fmt::format("<{}> must be {}, not '{}'", value.name, rule, printable(value.text)));
   };
   if (kind.empty()) {
-    if (std::ranges::count(token.choices, value.text) > 0) return;
-    value.place.fail(unexpected_word(value.text, token.choices));
+    check_choice(value, token.choices);
   } else if (kind == "real") {
     std::ignore = value.real();
   } else if (kind == "positive") {
@@ -218,6 +217,12 @@ std::string unexpected_word(const std::string& word, std::vector<std::string> ch
   }
   return fmt::format("'{}' is unknown here, or not supported; expected {}{}", printable(word),
                      choices.size() > 1 ? "one of " : "", join(choices, ", "));
+}
+
+void check_choice(const Word& word, const std::vector<std::string>& choices) {
+  if (std::ranges::count(choices, word.text) == 0) {
+    word.place.fail(unexpected_word(word.text, choices));
+  }
 }
 
 }  // namespace scree

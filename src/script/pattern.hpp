@@ -78,5 +78,7 @@ class Pattern {
 
 /// "expected a, b or c, not 'word'", or a suggestion where the choices are many.
 std::string unexpected_word(const std::string& word, std::vector<std::string> choices);
+/// Fails with that message, at the word, unless it is one of the choices.
+void check_choice(const Word& word, const std::vector<std::string>& choices);
 
 }  // namespace scree

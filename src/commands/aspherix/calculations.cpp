@@ -43,15 +43,9 @@ std::unique_ptr<Part> over_meshes(Session& session, const Arguments& a, const st
   const std::vector<Value>& properties = a.clause("mesh_properties").values;
   const std::vector<Value> weights =
       a.has("property_weights") ? a.clause("property_weights").values : std::vector<Value>();
-  for (const Value& word : properties) {
-    if (std::ranges::count(mesh_scalar_names(), word.text) == 0) {
-      word.place.fail(unexpected_word(word.text, mesh_scalar_names()));
-    }
-  }
+  for (const Value& word : properties) check_choice(word, mesh_scalar_names());
   for (const Value& word : weights) {
-    if (word.text != "area" && word.text != "none") {
-      word.place.fail(unexpected_word(word.text, {"area", "none"}));
-    }
+    check_choice(word, {"area", "none"});
     if (weights.size() != 1 && weights.size() != properties.size()) {
       word.place.fail("give one weight, or one for each property");
     }

@@ -8,21 +8,19 @@
 namespace scree::aspherix {
 namespace {
 
-using Test = std::function<bool(const Particles&, Index)>;
-
 Groups groups_in(const Session& session, const std::vector<Value>& names) {
   Groups groups = 0;
   for (const Value& name : names) groups |= session.group(name);
   return groups;
 }
 
-Test has_one_of(Attribute attribute, std::set<double> wanted) {
+ParticleTest has_one_of(Attribute attribute, std::set<double> wanted) {
   return [attribute, values = std::move(wanted)](const Particles& particles, Index i) {
     return values.contains(read(particles, i, attribute));
   };
 }
 
-Test test_from(const Session& session, const Arguments& a, const Clause& selector) {
+ParticleTest test_from(const Session& session, const Arguments& a, const Clause& selector) {
   if (selector.key == "region") {
     return [region = session.region(selector["region"]), all_in = a["all_in"].yes()](
                const Particles& particles, Index i) {

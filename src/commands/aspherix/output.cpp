@@ -108,9 +108,7 @@ std::unique_ptr<Part> make_snapshots(Session& session, const Arguments& a) {
     if (a.has("meshes")) meshes.meshes = texts_of(a.clause("meshes").values);
     for (const Word& word :
          chosen(a, "mesh_properties", "stress stresscomponents wear vel area id")) {
-      if (std::ranges::count(mesh_field_names(), word.text) == 0) {
-        word.place.fail(unexpected_word(word.text, mesh_field_names()));
-      }
+      check_choice(word, mesh_field_names());
       meshes.mesh_fields.push_back(word.text);
     }
   }

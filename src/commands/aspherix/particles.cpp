@@ -1,6 +1,7 @@
 #include "commands/aspherix/commands.hpp"
 #include "insert/distribution.hpp"
 #include "insert/remover.hpp"
+#include "measure/totals.hpp"
 #include "particles/attributes.hpp"
 
 namespace scree::aspherix {
@@ -104,22 +105,16 @@ void create(Session& session, const Word& name, const Clause& position, const Ve
 }
 
 Criterion filter_from(const Session& session, const Arguments& a) {
+  Selection selection{group_of(session, a)};
   Criterion criterion;
-  criterion.tests.emplace_back([group = group_of(session, a)](const Particles& p, Index i) {
-    return (groups_of(p, i) & group) != 0;
-  });
   if (a.has("material")) {
     criterion.tests.emplace_back(
         [type = material(session, a["material"])](const Particles& p, Index i) {
           return read(p, i, Attribute::type) == type;
         });
   }
-  if (a.has("region")) {
-    criterion.tests.emplace_back(
-        [region = session.region(a["region"])](const Particles& p, Index i) {
-          return region.contains(centre_of(p, i));
-        });
-  }
+  if (a.has("region")) selection.region = session.region(a["region"]);
+  criterion.tests.emplace_back(std::bind_front(&Selection::holds, std::move(selection)));
   return criterion;
 }
 

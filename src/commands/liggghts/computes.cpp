@@ -43,11 +43,7 @@ std::vector<Value> words_of(const Arguments& a) {
 }
 
 void check_choices(const std::vector<Value>& words, const std::vector<std::string>& choices) {
-  for (const Value& word : words) {
-    if (std::ranges::count(choices, word.text) == 0) {
-      word.place.fail(unexpected_word(word.text, choices));
-    }
-  }
+  for (const Value& word : words) check_choice(word, choices);
 }
 
 Compute of_components(std::vector<Formula> components) {
@@ -64,9 +60,6 @@ Compute for_members(std::vector<Formula> columns, Groups group) {
 }
 
 /// Of attributes alone.
-Formula formula_from(const Session& session, std::string_view text) {
-  return parse_formula(text, [&](const Reference& name) { return session.names.resolve(name); });
-}
 
 /// Compiles an expression whenever it is refreshed, since what it names may come later.
 Formula late(const Expression& expression, const Simulation& simulation) {
@@ -298,18 +291,16 @@ void add_particle_values(Session& session) {
       [&session](const Arguments& a, Groups group) { return properties(session, a, group); });
   add_compute(session, "ke/atom <word:word...>", "Each particle's energy of translation.",
               [&session](const Arguments&, Groups group) {
-                return for_members({formula_from(session, "0.5*mass*(vx*vx+vy*vy+vz*vz)")}, group);
+                return for_members({session.names.formula("0.5*mass*(vx*vx+vy*vy+vz*vz)")}, group);
               });
-  add_compute(
-      session, "erotate/sphere/atom <word:word...>", "Its energy of rotation.",
-      [&session](const Arguments&, Groups group) {
-        const char* factor = session.simulation.setup().box.dimension == 2 ? "0.25" : "0.2";
-        return for_members(
-            {formula_from(
-                session,
-                fmt::format("{}*mass*r*r*(omegax*omegax+omegay*omegay+omegaz*omegaz)", factor))},
-            group);
-      });
+  add_compute(session, "erotate/sphere/atom <word:word...>", "Its energy of rotation.",
+              [&session](const Arguments&, Groups group) {
+                const char* factor = session.simulation.setup().box.dimension == 2 ? "0.25" : "0.2";
+                return for_members(
+                    {session.names.formula(fmt::format(
+                        "{}*mass*r*r*(omegax*omegax+omegay*omegay+omegaz*omegaz)", factor))},
+                    group);
+              });
   add_compute(session, "displace/atom",
               "Its displacement since now: along x, y and z, and its length.",
               [&session](const Arguments& a, Groups group) {

@@ -114,10 +114,8 @@ void create_on_lattice(Session& session, const Arguments& a) {
   session.log.line(fmt::format("Created {} atoms", created));
 }
 
-using Test = std::function<bool(const Particles&, Index)>;
-
 void add_deletion(Session& session, const std::string& pattern, const char* help,
-                  std::function<Test(const Arguments&)> test_from) {
+                  std::function<ParticleTest(const Arguments&)> test_from) {
   session.add(
       {"delete_atoms " + pattern,
        help,
@@ -136,15 +134,12 @@ void add_deletion(Session& session, const std::string& pattern, const char* help
 void add_deletions(Session& session) {
   add_deletion(session, "group <group:word>", "Removes a group's particles.",
                [&session](const Arguments& a) {
-                 return [group = session.group(a["group"])](const Particles& p, Index i) {
-                   return (groups_of(p, i) & group) != 0;
-                 };
+                 return std::bind_front(&Selection::holds, Selection{session.group(a["group"])});
                });
   add_deletion(session, "region <region:word>", "Removes those in a region.",
                [&session](const Arguments& a) {
-                 return [region = session.region(a["region"])](const Particles& p, Index i) {
-                   return region.contains(centre_of(p, i));
-                 };
+                 return std::bind_front(&Selection::holds,
+                                        Selection{.region = session.region(a["region"])});
                });
   add_deletion(session, "porosity <region:word> <share:nonnegative> <seed:integer>",
                "Removes a random share of them.", [&session](const Arguments& a) {

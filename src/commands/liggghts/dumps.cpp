@@ -39,11 +39,7 @@ void take_meshes(Session& session, const std::vector<Value>& words, DumpSettings
 }
 
 void take_contacts(Session& /*session*/, const std::vector<Value>& words, DumpSettings& settings) {
-  for (const Value& word : words) {
-    if (word.text != "pair" && word.text != "wall") {
-      word.place.fail(unexpected_word(word.text, {"pair", "wall"}));
-    }
-  }
+  for (const Value& word : words) check_choice(word, {"pair", "wall"});
   settings.pair_contacts = words.empty() || std::ranges::count(words, "pair", &Value::text) > 0;
   settings.wall_contacts = words.empty() || std::ranges::count(words, "wall", &Value::text) > 0;
 }

@@ -100,8 +100,10 @@ void set_velocity(Session& session, const Arguments& a) {
     if (word(axis).text == "NULL") continue;
     if (!word(axis).text.starts_with("v_")) std::ignore = word(axis).real();
     values[axis] = values_for(session, word(axis), indices);
-    for (double& value : values[axis]) value *= unit_of(session, a)[axis];
-    for (std::size_t k = 0; k < indices.size() && a["sum"].yes(); ++k) {
+    const double unit = unit_of(session, a)[axis];
+    for (double& value : values[axis]) value *= unit;
+    if (!a["sum"].yes()) continue;
+    for (std::size_t k = 0; k < indices.size(); ++k) {
       values[axis][k] += read(particles, indices[k], component(Attribute::vx, axis));
     }
   }
