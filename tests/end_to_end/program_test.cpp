@@ -70,6 +70,10 @@ TEST_F(Program, TheShearedLayerHoldsItsLoad) {
   std::istringstream rows(trace.substr(trace.find("\n0.201 ")));
   std::vector<double> loads;
   for (std::array<double, 4> row{}; rows >> row[0] >> row[1] >> row[2] >> row[3];) {
+    // At first the slider has hardly moved, so the spring has all of its stretch.
+    if (loads.empty()) {
+      EXPECT_NEAR(row[1], 0.3, 0.1);
+    }
     loads.push_back(row[2]);
   }
   // The load dips whenever the layer fails, which it does at random.

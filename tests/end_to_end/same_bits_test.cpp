@@ -150,11 +150,12 @@ TEST_F(Decks, BothDialectsGiveTheSameBitsAcrossRanksAndARestart) {
                                           {"-var from 1777", {.ranks = 2}}}));
 }
 
-/// The modulus, the time step, the cell pressure, the top speed, and the steps.
-class StiffnessServos : public Decks, public testing::WithParamInterface<std::array<double, 5>> {};
+/// The modulus, the time step, the cell pressure, the top speed, the steps, and how often the
+/// force may leave the band.
+class StiffnessServos : public Decks, public testing::WithParamInterface<std::array<double, 6>> {};
 
 TEST_P(StiffnessServos, SixAtOnceReachTheirStressWithoutRinging) {
-  const auto [young, dt, cell, speed, steps] = GetParam();
+  const auto [young, dt, cell, speed, steps, most_exits] = GetParam();
   write("output.inc", "undump contacts \n thermo 20");
   const Outcome outcome = scree(fmt::format(
       "triaxial.in -var shears 1e9 -var young {} -var dt {} -var cell {} -var speed {} -var to {}",
@@ -175,13 +176,13 @@ TEST_P(StiffnessServos, SixAtOnceReachTheirStressWithoutRinging) {
   }
   EXPECT_TRUE(settled);
   // A bed that jams at speed carries the force through the band once. Ringing would do it again.
-  EXPECT_LE(exits, 1);
+  EXPECT_LE(exits, most_exits);
 }
 
 INSTANTIATE_TEST_SUITE_P(Beds, StiffnessServos,
-                         testing::Values(std::array{5e6, 1e-5, 2e4, 1.0, 2000.0},
-                                         std::array{1e9, 1e-6, 1e6, 1.0, 8000.0},
-                                         std::array{7e10, 2e-7, 1e7, 1.0, 20000.0}));
+                         testing::Values(std::array{5e6, 1e-5, 2e4, 1.0, 2000.0, 0.0},
+                                         std::array{1e9, 1e-6, 1e6, 1.0, 8000.0, 0.0},
+                                         std::array{7e10, 2e-7, 1e7, 1.0, 20000.0, 1.0}));
 
 TEST_F(Decks, TheMixerExercisesWhatItShould) {
   const State state = final_state("mixer.in");
