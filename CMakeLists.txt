@@ -19,17 +19,32 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/app/main\\.cpp$")
+set(kokkos_sources ${library_sources})
+list(FILTER kokkos_sources INCLUDE REGEX "\\.kokkos\\.cpp$")
+list(FILTER library_sources EXCLUDE REGEX "/app/main\\.cpp$|\\.kokkos\\.cpp$")
+
+add_library(scree_options INTERFACE)
+target_include_directories(scree_options INTERFACE src)
+target_link_libraries(scree_options INTERFACE fmt::fmt)
+# A compiler that may fuse a multiply and an add where it likes would break the same-bits promise.
+target_compile_options(scree_options INTERFACE -ffp-contract=off -fno-math-errno)
+
+# Only these files see Kokkos, and so only they go through a GPU's compiler.
+add_library(scree_kokkos STATIC ${kokkos_sources})
+target_link_libraries(scree_kokkos PRIVATE scree_options Kokkos::kokkos)
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  # The host code that nvcc writes is not pedantic C++.
+  target_compile_options(scree_kokkos PRIVATE --expt-relaxed-constexpr --fmad=false -Wno-pedantic)
+endif()
+
 add_library(scree_library ${library_sources})
 set_target_properties(scree_library PROPERTIES OUTPUT_NAME scree)
-target_include_directories(scree_library PUBLIC src)
+
 target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
                                          PRIVATE ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(scree_library PUBLIC Kokkos::kokkos fmt::fmt
-                                    PRIVATE MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
-# A compiler that may fuse a multiply and an add where it likes would break the same-bits promise.
-target_compile_options(scree_library PUBLIC -ffp-contract=off -fno-math-errno
-                       $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
+target_link_libraries(scree_library PUBLIC scree_options
+                                    PRIVATE scree_kokkos MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
+target_compile_options(scree_library PUBLIC -fopenmp-simd $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
 # Code that only reads commands builds twice as fast like this.
 file(GLOB_RECURSE command_sources src/commands/*.cpp src/script/*.cpp)
 set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -135,12 +135,14 @@ Formula of_numbers(const TimeFunction& function, std::vector<Formula> inputs,
     return function.value(simulation, numbers);
   };
   const bool per_particle = std::ranges::any_of(inputs, &Formula::per_particle);
+  const auto as_input =
+      std::ranges::any_of(inputs, &Formula::reads_state) ? Formula::input : Formula::clock_input;
   auto prepare = [value, all = std::move(inputs)]() mutable -> Formula::Reader {
     for (Formula& input : all) input.refresh();
     return [value, all](Index i) { return value(all, i); };
   };
   return per_particle ? Formula::particle_input(prepare)
-                      : Formula::input([prepare]() mutable { return prepare()(0); });
+                      : as_input([prepare]() mutable { return prepare()(0); });
 }
 
 /// In a run there is one number for each step, so that reading it changes nothing.

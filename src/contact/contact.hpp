@@ -87,10 +87,25 @@ struct Response {
   Vector<Real> rolling_torque;
 };
 
+/// From a sphere's centre to where the contact force acts.
+template <class Real>
+SCREE_PORTABLE Real lever_arm(const Real& radius, const Real& overlap) {
+  return radius - 0.5 * overlap;
+}
+
+/// Sets the normal speed and the slip from the velocity of body 1 against body 2, and from the sum
+/// of their spins, each times its lever arm.
+template <class Real>
+SCREE_PORTABLE void set_motion(Contact<Real>& c, const Vector<Real>& velocity,
+                               const Vector<Real>& rim_spin) {
+  c.normal_speed = dot(velocity, c.normal);
+  c.slip = velocity - c.normal_speed * c.normal - cross(rim_spin, c.normal);
+}
+
 /// Of the circle in which two undeformed surfaces cut each other. A wall has radius 0.
 template <class Real>
-KOKKOS_INLINE_FUNCTION Real cut_radius_squared(const Real& radius1, const Real& radius2,
-                                               const Real& overlap) {
+SCREE_PORTABLE Real cut_radius_squared(const Real& radius1, const Real& radius2,
+                                       const Real& overlap) {
   const Real chord1 = 2.0 * radius1 - overlap;
   const Real chord2 = 2.0 * radius2 - overlap;
   const Real span = chord1 + chord2;
@@ -101,7 +116,7 @@ KOKKOS_INLINE_FUNCTION Real cut_radius_squared(const Real& radius1, const Real& 
 /// Shortens a stored spring until its pull, `stiffness * |spring|`, is within `limit`, and says
 /// whether it had to.
 template <class Real>
-KOKKOS_INLINE_FUNCTION auto yield(Vector<Real>& spring, const Real& stiffness, const Real& limit) {
+SCREE_PORTABLE auto yield(Vector<Real>& spring, const Real& stiffness, const Real& limit) {
   const Real pull = stiffness * norm(spring);
   const auto yields = pull > limit;
   spring = select(yields, limit / pull, Real(1)) * spring;

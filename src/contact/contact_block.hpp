@@ -15,8 +15,10 @@ struct ContactBlock {
 
   std::array<Contact<Pack>, most_packs> contacts;
   std::array<Response<Pack>, most_packs> responses;
-  /// Each contact's `material_row`, and the records in which its laws remember.
+  /// Each contact's `material_row`. If all have the first one's, the rest are not set.
   std::array<Index, capacity> material;
+  bool has_one_material = false;
+  /// The records in which each contact's laws remember.
   std::array<Record*, capacity> memory;
   int size = 0;
   /// Only a model with liquid bridges uses these.
@@ -24,32 +26,44 @@ struct ContactBlock {
 
   [[nodiscard]] int packs() const { return (size + lanes - 1) / lanes; }
 
-  void set_materials(int pack, const Pack& rows) {
-    std::array<double, lanes> values;
-    rows.store_unaligned(values.data());
-    for (int lane = 0; lane < lanes; ++lane) {
-      material[pack * lanes + lane] = static_cast<Index>(values[lane]);
+  /// Takes the `material_row`s of all packs.
+  void set_materials(const std::array<Pack, most_packs>& rows) {
+    const double first = rows[0].get(0);
+    unsigned differing = 0;
+    for (int pack = 0; pack < packs(); ++pack) differing |= bits(rows[pack] != Pack(first));
+    has_one_material = differing == 0;
+    material[0] = static_cast<Index>(first);
+    for (int pack = 0; !has_one_material && pack < packs(); ++pack) {
+      std::array<double, lanes> values;
+      rows[pack].store_unaligned(values.data());
+      for (int lane = 0; lane < lanes; ++lane) {
+        material[pack * lanes + lane] = static_cast<Index>(values[lane]);
+      }
     }
   }
 
-  /// The record that each contact of a pack has in a table with `stride` records to a material row.
-  [[nodiscard]] RecordPack look_up(int pack, const Record* table, std::size_t stride = 1) const {
-    return gather([&](int lane) { return table + stride * material[pack * lanes + lane]; });
+  /// Calls `body(pack, constants)` for each pack. `table` has whole records for each material row,
+  /// which start with the numbers of `Constants`.
+  template <class Constants, class Body>
+  [[gnu::always_inline]] void for_each_pack(const Record* table, const Body& body) const {
+    constexpr std::size_t stride = (sizeof(Constants) / sizeof(Pack) + 3) / 4;
+    std::array<RecordPack, stride> rows;
+    const int count = packs();
+    for (std::size_t k = 0; k < stride; ++k) {
+      const auto& [vector, scalar] = table[stride * material[0] + k];
+      rows[k] = {{vector.x, vector.y, vector.z}, scalar};
+    }
+    const bool looks_up = !has_one_material;
+    for (int pack = 0; pack < count; ++pack) {
+      for (std::size_t k = 0; looks_up && k < stride; ++k) {
+        rows[k] =
+            gather([&](int lane) { return table + stride * material[pack * lanes + lane] + k; });
+      }
+      Constants constants;
+      std::memcpy(static_cast<void*>(&constants), rows.data(), sizeof constants);
+      body(pack, constants);
+    }
   }
 };
-
-/// From a sphere's centre to where the contact force acts.
-template <class Real>
-Real lever_arm(const Real& radius, const Real& overlap) {
-  return radius - 0.5 * overlap;
-}
-
-/// Sets the normal speed and the slip from the velocity of body 1 against body 2, and from the sum
-/// of their spins, each times its lever arm.
-template <class Real>
-void set_motion(Contact<Real>& c, const Vector<Real>& velocity, const Vector<Real>& rim_spin) {
-  c.normal_speed = dot(velocity, c.normal);
-  c.slip = velocity - c.normal_speed * c.normal - cross(rim_spin, c.normal);
-}
 
 }  // namespace scree

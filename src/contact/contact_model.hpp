@@ -24,6 +24,7 @@ class ContactModel {
   [[nodiscard]] double range() const { return range_; }
   /// Whether the block needs its `wettings`.
   [[nodiscard]] bool is_wet() const { return range_ > 1; }
+  [[nodiscard]] const std::vector<std::unique_ptr<Stage>>& stages() const { return stages_; }
   [[nodiscard]] int type_count() const { return type_count_; }
   /// The names of the records that each contact keeps.
   [[nodiscard]] const std::vector<std::string>& memories() const { return memories_; }

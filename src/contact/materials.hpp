@@ -124,7 +124,7 @@ struct MaterialPair {
 
 /// The row of a pair of types in a table of all such pairs.
 template <class Number>
-Number material_row(const Number& type1, const Number& type2, int type_count) {
+constexpr Number material_row(const Number& type1, const Number& type2, int type_count) {
   return (type1 - 1) * type_count + (type2 - 1);
 }
 

@@ -2,16 +2,26 @@
 
 #include "contact/contact_block.hpp"
 #include "contact/liquid_film.hpp"
+#include "contact/pair_contact.hpp"
 
 namespace scree {
 namespace {
 
 constexpr int octet = PairList::octet;
+constexpr int word_bytes = PairList::word_bytes;
 
-/// Rounds to the spacing of doubles near `bound`. Sums of such numbers that stay under half of
-/// `bound` have no rounding error.
-Vector<Pack> quantised(const Vector<Pack>& v, const Pack& bound) {
-  return {(v.x + bound) - bound, (v.y + bound) - bound, (v.z + bound) - bound};
+/// A pair, counted in numbers and not in records. An address can then be formed with no instruction
+/// of its own.
+struct Ends {
+  std::uint32_t first, second;
+
+  Ends() = default;
+  explicit Ends(const Pair& pair) : first(4U * pair.first), second(4U * pair.second) {}
+};
+
+template <RecordShaped T>
+const T* at(const T* field, std::uint32_t end) {
+  return reinterpret_cast<const T*>(numbers_of(field) + end);
 }
 
 }  // namespace
@@ -30,12 +40,21 @@ class PairForces::Loop {
         spins_(particles.spin.data()),
         loads_(particles.load.data()) {}
 
-  void run(const Evaluation& evaluation) {
-    for_each_block([&] {
-      evaluate(evaluation);
-      add_loads();
-      if (owner_.model_.is_wet() && evaluation.advances) pass_liquid(*evaluation.liquid);
-    });
+  void run(const Evaluation& evaluation, const Finisher& finish) {
+    std::span<const PairList::Closing> closings;
+    if (finish) closings = share_.closings;
+    for_each_block(
+        [&] {
+          evaluate(evaluation);
+          add_loads();
+          if (owner_.model_.is_wet() && evaluation.advances) pass_liquid(*evaluation.liquid);
+        },
+        [&](Index slots_done) {
+          for (; !closings.empty() && closings[0].slots <= slots_done;
+               closings = closings.subspan(1)) {
+            finish(closings[0].chunk);
+          }
+        });
   }
 
   void find_contacts() {
@@ -85,8 +104,7 @@ class PairForces::Loop {
   static constexpr Index octets_per_pass = 32;
 
   void evaluate(const Evaluation& evaluation) {
-    find_geometry();
-    find_motion();
+    find_kinematics();
     if (owner_.model_.is_wet()) find_wetting(*evaluation.liquid);
     owner_.model_.evaluate(block_, evaluation);
   }
@@ -94,7 +112,7 @@ class PairForces::Loop {
   [[gnu::noinline]] void find_wetting(const LiquidFilm& liquid) {
     for (int pack = 0; pack < block_.packs(); ++pack) {
       const Pair* pairs = &pairs_[pack * lanes];
-      const auto [one, two] = gather_both(spheres_, pairs);
+      const auto [one, two] = gather_both(spheres_, pack);
       block_.wettings[pack] = {
           .gap = max(norm(separation(one, two, owner_.periods_)) - (one.scalar + two.scalar),
                      Pack(0.0)),
@@ -114,6 +132,12 @@ class PairForces::Loop {
 
   template <class Action>
   void for_each_block(const Action& action) {
+    for_each_block(action, [](Index /*slots_done*/) {});
+  }
+
+  /// Between blocks, `note_progress` is told how many slots are done with.
+  template <class Action, class Note>
+  void for_each_block(const Action& action, const Note& note_progress) {
     const auto octets = static_cast<Index>(share_.touching.size());
     int waiting = 0;
     for (Index first = 0; first < octets; first += octets_per_pass) {
@@ -126,13 +150,16 @@ class PairForces::Loop {
       }
       std::copy(&slots_[ready], &slots_[waiting], slots_.begin());
       waiting -= ready;
+      note_progress(waiting > 0 ? slots_[0] : last * octet);
     }
+    note_progress(octets * octet);
   }
 
   template <class T>
-  static std::pair<RecordPack, RecordPack> gather_both(const T* field, const Pair* pairs) {
-    return {gather([&](int lane) { return field + pairs[lane].first; }),
-            gather([&](int lane) { return field + pairs[lane].second; })};
+  std::pair<RecordPack, RecordPack> gather_both(const T* field, int pack) const {
+    const Ends* ends = &ends_[pack * lanes];
+    return {gather([&](int lane) { return at(field, ends[lane].first); }),
+            gather([&](int lane) { return at(field, ends[lane].second); })};
   }
 
   static Vector<Pack> separation(const RecordPack& one, const RecordPack& two,
@@ -148,26 +175,39 @@ class PairForces::Loop {
     const Sphere* spheres = spheres_;
     const Pack range = owner_.model_.range();
     const Pair* pairs = share_.pairs.data();
-    std::uint8_t* was_touching = share_.touching.data();
-    std::array<Index, std::size_t{octets_per_pass + 1} * octet> begun;
-    int begun_count = 0;
-    for (Index k = octets.begin; k < octets.end; ++k) {
-      const Index slot = k * octet;
-      unsigned touching = 0;
-      for (int lane = 0; lane < octet; lane += lanes) {
-        const auto [one, two] = gather_both(spheres, pairs + slot + lane);
-        const Pack distance_squared = norm_squared(separation(one, two, periods));
-        const Pack reach = range * (one.scalar + two.scalar);
-        // Spheres with the same centre have no normal, and so no force.
-        touching |= bits((distance_squared < reach * reach) & (distance_squared > Pack(0.0)))
-                    << static_cast<unsigned>(lane);
-      }
-      count += list_set_bits(touching, slot, &slots_[count]);
-      begun_count +=
-          list_set_bits(touching & ~unsigned{was_touching[k]}, slot, &begun[begun_count]);
-      was_touching[k] = static_cast<std::uint8_t>(touching);
+    // The tests come first, by themselves: a store whose address waits for one would hold up the
+    // next.
+    std::array<std::uint8_t, octets_per_pass> touching{};
+    std::array<Ends, std::size_t{octets_per_pass} * octet> ends;
+    for (Index k = 0; k < octets.size() * octet; ++k) {
+      ends[k] = Ends(pairs[octets.begin * octet + k]);
     }
-    for (int k = 0; k < begun_count; ++k) list_.begin_contact(pairs[begun[k]], memory_at(begun[k]));
+    for (Index k = 0; k < octets.size(); ++k) {
+      unsigned mask = 0;
+      for (int lane = 0; lane < octet; lane += lanes) {
+        const Ends* own = &ends[k * octet + lane];
+        const auto [apart, radii] = gather_apart([&](int n) { return at(spheres, own[n].first); },
+                                                 [&](int n) { return at(spheres, own[n].second); });
+        mask |= bits(within_reach(periodic ? periods.nearest_image(apart) : apart, range * radii))
+                << static_cast<unsigned>(lane);
+      }
+      touching[k] = static_cast<std::uint8_t>(mask);
+    }
+    for (Index k = 0; k < octets.size(); k += word_bytes) {
+      const Index first = (octets.begin + k) * octet;
+      std::uint64_t now = 0;
+      std::uint64_t before = 0;
+      std::memcpy(&now, &touching[k], word_bytes);
+      std::memcpy(&before, &share_.touching[octets.begin + k], word_bytes);
+      std::memcpy(&share_.touching[octets.begin + k], &now, word_bytes);
+      for (std::uint64_t begun = now & ~before; begun != 0; begun &= begun - 1) {
+        const Index slot = first + std::countr_zero(begun);
+        list_.begin_contact(pairs[slot], memory_at(slot));
+      }
+      for (int byte = 0; byte < word_bytes; ++byte, now >>= 8U) {
+        count += list_set_bits(now & 0xFFU, first + byte * octet, &slots_[count]);
+      }
+    }
     return count;
   }
 
@@ -177,90 +217,60 @@ class PairForces::Loop {
     block_.size = size;
     const Pair* pairs = share_.pairs.data();
     Record* const memory = share_.memory.data();
-    const std::size_t width = list_.width();
-    for (int k = 0; k < size; ++k) {
-      pairs_[k] = pairs[slots[k]];
-      block_.memory[k] = memory + slots[k] * width;
-      __builtin_prefetch(block_.memory[k]);
-      __builtin_prefetch(block_.memory[k] + width - 1);
+    const auto width = static_cast<std::uint32_t>(list_.width());
+    std::array<Index, ContactBlock::capacity> padded;
+    if (size < ContactBlock::capacity) {
+      std::fill(std::copy_n(slots, size, padded.begin()), padded.end(), slots[size - 1]);
+      slots = padded.data();
     }
-    for (int k = size; k % lanes != 0; ++k) {
-      pairs_[k] = pairs_[size - 1];
-      block_.memory[k] = block_.memory[size - 1];
+    for (int k = 0; k < ContactBlock::capacity; ++k) pairs_[k] = pairs[slots[k]];
+    for (int k = 0; k < ContactBlock::capacity; ++k) {
+      block_.memory[k] = memory + std::size_t{static_cast<std::uint32_t>(slots[k])} * width;
     }
+    for (int k = 0; k < ContactBlock::capacity; ++k) ends_[k] = Ends(pairs_[k]);
   }
 
-  [[gnu::flatten, gnu::noinline]] void find_geometry() {
+  [[gnu::flatten, gnu::noinline]] void find_kinematics() {
+    const int type_count = owner_.model_.type_count();
+    std::array<Pack, ContactBlock::most_packs> materials;
     const Periods periods = owner_.periods_;
     for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
-      const auto [one, two] = gather_both(spheres_, &pairs_[pack * lanes]);
-      const Vector<Pack> apart = separation(one, two, periods);
-      const Pack distance = norm(apart);
-      const Pack reach = one.scalar + two.scalar;
+      const auto [one, two] = gather_both(spheres_, pack);
+      const auto [motion1, motion2] = gather_both(motions_, pack);
       Contact<Pack>& c = block_.contacts[pack];
-      c.normal = (1.0 / distance) * apart;
-      c.overlap = max(reach - distance, Pack(0.0));
-      c.radius = one.scalar * two.scalar / reach;
-      c.radius1 = one.scalar;
-      c.radius2 = two.scalar;
+      set_geometry(c, separation(one, two, periods), one.scalar, two.scalar, motion1.scalar,
+                   motion2.scalar);
+      for (int lane = 0; lane < lanes; ++lane) {
+        __builtin_prefetch(block_.memory[pack * lanes + lane]);
+      }
+      const auto [spin1, spin2] = gather_both(spins_, pack);
+      set_pair_motion(c, motion1.vector - motion2.vector, spin1.vector, spin2.vector);
+      materials[pack] = material_row(spin1.scalar, spin2.scalar, type_count);
     }
-  }
-
-  [[gnu::flatten, gnu::noinline]] void find_motion() {
-    const int type_count = owner_.model_.type_count();
-    for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
-      Contact<Pack>& c = block_.contacts[pack];
-      const auto [motion1, motion2] = gather_both(motions_, &pairs_[pack * lanes]);
-      const Pack zero(0.0);
-      const Pack mobility = max(motion1.scalar, zero) + max(motion2.scalar, zero);
-      c.inverse_mass1 = abs(motion1.scalar);
-      c.inverse_mass2 = abs(motion2.scalar);
-      c.mass = 1.0 / select(mobility > zero, mobility, c.inverse_mass1 + c.inverse_mass2);
-
-      const auto [spin1, spin2] = gather_both(spins_, &pairs_[pack * lanes]);
-      c.spin = spin1.vector - spin2.vector;
-      set_motion(c, motion1.vector - motion2.vector,
-                 lever_arm(c.radius1, c.overlap) * spin1.vector +
-                     lever_arm(c.radius2, c.overlap) * spin2.vector);
-      block_.set_materials(pack, material_row(spin1.scalar, spin2.scalar, type_count));
-    }
+    block_.set_materials(materials);
   }
 
   [[gnu::flatten, gnu::noinline]] void add_loads() {
-    std::array<Load, ContactBlock::capacity> on_first;
-    std::array<Load, ContactBlock::capacity> on_second;
-    for (int pack = 0, packs = block_.packs(); pack < packs; ++pack) {
-      const Contact<Pack>& c = block_.contacts[pack];
-      const Response<Pack>& r = block_.responses[pack];
-      const RecordPack scales = block_.look_up(pack, owner_.force_bounds_.data());
-      const Vector<Pack> force = r.normal_force * c.normal + r.tangential_force;
-      const Vector<Pack> turn = cross(r.tangential_force, c.normal);
-      const auto store = [&](Load* loads, const Pack& radius, const Pack& bound,
-                             const Vector<Pack>& own_force, const Vector<Pack>& rolling) {
-        const Vector<Pack> torque = lever_arm(radius, c.overlap) * turn + rolling;
-        scatter(quantised(own_force, bound), [&](int lane) { return &loads[lane].force; });
-        scatter(quantised(torque, bound * radius), [&](int lane) { return &loads[lane].torque; });
-      };
-      const auto [area1, length1, area2] = scales.vector;
-      store(&on_first[pack * lanes], c.radius1, (area1 * c.radius1 + length1) * c.radius1, force,
-            -r.rolling_torque);
-      store(&on_second[pack * lanes], c.radius2, (area2 * c.radius2 + scales.scalar) * c.radius2,
-            -force, r.rolling_torque);
-    }
-
     const Range own = share_.particles;
+    const int size = block_.size;
     Load* const loads = loads_;
     Load discarded{};
-    const auto add = [&](Index i, const Load& part) {
-      Load& sum = own.contains(i) ? loads[i] : discarded;
-      add_scaled(sum.force, 1, part.force);
-      add_scaled(sum.torque, 1, part.torque);
-    };
-    for (int k = 0, size = block_.size; k < size; ++k) {
-      const auto [first, second] = pairs_[k];
-      add(first, on_first[k]);
-      add(second, on_second[k]);
+    std::array<Load*, std::size_t{2} * ContactBlock::capacity> sums;
+    const auto indices =
+        std::bit_cast<std::array<Index, std::size_t{2} * ContactBlock::capacity>>(pairs_);
+    for (std::size_t k = 0; k < sums.size(); ++k) {
+      sums[k] = own.contains(indices[k]) ? loads + indices[k] : &discarded;
     }
+    for (int k = size; k % lanes != 0; ++k) sums[2 * k] = sums[2 * k + 1] = &discarded;
+    block_.for_each_pack<ForceBounds<Pack>>(
+        owner_.force_bounds_.data(), [&](int pack, const ForceBounds<Pack>& bounds) {
+          hand_out_loads(block_.contacts[pack], block_.responses[pack], bounds,
+                         [&](int end, const Vector<Pack>& force, const Vector<Pack>& torque) {
+                           add_to_each(force, torque, [&](int lane) {
+                             return &sums[2 * (pack * lanes + lane) + end]->force;
+                           });
+                         });
+        });
   }
 
   const PairForces& owner_;
@@ -273,6 +283,7 @@ class PairForces::Loop {
 
   std::array<Index, ContactBlock::capacity + (octets_per_pass + 1) * octet> slots_;
   std::array<Pair, ContactBlock::capacity> pairs_;
+  std::array<Ends, ContactBlock::capacity> ends_;
   ContactBlock block_;
 };
 
@@ -308,9 +319,9 @@ void PairForces::with_loop(Particles& particles, PairList& list, int share,
   }
 }
 
-void PairForces::add(Particles& particles, PairList& list, int share,
-                     const Evaluation& evaluation) const {
-  with_loop(particles, list, share, [&](auto&& loop) { loop.run(evaluation); });
+void PairForces::add(Particles& particles, PairList& list, int share, const Evaluation& evaluation,
+                     const Finisher& finish) const {
+  with_loop(particles, list, share, [&](auto&& loop) { loop.run(evaluation, finish); });
 }
 
 void PairForces::find_contacts(Particles& particles, PairList& list, int share) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "contact/contact_model.hpp"
@@ -14,10 +15,18 @@ class PairForces {
 
   [[nodiscard]] const ContactModel& model() const { return model_; }
 
+  /// The `ForceBounds` of each material row.
+  [[nodiscard]] std::span<const Record> force_bounds() const { return force_bounds_; }
+
   void set_periods(const Periods& periods) { periods_ = periods; }
 
-  /// Adds the forces and torques of one share's pairs to the particles that the share owns.
-  void add(Particles& particles, PairList& list, int share, const Evaluation& evaluation) const;
+  /// Takes a chunk of particles whose pairs are all done, while it is still in the cache.
+  using Finisher = std::function<void(Range chunk)>;
+
+  /// Adds the forces and torques of one share's pairs to the particles that the share owns. Any
+  /// `finish` gets the share's `closings`.
+  void add(Particles& particles, PairList& list, int share, const Evaluation& evaluation,
+           const Finisher& finish = {}) const;
 
   /// For a new list when the forces are known: only finds the contacts, and gives them their
   /// memories.
@@ -35,7 +44,7 @@ class PairForces {
 
   ContactModel model_;
   Periods periods_;
-  /// For each material row, a `ForceScale` for each of its types, above any force that it meets.
+
   std::vector<Record> force_bounds_;
 };
 

@@ -34,7 +34,7 @@ void PairList::carry_contacts() {
   Index room = 0;
   for (const Share& share : shares_) {
     carried_runs_.push_back({room, room});
-    for (const std::uint8_t byte : share.touching.span()) room += std::popcount(byte);
+    room += share.touching_count();
   }
   carried_.reset(room);
   carried_memory_.reset(room * width_);
@@ -134,7 +134,8 @@ void PairList::rebuild(const PairSearch& search, const Shares& shares, const Par
 
   shares_.resize(shares.count());
   for (int k = 0; k < shares.count(); ++k) {
-    const std::size_t octets = (search.count(k) + octet - 1) / octet;
+    constexpr int word = octet * word_bytes;
+    const std::size_t octets = (search.count(k) + word - 1) / word * word_bytes;
     if (octets * octet > std::numeric_limits<Index>::max()) {
       throw Error("{} pairs of neighbours are too many for one thread", search.count(k));
     }
@@ -147,8 +148,41 @@ void PairList::rebuild(const PairSearch& search, const Shares& shares, const Par
   for_each_share("fill pair list", shares.count(), [&](int k) {
     Array<Pair>& pairs = shares_[k].pairs;
     search.copy(k, pairs.data());
-    std::fill(pairs.data() + search.count(k), pairs.data() + pairs.size(), Pair{0, 0});
+    const Index own = shares_[k].particles.begin;
+    std::fill(pairs.data() + search.count(k), pairs.data() + pairs.size(), Pair{own, own});
+    schedule_chunks(shares_[k], particles.size());
   });
+}
+
+void PairList::schedule_chunks(Share& share, Index first_ghost) {
+  const Range own = share.particles;
+  const Index chunks = (own.size() + chunk_size - 1) / chunk_size;
+  std::vector<Index> slots(chunks);
+  std::vector<bool> is_read_by_others(chunks);
+  const auto chunk_of = [&](Index i) {
+    return static_cast<std::uint32_t>(i - own.begin) / chunk_size;
+  };
+  Index done = 0;
+  for (const auto [i, j] : share.pairs.span()) {
+    ++done;
+    if (own.contains(i) && own.contains(j)) [[likely]] {
+      slots[chunk_of(i)] = slots[chunk_of(j)] = done;
+    } else {
+      const auto [mine, other] = own.contains(i) ? std::pair(i, j) : std::pair(j, i);
+      slots[chunk_of(mine)] = done;
+      if (other < first_ghost) is_read_by_others[chunk_of(mine)] = true;
+    }
+  }
+  share.closings.clear();
+  share.border.clear();
+  for_each_chunk(own, [&](Range chunk) {
+    if (is_read_by_others[chunk_of(chunk.begin)]) {
+      share.border.push_back(chunk);
+    } else {
+      share.closings.push_back({slots[chunk_of(chunk.begin)], chunk});
+    }
+  });
+  std::ranges::stable_sort(share.closings, {}, &Closing::slots);
 }
 
 std::vector<PairList::Loose> PairList::own_contacts(const Particles& particles) const {

@@ -21,22 +21,40 @@ class PairList {
  public:
   /// Pairs come in octets, so that one byte says which of them touch.
   static constexpr int octet = 8;
+  /// Those bytes are read by the word.
+  static constexpr int word_bytes = sizeof(std::uint64_t);
+
+  /// No pair beyond the first so many slots has an end in the chunk.
+  struct Closing {
+    Index slots;
+    Range chunk;
+  };
 
   struct Share {
     Range particles;
-    /// Padded to whole octets with a particle and itself.
+    /// Padded to whole words with a particle and itself.
     Array<Pair> pairs{"pairs"};
     Array<std::uint8_t> touching{"touching pairs"};
     /// `width` records for each pair. They mean something only while the pair touches.
     Array<Record> memory{"pair memory"};
 
+    /// The share's particles in chunks: those that no other share reads, in the order in which they
+    /// close, and the rest.
+    std::vector<Closing> closings;
+    std::vector<Range> border;
+
+    [[nodiscard]] Index touching_count() const {
+      Index count = 0;
+      for (const std::uint8_t byte : touching.span()) count += std::popcount(byte);
+      return count;
+    }
+
     /// Calls `visit(slot)` for the pairs that touch.
     template <class Visit>
     void for_each_touching(const Visit& visit) const {
-      constexpr std::size_t word_bytes = sizeof(std::uint64_t);
       for (std::size_t byte = 0; byte < touching.size(); byte += word_bytes) {
         std::uint64_t word = 0;
-        std::memcpy(&word, &touching[byte], std::min(word_bytes, touching.size() - byte));
+        std::memcpy(&word, &touching[byte], word_bytes);
         for (; word != 0; word &= word - 1) visit(byte * octet + std::countr_zero(word));
       }
     }
@@ -125,6 +143,7 @@ class PairList {
   /// particle it owns.
   template <class Visit>
   void for_each_contact(const Share& share, const Visit& visit) const;
+  static void schedule_chunks(Share& share, Index first_ghost);
   void carry_contacts();
   void index_carried(Index particle_count, std::span<const Index> new_index);
 

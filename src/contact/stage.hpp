@@ -11,6 +11,7 @@
 namespace scree {
 
 struct ContactBlock;
+struct StageData;
 
 /// One law, applied to a block of contacts. Laws are chosen at run time, block by block, so their
 /// combinations need not be compiled.
@@ -23,13 +24,14 @@ class Stage {
 
   /// The name of the record that the law keeps for each contact, or nothing.
   [[nodiscard]] virtual std::string_view remembers() const = 0;
-  [[nodiscard]] virtual ForceScale force_scale(const MaterialPair& /*pair*/) const { return {}; }
+  [[nodiscard]] virtual ForceScale force_scale(const MaterialPair& pair) const = 0;
 
   /// It acts up to this many times the sum of the radii.
-  [[nodiscard]] virtual double range() const { return 1; }
+  [[nodiscard]] virtual double range() const = 0;
   /// Works out the constants. `memory_slot` says which of a contact's records is this law's.
   virtual void prepare(const Materials& materials, int memory_slot) = 0;
   virtual void apply(ContactBlock& block, const Evaluation& evaluation) const = 0;
+  [[nodiscard]] virtual StageData data() const = 0;
 };
 
 std::unique_ptr<Stage> make_stage(std::string_view kind, std::string_view name, Switches& switches);

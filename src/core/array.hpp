@@ -1,16 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
 
-#include <Kokkos_Core.hpp>
-
 namespace scree {
 
-/// A Kokkos view that can grow, with room to spare so that it seldom has to. New items are not
+/// Host memory from Kokkos, which its tools know by the label. It is aligned to a cache line.
+std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
+
+/// An array that can grow, with room to spare so that it seldom has to. New items are not
 /// initialised. Resize it only outside parallel loops.
 template <class T>
 class Array {
@@ -23,10 +26,12 @@ class Array {
   ~Array() = default;
 
   void resize(std::size_t size) {
-    if (size > view_.extent(0)) {
-      const View larger(Kokkos::view_alloc(Kokkos::WithoutInitializing, label_), size + size / 8);
-      std::copy_n(view_.data(), size_, larger.data());
-      view_ = larger;
+    if (size > capacity_) {
+      const std::size_t capacity = size + size / 8;
+      std::shared_ptr<void> larger = allocate(label_, capacity * sizeof(T));
+      std::copy_n(data(), size_, static_cast<T*>(larger.get()));
+      items_ = std::move(larger);
+      capacity_ = capacity;
     }
     size_ = size;
   }
@@ -34,8 +39,14 @@ class Array {
   /// Resizes without keeping the contents.
   void reset(std::size_t size) {
     size_ = 0;
-    if (size > view_.extent(0)) view_ = View();
+    if (size > capacity_) release();
     resize(size);
+  }
+
+  /// Empties it, and gives its memory back.
+  void release() {
+    items_.reset();
+    size_ = capacity_ = 0;
   }
 
   void assign(std::size_t size, const T& value) {
@@ -45,18 +56,23 @@ class Array {
 
   [[nodiscard]] const std::string& label() const { return label_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] T* data() { return view_.data(); }
-  [[nodiscard]] const T* data() const { return view_.data(); }
+  [[nodiscard]] T* data() { return static_cast<T*>(items_.get()); }
+  [[nodiscard]] const T* data() const { return static_cast<const T*>(items_.get()); }
   [[nodiscard]] std::span<const T> span() const { return {data(), size_}; }
-  T& operator[](std::size_t i) { return view_(i); }
-  const T& operator[](std::size_t i) const { return view_(i); }
+  T& operator[](std::size_t i) {
+    assert(i < size_);
+    return data()[i];
+  }
+  const T& operator[](std::size_t i) const {
+    assert(i < size_);
+    return data()[i];
+  }
 
  private:
-  using View = Kokkos::View<T*, Kokkos::HostSpace>;
-
   std::string label_;
-  View view_;
+  std::shared_ptr<void> items_;
   std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
 };
 
 }  // namespace scree

@@ -75,6 +75,12 @@ double perform(Operation operation, double a, double b) {
 Formula::Formula(double constant) : program_{{Operation::constant, 0, constant}} {}
 
 Formula Formula::input(Input read) {
+  Formula result = clock_input(std::move(read));
+  result.reads_state_ = true;
+  return result;
+}
+
+Formula Formula::clock_input(Input read) {
   Formula result;
   result.program_[0].operation = Operation::input;
   result.inputs_.push_back(std::move(read));
@@ -85,6 +91,7 @@ Formula Formula::particle_input(ParticleInput prepare) {
   Formula result;
   result.program_[0].operation = Operation::particle_input;
   result.particle_inputs_.push_back(std::move(prepare));
+  result.reads_state_ = true;
   result.per_particle_ = true;
   return result;
 }
@@ -114,6 +121,7 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   std::ranges::copy(b.particle_inputs_, std::back_inserter(a.particle_inputs_));
   a.depth_ = std::max(a.depth_, b.depth_ + 1);
   a.per_particle_ = a.per_particle_ || b.per_particle_;
+  a.reads_state_ = a.reads_state_ || b.reads_state_;
   if (a.depth_ > deepest_stack) {
     throw Error("a formula is nested more than {} levels deep", deepest_stack);
   }

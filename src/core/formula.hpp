@@ -66,6 +66,8 @@ class Formula {
 
   explicit Formula(double constant = 0);
   static Formula input(Input read);
+  /// An input that follows from the clock alone.
+  static Formula clock_input(Input read);
   static Formula particle_input(ParticleInput prepare);
   /// A value that each particle has, by the number that `evaluate`'s caller knows it under.
   static Formula attribute(int number);
@@ -73,6 +75,9 @@ class Formula {
   static Formula binary(Operation operation, Formula a, const Formula& b);
 
   [[nodiscard]] bool per_particle() const { return per_particle_; }
+
+  /// Whether it reads more than the clock and the attributes of the particle that it is for.
+  [[nodiscard]] bool reads_state() const { return reads_state_; }
 
   void refresh();
 
@@ -117,6 +122,7 @@ class Formula {
   std::vector<Reader> readers_;
   int depth_ = 1;
   bool per_particle_ = false;
+  bool reads_state_ = false;
 };
 
 /// A setting that is a number or a formula. The formula is compiled anew for each run, since the
@@ -127,6 +133,9 @@ class Expression {
   explicit Expression(std::function<Formula()> compiler) : compiler_(std::move(compiler)) {}
 
   [[nodiscard]] bool is_constant() const { return !compiler_; }
+
+  /// Once it is compiled.
+  [[nodiscard]] bool reads_state() const { return formula_.reads_state(); }
 
   void compile() {
     if (compiler_) formula_ = compiler_();

@@ -51,10 +51,11 @@ Total reduce(const char* label, Index count, const Add& add) {
   return totals[0];
 }
 
-/// Cuts a range into pieces that stay in the first-level cache while several passes go over them.
+/// So many particles stay in the first-level cache while several passes go over them.
+inline constexpr Index chunk_size = 64;
+
 template <class Body>
 void for_each_chunk(Range range, const Body& body) {
-  constexpr Index chunk_size = 128;
   for (Index begin = range.begin; begin < range.end; begin += chunk_size) {
     body(Range{begin, std::min(range.end, begin + chunk_size)});
   }

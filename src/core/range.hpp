@@ -12,8 +12,8 @@ struct Range {
   Index begin = 0;
   Index end = 0;
 
-  [[nodiscard]] Index size() const { return end - begin; }
-  [[nodiscard]] bool contains(Index i) const {
+  [[nodiscard]] constexpr Index size() const { return end - begin; }
+  [[nodiscard]] constexpr bool contains(Index i) const {
     return static_cast<std::uint32_t>(i - begin) < static_cast<std::uint32_t>(end - begin);
   }
 };

@@ -11,6 +11,13 @@ struct alignas(32) Record {
   double scalar;
 };
 
+/// The same shape for any number type: with a pack, one record in each lane.
+template <class Real>
+struct RecordOf {
+  Vector<Real> vector;
+  Real scalar;
+};
+
 template <class T>
 concept RecordShaped = sizeof(T) == sizeof(Record) && std::is_trivially_copyable_v<T>;
 

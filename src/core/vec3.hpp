@@ -4,6 +4,8 @@
 #include <numbers>
 #include <type_traits>
 
+#include "core/portable.hpp"
+
 namespace scree {
 
 /// Three components of a number type: `double`, or a SIMD pack that holds several vectors at once.
@@ -59,7 +61,7 @@ constexpr Vec3 scaled(const Vec3& a, const Vec3& by) {
 }
 
 /// The direction of `a`, or zero if it has none.
-inline Vec3 unit_or_zero(const Vec3& a) {
+SCREE_PORTABLE Vec3 unit_or_zero(const Vec3& a) {
   const double length = norm(a);
   return length > 0 ? a / length : Vec3{};
 }

@@ -25,6 +25,8 @@ class BodyForce : public Part {
   };
 
   virtual void prepare(int /*type_count*/) {}
+  /// Whether a formula of its reads more than the clock and the particle that it acts on.
+  [[nodiscard]] virtual bool reads_state() const { return false; }
   /// The particles that contacts are to treat as infinitely heavy.
   [[nodiscard]] virtual Groups frozen() const { return 0; }
 

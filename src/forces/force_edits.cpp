@@ -47,6 +47,12 @@ class ForceEdit final : public TallyingForce {
     }
   }
 
+  [[nodiscard]] bool reads_state() const override {
+    return std::ranges::any_of(settings_.components, [](const auto& component) {
+      return component && component->reads_state();
+    });
+  }
+
   void begin_step(const Pass& pass) override {
     TallyingForce::begin_step(pass);
     for (std::optional<Expression>& component : settings_.components) {

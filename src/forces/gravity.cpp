@@ -14,6 +14,11 @@ class Gravity final : public BodyForce {
     for (Expression& component : settings_.direction) component.compile();
   }
 
+  [[nodiscard]] bool reads_state() const override {
+    return settings_.magnitude.reads_state() ||
+           std::ranges::any_of(settings_.direction, &Expression::reads_state);
+  }
+
   void begin_step(const Pass& /*pass*/) override {
     auto& [first, second, third] = settings_.direction;
     Vec3 direction{first->value(), second->value(), third->value()};

@@ -96,10 +96,10 @@ void HeatConduction::add_flows(const Scene& scene, int share) {
   }
   for (const Wall* wall : scene.walls) {
     if (!wall->temperature) continue;
-    for (const WallContact& c : wall->contacts(share)) {
-      add(c.particle, conductance(c.particle, *wall, c.overlap) *
+    wall->share(share).for_each_contact([&](const WallContact& c) {
+      add(c.particle, conductance(c.particle, *wall, c.imprint.overlap) *
                           (*wall->temperature - temperatures_[c.particle]));
-    }
+    });
   }
 }
 

@@ -5,46 +5,35 @@
 
 namespace scree {
 
-namespace {
-
-/// Clumps have an integrator of their own.
-bool is_free_member(Groups groups, Groups group) {
-  return (groups & (group | in_a_clump)) == group;
-}
-
-}  // namespace
-
-void Integrator::kick(Particles& particles, Range chunk, double dt) const {
-  if (freedom_ == Freedom::coasts) return;
-  const Groups group = group_;
-  const Groups carried = carried_;
-  const bool turns = freedom_ == Freedom::turns;
+template <int kicks, bool drifts>
+void Integrator::advance(Particles& particles, Range chunk, double dt) const {
+  const IntegrationRule rule = rule_;
   const double inertia = particles.inertia_factor();
+  const Record stride{{dt, dt, dt}, 0};
   const Groups* groups = particles.groups.data();
-  const Sphere* spheres = particles.sphere.data();
   const Load* loads = particles.load.data();
+  Sphere* spheres = particles.sphere.data();
   Motion* motions = particles.motion.data();
   Spin* spins = particles.spin.data();
   for (Index i = chunk.begin; i < chunk.end; ++i) {
-    if (!is_free_member(groups[i], group)) continue;
-    const double gain = dt / 2 * std::abs(motions[i].signed_inverse_mass);
-    if ((groups[i] & carried) == 0) add_scaled(motions[i], gain, loads[i].force);
-    if (!turns) continue;
-    const double radius = spheres[i].radius;
-    add_scaled(spins[i], gain / (inertia * radius * radius), loads[i].torque);
+    if (!rule.takes(groups[i])) continue;
+    const KickGains gains(std::abs(motions[i].signed_inverse_mass), spheres[i].radius, inertia, dt);
+    if (rule.freedom == Freedom::turns) add_scaled<kicks>(spins[i], gains.torque, loads[i].torque);
+    if (!rule.moves(groups[i])) continue;
+    if (rule.freedom != Freedom::coasts) add_scaled<kicks>(motions[i], gains.force, loads[i].force);
+    if (drifts) add_product(spheres[i], stride, motions[i]);
   }
 }
 
-void Integrator::drift(Particles& particles, Range chunk, double dt) const {
-  const Groups group = group_;
-  const Groups carried = carried_;
-  const Groups* groups = particles.groups.data();
-  const Motion* motions = particles.motion.data();
-  Sphere* spheres = particles.sphere.data();
-  for (Index i = chunk.begin; i < chunk.end; ++i) {
-    if (is_free_member(groups[i], group) && (groups[i] & carried) == 0) {
-      spheres[i].centre += dt * motions[i].velocity;
-    }
+void Integrator::kick(Particles& particles, Range chunk, double dt) const {
+  advance<1, false>(particles, chunk, dt);
+}
+
+void Integrator::kick_and_drift(Particles& particles, Range chunk, double dt, int kicks) const {
+  if (kicks == 1) {
+    advance<1, true>(particles, chunk, dt);
+  } else {
+    advance<2, true>(particles, chunk, dt);
   }
 }
 

@@ -18,37 +18,41 @@ struct Bounds {
     return {{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
   }
 
-  [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
-  [[nodiscard]] Vec3 size() const { return high - low; }
-  [[nodiscard]] double volume() const { return empty() ? 0 : size().x * size().y * size().z; }
+  [[nodiscard]] SCREE_PORTABLE bool empty() const {
+    return low.x > high.x || low.y > high.y || low.z > high.z;
+  }
+  [[nodiscard]] SCREE_PORTABLE Vec3 size() const { return high - low; }
+  [[nodiscard]] SCREE_PORTABLE double volume() const {
+    return empty() ? 0 : size().x * size().y * size().z;
+  }
 
   /// Corner 0 to 7.
-  [[nodiscard]] Vec3 corner(unsigned k) const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 corner(unsigned k) const {
     return {(k & 1U) != 0 ? high.x : low.x, (k & 2U) != 0 ? high.y : low.y,
             (k & 4U) != 0 ? high.z : low.z};
   }
 
-  [[nodiscard]] bool contains(const Vec3& p) const {
+  [[nodiscard]] SCREE_PORTABLE bool contains(const Vec3& p) const {
     return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y && p.z >= low.z &&
            p.z <= high.z;
   }
 
-  [[nodiscard]] double distance_squared(const Vec3& p) const {
+  [[nodiscard]] SCREE_PORTABLE double distance_squared(const Vec3& p) const {
     return norm_squared(highest(highest(low - p, p - high), {}));
   }
 
   /// A negative margin shrinks the box.
-  [[nodiscard]] Bounds grown(double margin) const {
+  [[nodiscard]] SCREE_PORTABLE Bounds grown(double margin) const {
     const Vec3 step{margin, margin, margin};
     return {low - step, high + step};
   }
 
-  [[nodiscard]] Bounds clipped(const Bounds& other) const {
+  [[nodiscard]] SCREE_PORTABLE Bounds clipped(const Bounds& other) const {
     return {highest(low, other.low), lowest(high, other.high)};
   }
 
   /// Where a point goes if this box is stretched onto another.
-  [[nodiscard]] Vec3 mapped_onto(const Bounds& other, Vec3 p) const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 mapped_onto(const Bounds& other, Vec3 p) const {
     for (int k = 0; k < 3; ++k) {
       if (low[k] != other.low[k] || high[k] != other.high[k]) {
         p[k] = other.low[k] + (p[k] - low[k]) * (other.size()[k] / size()[k]);
@@ -57,17 +61,17 @@ struct Bounds {
     return p;
   }
 
-  void merge(const Bounds& other) {
+  constexpr void merge(const Bounds& other) {
     low = lowest(low, other.low);
     high = highest(high, other.high);
   }
-  void include(const Vec3& p) { merge({p, p}); }
+  constexpr void include(const Vec3& p) { merge({p, p}); }
 
  private:
-  static Vec3 lowest(const Vec3& a, const Vec3& b) {
+  static constexpr Vec3 lowest(const Vec3& a, const Vec3& b) {
     return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
   }
-  static Vec3 highest(const Vec3& a, const Vec3& b) {
+  static constexpr Vec3 highest(const Vec3& a, const Vec3& b) {
     return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
   }
 };

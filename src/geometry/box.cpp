@@ -5,11 +5,6 @@
 #include "core/error.hpp"
 
 namespace scree {
-namespace {
-
-bool moves(Face face) { return face == Face::shrink_wrapped || face == Face::growing; }
-
-}  // namespace
 
 bool Box::can_change() const {
   return std::ranges::any_of(faces, [](auto pair) { return moves(pair[0]) || moves(pair[1]); });
@@ -19,15 +14,6 @@ Vec3 Box::unwrapped(const Vec3& point, const Image& image) const {
   Vec3 result = point;
   for (int axis = 0; axis < 3; ++axis) {
     if (periodic(axis)) result[axis] += static_cast<double>(image[axis]) * bounds.size()[axis];
-  }
-  return result;
-}
-
-Bounds Box::limits() const {
-  Bounds result = bounds;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (moves(faces[axis][0])) result.low[axis] = -infinity;
-    if (moves(faces[axis][1])) result.high[axis] = infinity;
   }
   return result;
 }
@@ -48,19 +34,6 @@ Bounds Box::around(const Bounds& contents) const {
     }
   }
   return result;
-}
-
-bool Box::wrap(Vec3& point, Image& image) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    const double low = bounds.low[axis];
-    const double high = bounds.high[axis];
-    if (!periodic(axis) || (point[axis] >= low && point[axis] < high)) continue;
-    const double turns = std::floor((point[axis] - low) / (high - low));
-    // Rounding must not leave the point just outside.
-    point[axis] = std::clamp(point[axis] - turns * (high - low), low, std::nextafter(high, low));
-    image[axis] += static_cast<std::int64_t>(std::clamp(turns, -1e9, 1e9));
-  }
-  return limits().contains(point);
 }
 
 std::string Box::letters() const {

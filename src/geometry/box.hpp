@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <string>
 
+#include "core/portable.hpp"
 #include "geometry/bounds.hpp"
 
 namespace scree {
 
 /// What a face of the box does. Each has the letter that scripts and dumps use.
 enum class Face : char { fixed = 'f', periodic = 'p', shrink_wrapped = 's', growing = 'm' };
+
+constexpr bool moves(Face face) { return face == Face::shrink_wrapped || face == Face::growing; }
 
 /// How many periods a particle has travelled along each axis.
 using Image = std::array<std::int64_t, 3>;
@@ -20,11 +23,11 @@ struct BasicPeriods {
   Vector<Scalar> length{};
   Vector<Scalar> inverse{};
 
-  [[nodiscard]] bool any() const { return length.x + length.y + length.z > 0; }
+  [[nodiscard]] constexpr bool any() const { return length.x + length.y + length.z > 0; }
 
   /// The shortest of the separations that differ from this one by whole periods.
   template <class Real>
-  [[nodiscard]] Vector<Real> nearest_image(const Vector<Real>& separation) const {
+  [[nodiscard]] SCREE_PORTABLE Vector<Real> nearest_image(const Vector<Real>& separation) const {
     using std::nearbyint;
     return {separation.x - length.x * nearbyint(inverse.x * separation.x),
             separation.y - length.y * nearbyint(inverse.y * separation.y),
@@ -45,7 +48,7 @@ struct Box {
   /// With 2, particles are discs of unit thickness in the plane of x and y.
   int dimension = 3;
 
-  [[nodiscard]] bool periodic(int axis) const { return faces[axis][0] == Face::periodic; }
+  [[nodiscard]] constexpr bool periodic(int axis) const { return faces[axis][0] == Face::periodic; }
   template <class Scalar = double>
   [[nodiscard]] BasicPeriods<Scalar> periods() const {
     BasicPeriods<Scalar> result;
@@ -83,11 +86,29 @@ struct Box {
   [[nodiscard]] Vec3 unwrapped(const Vec3& point, const Image& image) const;
 
   /// The faces that stay where they are; the others are at infinity.
-  [[nodiscard]] Bounds limits() const;
+  [[nodiscard]] constexpr Bounds limits() const {
+    Bounds result = bounds;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (moves(faces[axis][0])) result.low[axis] = -infinity;
+      if (moves(faces[axis][1])) result.high[axis] = infinity;
+    }
+    return result;
+  }
   /// The box as it is when it holds `contents`.
   [[nodiscard]] Bounds around(const Bounds& contents) const;
   /// Brings a point back through the periodic faces. False if it is beyond a fixed face.
-  bool wrap(Vec3& point, Image& image) const;
+  SCREE_PORTABLE bool wrap(Vec3& point, Image& image) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double low = bounds.low[axis];
+      const double high = bounds.high[axis];
+      if (!periodic(axis) || (point[axis] >= low && point[axis] < high)) continue;
+      const double turns = std::floor((point[axis] - low) / (high - low));
+      // Rounding must not leave the point just outside.
+      point[axis] = std::clamp(point[axis] - turns * (high - low), low, std::nextafter(high, low));
+      image[axis] += static_cast<std::int64_t>(std::clamp(turns, -1e9, 1e9));
+    }
+    return limits().contains(point);
+  }
 
   /// Such as "pp ff fm".
   [[nodiscard]] std::string letters() const;

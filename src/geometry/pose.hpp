@@ -13,21 +13,28 @@ struct Rotation {
   Vec3 v{};
 
   /// Right-handed about a unit vector.
-  static Rotation about(const Vec3& axis, double angle) {
-    return {std::cos(angle / 2), std::sin(angle / 2) * axis};
+  SCREE_PORTABLE static Rotation about(const Vec3& axis, double angle) {
+    const double x = angle / 2;
+    if (std::abs(x) > 0.02) return {std::cos(x), std::sin(x) * axis};
+    // For the turn of one step these series are exact, and unlike a library the same on a GPU.
+    const double s = x * x;
+    return {1 - s / 2 * (1 - s / 12 * (1 - s / 30)),
+            (x - x * s / 6 * (1 - s / 20 * (1 - s / 42))) * axis};
   }
 
-  bool operator==(const Rotation&) const = default;
+  constexpr bool operator==(const Rotation&) const = default;
 
-  [[nodiscard]] Rotation inverse() const { return {w, -v}; }
+  [[nodiscard]] SCREE_PORTABLE Rotation inverse() const { return {w, -v}; }
 
-  Vec3 operator()(const Vec3& p) const {
-    const Vec3 twice = 2.0 * cross(v, p);
-    return p + w * twice + cross(v, twice);
+  template <class Real = double>
+  constexpr Vector<Real> operator()(const Vector<Real>& p) const {
+    const Vector<Real> axis{v.x, v.y, v.z};
+    const Vector<Real> twice = Real(2) * cross(axis, p);
+    return p + Real(w) * twice + cross(axis, twice);
   }
 
   /// This rotation after `first`, renormalised so that millions of steps do not stretch a body.
-  [[nodiscard]] Rotation after(const Rotation& first) const {
+  [[nodiscard]] SCREE_PORTABLE Rotation after(const Rotation& first) const {
     const Rotation q{w * first.w - dot(v, first.v), w * first.v + first.w * v + cross(v, first.v)};
     const double length = std::sqrt(q.w * q.w + norm_squared(q.v));
     return {q.w / length, q.v / length};
@@ -41,10 +48,14 @@ struct Pose {
 
   bool operator==(const Pose&) const = default;
 
-  [[nodiscard]] Vec3 to_lab(const Vec3& point) const { return rotation(point) + shift; }
-  [[nodiscard]] Vec3 to_body(const Vec3& point) const { return rotation.inverse()(point - shift); }
+  [[nodiscard]] SCREE_PORTABLE Vec3 to_lab(const Vec3& point) const {
+    return rotation(point) + shift;
+  }
+  [[nodiscard]] SCREE_PORTABLE Vec3 to_body(const Vec3& point) const {
+    return rotation.inverse()(point - shift);
+  }
 
-  void turn(const Rotation& by, const Vec3& origin) {
+  SCREE_PORTABLE void turn(const Rotation& by, const Vec3& origin) {
     rotation = by.after(rotation);
     shift = by(shift - origin) + origin;
   }
@@ -57,15 +68,17 @@ struct RigidBody {
   Vec3 velocity{};
   Vec3 spin{};
 
-  [[nodiscard]] Vec3 velocity_at(const Vec3& point) const { return velocity + cross(spin, point); }
+  [[nodiscard]] SCREE_PORTABLE Vec3 velocity_at(const Vec3& point) const {
+    return velocity + cross(spin, point);
+  }
 
   /// Motions are superposed: each moves the body for `dt` and adds to its velocity.
-  void translate(const Vec3& rate, double dt) {
+  SCREE_PORTABLE void translate(const Vec3& rate, double dt) {
     pose.shift += dt * rate;
     velocity += rate;
   }
 
-  void rotate(const Vec3& axis, const Vec3& origin, double rate, double dt) {
+  SCREE_PORTABLE void rotate(const Vec3& axis, const Vec3& origin, double rate, double dt) {
     if (rate * dt != 0) pose.turn(Rotation::about(axis, rate * dt), origin);
     spin += rate * axis;
     velocity -= cross(rate * axis, origin);

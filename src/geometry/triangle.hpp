@@ -7,7 +7,7 @@
 namespace scree {
 
 /// The point of the segment from `a` to `b` that is nearest to `p`.
-inline Vec3 nearest_on_segment(const Vec3& a, const Vec3& b, const Vec3& p) {
+SCREE_PORTABLE Vec3 nearest_on_segment(const Vec3& a, const Vec3& b, const Vec3& p) {
   const Vec3 along = b - a;
   const double reach = dot(p - a, along);
   const double full = norm_squared(along);
@@ -19,21 +19,23 @@ struct Triangle {
   std::array<Vec3, 3> corners;
 
   /// Along the normal, and twice the area long.
-  [[nodiscard]] Vec3 area_vector() const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 area_vector() const {
     return cross(corners[1] - corners[0], corners[2] - corners[0]);
   }
-  [[nodiscard]] Vec3 normal() const { return unit_or_zero(area_vector()); }
-  [[nodiscard]] double area() const { return norm(area_vector()) / 2; }
-  [[nodiscard]] Vec3 centre() const { return (corners[0] + corners[1] + corners[2]) / 3.0; }
+  [[nodiscard]] SCREE_PORTABLE Vec3 normal() const { return unit_or_zero(area_vector()); }
+  [[nodiscard]] SCREE_PORTABLE double area() const { return norm(area_vector()) / 2; }
+  [[nodiscard]] SCREE_PORTABLE Vec3 centre() const {
+    return (corners[0] + corners[1] + corners[2]) / 3.0;
+  }
 
-  [[nodiscard]] Bounds bounds() const {
+  [[nodiscard]] SCREE_PORTABLE Bounds bounds() const {
     Bounds result;
     for (const Vec3& corner : corners) result.include(corner);
     return result;
   }
 
   /// The barycentric weights of the corners, for `p` projected onto the triangle's plane.
-  [[nodiscard]] Vec3 weights(const Vec3& p) const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 weights(const Vec3& p) const {
     const Vec3 n = area_vector();
     const Vec3 a = corners[0] - p;
     const Vec3 b = corners[1] - p;
@@ -41,7 +43,7 @@ struct Triangle {
     return Vec3{dot(cross(b, c), n), dot(cross(c, a), n), dot(cross(a, b), n)} / norm_squared(n);
   }
 
-  [[nodiscard]] Vec3 nearest_on_edges(const Vec3& p) const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 nearest_on_edges(const Vec3& p) const {
     Vec3 best = nearest_on_segment(corners[2], corners[0], p);
     for (int k = 0; k < 2; ++k) {
       const Vec3 other = nearest_on_segment(corners[k], corners[k + 1], p);
@@ -50,7 +52,7 @@ struct Triangle {
     return best;
   }
 
-  [[nodiscard]] Vec3 nearest(const Vec3& p) const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 nearest(const Vec3& p) const {
     const Vec3 w = weights(p);
     if (w.x < 0 || w.y < 0 || w.z < 0) return nearest_on_edges(p);
     return w.x * corners[0] + w.y * corners[1] + w.z * corners[2];
@@ -59,7 +61,7 @@ struct Triangle {
 
 /// A triangle as four planes, its own and one through each edge, laid out so that a few SIMD
 /// instructions give the distances to all of them.
-class alignas(32) TrianglePlanes {
+class alignas(64) TrianglePlanes {
  public:
   struct Distances {
     /// Above the triangle's plane, along its normal.
@@ -68,7 +70,9 @@ class alignas(32) TrianglePlanes {
     double beyond;
 
     /// The triangle is at least this far away, squared; exactly so if `beyond` is zero.
-    [[nodiscard]] double least_squared() const { return height * height + beyond * beyond; }
+    [[nodiscard]] SCREE_PORTABLE double least_squared() const {
+      return height * height + beyond * beyond;
+    }
   };
 
   explicit TrianglePlanes(const Triangle& triangle) {
@@ -80,9 +84,9 @@ class alignas(32) TrianglePlanes {
     }
   }
 
-  [[nodiscard]] Vec3 normal() const { return {x_[0], y_[0], z_[0]}; }
+  [[nodiscard]] SCREE_PORTABLE Vec3 normal() const { return {x_[0], y_[0], z_[0]}; }
 
-  [[nodiscard]] Distances distances(const Vec3& p) const {
+  [[nodiscard]] SCREE_PORTABLE Distances distances(const Vec3& p) const {
     std::array<double, 4> d;
 #pragma omp simd
     for (int k = 0; k < 4; ++k) d[k] = x_[k] * p.x + y_[k] * p.y + z_[k] * p.z - offset_[k];

@@ -10,8 +10,10 @@ class Brake final : public Editor {
   Brake(Groups group, Step every, const Vec3& axes) : group_(group), every_(every), axes_(axes) {}
 
   Edit begin_run(const Scene& /*scene*/) override { return Edit::none; }
+  [[nodiscard]] bool is_due(Step step) const override { return step % every_ == 0; }
+
   Edit edit(const Scene& scene) override {
-    if (scene.clock.step % every_ == 0) clear_momentum(scene.particles, scene.box, group_, axes_);
+    clear_momentum(scene.particles, scene.box, group_, axes_);
     return Edit::none;
   }
 

@@ -33,6 +33,8 @@ class Editor : public Part {
 
   virtual Edit begin_run(const Scene& scene) = 0;
   virtual Edit edit(const Scene& scene) = 0;
+  /// If not, `edit` would do nothing at that step, and is not called.
+  [[nodiscard]] virtual bool is_due(Step /*step*/) const { return true; }
 
   /// The step number has been changed by this much.
   virtual void shift_steps(Step /*change*/) {}

@@ -12,8 +12,9 @@ bool GroupKeeper::update(Particles& particles) {
   for (Index i = 0; i < particles.size(); ++i) {
     const bool was_member = particles.in(i, settings_.group);
     if (was_member ==
-        ((was_member && settings_.accumulates) || settings_.criterion.holds_for(particles, i)))
+        ((was_member && settings_.accumulates) || settings_.criterion.holds_for(particles, i))) {
       continue;
+    }
     particles.groups[i] ^= settings_.group;
     changed = true;
   }
@@ -26,8 +27,7 @@ Edit GroupKeeper::begin_run(const Scene& /*scene*/) {
 }
 
 Edit GroupKeeper::edit(const Scene& scene) {
-  return settings_.every.is_due(scene.clock.step) && update(scene.particles) ? Edit::change
-                                                                             : Edit::none;
+  return update(scene.particles) ? Edit::change : Edit::none;
 }
 
 void GroupKeeper::save(State& state) const {

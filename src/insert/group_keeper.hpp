@@ -25,6 +25,7 @@ class GroupKeeper final : public Editor {
   bool update(Particles& particles);
 
   Edit begin_run(const Scene& scene) override;
+  [[nodiscard]] bool is_due(Step step) const override { return settings_.every.is_due(step); }
   Edit edit(const Scene& scene) override;
 
   void save(State& state) const override;

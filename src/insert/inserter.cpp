@@ -48,7 +48,6 @@ Edit Inserter::begin_run(const Scene& scene) {
 }
 
 Edit Inserter::edit(const Scene& scene) {
-  if (scene.clock.step < next_step_ || !Inserter::will_add()) return Edit::none;
   repeats_ = false;
   next_step_ = scene.clock.step + interval();
   ++events_;

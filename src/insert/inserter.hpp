@@ -15,6 +15,9 @@ class Inserter : public Editor {
 
   Edit begin_run(const Scene& scene) override;
   Edit edit(const Scene& scene) override;
+  [[nodiscard]] bool is_due(Step step) const final {
+    return step >= next_step_ && Inserter::will_add();
+  }
   void shift_steps(Step change) override { next_step_ += change; }
   [[nodiscard]] bool will_add() const override {
     return interval() > 0 || events_ == 0 || repeats_;

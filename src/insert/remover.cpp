@@ -39,8 +39,9 @@ class Remover final : public Editor {
     return Edit::none;
   }
 
+  [[nodiscard]] bool is_due(Step step) const override { return settings_.every.is_due(step); }
+
   Edit edit(const Scene& scene) override {
-    if (!settings_.every.is_due(scene.clock.step)) return Edit::none;
     std::vector<Index> chosen = chosen_by(settings_.criterion, scene.particles);
     if (settings_.mass_rate) thin_out(chosen, scene, *settings_.mass_rate);
     const double mass = mass_of(chosen, scene.particles);

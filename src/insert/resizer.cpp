@@ -18,8 +18,9 @@ class Resizer final : public Editor {
     return Edit::change;
   }
 
+  [[nodiscard]] bool is_due(Step step) const override { return every_ != 0 && step % every_ == 0; }
+
   Edit edit(const Scene& scene) override {
-    if (every_ == 0 || scene.clock.step % every_ != 0) return Edit::none;
     resize(scene.particles);
     return Edit::change;
   }

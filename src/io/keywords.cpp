@@ -78,7 +78,9 @@ std::optional<Column> thermo_keyword(std::string_view word, const Simulation& si
     if (!about_time && simulation.setup().type_count == 0) {
       throw Error("'{}' has no value before the box is defined", keyword->name);
     }
-    return Formula::input([keyword, &simulation] { return keyword->read(simulation); });
+    const auto read = [keyword, &simulation] { return keyword->read(simulation); };
+    return about_time || keyword->name.starts_with("elap") ? Formula::clock_input(read)
+                                                           : Formula::input(read);
   };
   return Column{std::string(keyword->label), Expression(compile), keyword->kind == integer,
                 keyword->kind == extensive};

@@ -47,7 +47,8 @@ constexpr std::array mesh_fields{
     MeshField{"vel", "v",
               [](F f) {
                 const MeshSurface& surface = f.mesh.surface();
-                return surface.velocity_at(f.number, surface.triangles()[f.number].centre());
+                return surface.mesh_shape().velocity_at(f.number,
+                                                        surface.triangles()[f.number].centre());
               },
               3},
     MeshField{"temp", "Temp", [](F f) { return Vec3{f.mesh.wall().temperature.value_or(0)}; }},

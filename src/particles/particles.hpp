@@ -34,7 +34,7 @@ struct alignas(Record) Spin {
 };
 
 /// The scalars of both records are always zero.
-struct Load {
+struct alignas(2 * sizeof(Record)) Load {
   Record force;
   Record torque;
 };

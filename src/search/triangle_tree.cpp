@@ -59,24 +59,9 @@ void TriangleTree::add_node(Range range, const std::vector<Vec3>& centres) {
   nodes_[node].skip = static_cast<Index>(nodes_.size());
 }
 
-template <class Visit>
-void TriangleTree::walk(const Vec3& point, const double& reach_squared, const Visit& visit) const {
-  for (Index n = 0; n < nodes_[0].skip;) {
-    const Node& node = nodes_[n];
-    if (node.bounds.distance_squared(point) > reach_squared) {
-      n = node.skip;
-      continue;
-    }
-    for (Index k = node.triangles.begin; k < node.triangles.end; ++k) {
-      if (planes_[order_[k]].distances(point).least_squared() <= reach_squared) visit(order_[k]);
-    }
-    ++n;
-  }
-}
-
 double TriangleTree::distance(const Vec3& point, double at_most) const {
   double least = at_most * at_most;
-  walk(point, least, [&](Index t) {
+  view().walk(point, least, [&](Index t) {
     least = std::min(least, norm_squared(point - triangles_[t].nearest(point)));
   });
   return std::sqrt(least);
@@ -105,7 +90,7 @@ bool TriangleTree::certainly_clear(const Vec3& point, double reach) const {
 void TriangleTree::find_near(const Vec3& point, double reach, std::vector<Index>& found) const {
   if (bounds().distance_squared(point) > reach * reach || certainly_clear(point, reach)) return;
   const auto known = static_cast<std::ptrdiff_t>(found.size());
-  walk(point, reach * reach, [&](Index triangle) { found.push_back(triangle); });
+  view().walk(point, reach * reach, [&](Index triangle) { found.push_back(triangle); });
   std::sort(found.begin() + known, found.end());
 }
 

@@ -169,6 +169,12 @@ Cast::Cast(const PartList& parts, const Setup& setup, const Materials& materials
   settle_who_moves(setup, parts);
   prepare_heat(heat, setup, materials);
   check_clumps(*this, parts, particles);
+  const auto reads_state = [](const auto& named) { return named.part->reads_state(); };
+  is_local = movers.empty() && heat.empty() && std::ranges::none_of(body_forces, reads_state) &&
+             std::ranges::none_of(meshes, reads_state);
+  has_automatic_servo = std::ranges::any_of(meshes, [](const Named<Mesh>& mesh) {
+    return mesh.part->servo() != nullptr && mesh.part->servo()->settings().automatic_ratio;
+  });
 }
 
 }  // namespace scree

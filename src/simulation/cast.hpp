@@ -34,6 +34,11 @@ struct Cast {
   /// Walls and body forces together, in script order.
   std::vector<std::variant<Wall*, Named<BodyForce>>> loads;
   Groups frozen = 0;
+  /// Between its pair forces and its next drift, nothing looks at a particle but that particle's
+  /// own loads and integrators.
+  bool is_local = false;
+  /// A servo in automatic mode looks at the particles after their kick.
+  bool has_automatic_servo = false;
 
  private:
   void settle_who_moves(const Setup& setup, const PartList& parts);

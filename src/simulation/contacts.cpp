@@ -28,21 +28,40 @@ Evaluation Contacts::completed(Evaluation evaluation) {
   return evaluation;
 }
 
-void Contacts::evaluate(const std::vector<Wall*>& walls, Evaluation evaluation) {
+void Contacts::add_pairs(int share, const Evaluation& evaluation, const Riders& riders) {
+  const Range own = neighbours_.shares()[share];
+  if (!riders.loads_are_clear) std::fill_n(particles_.load.data() + own.begin, own.size(), Load{});
+  PairForces::Finisher finish;
+  if (riders.finish) finish = [&](Range chunk) { riders.finish(share, chunk); };
+  if (pair_forces_) {
+    pair_forces_->add(particles_, neighbours_.pairs(), share, evaluation, finish);
+  } else if (finish) {
+    for_each_chunk(own, finish);
+  }
+}
+
+void Contacts::evaluate(const std::vector<Wall*>& walls, Evaluation evaluation,
+                        const Riders& riders) {
   evaluation = completed(evaluation);
-  const Shares& shares = neighbours_.shares();
-  const auto evaluate_walls = [&](int share) {
-    for (Wall* wall : walls) wall->evaluate(particles_, share, evaluation);
-  };
-  for_each_share("contacts", shares.count(), [&](int share) {
-    std::fill_n(particles_.load.data() + shares[share].begin, shares[share].size(), Load{});
-    if (pair_forces_) pair_forces_->add(particles_, neighbours_.pairs(), share, evaluation);
-    for (Wall* wall : walls) wall->find_contacts(particles_, share, evaluation);
-    if (!particles_.has_clumps()) evaluate_walls(share);
-  });
+  const int shares = neighbours_.shares().count();
   if (particles_.has_clumps()) {
+    for_each_share("find wall contacts", shares, [&](int share) {
+      for (Wall* wall : walls) wall->find_contacts(particles_, share, evaluation);
+    });
     for (Wall* wall : walls) wall->count_points_of_clumps(particles_);
-    for_each_share("walls", shares.count(), evaluate_walls);
+  }
+  const auto at_wall = particles_.has_clumps() ? &Wall::evaluate : &Wall::meet;
+  for_each_share("contacts", shares, [&](int share) {
+    for (Wall* wall : walls) (wall->*at_wall)(particles_, share, evaluation);
+    if (riders.after_walls) riders.after_walls(share);
+    add_pairs(share, evaluation, riders);
+  });
+  if (riders.finish && pair_forces_ && shares > 1) {
+    for_each_share("finish borders", shares, [&](int share) {
+      for (const Range chunk : neighbours_.pairs().shares()[share].border) {
+        riders.finish(share, chunk);
+      }
+    });
   }
   neighbours_.pairs().drop_carried();
   if (liquid_) liquid_->end_step();

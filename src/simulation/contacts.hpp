@@ -26,10 +26,21 @@ class Contacts {
   [[nodiscard]] double pair_range() const {
     return pair_forces_ ? pair_forces_->model().range() : 1;
   }
+  [[nodiscard]] const std::optional<PairForces>& pair_forces() const { return pair_forces_; }
+  [[nodiscard]] bool is_wet() const { return liquid_.has_value(); }
   void follow_box(const Box& box);
 
+  /// What is done along with the contacts, each on the thread of a share.
+  struct Riders {
+    /// Once a share's walls are evaluated.
+    std::function<void(int share)> after_walls;
+    /// Once no pair needs a chunk of particles any more, so it may even move them.
+    std::function<void(int share, Range chunk)> finish;
+    bool loads_are_clear = false;
+  };
+
   /// Replaces each particle's load by that of its pairs, and evaluates the walls' contacts.
-  void evaluate(const std::vector<Wall*>& walls, Evaluation evaluation);
+  void evaluate(const std::vector<Wall*>& walls, Evaluation evaluation, const Riders& riders);
   /// In its place, for new lists when the forces are known.
   void find();
   /// All pairs that have an end on this rank.
@@ -37,6 +48,7 @@ class Contacts {
 
  private:
   Evaluation completed(Evaluation evaluation);
+  void add_pairs(int share, const Evaluation& evaluation, const Riders& riders);
 
   Particles& particles_;
   Neighbours& neighbours_;

@@ -22,7 +22,7 @@ void check_periods(const Box& box, double largest_radius) {
 }  // namespace
 
 std::span<const Index> Neighbours::sort(Particles& particles, const Box& box) {
-  const std::span<const Index> order = search_.spatial_order(particles, box, skin_);
+  const std::span<const Index> order = search_.spatial_order(particles, box, skin_.width());
   new_index_.assign(particles.size(), -1);
   for_each_index("invert order", static_cast<Index>(order.size()),
                  [&](Index k) { new_index_[order[k]] = k; });
@@ -50,17 +50,31 @@ void Neighbours::keep_needed_ghosts(const Particles& particles) {
   halo_.keep_only(particles, needed);
 }
 
+Skin::Census Neighbours::census(const Particles& particles, const std::vector<Wall*>& walls) const {
+  Skin::Census own{.particles = particles.count(),
+                   .wall_queries = particles.count() * std::ssize(walls)};
+  for (const PairList::Share& share : pairs_.shares()) {
+    own.pairs += std::ssize(share.pairs);
+    own.touching_pairs += share.touching_count();
+  }
+  for (const Wall* wall : walls) {
+    wall->for_each_near([&](Index) { ++own.near_walls; });
+    wall->for_each_contact([&](const WallContact&) { ++own.touching_walls; });
+  }
+  return ranks::merged(own);
+}
+
 void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt, double range,
                          const std::vector<Wall*>& walls) {
-  skin_ = setup.skin;
   listed_periods_ = setup.box.periods().length;
   double longest_gap = 0;
-  if (const Interval radii = range_of_radii(particles); radii.least < infinity) {
+  const Interval radii = range_of_radii(particles);
+  if (radii.least < infinity) {
     check_periods(setup.box, range * radii.greatest);
     longest_gap = 2 * (range - 1) * radii.greatest;
-    // Walls rely on the upper limit: a particle that leaps half its radius must cause a rebuild.
-    skin_ = std::clamp(setup.skin, 0.05 * radii.least, radii.least);
   }
+  skin_.choose(census(particles, walls), setup.skin, radii.least);
+  const double skin = skin_.width();
 
   const bool shared = ranks::count() > 1;
   particles.drop_ghosts();
@@ -75,12 +89,12 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt, do
                  [&](Index i) { anchors_[i] = {particles.sphere[i].centre, 0}; });
 
   if (setup.pair_model) {
-    if (shared) halo_.build(particles, setup.box, skin_ + longest_gap);
-    search_.find(particles, setup.box, skin_ + longest_gap, setup.exclusions, shares_);
+    if (shared) halo_.build(particles, setup.box, skin + longest_gap);
+    search_.find(particles, setup.box, skin + longest_gap, setup.exclusions, shares_);
     pairs_.rebuild(search_, shares_, particles, new_index);
     if (shared) keep_needed_ghosts(particles);
   }
-  for (Wall* wall : walls) wall->rebuild(particles, shares_, skin_, dt, new_index);
+  for (Wall* wall : walls) wall->rebuild(particles, shares_, skin, dt, new_index);
   if (shared) balancer_.note_lists({particles, pairs_, walls});
 }
 

@@ -6,6 +6,7 @@
 #include "parallel/halo.hpp"
 #include "simulation/balancer.hpp"
 #include "simulation/setup.hpp"
+#include "simulation/skin.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {
@@ -17,7 +18,7 @@ class Neighbours {
   PairList& pairs() { return pairs_; }
   [[nodiscard]] const PairList& pairs() const { return pairs_; }
   [[nodiscard]] const Shares& shares() const { return shares_; }
-  [[nodiscard]] double skin() const { return skin_; }
+  Skin& skin() { return skin_; }
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
 
   /// Pairs act up to `range` times the sum of their radii.
@@ -37,6 +38,8 @@ class Neighbours {
   Array<Record>& anchors() { return anchors_; }
 
  private:
+  [[nodiscard]] Skin::Census census(const Particles& particles,
+                                    const std::vector<Wall*>& walls) const;
   void migrate(Particles& particles, const std::vector<Wall*>& walls);
   void keep_needed_ghosts(const Particles& particles);
 
@@ -48,7 +51,7 @@ class Neighbours {
   PairSearch search_;
   PairList pairs_;
   Shares shares_;
-  double skin_ = 0;
+  Skin skin_;
   Vec3 listed_periods_{};
   Array<Record> anchors_{"positions at the last rebuild"};
   Array<Index> new_index_{"new index of each particle"};

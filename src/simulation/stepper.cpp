@@ -6,27 +6,23 @@
 namespace scree {
 
 bool Stepper::step(bool observed, bool wants_pause) {
-  const Evaluation evaluation{.dt = world_.clock.dt};
   ++world_.clock.step;
   world_.lists_are_valid = false;
   tell_movers(&Mover::move);
   const News news = move_particles(wants_pause);
-  const bool particles_left_skin =
-      2 * std::sqrt(news.furthest_squared) + neighbours_.slippage(world_.setup.box) >
-      neighbours_.skin();
-  const bool meshes_left_skin = move_meshes(evaluation.dt);
-  const bool edited = edit_particles(&Editor::edit) == Edit::change;
-  if (particles_left_skin || meshes_left_skin || edited) {
+  const double slippage = neighbours_.slippage(world_.setup.box);
+  const double closing = std::max(2 * std::sqrt(news.furthest_squared) + slippage,
+                                  2 * (move_meshes(world_.clock.dt) + slippage));
+  const bool lists_have_expired = neighbours_.skin().expires(closing);
+  if (edit_particles(false) == Edit::change || lists_have_expired) {
     rebuild();
   } else {
     neighbours_.update_ghosts(particles_);
   }
-  add_contact_forces(evaluation);
-  conduct_heat();
-  for (const Named<Mesh>& mesh : cast_.meshes) mesh.part->add_wear(particles_, evaluation.dt);
-  add_loads_and_kick(evaluation, observed || news.wants_pause);
+  const Finish finish = plan_finish(observed || news.wants_pause);
+  add_forces_and_kick(finish);
   tell_movers(&Mover::finish);
-  let_meshes_respond(evaluation);
+  let_meshes_respond(finish.evaluation);
   return news.wants_pause;
 }
 
@@ -35,7 +31,8 @@ Stepper::Stepper(World world)
       particles_(world_.particles),
       neighbours_(world_.neighbours),
       materials_(world_.parts.materials(world_.setup.type_count, world_.setup.materials)),
-      cast_(world_.parts, world_.setup, materials_, particles_, world_.clock.dt) {
+      cast_(world_.parts, world_.setup, materials_, particles_, world_.clock.dt),
+      drifts_(thread_count()) {
   world_.lists_are_valid = false;
   world_.contacts =
       std::make_unique<Contacts>(particles_, neighbours_, world_.setup, materials_, cast_.walls);
@@ -48,7 +45,7 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   if (!resumed) warn_of_double_integration();
   warn_of_idle_properties();
   tell_movers(&Mover::prepare);
-  const bool edited = edit_particles(&Editor::begin_run, resumed) != Edit::none;
+  const bool edited = edit_particles(true, resumed) != Edit::none;
   particles_.drop_unheld_fields();
   neighbours_.anchors().assign(particles_.size(), {});
   std::int64_t lost = 0;
@@ -66,8 +63,7 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   rebuild();
 
   const Evaluation evaluation{.dt = world_.clock.dt, .advances = false};
-  add_contact_forces(evaluation);
-  add_loads_and_kick(evaluation, true);
+  add_forces_and_kick({evaluation});
   let_meshes_respond(evaluation);
 }
 
@@ -96,46 +92,30 @@ void Stepper::conduct_heat() {
 }
 
 Stepper::News Stepper::move_particles(bool wants_pause) {
-  const Shares& shares = neighbours_.shares();
-  const double dt = world_.clock.dt;
-  drifts_.resize(shares.count());
-  for_each_share("kick and drift", shares.count(), [&](int share) {
-    drifts_[share].furthest_squared = 0;
-    drifts_[share].outside.clear();
-    for_each_chunk(shares[share], [&](Range chunk) {
-      for (const Named<Integrator>& integrator : cast_.integrators) {
-        integrator.part->kick(particles_, chunk, dt);
-        integrator.part->drift(particles_, chunk, dt);
-      }
-      inspect(chunk, drifts_[share]);
+  if (!last_finish_.runs_ahead) {
+    const Shares& shares = neighbours_.shares();
+    for_each_share("kick and drift", shares.count(), [&](int share) {
+      for_each_chunk(shares[share], [&](Range chunk) { kick_and_drift(share, chunk, 1); });
     });
-  });
-
+  }
   News news{.wants_pause = wants_pause};
-  for (const Drift& drift : drifts_) {
+  for (Drift& drift : drifts_) {
     news.merge({drift.furthest_squared,
                 std::ranges::count_if(drift.outside, [&](Index i) { return wrap_or_remove(i); })});
+    drift.furthest_squared = 0;
+    drift.outside.clear();
   }
   news = ranks::merged(news);
   count_losses(news.lost);
   return news;
 }
 
-void Stepper::inspect(Range chunk, Drift& drift) {
-  const Bounds limits = world_.setup.box.limits();
-  const Sphere* spheres = particles_.sphere.data();
-  const Record* anchors = neighbours_.anchors().data();
-  double furthest = drift.furthest_squared;
-  for (Index i = chunk.begin; i < chunk.end; ++i) {
-    const Vec3& p = spheres[i].centre;
-    furthest = std::max(furthest, norm_squared(p - anchors[i].vector));
-    // Written so that a position which is not a number counts as outside.
-    const bool inside = p.x > limits.low.x && p.x < limits.high.x && p.y > limits.low.y &&
-                        p.y < limits.high.y && p.z > limits.low.z && p.z < limits.high.z;
-    if (!inside && particles_.in(i, all_particles)) [[unlikely]]
-      drift.outside.push_back(i);
+void Stepper::kick_and_drift(int share, Range chunk, int kicks) {
+  for (const Named<Integrator>& integrator : cast_.integrators) {
+    integrator.part->kick_and_drift(particles_, chunk, world_.clock.dt, kicks);
   }
-  drift.furthest_squared = furthest;
+  drifts_[share].inspect(particles_, neighbours_.anchors().data(), world_.setup.box.limits(),
+                         chunk);
 }
 
 bool Stepper::wrap_or_remove(Index i) {
@@ -158,20 +138,31 @@ void Stepper::count_losses(std::int64_t lost) {
   if (lost > 0) smallest_radius_.reset();
 }
 
-bool Stepper::move_meshes(double dt) {
+double Stepper::move_meshes(double dt) {
   for (const Named<Mesh>& named : cast_.meshes) named([&](Mesh& mesh) { mesh.advance(dt); });
   double furthest = 0;
   for (Wall* wall : cast_.walls) furthest = std::max(furthest, wall->follow_surface());
-  return 2 * (furthest + neighbours_.slippage(world_.setup.box)) > neighbours_.skin();
+  return furthest;
 }
 
-Edit Stepper::edit_particles(Edit (Editor::*action)(const Editor::Scene&), bool resumed) {
-  if (cast_.editors.empty()) return Edit::none;
+bool Stepper::any_editor_is_due(Step step) const {
+  return std::ranges::any_of(
+      cast_.editors, [&](const Named<Editor>& editor) { return editor.part->is_due(step); });
+}
+
+Edit Stepper::edit_particles(bool begins_run, bool resumed) {
+  if (!begins_run && !any_editor_is_due(world_.clock.step)) return Edit::none;
   const Editor::Scene scene{particles_,    world_.clock, world_.setup.box,
                             world_.bounds, world_.log,   resumed};
   Edit most = Edit::none;
   for (const Named<Editor>& named : cast_.editors) {
-    most = std::max(most, named([&](Editor& editor) { return (editor.*action)(scene); }));
+    named([&](Editor& editor) {
+      if (begins_run) {
+        most = std::max(most, editor.begin_run(scene));
+      } else if (editor.is_due(scene.clock.step)) {
+        most = std::max(most, editor.edit(scene));
+      }
+    });
   }
   if (most == Edit::change) particles_.mark_frozen(cast_.frozen);
   if (most != Edit::none) smallest_radius_.reset();
@@ -183,12 +174,45 @@ void Stepper::rebuild() {
                       cast_.walls);
 }
 
-void Stepper::add_contact_forces(const Evaluation& evaluation) {
-  world_.contacts->evaluate(cast_.walls, evaluation);
-  world_.lists_are_valid = true;
+Stepper::Finish Stepper::plan_finish(bool observed) const {
+  const bool runs_ahead = !observed && cast_.is_local && !cast_.has_automatic_servo;
+  return {.evaluation = {.dt = world_.clock.dt},
+          .observed = observed,
+          .runs_ahead = runs_ahead,
+          .clears_loads = runs_ahead && !any_editor_is_due(world_.clock.step + 1)};
 }
 
-void Stepper::add_loads_and_kick(const Evaluation& evaluation, bool observed) {
+void Stepper::add_forces_and_kick(const Finish& finish) {
+  const Evaluation& evaluation = finish.evaluation;
+  Contacts::Riders riders{.loads_are_clear = std::exchange(last_finish_, finish).clears_loads};
+  if (evaluation.advances) {
+    riders.after_walls = [&](int share) {
+      for (const Named<Mesh>& mesh : cast_.meshes) {
+        mesh.part->add_wear(particles_, share, evaluation.dt);
+      }
+    };
+  }
+  if (cast_.is_local) {
+    begin_body_forces(finish.observed);
+    riders.finish = [&](int share, Range chunk) { finish_chunk(finish, share, chunk); };
+  }
+  world_.contacts->evaluate(cast_.walls, evaluation, riders);
+  world_.lists_are_valid = true;
+  if (evaluation.advances) {
+    conduct_heat();
+    for (const Named<Mesh>& mesh : cast_.meshes) mesh.part->end_step();
+  }
+  if (!cast_.is_local) {
+    begin_body_forces(finish.observed);
+    const Shares& shares = neighbours_.shares();
+    for_each_share("loads and kick", shares.count(), [&](int share) {
+      for_each_chunk(shares[share], [&](Range chunk) { finish_chunk(finish, share, chunk); });
+    });
+  }
+  for (const Named<BodyForce>& force : cast_.body_forces) force.part->end_step();
+}
+
+void Stepper::begin_body_forces(bool observed) {
   const Shares& shares = neighbours_.shares();
   Vec3 gravity{};
   for (const Named<BodyForce>& named : cast_.body_forces) {
@@ -198,24 +222,28 @@ void Stepper::add_loads_and_kick(const Evaluation& evaluation, bool observed) {
   for (const Named<BodyForce>& named : cast_.body_forces) {
     named([&](BodyForce& force) { force.feel_gravity(gravity); });
   }
-  for_each_share("loads and kick", shares.count(), [&](int share) {
-    for_each_chunk(shares[share], [&](Range chunk) {
-      for (const auto& load : cast_.loads) {
-        if (Wall* const* wall = std::get_if<Wall*>(&load)) {
-          (*wall)->add_loads(particles_, share, chunk);
-        } else {
-          std::get<1>(load)([&](BodyForce& force) { force.apply(particles_, share, chunk); });
-        }
-      }
-      for (const Named<Integrator>& integrator : cast_.integrators) {
-        if (evaluation.advances) integrator.part->kick(particles_, chunk, evaluation.dt);
-      }
-      for (const Named<Constraint>& constraint : cast_.constraints) {
-        constraint.part->constrain(particles_, chunk, evaluation.advances);
-      }
-    });
-  });
-  for (const Named<BodyForce>& force : cast_.body_forces) force.part->end_step();
+}
+
+void Stepper::finish_chunk(const Finish& finish, int share, Range chunk) {
+  for (const auto& load : cast_.loads) {
+    if (Wall* const* wall = std::get_if<Wall*>(&load)) {
+      (*wall)->add_loads(particles_, share, chunk);
+    } else {
+      std::get<1>(load)([&](BodyForce& force) { force.apply(particles_, share, chunk); });
+    }
+  }
+  const bool joins_kicks =
+      finish.runs_ahead && cast_.constraints.empty() && cast_.integrators.size() == 1;
+  for (const Named<Integrator>& integrator : cast_.integrators) {
+    if (finish.evaluation.advances && !joins_kicks) {
+      integrator.part->kick(particles_, chunk, finish.evaluation.dt);
+    }
+  }
+  for (const Named<Constraint>& constraint : cast_.constraints) {
+    constraint.part->constrain(particles_, chunk, finish.evaluation.advances);
+  }
+  if (finish.runs_ahead) kick_and_drift(share, chunk, joins_kicks ? 2 : 1);
+  if (finish.clears_loads) std::fill_n(particles_.load.data() + chunk.begin, chunk.size(), Load{});
 }
 
 void Stepper::let_meshes_respond(const Evaluation& evaluation) {

@@ -5,6 +5,7 @@
 
 #include "simulation/cast.hpp"
 #include "simulation/contacts.hpp"
+#include "simulation/drift.hpp"
 #include "simulation/neighbours.hpp"
 
 namespace scree {
@@ -40,10 +41,15 @@ class Stepper {
   void list_contacts();
 
  private:
-  /// What one share found as its particles moved.
-  struct alignas(64) Drift {
-    double furthest_squared = 0;
-    std::vector<Index> outside;
+  /// How far a particle is taken once its forces are known.
+  struct Finish {
+    Evaluation evaluation;
+    /// Somebody may read the outputs after this step.
+    bool observed = true;
+    /// If nobody looks, the next step's kick and drift follow at once, while the particle is in the
+    /// cache.
+    bool runs_ahead = false;
+    bool clears_loads = false;
   };
 
   /// What the ranks tell each other once their particles have moved.
@@ -60,19 +66,22 @@ class Stepper {
   };
 
   News move_particles(bool wants_pause);
-  /// Returns whether the lists have to be rebuilt.
-  bool move_meshes(double dt);
-  Edit edit_particles(Edit (Editor::*action)(const Editor::Scene&), bool resumed = false);
+  /// Returns how far any has come since the rebuild.
+  double move_meshes(double dt);
+  Edit edit_particles(bool begins_run, bool resumed = false);
+  [[nodiscard]] bool any_editor_is_due(Step step) const;
 
-  void inspect(Range chunk, Drift& drift);
+  void kick_and_drift(int share, Range chunk, int kicks);
   /// Returns whether the particle is lost.
   bool wrap_or_remove(Index i);
   void count_losses(std::int64_t lost);
   void rebuild();
-  void add_contact_forces(const Evaluation& evaluation);
+  [[nodiscard]] Finish plan_finish(bool observed) const;
+  void add_forces_and_kick(const Finish& finish);
+  void begin_body_forces(bool observed);
   void conduct_heat();
   void tell_movers(void (Mover::*action)(const Mover::Scene&));
-  void add_loads_and_kick(const Evaluation& evaluation, bool observed);
+  void finish_chunk(const Finish& finish, int share, Range chunk);
   void let_meshes_respond(const Evaluation& evaluation);
   double smallest_radius();
   void warn_of_double_integration();
@@ -85,6 +94,8 @@ class Stepper {
   Cast cast_;
 
   std::vector<Drift> drifts_;
+  /// How the last step ended.
+  Finish last_finish_;
   std::optional<double> smallest_radius_;
 };
 

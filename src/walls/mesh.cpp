@@ -110,8 +110,20 @@ void Mesh::advance(double dt) {
   }
 }
 
-void Mesh::add_wear(const Particles& particles, double dt) {
-  if (wear_) wear_->add(wall_, surface_, particles, dt);
+bool Mesh::reads_state() const {
+  const auto reads = [](const ServoSettings& servo) {
+    return servo.target.reads_state() || (servo.area && servo.area->reads_state());
+  };
+  return surface_.reads_state() || std::ranges::any_of(motions_, &MeshMotion::reads_state) ||
+         (servo_ && reads(servo_->settings()));
+}
+
+void Mesh::add_wear(const Particles& particles, int share, double dt) {
+  if (wear_ && wall_.acts()) wear_->add(wall_, surface_, particles, share, dt);
+}
+
+void Mesh::end_step() {
+  if (wear_) wear_->end_step();
 }
 
 Vec3 Mesh::reference() const { return surface_.pose().to_lab(reference_point_.value_or(Vec3{})); }

@@ -62,9 +62,12 @@ class Mesh final : public Part {
 
   /// `motions` are superposed in their order.
   void prepare(std::vector<MeshMotion*> motions, const Surroundings& surroundings);
+  /// Whether a formula of its modules reads more than the clock.
+  [[nodiscard]] bool reads_state() const;
   /// With no `dt`, this only gives the mesh its velocity.
   void advance(double dt);
-  void add_wear(const Particles& particles, double dt);
+  void add_wear(const Particles& particles, int share, double dt);
+  void end_step();
   /// Of this rank's contacts, with the torque about the reference point.
   [[nodiscard]] LoadSum own_load() const;
 

@@ -18,8 +18,7 @@ struct Belt {
   Vec3 origin{};
 };
 
-/// A rigid surface of triangles. A sphere touches it once for each local minimum of its distance to
-/// the surface, so a force does not depend on how the surface was cut into triangles.
+/// The triangles of a mesh, its place, and its belt.
 class MeshSurface final : public Surface {
  public:
   /// Touches whose normals are closer than `flat_angle` count as one.
@@ -33,26 +32,21 @@ class MeshSurface final : public Surface {
 
   [[nodiscard]] bool has_belt() const { return belt_.has_value(); }
   void compile_belt();
+  [[nodiscard]] bool reads_state() const;
   /// Reads the belt's speed for this step.
   void update_belt();
   [[nodiscard]] const SurfaceMotion& belt_motion() const { return belt_motion_; }
   void set_belt_motion(const SurfaceMotion& motion) { belt_motion_ = motion; }
-  /// The velocity of a point of a triangle.
-  [[nodiscard]] Vec3 velocity_at(Index triangle, const Vec3& point) const;
 
+  [[nodiscard]] MeshShape mesh_shape() const;
+  [[nodiscard]] WallShape shape() const override { return mesh_shape(); }
   [[nodiscard]] RigidBody placement() const override { return body_; }
   [[nodiscard]] Bounds bounds() const override { return tree_->bounds(); }
   void find_near(const Vec3& point, double reach, std::vector<Index>& pieces) const override {
     tree_->find_near(point, reach, pieces);
   }
-  void touch(const Probe& probe, std::span<const Index> pieces,
-             std::vector<Touch>& touches) const override;
-  [[nodiscard]] SurfaceMotion motion_at(const Touch& touch) const override;
 
  private:
-  [[nodiscard]] bool overrules(const Touch& nearer, const Touch& other, double tolerance) const;
-  void keep_local_minima(std::vector<Touch>& touches, double tolerance) const;
-
   std::unique_ptr<TriangleTree> tree_;
   double flat_cosine_;
   RigidBody body_;

@@ -8,33 +8,7 @@
 
 namespace scree {
 
-/// An endless plane across an axis, or an endless cylinder along it.
-struct PrimitiveShape {
-  int axis = 2;
-  /// A point of the plane, or of the cylinder's axis.
-  Vec3 origin{};
-  std::optional<double> cylinder_radius;
-  /// The surface slides with this velocity, and turns about the cylinder's axis at this rate.
-  Vec3 velocity{};
-  double angular_velocity = 0;
-};
-
-class PrimitiveSurface final : public Surface {
- public:
-  explicit PrimitiveSurface(const PrimitiveShape& shape) : shape_(shape) {}
-
-  void find_near(const Vec3& point, double reach, std::vector<Index>& pieces) const override;
-  void touch(const Probe& probe, std::span<const Index> pieces,
-             std::vector<Touch>& touches) const override;
-  [[nodiscard]] SurfaceMotion motion_at(const Touch& touch) const override;
-
- private:
-  /// Positive on the upper side of a plane, and outside a cylinder.
-  [[nodiscard]] double height(const Vec3& point) const;
-  [[nodiscard]] Vec3 from_axis(const Vec3& point) const;
-
-  PrimitiveShape shape_;
-};
+using PrimitiveSurface = FixedSurface<PrimitiveShape>;
 
 class PrimitiveWall final : public Part {
  public:

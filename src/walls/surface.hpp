@@ -1,61 +1,47 @@
 #pragma once
 
-#include <span>
+#include <variant>
 #include <vector>
 
-#include "core/range.hpp"
-#include "geometry/bounds.hpp"
-#include "geometry/pose.hpp"
+#include "walls/shapes/bounded_shape.hpp"
+#include "walls/shapes/mesh_shape.hpp"
+#include "walls/shapes/primitive_shape.hpp"
 
 namespace scree {
 
-/// A place where a surface comes nearer to a sphere's centre than it does all around.
-struct Touch {
-  /// The centre, or the periodic image of it that touches.
-  Vec3 centre;
-  /// From the surface to the centre.
-  Vec3 normal;
-  double distance;
-  Index piece;
-  /// Beyond an edge or a corner that no other piece shares.
-  bool at_rim = false;
+using WallShape = std::variant<PrimitiveShape, BoundedShape, MeshShape>;
 
-  [[nodiscard]] Vec3 point() const { return centre - distance * normal; }
-};
-
-/// How a surface moves at a point, in the laboratory's frame.
-struct SurfaceMotion {
-  Vec3 velocity{};
-  Vec3 spin{};
-};
-
-/// The shape of a wall, in its own frame. It consists of numbered pieces, and has two sides.
+/// Owns the shape of a wall, and knows where it is.
 class Surface {
  public:
-  /// A sphere, as a surface is asked about it.
-  struct Probe {
-    /// Its periodic images that may touch.
-    std::span<const Vec3> centres;
-    double radius;
-    /// How far from a centre to look.
-    double reach;
-  };
-
   Surface() = default;
   Surface(const Surface&) = delete;
   Surface& operator=(const Surface&) = delete;
   virtual ~Surface() = default;
 
+  /// As it is in this step.
+  [[nodiscard]] virtual WallShape shape() const = 0;
   [[nodiscard]] virtual RigidBody placement() const { return {}; }
   [[nodiscard]] Pose pose() const { return placement().pose; }
   [[nodiscard]] virtual Bounds bounds() const { return Bounds::everything(); }
 
-  /// Appends the pieces within `reach` of a point, and perhaps a few more, in ascending order.
+  /// Appends the pieces within `reach` of a point, and perhaps a few more.
   virtual void find_near(const Vec3& point, double reach, std::vector<Index>& pieces) const = 0;
-  /// Fills an empty list with a sphere's touches. `pieces` has all that are within its reach.
-  virtual void touch(const Probe& probe, std::span<const Index> pieces,
-                     std::vector<Touch>& touches) const = 0;
-  [[nodiscard]] virtual SurfaceMotion motion_at(const Touch& touch) const = 0;
+};
+
+/// A surface that stays where it is.
+template <class Shape>
+class FixedSurface : public Surface {
+ public:
+  explicit FixedSurface(const Shape& fixed) : shape_(fixed) {}
+
+  [[nodiscard]] WallShape shape() const final { return shape_; }
+  void find_near(const Vec3& point, double reach, std::vector<Index>& pieces) const final {
+    shape_.for_each_near(point, reach, [&](Index piece) { pieces.push_back(piece); });
+  }
+
+ private:
+  Shape shape_;
 };
 
 }  // namespace scree

@@ -9,8 +9,7 @@
 #include "contact/friction_state.hpp"
 #include "parallel/migration.hpp"
 #include "walls/heat_area.hpp"
-#include "walls/wall_contact.hpp"
-#include "walls/wall_images.hpp"
+#include "walls/wall_share.hpp"
 
 namespace scree {
 
@@ -43,6 +42,7 @@ class Wall {
   void renumber(const Renumbering& new_id);
   /// For a surface that no longer acts on particles.
   void forget_contacts();
+  [[nodiscard]] bool acts() const { return !shares_.empty(); }
 
   /// Sends contacts after their particles.
   void pack(Migration& migration) const;
@@ -55,30 +55,38 @@ class Wall {
   /// Takes note of the surface's pose, and says how far any part has moved since the rebuild.
   double follow_surface();
 
+  /// Finds a share's contacts and evaluates them.
+  void meet(const Particles& particles, int share, const Evaluation& evaluation);
+  /// The same in three parts, so that each contact knows at how many points its whole clump
+  /// touches.
   void find_contacts(const Particles& particles, int share, const Evaluation& evaluation);
-  /// Between those two, lets each contact know at how many points its whole clump touches.
   void count_points_of_clumps(const Particles& particles);
   void evaluate(const Particles& particles, int share, const Evaluation& evaluation);
-  /// Adds the loads to a chunk of particles. A share's chunks must come in order.
-  void add_loads(Particles& particles, int share, Range chunk);
+  void add_loads(Particles& particles, int share, Range chunk) const {
+    shares_[share].add_loads(particles, chunk);
+  }
 
-  [[nodiscard]] std::span<const WallContact> contacts(int share) const {
-    return shares_[share].contacts;
+  [[nodiscard]] const WallShare& share(int number_of_share) const {
+    return shares_[number_of_share];
   }
 
   template <class Visit>
   void for_each_contact(const Visit& visit) const {
-    for (const Share& share : shares_) {
-      for (const WallContact& contact : share.contacts) visit(contact);
-    }
+    for (const WallShare& share : shares_) share.for_each_contact(visit);
   }
   /// Calls `visit(i)` for the particles that the last rebuild found near.
   template <class Visit>
   void for_each_near(const Visit& visit) const {
-    for (const Share& share : shares_) {
-      for (const Near& near : share.near) visit(near.particle);
-    }
+    for (const WallShare& share : shares_) share.for_each_near(visit);
   }
+  [[nodiscard]] std::vector<WallContact> all_contacts() const;
+  /// They may be in any order. A rebuild must follow.
+  void replace_contacts(std::span<const WallContact> contacts);
+
+  [[nodiscard]] const Surface& surface() const { return surface_; }
+  [[nodiscard]] const ContactModel& model() const { return *model_; }
+  [[nodiscard]] const WallImages& images() const { return images_; }
+  [[nodiscard]] Groups groups() const { return groups_; }
 
   /// Whether the surface of any particle, on any rank, is within `gap` of the wall.
   [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
@@ -91,30 +99,9 @@ class Wall {
   void load(const State& state);
 
  private:
-  struct Near {
-    Index particle;
-    /// Its places in `Share::pieces`.
-    Range pieces;
-  };
-
-  /// Aligned so that two threads never write to one cache line.
-  struct alignas(64) Share {
-    std::vector<Near> near;
-    std::vector<Index> pieces;
-    /// In the order of their particles.
-    std::vector<WallContact> contacts;
-    std::vector<WallContact> earlier;
-    std::size_t next_to_add = 0;
-
-    std::vector<Vec3> images;
-    std::vector<Index> further_pieces;
-    std::vector<Touch> touches;
-  };
-
-  [[nodiscard]] std::vector<WallContact> all_contacts() const;
-  void find_near(std::span<const Vec3> images, double reach, std::vector<Index>& pieces) const;
-  void find_contacts(Share& share, const Particles& particles, const Near& near,
-                     std::span<const WallContact> earlier, double dt) const;
+  [[nodiscard]] WallShare::Scene scene(const Particles& particles, double dt) const {
+    return {particles, surface_, frame_, images_, range_, dt};
+  }
 
   const Surface& surface_;
   int type_;
@@ -126,10 +113,10 @@ class Wall {
   std::string memory_names_;
   /// It acts up to this many radii from a centre.
   double range_ = 1;
-  RigidBody body_;
+  WallFrame frame_;
   WallImages images_;
   Pose pose_at_rebuild_;
-  std::vector<Share> shares_;
+  std::vector<WallShare> shares_;
   /// True from `load` until the contacts have found their particles.
   bool unresolved_ = false;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
@@ -7,42 +8,49 @@
 #include "contact/contact_model.hpp"
 #include "core/record.hpp"
 #include "particles/new_particle.hpp"
-#include "walls/surface.hpp"
+#include "walls/meeting.hpp"
 
 namespace scree {
 
 class Particles;
 
 /// A contact between a particle and a wall, as the last evaluation left it.
-struct WallContact {
-  std::array<Record, ContactModel::most_memories> memory{};
-  /// On the particle. Their scalars are upper bounds on the stiffness and the damping.
-  Record force{};
-  Record torque{};
-  /// In the wall's frame. The normal points to the side from which the particle came, and the
-  /// overlap exceeds the radius if the centre has passed through.
-  Vec3 normal{};
-  /// Negative across a liquid bridge.
-  double overlap = 0;
+struct alignas(64) WallContact {
+  Imprint imprint{};
+  /// Of the wall's surface. The scalar says how many contacts the particle, or its clump, has with
+  /// this wall.
+  Record wall_velocity{};
+  Record wall_spin{};
+  /// In the wall's frame.
   Vec3 point{};
-  SurfaceMotion surface;
-  ParticleId id = 0;
   Index particle = 0;
   Index piece = 0;
-  /// How many contacts the particle, or its clump, has with this wall.
-  Index points = 1;
+  /// As in `WallLoad`.
+  Record force{};
+  Record torque{};
+  std::array<Record, ContactModel::most_memories> memory{};
+  ParticleId id = 0;
 };
 
-/// The contact among `earlier` that `touch` continues, or null. The two are each other's closest
-/// match, so that history follows a contact across edges but is never used twice.
-const WallContact* find_predecessor(const Touch& touch, std::span<const Touch> touches,
-                                    std::span<const WallContact> earlier, double radius,
-                                    double furthest_move);
-
-/// Fills in the forces and torques, and advances the memories.
-void evaluate_wall_contacts(std::span<WallContact> contacts, const Particles& particles,
-                            const ContactModel& model, int wall_type, const Rotation& to_lab,
+/// Fills in the forces and torques of contacts, and advances their memories.
+void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Particles& particles,
+                            const ContactModel& model, int wall_type, const WallFrame& frame,
                             Evaluation evaluation);
+
+/// Keeps the order of contacts with the same key.
+template <class Key>
+void sort_contacts(std::vector<WallContact>& contacts, Key WallContact::* key) {
+  if (std::ranges::is_sorted(contacts, {}, key)) return;
+  // The buffer of `std::stable_sort` is not aligned well enough.
+  std::vector<std::pair<Key, std::size_t>> order;
+  order.reserve(contacts.size());
+  for (const WallContact& contact : contacts) order.emplace_back(contact.*key, order.size());
+  std::ranges::sort(order);
+  std::vector<WallContact> sorted;
+  sorted.reserve(contacts.size());
+  for (const auto& [value, place] : order) sorted.push_back(contacts[place]);
+  contacts = std::move(sorted);
+}
 
 void save_wall_contacts(std::vector<WallContact> contacts, std::size_t memories, State& state);
 /// The contacts come without their `particle`.

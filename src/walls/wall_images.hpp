@@ -1,14 +1,13 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "geometry/box.hpp"
 #include "walls/surface.hpp"
 
 namespace scree {
 
-/// Where a particle is in a wall's frame. Along a periodic axis, a mesh that fits into one period
+/// Where a wall meets a particle. Along a periodic axis, a mesh that fits into one period
 /// repeats, so the particle may be in several places. Longer meshes and primitives do not repeat.
 class WallImages {
  public:
@@ -16,33 +15,48 @@ class WallImages {
   WallImages(const Surface& surface, const Box& box);
 
   /// Call whenever the surface has moved.
-  void follow(const Pose& pose);
+  SCREE_PORTABLE void follow(const Pose& pose) {
+    if (!any_repeat_) return;
+    lab_bounds_ = {};
+    for (unsigned k = 0; k < 8; ++k) lab_bounds_.include(pose.to_lab(body_bounds_.corner(k)));
+  }
 
-  /// The images of `centre` that may be within `reach` of the surface. With a `skin`, also those
-  /// that it will have if it moves that far, through a periodic face.
-  void list(const Vec3& centre, double reach, double skin, std::vector<Vec3>& images) const {
-    images.clear();
-    if (any_repeat_ || (skin > 0 && !interior(centre, skin))) {
-      list_periodic(centre, reach, skin, images);
-    } else {
-      images.push_back(pose_.to_body(centre));
+  [[nodiscard]] constexpr bool repeats() const { return any_repeat_; }
+
+  /// Calls `visit(image)` for the images of `centre` that may be within `reach` of the surface.
+  /// With a `skin`, also for those that it will have if it moves that far, through a periodic face.
+  template <class Visit>
+  SCREE_PORTABLE void for_each(const Vec3& centre, double reach, double skin,
+                               const Visit& visit) const {
+    Image first{};
+    Image last{};
+    const bool has_others =
+        any_repeat_ || (skin > 0 && !periodic_faces_.grown(-skin).contains(centre));
+    for (int k = 0; has_others && k < 3; ++k) {
+      if (period_[k] == 0 || (!repeats_[k] && skin == 0)) continue;
+      const Bounds target = repeats_[k] ? lab_bounds_.grown(reach) : periodic_faces_.grown(skin);
+      first[k] = std::llround(std::ceil((target.low[k] - centre[k]) / period_[k]));
+      last[k] = std::llround(std::floor((target.high[k] - centre[k]) / period_[k]));
+    }
+    const auto shift = [&](int k, std::int64_t turns) {
+      return turns == 0 ? centre[k] : centre[k] + static_cast<double>(turns) * period_[k];
+    };
+    for (std::int64_t x = first[0]; x <= last[0]; ++x) {
+      for (std::int64_t y = first[1]; y <= last[1]; ++y) {
+        for (std::int64_t z = first[2]; z <= last[2]; ++z) {
+          visit(Vec3{shift(0, x), shift(1, y), shift(2, z)});
+        }
+      }
     }
   }
 
  private:
-  [[nodiscard]] bool interior(const Vec3& centre, double skin) const {
-    return periodic_faces_.grown(-skin).contains(centre);
-  }
-  void list_periodic(const Vec3& centre, double reach, double skin,
-                     std::vector<Vec3>& images) const;
-
   Bounds periodic_faces_ = Bounds::everything();
   Vec3 period_{};
   std::array<bool, 3> repeats_{};
   bool any_repeat_ = false;
   Bounds body_bounds_;
   Bounds lab_bounds_;
-  Pose pose_;
 };
 
 }  // namespace scree

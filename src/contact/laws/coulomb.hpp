@@ -15,10 +15,9 @@ struct Spring {
 /// Stretches the spring by the slip. If it then pulls harder than `holds`, the contact slides, and
 /// the spring is cut back to `drags`. Returns the force.
 template <class Real>
-KOKKOS_INLINE_FUNCTION Vector<Real> pull_spring(Spring<Real>& spring, const Vector<Real>& slip,
-                                                const Contact<Real>& c, const Stiffness<Real>& k,
-                                                const Evaluation& e, const Real& holds,
-                                                const Real& drags) {
+SCREE_PORTABLE Vector<Real> pull_spring(Spring<Real>& spring, const Vector<Real>& slip,
+                                        const Contact<Real>& c, const Stiffness<Real>& k,
+                                        const Evaluation& e, const Real& holds, const Real& drags) {
   spring.stretch = across(spring.stretch + Real(e.advances ? e.dt : 0) * slip, c.normal);
   const Real pull = k.tangential * norm(spring.stretch);
   const auto slides = pull > holds;
@@ -52,9 +51,9 @@ struct History : CoulombFriction {
   using Memory = Spring<Real>;
 
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
-                                          const Constants<Real>& k, const Evaluation& e,
-                                          Spring<Real>& spring) const {
+  SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
+                                         const Constants<Real>& k, const Evaluation& e,
+                                         Spring<Real>& spring) const {
     const Real limit = k.friction * r.load;
     return pull_spring(spring, c.slip, c, r.stiffness, e, limit, limit);
   }
@@ -65,8 +64,8 @@ struct NoHistory : CoulombFriction {
   static constexpr std::string_view name = "no_history";
 
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
-                                          const Constants<Real>& k, const Evaluation& /*e*/) const {
+  SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
+                                         const Constants<Real>& k, const Evaluation& /*e*/) const {
     Vector<Real> slip = c.slip;
     yield(slip, r.stiffness.tangential_damping, k.friction * r.load);
     return -r.stiffness.tangential_damping * slip;

@@ -45,8 +45,8 @@ class Edinburgh {
   }
 
   template <class Real>
-  KOKKOS_FUNCTION PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                                   Vector<Real>& memory) const {
+  SCREE_PORTABLE PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
+                                                  Vector<Real>& memory) const {
     Real& deepest = memory.x;
     Real& plastic = memory.y;
     deepest = max(deepest, c.overlap);
@@ -70,8 +70,8 @@ class Edinburgh {
  private:
   /// Puts the greatest tension at that of JKR for the flattened patch, if unloading can reach it.
   template <class Real>
-  KOKKOS_FUNCTION Real adhesion_stiffness(const Contact<Real>& c, const Constants<Real>& k,
-                                          const Real& unloading, const Real& deepest) const {
+  SCREE_PORTABLE Real adhesion_stiffness(const Contact<Real>& c, const Constants<Real>& k,
+                                         const Real& unloading, const Real& deepest) const {
     const Real plastic_depth = (1.0 - 1.0 / k.unloading) * power(deepest, exponent_);
     const Real plastic_overlap = power(plastic_depth, 1 / exponent_);
     const Real tension =

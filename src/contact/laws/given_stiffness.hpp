@@ -19,8 +19,8 @@ struct HertzStiffness {
   static ForceScale force_scale(const MaterialPair& m) { return {.per_area = m.coefficient("kn")}; }
 
   template <class Real>
-  KOKKOS_FUNCTION Stiffness<Real> operator()(const Contact<Real>& c,
-                                             const Constants<Real>& k) const {
+  SCREE_PORTABLE Stiffness<Real> operator()(const Contact<Real>& c,
+                                            const Constants<Real>& k) const {
     const Real patch_radius = sqrt(c.radius * c.overlap);
     return {.normal = k.normal * patch_radius,
             .tangential = k.tangential * patch_radius,
@@ -50,8 +50,8 @@ class HookeStiffness {
   }
 
   template <class Real>
-  KOKKOS_FUNCTION Stiffness<Real> operator()(const Contact<Real>& c,
-                                             const Constants<Real>& k) const {
+  SCREE_PORTABLE Stiffness<Real> operator()(const Contact<Real>& c,
+                                            const Constants<Real>& k) const {
     const Real scale = absolute_ ? Real(1) : c.mass;
     return {.normal = k.normal,
             .tangential = k.tangential,

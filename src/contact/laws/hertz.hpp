@@ -24,8 +24,8 @@ struct Hertz {
   static ForceScale force_scale(const MaterialPair& m) { return {.per_area = m.young()}; }
 
   template <class Real>
-  KOKKOS_FUNCTION Stiffness<Real> operator()(const Contact<Real>& c,
-                                             const Constants<Real>& k) const {
+  SCREE_PORTABLE Stiffness<Real> operator()(const Contact<Real>& c,
+                                            const Constants<Real>& k) const {
     const Real patch_radius = sqrt(c.radius * c.overlap);
     const Real damping = sqrt(patch_radius * c.mass);
     return {.normal = k.normal * patch_radius,

@@ -35,9 +35,9 @@ class Hooke {
   static ForceScale force_scale(const MaterialPair& m) { return {.per_area = m.young()}; }
 
   template <class Real>
-  KOKKOS_FUNCTION Stiffness<Real> operator()(const Contact<Real>& c,
-                                             const Constants<Real>& k) const {
-    const Real stiffness = k.stiffness * exp(0.2 * log(c.radius * c.radius * c.mass));
+  SCREE_PORTABLE Stiffness<Real> operator()(const Contact<Real>& c,
+                                            const Constants<Real>& k) const {
+    const Real stiffness = k.stiffness * exponential(0.2 * logarithm(c.radius * c.radius * c.mass));
     const Real ratio = viscous_ ? damping_ratio_in_liquid(c, k) : k.damping_ratio;
     const Real damping = 2.0 * ratio * sqrt(c.mass * stiffness);
     return {.normal = stiffness,
@@ -49,8 +49,8 @@ class Hooke {
  private:
   /// Written so that a contact at rest is damped critically.
   template <class Real>
-  KOKKOS_FUNCTION static Real damping_ratio_in_liquid(const Contact<Real>& c,
-                                                      const Constants<Real>& k) {
+  SCREE_PORTABLE static Real damping_ratio_in_liquid(const Contact<Real>& c,
+                                                     const Constants<Real>& k) {
     const Real momentum = c.mass * abs(c.normal_speed);
     const Real decay = k.dry_decay * momentum + k.viscous_decay * c.radius * c.radius;
     return decay / sqrt(decay * decay + pi * pi * momentum * momentum);

@@ -24,15 +24,14 @@ struct Plasticity {
             m.coefficient("coefficientPlasticityDepth", Materials::Must::be_positive)};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Real limit(const Real& radius) const {
+  [[nodiscard]] SCREE_PORTABLE Real limit(const Real& radius) const {
     return 2.0 * radius * depth * unloading / (unloading - 1.0);
   }
 
   /// The force over the stiffness of loading. On the adhesive branch, `deepest` becomes what
   /// `relieved(the ratio of the stiffnesses)` gives.
   template <class Relieved>
-  KOKKOS_FUNCTION Real force(const Contact<Real>& c, Real& deepest,
-                             const Relieved& relieved) const {
+  SCREE_PORTABLE Real force(const Contact<Real>& c, Real& deepest, const Relieved& relieved) const {
     deepest = max(deepest, c.overlap);
     const Real turn = min(deepest, limit(c.radius));
     const Real ratio = 1.0 + (unloading - 1.0) * turn / limit(c.radius);
@@ -64,8 +63,8 @@ class HookeHysteresis {
   static ForceScale force_scale(const MaterialPair& m) { return Hooke::force_scale(m); }
 
   template <class Real>
-  KOKKOS_FUNCTION PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                                   Vector<Real>& memory) const {
+  SCREE_PORTABLE PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
+                                                  Vector<Real>& memory) const {
     Stiffness<Real> stiffness = hooke_(c, k.hooke);
     stiffness.tangential = stiffness.normal;
     const Plasticity<Real>& p = k.plasticity;
@@ -107,8 +106,8 @@ class Luding {
   }
 
   template <class Real>
-  KOKKOS_FUNCTION PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                                   Vector<Real>& memory) const {
+  SCREE_PORTABLE PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
+                                                  Vector<Real>& memory) const {
     const Real damping = 2.0 * k.damping_ratio * sqrt(c.mass * k.stiffness);
     const Real force = k.plasticity.force(c, memory.x, [&](const Real& ratio) {
       return c.overlap * (ratio + k.plasticity.adhesion) / (ratio - 1.0);

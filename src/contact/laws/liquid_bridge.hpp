@@ -55,16 +55,16 @@ class LiquidBridge {
     /// What each sphere gives to it.
     Real part1, part2;
 
-    [[nodiscard]] KOKKOS_FUNCTION Real volume() const { return max(part1 + part2, Real(1e-100)); }
-    [[nodiscard]] KOKKOS_FUNCTION Real radius() const {
+    [[nodiscard]] SCREE_PORTABLE Real volume() const { return max(part1 + part2, Real(1e-100)); }
+    [[nodiscard]] SCREE_PORTABLE Real radius() const {
       return radius1 * radius2 / (radius1 + radius2);
     }
   };
 
   /// With all of each sphere's liquid as its part.
   template <class Real>
-  KOKKOS_FUNCTION static Bridge<Real> films(const Contact<Real>& c, const Wetting<Real>& w,
-                                            const Constants<Real>& k, const Evaluation& e) {
+  SCREE_PORTABLE static Bridge<Real> films(const Contact<Real>& c, const Wetting<Real>& w,
+                                           const Constants<Real>& k, const Evaluation& e) {
     const Real radius2 = e.at_wall ? c.radius1 : c.radius2;
     const auto ball = [](const Real& r) { return 4 * pi / 3 * r * r * r; };
     return {c.radius1, radius2, min(w.content1, k.most_content1) * ball(c.radius1),
@@ -73,9 +73,9 @@ class LiquidBridge {
 
   /// `capillary` is over the surface tension. `exists` is 1 or 0, and comes as it was.
   template <class Real, class Mask>
-  KOKKOS_FUNCTION Force<Real> act(const Contact<Real>& c, Wetting<Real>& w,
-                                  const Constants<Real>& k, const Bridge<Real>& b,
-                                  const Real& capillary, const Mask& forms, Real& exists) const {
+  SCREE_PORTABLE Force<Real> act(const Contact<Real>& c, Wetting<Real>& w, const Constants<Real>& k,
+                                 const Bridge<Real>& b, const Real& capillary, const Mask& forms,
+                                 Real& exists) const {
     const Real longest = min((1.0 + 0.5 * k.angle) * power(b.volume(), 1.0 / 3),
                              (reach_ - 1) * (b.radius1 + b.radius2));
     const auto existed = exists > Real(0);
@@ -91,7 +91,7 @@ class LiquidBridge {
     const Real drag = 6 * pi * viscosity_ * b.radius();
     const auto acts = holds && b.volume() > 1e-12 * cube1;
     return {select(acts, -tension_ * capillary - drag * c.normal_speed / gap, Real(0)),
-            select(acts, -drag * (0.9588 - 8.0 / 15.0 * log(gap)), Real(0)) * c.slip};
+            select(acts, -drag * (0.9588 - 8.0 / 15.0 * logarithm(gap)), Real(0)) * c.slip};
   }
 
   void set_reach(double reach) { reach_ = reach; }
@@ -109,9 +109,9 @@ struct Easo : LiquidBridge {
   static constexpr std::string_view name = "easo/capillary/viscous";
 
   template <class Real>
-  KOKKOS_FUNCTION Force<Real> operator()(const Contact<Real>& c, Wetting<Real>& w,
-                                         const Constants<Real>& k, const Evaluation& e,
-                                         Vector<Real>& memory) const {
+  SCREE_PORTABLE Force<Real> operator()(const Contact<Real>& c, Wetting<Real>& w,
+                                        const Constants<Real>& k, const Evaluation& e,
+                                        Vector<Real>& memory) const {
     Bridge<Real> b = films(c, w, k, e);
     const auto shadow = [&](const Real& other) {
       const Real sine = other / (b.radius1 + b.radius2);
@@ -120,10 +120,11 @@ struct Easo : LiquidBridge {
     b.part1 *= shadow(b.radius2);
     b.part2 *= shadow(b.radius1);
     const Real larger = max(b.radius1, b.radius2);
-    const Real size = log(b.volume() / (larger * larger * larger));
-    const Real decay = -1.1 * exp(-0.53 * size) * w.gap / larger -
+    const Real size = logarithm(b.volume() / (larger * larger * larger));
+    const Real decay = -1.1 * exponential(-0.53 * size) * w.gap / larger -
                        (0.148 * size + 0.96) * k.angle * k.angle - 0.0082 * size + 0.48;
-    const Real capillary = pi * sqrt(b.radius1 * b.radius2) * (exp(decay) + 0.0018 * size + 0.078);
+    const Real capillary =
+        pi * sqrt(b.radius1 * b.radius2) * (exponential(decay) + 0.0018 * size + 0.078);
     return act(c, w, k, b, capillary, w.gap <= Real(0), memory.x);
   }
 };
@@ -163,9 +164,9 @@ class Washino : public LiquidBridge {
   }
 
   template <class Real>
-  KOKKOS_FUNCTION Force<Real> operator()(const Contact<Real>& c, Wetting<Real>& w,
-                                         const Constants<Real>& k, const Evaluation& e,
-                                         Vector<Real>& memory) const {
+  SCREE_PORTABLE Force<Real> operator()(const Contact<Real>& c, Wetting<Real>& w,
+                                        const Constants<Real>& k, const Evaluation& e,
+                                        Vector<Real>& memory) const {
     Bridge<Real> b = films(c, w, k, e);
     b.part1 *= share_;
     b.part2 *= share_;

@@ -16,7 +16,7 @@ class RollingResistance {
 
   /// The part of the relative spin that is resisted.
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> rolling(const Contact<Real>& c) const {
+  SCREE_PORTABLE Vector<Real> rolling(const Contact<Real>& c) const {
     return torsion_ ? c.spin : across(c.spin, c.normal);
   }
 
@@ -37,8 +37,8 @@ struct Cdt : RollingResistance {
   static Constants<double> constants(const MaterialPair& m) { return {friction(m)}; }
 
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
-                                          const Constants<Real>& k, const Evaluation& /*e*/) const {
+  SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
+                                         const Constants<Real>& k, const Evaluation& /*e*/) const {
     const Real rate = norm(c.spin);
     const Real torque = k.friction * c.radius * r.stiffness.normal * c.overlap;
     return select(rate > Real(0), torque / rate, Real(0)) * rolling(c);
@@ -61,9 +61,9 @@ struct Epsd : RollingResistance {
   }
 
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
-                                          const Constants<Real>& k, const Evaluation& e,
-                                          Vector<Real>& torque) const {
+  SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
+                                         const Constants<Real>& k, const Evaluation& e,
+                                         Vector<Real>& torque) const {
     const Real arm = k.friction * c.radius;
     const Real stiffness = k.stiffness * r.stiffness.normal * arm * arm;
     const Vector<Real> rate = rolling(c);
@@ -91,9 +91,9 @@ struct Epsd2 : RollingResistance {
   static Constants<double> constants(const MaterialPair& m) { return {friction(m)}; }
 
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
-                                          const Constants<Real>& k, const Evaluation& e,
-                                          Vector<Real>& torque) const {
+  SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
+                                         const Constants<Real>& k, const Evaluation& e,
+                                         Vector<Real>& torque) const {
     torque += (e.dt * r.stiffness.tangential * c.radius * c.radius) * rolling(c);
     yield(torque, Real(1), k.friction * c.radius * r.load);
     return torque;

@@ -21,8 +21,8 @@ struct Sjkr : CohesionByArea {
   static constexpr std::string_view name = "sjkr";
 
   template <class Real>
-  KOKKOS_FUNCTION Real operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                  const Evaluation& /*e*/) const {
+  SCREE_PORTABLE Real operator()(const Contact<Real>& c, const Constants<Real>& k,
+                                 const Evaluation& /*e*/) const {
     return -pi * k.energy_density * cut_radius_squared(c.radius1, c.radius2, c.overlap);
   }
 };
@@ -32,8 +32,8 @@ struct Sjkr2 : CohesionByArea {
   static constexpr std::string_view name = "sjkr2";
 
   template <class Real>
-  KOKKOS_FUNCTION Real operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                  const Evaluation& e) const {
+  SCREE_PORTABLE Real operator()(const Contact<Real>& c, const Constants<Real>& k,
+                                 const Evaluation& e) const {
     return -(e.at_wall ? 2 * pi : 4 * pi) * k.energy_density * c.radius * c.overlap;
   }
 };

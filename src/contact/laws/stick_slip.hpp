@@ -47,9 +47,9 @@ class StickSlip {
   }
 
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
-                                          const Constants<Real>& k, const Evaluation& e,
-                                          Spring<Real>& spring) const {
+  SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
+                                         const Constants<Real>& k, const Evaluation& e,
+                                         Spring<Real>& spring) const {
     const Vector<Real> slip = creeps_ ? slip_less_creep(c, r.stiffness, k, e, spring) : c.slip;
     const auto goes_on_sliding =
         (spring.state < Real(0)) && (norm_squared(slip) >= k.stick_speed_squared);
@@ -76,10 +76,10 @@ class StickSlip {
   /// The rate u at which the spring is stretched. The force F = k (s + u dt) + damping u also
   /// drives the creep, slip - u = C F. Solving both at once makes any C stable.
   template <class Real>
-  KOKKOS_FUNCTION Vector<Real> slip_less_creep(const Contact<Real>& c,
-                                               const Stiffness<Real>& stiffness,
-                                               const Constants<Real>& k, const Evaluation& e,
-                                               const Spring<Real>& spring) const {
+  SCREE_PORTABLE Vector<Real> slip_less_creep(const Contact<Real>& c,
+                                              const Stiffness<Real>& stiffness,
+                                              const Constants<Real>& k, const Evaluation& e,
+                                              const Spring<Real>& spring) const {
     const Real impedance = stiffness.tangential * (e.advances ? e.dt : 0) +
                            select(spring.state < Real(0), Real(0), stiffness.tangential_damping);
     const Vector<Real> pull = stiffness.tangential * across(spring.stretch, c.normal);

@@ -29,8 +29,8 @@ struct ThorntonNing {
   static ForceScale force_scale(const MaterialPair& m) { return Hertz::force_scale(m); }
 
   template <class Real>
-  KOKKOS_FUNCTION PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
-                                                   Vector<Real>& memory) const {
+  SCREE_PORTABLE PlasticResponse<Real> operator()(const Contact<Real>& c, const Constants<Real>& k,
+                                                  Vector<Real>& memory) const {
     auto& [plastic, deepest, broken] = memory;
     const Jkr<Real> jkr{c.radius, k.young, sqrt(2 * pi * k.surface_energy / k.young)};
     const Real yield_radius =
@@ -63,19 +63,19 @@ struct ThorntonNing {
     /// The square root of 2 pi times the surface energy over E*.
     Real adhesion;
 
-    [[nodiscard]] KOKKOS_FUNCTION Real overlap(const Real& x) const {
+    [[nodiscard]] SCREE_PORTABLE Real overlap(const Real& x) const {
       return x * (x * x * x / radius - adhesion);
     }
-    [[nodiscard]] KOKKOS_FUNCTION Real force(const Real& x) const {
+    [[nodiscard]] SCREE_PORTABLE Real force(const Real& x) const {
       const Real cube = x * x * x;
       return young * cube * (4.0 / 3.0 * cube / radius - 2.0 * adhesion);
     }
-    [[nodiscard]] KOKKOS_FUNCTION Real breaking_overlap() const {
+    [[nodiscard]] SCREE_PORTABLE Real breaking_overlap() const {
       return overlap(power(0.25 * adhesion * radius, 1.0 / 3));
     }
 
     /// Newton's method from above, where it cannot overshoot.
-    [[nodiscard]] KOKKOS_FUNCTION Real root_of_radius(const Real& at_overlap) const {
+    [[nodiscard]] SCREE_PORTABLE Real root_of_radius(const Real& at_overlap) const {
       Real x = power(adhesion * radius, 1.0 / 3) + sqrt(sqrt(radius * max(at_overlap, Real(0))));
       for (int round = 0; round < 10; ++round) {
         x -= (overlap(x) - at_overlap) / max(4.0 * x * x * x / radius - adhesion, Real(1e-200));
@@ -84,8 +84,8 @@ struct ThorntonNing {
     }
 
     /// The ratio of the two slopes of the force.
-    [[nodiscard]] KOKKOS_FUNCTION Real plastic_over_elastic(const Real& x,
-                                                            const Real& yield_radius) const {
+    [[nodiscard]] SCREE_PORTABLE Real plastic_over_elastic(const Real& x,
+                                                           const Real& yield_radius) const {
       const Real cube = x * x * x;
       const Real pull = 0.75 * adhesion * radius;
       const Real pressure = 2.0 * yield_radius - radius * adhesion / sqrt(yield_radius);

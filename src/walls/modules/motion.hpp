@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -42,6 +43,10 @@ class MeshMotion {
   explicit MeshMotion(MotionSettings settings) : settings_(std::move(settings)) {}
 
   void prepare();
+  [[nodiscard]] bool reads_state() const {
+    return settings_.rate.reads_state() ||
+           std::ranges::any_of(settings_.velocity, &Expression::reads_state);
+  }
   /// `start` is the pose before this step's earlier motions. With no `dt`, this only gives the body
   /// its velocity.
   void advance(RigidBody& body, const Pose& start, double dt);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "contact/contact_block.hpp"
+#include "contact/contact.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
@@ -20,17 +20,19 @@ double cutting_efficiency(double sine) {
 /// The rates at which a contact wears volume away, for a coefficient of 1.
 double erosion(const WallContact& contact, const Vec3& velocity, const Triangle& triangle) {
   const double speed = norm(velocity);
-  if (dot(velocity, contact.normal) >= 0 || speed == 0) return 0;
+  if (dot(velocity, contact.imprint.normal) >= 0 || speed == 0) return 0;
   const double efficiency = cutting_efficiency(std::abs(dot(velocity, triangle.normal())) / speed);
   return 2 * efficiency * speed * norm(contact.force.vector);
 }
 
 double abrasion(const WallContact& contact, const Vec3& velocity, const Particles& particles,
                 const Rotation& to_body) {
-  const Vec3 rim_spin = lever_arm(particles.sphere[contact.particle].radius, contact.overlap) *
-                        to_body(particles.spin[contact.particle].omega);
-  const Vec3 slip = across(velocity, contact.normal) - cross(rim_spin, contact.normal);
-  return std::max(0.0, dot(to_body(contact.force.vector), contact.normal)) * norm(slip);
+  const Vec3 rim_spin =
+      lever_arm(particles.sphere[contact.particle].radius, contact.imprint.overlap) *
+      to_body(particles.spin[contact.particle].omega);
+  const Vec3 slip =
+      across(velocity, contact.imprint.normal) - cross(rim_spin, contact.imprint.normal);
+  return std::max(0.0, dot(to_body(contact.force.vector), contact.imprint.normal)) * norm(slip);
 }
 
 }  // namespace
@@ -47,30 +49,38 @@ void Wear::prepare(const Materials& materials, int wall_type) {
   }
 }
 
-void Wear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles,
+void Wear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles, int share,
                double dt) {
   const Rotation to_body = surface.pose().rotation.inverse();
 
-  wall.for_each_contact([&](const WallContact& contact) {
+  wall.share(share).for_each_contact([&](const WallContact& contact) {
     const Vec3 velocity =
-        to_body(particles.motion[contact.particle].velocity - contact.surface.velocity);
+        to_body(particles.motion[contact.particle].velocity - contact.wall_velocity.vector);
     const Triangle& triangle = surface.triangles()[contact.piece];
     const double rate = settings_.law == WearSettings::Law::finnie
                             ? erosion(contact, velocity, triangle)
                             : abrasion(contact, velocity, particles, to_body);
     const double volume = coefficients_[particles.type(contact.particle)] * rate * dt;
-    if (volume > 0) pending_.push_back({pending_steps_, contact.piece, volume / triangle.area()});
+    if (volume > 0) {
+      pending_[share].push_back({pending_steps_, contact.piece, volume / triangle.area()});
+    }
   });
+}
+
+void Wear::end_step() {
   if (++pending_steps_ < steps_between_settlements) return;
   settle(depths_);
-  pending_.clear();
+  for (std::vector<Increment>& increments : pending_) increments.clear();
   pending_steps_ = 0;
 }
 
 void Wear::settle(std::vector<double>& depths) const {
   ranks::Mail<Increment> mail(ranks::count());
-  for (const Increment& increment : pending_)
-    mail[ranks::holder_of(increment.triangle)].push_back(increment);
+  for (const std::vector<Increment>& increments : pending_) {
+    for (const Increment& increment : increments) {
+      mail[ranks::holder_of(increment.triangle)].push_back(increment);
+    }
+  }
   std::vector<Increment> own = ranks::deliver(std::move(mail));
   // Sorted, so that the sums depend neither on the order of the particles nor on when they are
   // taken.

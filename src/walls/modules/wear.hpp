@@ -25,8 +25,11 @@ class Wear {
   [[nodiscard]] const WearSettings& settings() const { return settings_; }
 
   void prepare(const Materials& materials, int wall_type);
-  /// Adds one step's wear. The particles must still have the velocities that the contacts saw.
-  void add(const Wall& wall, const MeshSurface& surface, const Particles& particles, double dt);
+  /// Adds one step's wear by a share's contacts. The particles must still have the velocities that
+  /// the contacts saw.
+  void add(const Wall& wall, const MeshSurface& surface, const Particles& particles, int share,
+           double dt);
+  void end_step();
 
   /// From all ranks.
   [[nodiscard]] std::vector<double> depths() const;
@@ -47,7 +50,8 @@ class Wear {
   std::vector<double> coefficients_;
   /// Zero for the triangles that other ranks hold.
   std::vector<double> depths_;
-  std::vector<Increment> pending_;
+  /// By share.
+  std::vector<std::vector<Increment>> pending_{static_cast<std::size_t>(thread_count())};
   std::int32_t pending_steps_ = 0;
 };
 

@@ -1,10 +1,29 @@
-#include "core/loops.hpp"
+
 
 #include <exception>
 
 #include <Kokkos_Core.hpp>
+#if __has_include(<sys/mman.h>)
+#include <sys/mman.h>
+#endif
+
+#include "core/array.hpp"
+#include "core/loops.hpp"
 
 namespace scree {
+
+std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
+  void* memory = Kokkos::kokkos_malloc<Kokkos::HostSpace>(label, bytes);
+#ifdef MADV_HUGEPAGE
+  // With small pages, the gathers of a large system keep missing the address cache.
+  constexpr std::size_t huge_page = 2U << 20U;
+  void* first = memory;
+  if (std::align(huge_page, huge_page, first, bytes) != nullptr) {
+    madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+  return {memory, Kokkos::kokkos_free<Kokkos::HostSpace>};
+}
 
 void start_threads(std::optional<int> count) {
   // The only place where Kokkos 3 and Kokkos 4 differ for Scree.

@@ -1,0 +1,119 @@
+#include "contact/stage.hpp"
+
+#include <bit>
+
+#include "contact/contact_block.hpp"
+#include "contact/law_table.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace scree {
+namespace {
+
+/// A law in its role, with its table of constants and the loop over a block.
+template <class LawInRole>
+class LawStage final : public Stage {
+ public:
+  explicit LawStage(Switches& switches) : role_(switches) {}
+
+  [[nodiscard]] std::string_view remembers() const override {
+    if constexpr (Remembers<Law>) return Law::remembers;
+    return {};
+  }
+
+  [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const override {
+    if constexpr (LawInRole::kind == law_kinds[0]) return Law::force_scale(pair);
+    return {};
+  }
+
+  [[nodiscard]] double range() const override {
+    if constexpr (ActsAcrossGaps<Law>) return role_.law.range();
+    return 1;
+  }
+
+  void prepare(const Materials& materials, int memory_slot) override {
+    memory_slot_ = memory_slot;
+    if constexpr (requires { role_.law.prepare(materials); }) role_.law.prepare(materials);
+    table_ = tabulate(materials, [&](const MaterialPair& pair) {
+      const auto values =
+          std::bit_cast<std::array<double, constant_count>>(role_.law.constants(pair));
+      std::array<double, 4 * records> padded{};
+      std::ranges::copy(values, padded.begin());
+      return std::bit_cast<Row>(padded);
+    });
+  }
+
+  [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& evaluation) const override {
+    // Copies, which the stores below cannot be taken to change.
+    const Evaluation e = evaluation;
+    const LawInRole role = role_;
+    const int slot = memory_slot_;
+    block.for_each_pack<Constants>(table_.front().data(), [&](int pack, const Constants& k) {
+      std::array<Record*, lanes> places{};
+      for (int lane = 0; Remembers<Law> && lane < lanes; ++lane) {
+        places[lane] = block.memory[pack * lanes + lane] + slot;
+      }
+      const auto kept = [&](int lane) { return places[lane]; };
+      RecordPack memory{};
+      if constexpr (Remembers<Law>) memory = gather(kept);
+      role(
+          Turn<Pack>{block.contacts[pack], e, block.responses[pack], memory, &block.wettings[pack]},
+          k);
+      if (Remembers<Law> && e.advances) scatter(memory, kept);
+    });
+  }
+
+  [[nodiscard]] StageData data() const override {
+    return {role_, {table_.front().data(), records * table_.size()}, memory_slot_};
+  }
+
+ private:
+  using Law = typename LawInRole::Law;
+  using Constants = typename Law::template Constants<Pack>;
+  static constexpr std::size_t constant_count = sizeof(Constants) / sizeof(Pack);
+  static constexpr std::size_t records = (constant_count + 3) / 4;
+  using Row = std::array<Record, records>;
+
+  LawInRole role_;
+  std::vector<Row> table_;
+  int memory_slot_ = 0;
+};
+
+struct Entry {
+  std::string_view kind;
+  std::string_view name;
+  std::unique_ptr<Stage> (*make)(Switches&);
+};
+
+template <class LawInRole>
+std::unique_ptr<Stage> make(Switches& switches) {
+  return std::make_unique<LawStage<LawInRole>>(switches);
+}
+
+template <class... Roles>
+constexpr auto entries_of(std::type_identity<std::variant<Roles...>>) {
+  return std::array{Entry{Roles::kind, Roles::Law::name, make<Roles>}...};
+}
+
+constexpr auto laws = entries_of(std::type_identity<AnyLaw>());
+
+}  // namespace
+
+std::vector<std::string> law_names(std::string_view kind) {
+  std::vector<std::string> names;
+  for (const Entry& law : laws) {
+    if (law.kind == kind) names.emplace_back(law.name);
+  }
+  return names;
+}
+
+std::unique_ptr<Stage> make_stage(std::string_view kind, std::string_view name,
+                                  Switches& switches) {
+  for (const Entry& law : laws) {
+    if (law.kind == kind && law.name == name) return law.make(switches);
+  }
+  throw Error("'{} {}' is not supported; the choices are {}", kind, name,
+              join(law_names(kind), ", "));
+}
+
+}  // namespace scree

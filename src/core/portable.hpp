@@ -1,0 +1,10 @@
+#pragma once
+
+/// Marks an inline function that kernels call on a GPU too. So may they any `constexpr` one. This
+/// is `KOKKOS_INLINE_FUNCTION`, but Kokkos's headers would send every file through the GPU's
+/// compiler.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define SCREE_PORTABLE __host__ __device__ inline
+#else
+#define SCREE_PORTABLE inline
+#endif

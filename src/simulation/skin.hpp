@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+namespace scree {
+
+/// Chooses the skin of the lists. A thick one lists pairs in vain, and a thin one needs frequent
+/// rebuilds; the best makes the two costs equal. It counts work and reads no clock, so all ranks
+/// agree.
+class Skin {
+ public:
+  /// What the lists of all ranks hold.
+  struct Census {
+    std::int64_t particles = 0;
+    /// Particles times walls.
+    std::int64_t wall_queries = 0;
+    std::int64_t pairs = 0;
+    std::int64_t touching_pairs = 0;
+    std::int64_t near_walls = 0;
+    std::int64_t touching_walls = 0;
+
+    void merge(const Census& other);
+  };
+
+  [[nodiscard]] double width() const { return width_; }
+
+  /// Takes note of a step, by the end of which two bodies may have come `closing` nearer since the
+  /// rebuild. Says whether the lists are to be built anew.
+  bool expires(double closing);
+  /// For a rebuild, from the lists that it replaces. The first skin is the `suggested` one.
+  void choose(const Census& census, double suggested, double smallest_radius);
+
+ private:
+  double width_ = 0;
+  double least_ = 0;
+  double closing_ = 0;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace scree

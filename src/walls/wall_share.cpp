@@ -1,0 +1,239 @@
+#include "walls/wall_share.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "particles/particles.hpp"
+
+namespace scree {
+namespace {
+
+/// In radii. A wider margin keeps more pieces close; a narrower one has to be renewed more often.
+constexpr double close_margin = 0.03;
+constexpr std::size_t contacts_per_batch = 64;
+constexpr std::size_t prefetch_distance = 8;
+
+/// Takes the items of `particle` from the front of a sorted list, and drops any before them.
+template <class Item>
+std::span<Item> take_those_of(Index particle, std::span<Item>& list) {
+  while (!list.empty() && list.front().particle < particle) list = list.subspan(1);
+  std::size_t count = 0;
+  while (count < list.size() && list[count].particle == particle) ++count;
+  return std::exchange(list, list.subspan(count)).first(count);
+}
+
+template <class T>
+void prefetch_whole(const T& item) {
+  constexpr std::size_t line = 64;
+  for (std::size_t byte = 0; byte < sizeof(T); byte += line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&item) + byte);
+  }
+}
+
+Leap leap_of(const WallShare::Scene& scene, Index i) {
+  const auto& [centre, radius] = scene.particles.sphere[i];
+  return {scene.particles.motion[i].velocity - scene.frame.velocity_at(centre), radius, scene.dt};
+}
+
+/// Appends what is within `reach` of any image of a centre, each piece once.
+void find_near(const WallShare::Scene& scene, const Vec3& centre, double reach, double skin,
+               std::vector<Index>& pieces) {
+  const auto known = static_cast<std::ptrdiff_t>(pieces.size());
+  int images = 0;
+  scene.images.for_each(centre, reach, skin, [&](const Vec3& image) {
+    scene.surface.find_near(scene.frame.to_body(image), reach, pieces);
+    ++images;
+  });
+  if (images <= 1) return;
+  std::sort(pieces.begin() + known, pieces.end());
+  pieces.erase(std::unique(pieces.begin() + known, pieces.end()), pieces.end());
+}
+
+}  // namespace
+
+void WallShare::adopt(std::span<const WallContact> contacts) {
+  for (const WallContact& contact : contacts) {
+    seats_.push_back({contact.particle, static_cast<Index>(pool_.size())});
+    pool_.push_back(contact);
+  }
+}
+
+void WallShare::rebuild(const Scene& scene, Range particles, Groups groups, double skin,
+                        std::span<const WallContact> contacts) {
+  particles_ = particles;
+  near_.clear();
+  pieces_.clear();
+  pool_.clear();
+  vacant_.clear();
+  seats_.clear();
+  for (Index i = particles.begin; i < particles.end; ++i) {
+    if (!scene.particles.in_all(i, groups)) continue;
+    const auto& [centre, radius] = scene.particles.sphere[i];
+    const auto begin = static_cast<Index>(pieces_.size());
+    find_near(scene, centre, scene.range * radius + skin + leap_of(scene, i).length, skin, pieces_);
+    const Range pieces{begin, static_cast<Index>(pieces_.size())};
+    const std::span<const WallContact> own = take_those_of(i, contacts);
+    if (pieces.size() == 0 && own.empty()) continue;
+    near_.push_back(
+        {.anchor = {}, .slack_squared = 0, .particle = i, .pieces = pieces, .close = 0});
+    adopt(own);
+  }
+}
+
+Index WallShare::vacant_slot() {
+  if (vacant_.empty()) {
+    pool_.emplace_back();
+    return static_cast<Index>(pool_.size() - 1);
+  }
+  const Index slot = vacant_.back();
+  vacant_.pop_back();
+  pool_[slot].memory = {};
+  return slot;
+}
+
+template <class Shape>
+void WallShare::narrow(const Shape& shape, Near& near, const Probe& probe) {
+  const double limit = probe.reach + close_margin * probe.radius;
+  Index* pieces = pieces_.data() + near.pieces.begin;
+  double next_squared = infinity;
+  near.close = 0;
+  for (Index k = 0; k < near.pieces.size(); ++k) {
+    const double distance_squared = shape.least_distance_squared(pieces[k], probe.centre);
+    if (distance_squared < limit * limit) {
+      std::swap(pieces[k], pieces[near.close++]);
+    } else {
+      next_squared = std::min(next_squared, distance_squared);
+    }
+  }
+  const double slack = 0.999 * (std::sqrt(next_squared) - probe.reach);
+  near.anchor = probe.centre;
+  near.slack_squared = slack * slack;
+}
+
+template <class Shape>
+void WallShare::touch(const Shape& shape, std::span<const Index> pieces, const Probe& probe) {
+  if (touches_.size() < touch_count_ + pieces.size()) [[unlikely]]
+    touches_.resize(touch_count_ + pieces.size());
+  for (const Index piece : pieces) {
+    if (shape.touch(piece, probe, touches_[touch_count_])) ++touch_count_;
+  }
+}
+
+template <class Shape>
+void WallShare::meet(const Shape& shape, const Scene& scene, Near& near, std::span<Seat> earlier) {
+  const Index i = near.particle;
+  const Vec3& centre = scene.particles.sphere[i].centre;
+  const double radius = scene.particles.sphere[i].radius;
+  // It has been removed.
+  if (std::isnan(radius)) return;
+  if (imprints_.size() < earlier.size()) [[unlikely]]
+    imprints_.resize(earlier.size());
+  for (std::size_t k = 0; k < earlier.size(); ++k) imprints_[k] = pool_[earlier[k].slot].imprint;
+  const double range = scene.range * radius;
+  const Meeting meeting(radius, range, leap_of(scene, i), {imprints_.data(), earlier.size()});
+
+  touch_count_ = 0;
+  auto pieces = std::span<const Index>(pieces_).subspan(near.pieces.begin, near.pieces.size());
+  if (meeting.reach() == range && !scene.images.repeats()) [[likely]] {
+    const Probe probe{scene.frame.to_body(centre), radius, range};
+    if (norm_squared(probe.centre - near.anchor) >= near.slack_squared) narrow(shape, near, probe);
+    touch(shape, pieces.first(near.close), probe);
+  } else {
+    if (meeting.reach() > range) {
+      further_pieces_.clear();
+      find_near(scene, centre, 2 * meeting.reach(), 0, further_pieces_);
+      pieces = further_pieces_;
+    }
+    scene.images.for_each(centre, meeting.reach(), 0, [&](const Vec3& image) {
+      touch(shape, pieces, {scene.frame.to_body(image), radius, meeting.reach()});
+    });
+  }
+
+  const std::size_t first = seats_.size();
+  meeting.for_each_contact(
+      shape, scene.frame, {touches_.data(), touch_count_},
+      [&](const Touch& where, const Imprint& imprint, int before) {
+        const Index slot = before >= 0 ? std::exchange(earlier[before].slot, -1) : vacant_slot();
+        seats_.push_back({i, slot});
+        WallContact& contact = pool_[slot];
+        const SurfaceMotion motion = shape.motion_at(where);
+        contact.imprint = imprint;
+        contact.wall_velocity = {motion.velocity, 1};
+        contact.wall_spin = {motion.spin, 0};
+        contact.point = where.point();
+        contact.piece = where.piece;
+        if (before >= 0) return;
+        contact.particle = i;
+        contact.id = scene.particles.id[i];
+      });
+  const std::size_t points = seats_.size() - first;
+  for (std::size_t k = first; points > 1 && k < seats_.size(); ++k) {
+    pool_[seats_[k].slot].wall_velocity.scalar = static_cast<double>(points);
+  }
+}
+
+template <class Shape>
+[[gnu::flatten]] void WallShare::find_contacts(const Shape& shape, const Scene& scene,
+                                               const Evaluate& evaluate) {
+  std::size_t evaluated = 0;
+  const auto hand_over = [&](std::size_t count) {
+    ready_.resize(count);
+    for (WallContact*& contact : ready_) contact = &pool_[seats_[evaluated++].slot];
+    evaluate(ready_);
+  };
+  std::span<Seat> rest = earlier_seats_;
+  for (std::size_t k = 0; k < near_.size(); ++k) {
+    if (k + prefetch_distance < near_.size()) {
+      const Near& coming = near_[k + prefetch_distance];
+      __builtin_prefetch(&scene.particles.sphere[coming.particle]);
+      __builtin_prefetch(&scene.particles.motion[coming.particle]);
+      if constexpr (requires { shape.tree; }) {
+        if (coming.close > 0) prefetch_whole(shape.tree.planes[pieces_[coming.pieces.begin]]);
+      }
+    }
+    if (rest.size() > prefetch_distance) {
+      const WallContact& coming = pool_[rest[prefetch_distance].slot];
+      __builtin_prefetch(&coming.imprint);
+      __builtin_prefetch(&coming.wall_spin);
+      __builtin_prefetch(&coming.force);
+      __builtin_prefetch(&coming.memory);
+      __builtin_prefetch(&scene.particles.spin[rest[prefetch_distance].particle]);
+    }
+    meet(shape, scene, near_[k], take_those_of(near_[k].particle, rest));
+    if (seats_.size() >= evaluated + contacts_per_batch) hand_over(contacts_per_batch);
+  }
+  if (evaluated < seats_.size()) hand_over(seats_.size() - evaluated);
+}
+
+void WallShare::find_contacts(const Scene& scene, const Evaluate& evaluate) {
+  seats_.swap(earlier_seats_);
+  seats_.clear();
+  if (!near_.empty()) {
+    std::visit([&](const auto& shape) { find_contacts(shape, scene, evaluate); },
+               scene.surface.shape());
+  }
+  for (const Seat& seat : earlier_seats_) {
+    if (seat.slot >= 0) vacant_.push_back(seat.slot);
+  }
+  if (seats_.empty()) return;
+  first_seats_.assign(particles_.size() / chunk_size + 2, 0);
+  for (const Seat& seat : seats_) {
+    ++first_seats_[(seat.particle - particles_.begin) / chunk_size + 1];
+  }
+  std::partial_sum(first_seats_.begin(), first_seats_.end(), first_seats_.begin());
+}
+
+void WallShare::add_loads(Particles& particles, Range chunk) const {
+  if (seats_.empty()) return;
+  const Index number = (chunk.begin - particles_.begin) / chunk_size;
+  for (Index k = first_seats_[number]; k < first_seats_[number + 1]; ++k) {
+    const auto [i, slot] = seats_[k];
+    particles.load[i].force.vector += pool_[slot].force.vector;
+    particles.load[i].torque.vector += pool_[slot].torque.vector;
+    if (k + prefetch_distance < seats_.size()) {
+      __builtin_prefetch(&pool_[seats_[k + prefetch_distance].slot].force);
+    }
+  }
+}
+
+}  // namespace scree
