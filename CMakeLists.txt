@@ -54,6 +54,9 @@ set_source_files_properties(src/app/version.cpp PROPERTIES
 add_executable(scree src/app/main.cpp)
 target_link_libraries(scree PRIVATE scree_library)
 
+add_executable(arithmetic_limit tools/arithmetic_limit.cpp)
+target_link_libraries(arithmetic_limit PRIVATE scree_library)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

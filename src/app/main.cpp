@@ -51,6 +51,7 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
     note("warning: a rank has more threads than cores; try 'mpirun --bind-to none', or 'srun -c'");
   }
   Session session(log);
+  session.simulation.set_loop_shape(options.loop);
   Preemption preemption(options, session, program_start);
   if (std::optional<State> checkpoint = preemption.find_checkpoint()) {
     Resumption resumption(session, std::move(*checkpoint), script);
@@ -86,8 +87,9 @@ Status run_command_line(const std::vector<std::string>& arguments) {
   const Runtime runtime([&](const std::string& message) { log.report_failure(message); });
   Status on_error = bad_usage;
   try {
-    if (arguments.empty() && isatty(STDIN_FILENO) != 0)
+    if (arguments.empty() && isatty(STDIN_FILENO) != 0) {
       throw Error("no script; see 'scree --help'");
+    }
     const Options options = parse_options(arguments);
     on_error = failure;
     switch (options.task) {

@@ -54,8 +54,9 @@ double seconds_from(const std::string& text, const std::string& flag) {
 void take_option(Words& words, Options& options) {
   const std::string& flag = words.take();
   if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
-    if (options.script)
+    if (options.script) {
       throw Error("there can be only one script, and '{}' is one", *options.script);
+    }
     options.script = flag.starts_with('-') ? words.value_of(flag) : flag;
   } else if (flag == "-var" || flag == "-v") {
     const std::string& name = words.value_of(flag);
@@ -67,6 +68,12 @@ void take_option(Words& words, Options& options) {
     options.screen = words.value_of(flag);
   } else if (flag == "-echo" || flag == "-e") {
     options.echo = log_destination(words.value_of(flag));
+  } else if (flag == "--loop") {
+    const std::string& shape = words.value_of(flag);
+    if (shape != "host" && shape != "device") {
+      throw Error("--loop takes host or device, not '{}'", shape);
+    }
+    options.loop = shape == "host" ? LoopShape::host : LoopShape::device;
   } else if (flag == "--resume") {
     options.resume = true;
   } else if (flag == "--checkpoint") {
@@ -80,10 +87,10 @@ void take_option(Words& words, Options& options) {
   } else if (flag == "--version") {
     options.task = Options::Task::version;
   } else if (flag != "-nocite" && flag != "-nc") {
-    throw Error(
-        "unknown option '{}'{}", flag,
-        suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--resume", "--checkpoint",
-                          "--checkpoint-every", "--walltime", "--help", "--version"}));
+    throw Error("unknown option '{}'{}", flag,
+                suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--loop", "--resume",
+                                  "--checkpoint", "--checkpoint-every", "--walltime", "--help",
+                                  "--version"}));
   }
 }
 
@@ -100,6 +107,7 @@ Runs a script: FILE, or standard input.
   -screen, -sc FILE|none   where screen output goes
   -echo, -e none|screen|log|both
                            where commands are repeated (default: log)
+  --loop host|device       the shape of the step's loop (default: device in a build for a GPU)
   --resume                 goes on from the checkpoint, if there is one
   --walltime TIME          stops with a checkpoint after [[[D-]HH:]MM:]SS
   --checkpoint-every TIME  writes a checkpoint this often, and carries on

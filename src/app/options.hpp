@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/log.hpp"
+#include "simulation/run.hpp"
 
 namespace scree {
 
@@ -23,6 +24,7 @@ struct Options {
   Log::To echo = Log::To::file;
   std::vector<std::pair<std::string, std::vector<std::string>>> variables;
 
+  LoopShape loop = LoopShape::best;
   bool resume = false;
   std::optional<std::string> checkpoint;
   /// In seconds.

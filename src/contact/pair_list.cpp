@@ -49,6 +49,26 @@ void PairList::carry_contacts() {
   carrying_ = true;
 }
 
+PairList::Contacts PairList::contacts() const {
+  Contacts all;
+  for (const Share& share : shares_) {
+    for_each_contact(share, [&](const Pair& pair, const Record* memory) {
+      all.pairs.push_back(pair);
+      all.memory.insert(all.memory.end(), memory, memory + width_);
+    });
+  }
+  return all;
+}
+
+void PairList::replace_contacts(const Contacts& contacts) {
+  carried_.reset(contacts.pairs.size());
+  for (std::size_t k = 0; k < contacts.pairs.size(); ++k) carried_[k].pair = contacts.pairs[k];
+  carried_memory_.reset(contacts.memory.size());
+  std::ranges::copy(contacts.memory, carried_memory_.data());
+  carried_runs_ = {{0, static_cast<Index>(contacts.pairs.size())}};
+  carrying_ = true;
+}
+
 void PairList::index_carried(Index particle_count, std::span<const Index> new_index) {
   latest_carried_.assign(particle_count, -1);
   for_each_share("index contacts", static_cast<int>(carried_runs_.size()), [&](int run) {

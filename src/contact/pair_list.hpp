@@ -103,6 +103,16 @@ class PairList {
     loose_.clear();
   }
 
+  /// Contacts with `width` records each, for a single rank. They are taken from a list that has
+  /// been
+  /// evaluated, and after they are replaced a rebuild must follow.
+  struct Contacts {
+    std::vector<Pair> pairs;
+    std::vector<Record> memory;
+  };
+  [[nodiscard]] Contacts contacts() const;
+  void replace_contacts(const Contacts& contacts);
+
   /// Of the contacts whose first particle this rank owns. It needs no list.
   [[nodiscard]] std::vector<FrictionState> friction_states(const Particles& particles) const;
   [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(memory_names_); }

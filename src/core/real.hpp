@@ -17,8 +17,8 @@ using std::nearbyint;
 using std::sin;
 using std::sqrt;
 
-constexpr double min(double a, double b) { return b < a ? b : a; }
-constexpr double max(double a, double b) { return a < b ? b : a; }
+constexpr double min(double a, double b) { return a < b ? a : b; }
+constexpr double max(double a, double b) { return a > b ? a : b; }
 constexpr double select(bool condition, double yes, double no) { return condition ? yes : no; }
 
 /// The unsigned integers that hold the bits of a number type.

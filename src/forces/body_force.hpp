@@ -8,6 +8,7 @@
 #include "core/formula.hpp"
 #include "core/part.hpp"
 #include "core/range.hpp"
+#include "forces/plain_force.hpp"
 #include "geometry/region.hpp"
 #include "particles/groups.hpp"
 
@@ -40,6 +41,8 @@ class BodyForce : public Part {
   /// Threads call this at the same time, each for chunks of its own share.
   virtual void apply(Particles& particles, int share, Range chunk) = 0;
   virtual void end_step() {}
+  /// What `apply` does as of the last `begin_step`, if that is simple enough for the device loop.
+  [[nodiscard]] virtual std::optional<PlainForce> plain() const { return std::nullopt; }
 };
 
 struct GravitySettings {

@@ -75,6 +75,21 @@ class ForceEdit final : public TallyingForce {
     }
   }
 
+  [[nodiscard]] std::optional<PlainForce> plain() const override {
+    if (settings_.region) return std::nullopt;
+    PlainForce force{
+        settings_.replaces ? PlainForce::Kind::replacement : PlainForce::Kind::addition,
+        settings_.group};
+    for (int k = 0; k < 3; ++k) {
+      const std::optional<Expression>& component = settings_.components[k];
+      if (!component) continue;
+      if ((**component).per_particle()) return std::nullopt;
+      force.acts[k] = true;
+      force.vector[k] = (**component).evaluate([](int /*attribute*/) { return 0.0; });
+    }
+    return force;
+  }
+
  private:
   ForceEditSettings settings_;
 };
@@ -82,6 +97,10 @@ class ForceEdit final : public TallyingForce {
 class Freeze final : public TallyingForce {
  public:
   explicit Freeze(Groups group) : group_(group) {}
+
+  [[nodiscard]] std::optional<PlainForce> plain() const override {
+    return PlainForce{PlainForce::Kind::freeze, group_};
+  }
 
   [[nodiscard]] Groups frozen() const override { return group_; }
 
@@ -135,12 +154,14 @@ class Flattener final : public BodyForce {
  public:
   explicit Flattener(Groups group) : group_(group) {}
 
+  [[nodiscard]] std::optional<PlainForce> plain() const override {
+    return PlainForce{PlainForce::Kind::flattening, group_};
+  }
+
   void apply(Particles& particles, int /*share*/, Range chunk) override {
     for (Index i = chunk.begin; i < chunk.end; ++i) {
-      if (!particles.in(i, group_)) continue;
-      particles.motion[i].velocity.z = particles.load[i].force.vector.z = 0;
-      for (Vec3* turn : {&particles.spin[i].omega, &particles.load[i].torque.vector}) {
-        turn->x = turn->y = 0;
+      if (particles.in(i, group_)) {
+        flatten(particles.motion[i], particles.spin[i], particles.load[i]);
       }
     }
   }

@@ -36,6 +36,10 @@ class Gravity final : public BodyForce {
   [[nodiscard]] Vec3 acceleration() const override { return acceleration_; }
   [[nodiscard]] bool acts_on_walls() const override { return settings_.group == all_particles; }
 
+  [[nodiscard]] std::optional<PlainForce> plain() const override {
+    return PlainForce{PlainForce::Kind::acceleration, settings_.group, acceleration_};
+  }
+
   void apply(Particles& particles, int /*share*/, Range chunk) override {
     const Record acceleration{acceleration_, 0};
     const Groups group = settings_.group;

@@ -15,6 +15,11 @@ class Viscous final : public BodyForce {
     }
   }
 
+  [[nodiscard]] std::optional<PlainForce> plain() const override {
+    if (!settings_.scales.empty()) return std::nullopt;
+    return PlainForce{PlainForce::Kind::drag, settings_.group, {settings_.damping, 0, 0}};
+  }
+
   void apply(Particles& particles, int /*share*/, Range chunk) override {
     for (Index i = chunk.begin; i < chunk.end; ++i) {
       if (!particles.in(i, settings_.group)) continue;

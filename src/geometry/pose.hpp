@@ -72,6 +72,10 @@ struct RigidBody {
     return velocity + cross(spin, point);
   }
 
+  [[nodiscard]] SCREE_PORTABLE bool is_finite() const {
+    return std::isfinite(norm_squared(pose.shift) + pose.rotation.w + norm_squared(velocity));
+  }
+
   /// Motions are superposed: each moves the body for `dt` and adds to its velocity.
   SCREE_PORTABLE void translate(const Vec3& rate, double dt) {
     pose.shift += dt * rate;

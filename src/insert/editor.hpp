@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <span>
 
 #include "core/clock.hpp"
 #include "core/formula.hpp"
@@ -8,7 +10,8 @@
 #include "core/part.hpp"
 #include "core/range.hpp"
 #include "geometry/box.hpp"
-#include "particles/groups.hpp"
+#include "insert/hold.hpp"
+#include "particles/new_particle.hpp"
 
 namespace scree {
 
@@ -36,6 +39,8 @@ class Editor : public Part {
   /// If not, `edit` would do nothing at that step, and is not called.
   [[nodiscard]] virtual bool is_due(Step /*step*/) const { return true; }
 
+  /// It is always due, whatever its settings.
+  [[nodiscard]] virtual bool watches_every_step() const { return false; }
   /// The step number has been changed by this much.
   virtual void shift_steps(Step /*change*/) {}
   /// The ID of a mesh that must not move while this part is defined, or nothing.
@@ -56,6 +61,15 @@ class Constraint {
 
   /// Threads call this at the same time, each for chunks of its own share.
   virtual void constrain(Particles& particles, Range chunk, bool time_has_passed) const = 0;
+
+  /// The same as plain data, for the device loop.
+  struct Held {
+    Hold hold;
+    /// For each particle; zero if it is free.
+    std::span<double> ways_left;
+    std::function<Vec3(ParticleId)> launch_velocity;
+  };
+  [[nodiscard]] virtual std::optional<Held> held() const { return std::nullopt; }
 };
 
 /// Sets the diameters of a group at its first run, and then at every multiple of `every` steps.

@@ -22,6 +22,8 @@ class FlowMeter final : public Editor {
     return Edit::none;
   }
 
+  [[nodiscard]] bool watches_every_step() const override { return true; }
+
   Edit edit(const Scene& scene) override {
     const std::vector<std::pair<Index, bool>> crossings = find_crossings(scene);
     const bool any = ranks::any(!crossings.empty());

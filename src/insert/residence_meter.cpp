@@ -18,10 +18,13 @@ class ResidenceMeter final : public Editor {
 
   Edit begin_run(const Scene& scene) override {
     settings_.every.refresh();
-    for (std::size_t k = 0; k < fields_.size(); ++k)
+    for (std::size_t k = 0; k < fields_.size(); ++k) {
       fields_[k] = scene.particles.extra_field(field_name(k));
+    }
     return Edit::none;
   }
+
+  [[nodiscard]] bool watches_every_step() const override { return true; }
 
   Edit edit(const Scene& scene) override {
     elapsed_ += scene.clock.dt;
@@ -31,8 +34,9 @@ class ResidenceMeter final : public Editor {
       const double gain =
           settings_.distance ? elapsed_ * norm(particles_.motion[i].velocity) : elapsed_;
       for (std::size_t k = 0; k < fields_.size(); ++k) {
-        if (k == 0 || settings_.regions[k - 1].contains(particles_.sphere[i].centre))
+        if (k == 0 || settings_.regions[k - 1].contains(particles_.sphere[i].centre)) {
           (*fields_[k])[i] += gain;
+        }
       }
     });
     elapsed_ = 0;

@@ -24,7 +24,7 @@ class Stream final : public Inserter, public Constraint {
     aim();
     way_left_ = scene.particles.extra_field("distance_to_face_of_" + settings().id);
     const double dt = scene.clock.dt;
-    stride_ = speed_ * dt;
+    hold_ = {speed_ * downstream_, speed_ * dt, settings().omega};
     const Step earlier_interval = std::exchange(interval_, settings().every.steps());
     length_ = given_length_.value_or(static_cast<double>(duration_ > 0 ? duration_ : interval_) *
                                      dt * speed_);
@@ -50,12 +50,17 @@ class Stream final : public Inserter, public Constraint {
       if (way_left[i] == 0) continue;
       particles.load[i] = {};
       if (!time_has_passed) continue;
-      const bool released = way_left[i] <= stride_;
-      way_left[i] = released ? 0 : way_left[i] - stride_;
-      particles.set_body_motion(
-          i, released ? launch_velocity(particles.body_id(i)) : speed_ * downstream_,
-          released ? settings().omega : Vec3{});
+      const bool released = hold_.releases(way_left[i]);
+      particles.set_body_motion(i,
+                                released ? launch_velocity(particles.body_id(i)) : hold_.velocity,
+                                released ? hold_.omega : Vec3{});
     }
+  }
+
+  [[nodiscard]] std::optional<Held> held() const override {
+    return Held{hold_, {way_left_->data(), way_left_->size()}, [this](ParticleId id) {
+                  return launch_velocity(id);
+                }};
   }
 
   [[nodiscard]] bool will_add() const override { return !finished_ && !has_reached(rate_); }
@@ -117,7 +122,7 @@ class Stream final : public Inserter, public Constraint {
 
   void launch(const Scene& scene, Index i) override {
     (*way_left_)[i] = std::abs(face_.height_of(scene.particles.home(i)));
-    scene.particles.motion[i].velocity = speed_ * downstream_;
+    scene.particles.motion[i].velocity = hold_.velocity;
   }
 
   std::string face_id_;
@@ -131,8 +136,7 @@ class Stream final : public Inserter, public Constraint {
   double speed_ = 0;
   double length_ = 0;
   Step interval_ = 0;
-  /// The distance of one step.
-  double stride_ = 0;
+  Hold hold_{};
   /// To the face; zero for a free particle.
   std::shared_ptr<Field<double>> way_left_;
 };

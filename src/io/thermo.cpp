@@ -94,6 +94,9 @@ void Thermo::end_run(const Simulation& simulation) {
                         ranks::count(), run.last_step - run.first_step,
                         count(simulation.particles())));
   if (ranks::count() > 1) report_balance(simulation.rank_loads());
+  if (run.steps_on_device > 0) {
+    log_.line(fmt::format("Steps on the device = {}", run.steps_on_device));
+  }
   log_.line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
                         simulation.lost() - run.lost_before));
 }

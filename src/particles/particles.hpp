@@ -9,35 +9,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/record.hpp"
 #include "particles/clump.hpp"
 #include "particles/field.hpp"
 #include "particles/new_particle.hpp"
+#include "particles/records.hpp"
 
 namespace scree {
-
-struct alignas(Record) Sphere {
-  Vec3 centre;
-  /// Not a number once the particle is removed, so that it touches nothing.
-  double radius;
-};
-
-struct alignas(Record) Motion {
-  Vec3 velocity;
-  /// Negative for a frozen particle, which its partners meet as if it were infinitely heavy.
-  double signed_inverse_mass;
-};
-
-struct alignas(Record) Spin {
-  Vec3 omega;
-  double type;
-};
-
-/// The scalars of both records are always zero.
-struct alignas(2 * sizeof(Record)) Load {
-  Record force;
-  Record torque;
-};
 
 /// What a contact needs to know of a particle that another rank owns.
 struct Ghost {

@@ -16,16 +16,10 @@ bool excluded(const Exclusions& exclusions, const Particles& particles, Index i,
       particles.body_id(i) == particles.body_id(j)) {
     return true;
   }
-  const auto by_group = [&](const auto& groups) {
-    return (particles.in(i, groups.first) && particles.in(j, groups.second)) ||
-           (particles.in(j, groups.first) && particles.in(i, groups.second));
+  const auto kind = [&](Index k) {
+    return std::pair(particles.groups[k], exclusions.types.empty() ? 0 : particles.type(k));
   };
-  const auto by_type = [&](const auto& types) {
-    return types == std::pair(particles.type(i), particles.type(j)) ||
-           types == std::pair(particles.type(j), particles.type(i));
-  };
-  return std::ranges::any_of(exclusions.groups, by_group) ||
-         std::ranges::any_of(exclusions.types, by_type);
+  return is_excluded(exclusions.groups, exclusions.types, kind(i), kind(j));
 }
 
 }  // namespace

@@ -5,14 +5,9 @@
 
 #include "search/cell_grid.hpp"
 #include "search/exclusions.hpp"
+#include "search/pair.hpp"
 
 namespace scree {
-
-/// Two particles, the one with the lower ID first.
-struct Pair {
-  Index first;
-  Index second;
-};
 
 /// Finds the pairs whose surfaces are within a skin of each other, and perhaps a few more.
 /// Particles are split by size into levels, each with a grid that fits it.

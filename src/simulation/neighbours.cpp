@@ -79,7 +79,8 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt, do
   const bool shared = ranks::count() > 1;
   particles.drop_ghosts();
   if (shared) migrate(particles, walls);
-  const bool sorts = rebuilds_++ % rebuilds_between_sorts == 0 ||
+  const bool was_discarded = std::exchange(are_discarded_, false);
+  const bool sorts = rebuilds_++ % rebuilds_between_sorts == 0 || was_discarded ||
                      particles.disorder() > particles.count() / particles_per_tolerated_misfit;
   const std::span<const Index> new_index =
       sorts ? sort(particles, setup.box) : std::span<const Index>();

@@ -18,7 +18,7 @@ class Neighbours {
   PairList& pairs() { return pairs_; }
   [[nodiscard]] const PairList& pairs() const { return pairs_; }
   [[nodiscard]] const Shares& shares() const { return shares_; }
-  Skin& skin() { return skin_; }
+  [[nodiscard]] double skin() const { return skin_.width(); }
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
 
   /// Pairs act up to `range` times the sum of their radii.
@@ -28,6 +28,12 @@ class Neighbours {
   [[nodiscard]] double slippage(const Box& box) const {
     return 3 * norm(box.periods().length - listed_periods_);
   }
+
+  /// Takes note of a step, by the end of which two bodies may have come `closing` nearer since the
+  /// rebuild.
+  bool have_expired(double closing) { return are_discarded_ || skin_.expires(closing); }
+  /// The particles have gone far unseen, so the next step sorts them and rebuilds.
+  void discard_lists() { are_discarded_ = true; }
 
   /// For a step without a rebuild.
   void update_ghosts(Particles& particles) { halo_.update(particles); }
@@ -52,6 +58,7 @@ class Neighbours {
   PairList pairs_;
   Shares shares_;
   Skin skin_;
+  bool are_discarded_ = false;
   Vec3 listed_periods_{};
   Array<Record> anchors_{"positions at the last rebuild"};
   Array<Index> new_index_{"new index of each particle"};

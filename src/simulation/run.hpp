@@ -8,6 +8,16 @@
 
 namespace scree {
 
+/// The shape of the loop that takes the steps. No result depends on it.
+enum class LoopShape : std::uint8_t {
+  /// The device's if Kokkos has a GPU, and otherwise the host's.
+  best,
+  /// Blocks of contacts in SIMD packs, with a share of the particles for each thread.
+  host,
+  /// A thread for each pair and each particle, on a GPU or else on the host's threads.
+  device
+};
+
 struct RunProgress {
   Step first_step = 0;
   Step last_step = 0;
@@ -15,6 +25,7 @@ struct RunProgress {
   /// How many particles had left the box at the first step.
   std::int64_t lost_before = 0;
   std::int64_t list_builds = 0;
+  Step steps_on_device = 0;
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   /// Spent before the run was resumed.
   double earlier_seconds = 0;

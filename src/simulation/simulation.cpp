@@ -1,6 +1,7 @@
 #include "simulation/simulation.hpp"
 
 #include "core/finally.hpp"
+#include "device/memory.hpp"
 #include "measure/totals.hpp"
 #include "parallel/ranks.hpp"
 #include "simulation/stepper.hpp"
@@ -264,22 +265,32 @@ void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause
   progress_.started = std::chrono::steady_clock::now();
   if (!resumed) tell(&Observer::begin_run);
 
+  const auto is_due = [&](const Named<Observer>& observer, Step step) {
+    return observer.part->due(step) ||
+           (step == progress_.last_step && observer.part->wants_last_step());
+  };
+  const auto checks_goal = [&](Step step) {
+    return goal.every > 0 && (step - progress_.first_step) % goal.every == 0;
+  };
+  const auto is_observed = [&](Step step) {
+    return checks_goal(step) || step == progress_.last_step ||
+           std::ranges::any_of(
+               watching, [&](const Named<Observer>& observer) { return is_due(observer, step); });
+  };
+  const bool uses_device =
+      loop_shape_ == LoopShape::device || (loop_shape_ == LoopShape::best && device::is_a_gpu());
   while (clock_.step < progress_.last_step) {
+    if (uses_device) {
+      progress_.steps_on_device += stepper.step_on_device(is_observed, pause.is_wanted);
+    }
     const Step next = clock_.step + 1;
-    const auto due = [&](const Named<Observer>& observer) {
-      return observer.part->due(next) ||
-             (next == progress_.last_step && observer.part->wants_last_step());
-    };
-    const bool checks = goal.every > 0 && (next - progress_.first_step) % goal.every == 0;
-    const bool observed =
-        checks || next == progress_.last_step || std::ranges::any_of(watching, due);
     ++moment_;
-    const bool pauses = stepper.step(observed, pause.is_wanted());
+    const bool pauses = stepper.step(is_observed(next), pause.is_wanted());
     ++moment_;
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
-    if (checks && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
+    if (checks_goal(next) && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
     for (const Named<Observer>& named : watching) {
-      if (due(named)) named([&](Observer& observer) { observer.observe(*this); });
+      if (is_due(named, next)) named([&](Observer& observer) { observer.observe(*this); });
     }
     if (pauses) pause.take();
   }

@@ -107,6 +107,7 @@ class Simulation {
   /// Parts that are observers come before these.
   void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
            const Goal& goal = {}, std::optional<Span> span = {});
+  void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
   /// Takes the steps that were left of a run when the state was saved.
   void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
 
@@ -129,6 +130,7 @@ class Simulation {
                   bool resumed);
 
   Log& log_;
+  LoopShape loop_shape_ = LoopShape::best;
   Setup setup_;
   Clock clock_;
   std::unique_ptr<Particles> particles_;

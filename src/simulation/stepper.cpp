@@ -13,7 +13,7 @@ bool Stepper::step(bool observed, bool wants_pause) {
   const double slippage = neighbours_.slippage(world_.setup.box);
   const double closing = std::max(2 * std::sqrt(news.furthest_squared) + slippage,
                                   2 * (move_meshes(world_.clock.dt) + slippage));
-  const bool lists_have_expired = neighbours_.skin().expires(closing);
+  const bool lists_have_expired = neighbours_.have_expired(closing);
   if (edit_particles(false) == Edit::change || lists_have_expired) {
     rebuild();
   } else {
@@ -24,6 +24,22 @@ bool Stepper::step(bool observed, bool wants_pause) {
   tell_movers(&Mover::finish);
   let_meshes_respond(finish.evaluation);
   return news.wants_pause;
+}
+
+Step Stepper::step_on_device(const std::function<bool(Step)>& is_observed,
+                             const std::function<bool()>& wants_pause) {
+  if (!device_) {
+    device_.emplace(DeviceStepper::World{particles_, world_.clock, world_.setup, cast_,
+                                         *world_.contacts, neighbours_.pairs(), world_.log,
+                                         [this] { return smallest_radius(); }});
+  }
+  const Step before = world_.clock.step;
+  if (const auto lost = device_->take_steps(
+          [&](Step step) { return is_observed(step) || any_editor_is_due(step); }, wants_pause)) {
+    count_losses(*lost);
+    neighbours_.discard_lists();
+  }
+  return world_.clock.step - before;
 }
 
 Stepper::Stepper(World world)
@@ -175,7 +191,8 @@ void Stepper::rebuild() {
 }
 
 Stepper::Finish Stepper::plan_finish(bool observed) const {
-  const bool runs_ahead = !observed && cast_.is_local && !cast_.has_automatic_servo;
+  const bool runs_ahead = !observed && cast_.is_local && !cast_.has_automatic_servo &&
+                          !(device_ && device_->is_usable());
   return {.evaluation = {.dt = world_.clock.dt},
           .observed = observed,
           .runs_ahead = runs_ahead,

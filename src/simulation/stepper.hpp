@@ -5,6 +5,7 @@
 
 #include "simulation/cast.hpp"
 #include "simulation/contacts.hpp"
+#include "simulation/device_stepper.hpp"
 #include "simulation/drift.hpp"
 #include "simulation/neighbours.hpp"
 
@@ -36,6 +37,11 @@ class Stepper {
   /// `observed` says that outputs may be read afterwards. Returns whether any rank `wants_pause`:
   /// the ranks talk once in each step anyway.
   bool step(bool observed, bool wants_pause);
+
+  /// Has the device take what steps it can before the next that `is_observed`, and returns how
+  /// many. A `step` must follow.
+  Step step_on_device(const std::function<bool(Step)>& is_observed,
+                      const std::function<bool()>& wants_pause);
 
   /// In place of a run, so that the contacts of a loaded state can be looked at.
   void list_contacts();
@@ -93,6 +99,7 @@ class Stepper {
   Materials materials_;
   Cast cast_;
 
+  std::optional<DeviceStepper> device_;
   std::vector<Drift> drifts_;
   /// How the last step ended.
   Finish last_finish_;

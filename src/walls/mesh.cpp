@@ -70,29 +70,33 @@ void Mesh::prepare(std::vector<MeshMotion*> motions, const Surroundings& surroun
   if (free_body_) free_body_->prepare(surroundings.dt);
   if (!servo_) return;
   servo_->prepare(surface_.triangles(), surroundings.skin, surroundings.dt);
-  limits_ = surroundings.box.limits();
+  fence_ = {.limits = surroundings.box.limits()};
   for (int k = 0; k < 3; ++k) {
-    if (surroundings.box.periodic(k)) limits_.high[k] = -(limits_.low[k] = -infinity);
+    if (surroundings.box.periodic(k)) fence_.limits.high[k] = -(fence_.limits.low[k] = -infinity);
   }
-  centres_ = {};
-  for (const Triangle& triangle : surface_.triangles()) centres_.include(triangle.centre());
+  for (const Triangle& triangle : surface_.triangles()) fence_.centres.include(triangle.centre());
 }
 
 void Mesh::check_that_it_is_in_the_box() const {
   const Pose& pose = surface_.body().pose;
-  bool surely_inside = true;
-  for (unsigned k = 0; k < 8; ++k) {
-    surely_inside = surely_inside && limits_.contains(pose.to_lab(centres_.corner(k)));
-  }
-  if (surely_inside) return;
-  for (const Triangle& triangle : surface_.triangles()) {
-    const Vec3 centre = pose.to_lab(triangle.centre());
-    if (limits_.contains(centre)) continue;
-    throw Error(
-        "a triangle of this servo wall has left the box through a fixed boundary, at ({:g}, {:g}, "
-        "{:g})",
-        centre.x, centre.y, centre.z);
-  }
+  const Triangle* outside = fence_.find_outside(surface_.triangles(), pose);
+  if (outside == nullptr) return;
+  const Vec3 centre = pose.to_lab(outside->centre());
+  throw Error(
+      "a triangle of this servo wall has left the box through a fixed boundary, at ({:g}, {:g}, "
+      "{:g})",
+      centre.x, centre.y, centre.z);
+}
+
+std::function<void()> Mesh::bookmark() {
+  std::vector<MeshMotion> motions;
+  motions.reserve(motions_.size());
+  for (const MeshMotion* motion : motions_) motions.push_back(*motion);
+  return [this, motions, body = surface_.body(), belt = surface_.belt_motion()] {
+    for (std::size_t k = 0; k < motions.size(); ++k) *motions_[k] = motions[k];
+    surface_.body() = body;
+    surface_.set_belt_motion(belt);
+  };
 }
 
 void Mesh::advance(double dt) {
@@ -104,8 +108,7 @@ void Mesh::advance(double dt) {
   if (servo_ && servo_->settings().is_restricted) check_that_it_is_in_the_box();
   if (free_body_) free_body_->advance(body, dt);
   surface_.update_belt();
-  if (!std::isfinite(norm_squared(body.pose.shift) + body.pose.rotation.w +
-                     norm_squared(body.velocity))) {
+  if (!body.is_finite()) {
     throw Error("the motion of this mesh is no longer finite");
   }
 }
@@ -126,14 +129,12 @@ void Mesh::end_step() {
   if (wear_) wear_->end_step();
 }
 
-Vec3 Mesh::reference() const { return surface_.pose().to_lab(reference_point_.value_or(Vec3{})); }
+Vec3 Mesh::reference() const { return surface_.pose().to_lab(reference_point()); }
 
 LoadSum Mesh::own_load() const {
   LoadSum sum = sum_load(wall_, surface_.pose(), reference());
   if (!servo_ || !servo_->settings().follows_stiffness) return sum;
-  const ServoSettings& servo = servo_->settings();
-  sum_resistance(sum, wall_, surface_.pose(), reference(),
-                 servo.controls_torque ? std::optional(servo.axis) : std::nullopt);
+  sum_resistance(sum, wall_, surface_.pose(), reference(), servo_->controller());
   return sum;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/part.hpp"
+#include "walls/modules/fence.hpp"
 #include "walls/modules/free_body.hpp"
 #include "walls/modules/motion.hpp"
 #include "walls/modules/servo.hpp"
@@ -66,6 +67,12 @@ class Mesh final : public Part {
   [[nodiscard]] bool reads_state() const;
   /// With no `dt`, this only gives the mesh its velocity.
   void advance(double dt);
+  /// The function takes the mesh and its motions back to where they are now.
+  [[nodiscard]] std::function<void()> bookmark();
+  /// For a servo wall that was moved elsewhere.
+  void place(const RigidBody& body) { surface_.body() = body; }
+  [[nodiscard]] const Fence& fence() const { return fence_; }
+  [[nodiscard]] Vec3 reference_point() const { return reference_point_.value_or(Vec3{}); }
   void add_wear(const Particles& particles, int share, double dt);
   void end_step();
   /// Of this rank's contacts, with the torque about the reference point.
@@ -91,9 +98,7 @@ class Mesh final : public Part {
   std::vector<std::string> movers_;
   bool solid_;
   std::vector<MeshMotion*> motions_;
-  /// Of the box's fixed faces, and of the triangles' centres in the mesh's own frame.
-  Bounds limits_;
-  Bounds centres_;
+  Fence fence_;
 };
 
 /// Makes meshes act on particles.

@@ -22,13 +22,16 @@ void Servo::prepare(const std::vector<Triangle>& triangles, double skin, double 
   }
 }
 
-void Servo::advance(RigidBody& body, double dt) const {
-  if (!running_) return;
-  if (settings_.controls_torque) {
-    body.rotate(settings_.axis, body.pose.to_lab(settings_.centre), speed_ / arm_, dt);
-  } else {
-    body.translate(speed_ * settings_.axis, dt);
-  }
+Controller Servo::controller() const {
+  const ServoSettings& s = settings_;
+  return {s.centre,
+          s.axis,
+          s.controls_torque,
+          s.top_speed,
+          s.gains,
+          s.automatic_ratio,
+          s.follows_stiffness,
+          arm_};
 }
 
 double Servo::present_target() {
@@ -44,60 +47,18 @@ double Servo::present_target() {
   return target;
 }
 
-double Servo::stiffness_speed(double error, const LoadSum& load, double dt) const {
-  if (error == 0) return 0;
-  // The bed is softer than its contacts with the wall, so a quarter of the way cannot overshoot.
-  // The dampers answer a change of speed at once, and must not outweigh the error.
-  return arm_ * error / (4 * load.stiffness.value() * dt + 2 * load.damping.value());
-}
-
 void Servo::respond(const LoadSum& load, double dt, const Surroundings& surroundings) {
-  if (!running_) return;
-  const double target = present_target();
-  const double measured =
-      -dot((settings_.controls_torque ? load.torque : load.force).value(), settings_.axis);
-  double wanted = 0;
-  if (settings_.follows_stiffness) {
-    wanted = stiffness_speed(target - measured, load, dt);
-  } else if (settings_.automatic_ratio) {
-    wanted = automatic_speed((target - measured) / std::abs(target), dt, surroundings);
-  } else {
-    wanted = pid_speed(target, measured, dt);
-  }
-  speed_ = std::clamp(wanted, -settings_.top_speed, settings_.top_speed);
-  last_measured_ = measured;
-}
-
-double Servo::pid_speed(double target, double measured, double dt) {
-  const auto [kp, ki, kd] = settings_.gains;
-  const double error = target - measured;
-  integral_ += error * dt;
-  const double demand =
-      (kp * error + ki * integral_ - kd * (measured - last_measured_) / dt) / std::abs(target);
-  // At the speed limit, the integral is held where it just sustains that speed.
-  if (std::abs(demand) > 1 && ki > 0) integral_ = (std::copysign(target, demand) - kp * error) / ki;
-  return settings_.top_speed * demand;
-}
-
-double Servo::automatic_speed(double relative_error, double dt,
-                              const Surroundings& surroundings) const {
-  if (!surroundings.particles_near()) return settings_.top_speed * relative_error;
-  const double careful =
-      settings_.automatic_ratio.value_or(0) * surroundings.smallest_radius() / dt;
-  // The gain falls from 1 to 0.1 as the first tenth of the load builds up.
-  const double gain =
-      std::lerp(0.1, 1.0, std::clamp(10 * (std::abs(relative_error) - 0.9), 0.0, 1.0));
-  return careful * std::clamp(gain * relative_error, -1.0, 1.0);
+  if (state_.running) controller().respond(state_, present_target(), load, dt, surroundings);
 }
 
 void Servo::set_target(Expression target) {
   settings_.target = std::move(target);
-  integral_ = 0;
+  state_.integral = 0;
 }
 
 void Servo::set_gains(const ServoSettings::Gains& gains) {
   settings_.gains = gains;
-  integral_ = 0;
+  state_.integral = 0;
 }
 
 void Servo::set_top_speed(double speed) { settings_.top_speed = speed; }
@@ -108,19 +69,19 @@ void Servo::set_ratio(double ratio) {
 }
 
 void Servo::save(State& state) const {
-  state.put_integer("running", running_ ? 1 : 0);
+  state.put_integer("running", state_.running ? 1 : 0);
   state.put("centre", settings_.centre);
-  state.put("speed", speed_);
-  state.put("integral", integral_);
-  state.put("last_measured", last_measured_);
+  state.put("speed", state_.speed);
+  state.put("integral", state_.integral);
+  state.put("last_measured", state_.last_measured);
 }
 
 void Servo::load(const State& state) {
-  running_ = state.integer("running") != 0;
+  state_.running = state.integer("running") != 0;
   settings_.centre = state.get<Vec3>("centre");
-  speed_ = state.get("speed");
-  integral_ = state.get("integral");
-  last_measured_ = state.get("last_measured");
+  state_.speed = state.get("speed");
+  state_.integral = state.get("integral");
+  state_.last_measured = state.get("last_measured");
 }
 
 }  // namespace scree

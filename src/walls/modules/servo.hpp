@@ -6,16 +6,13 @@
 
 #include "core/formula.hpp"
 #include "geometry/triangle.hpp"
+#include "walls/modules/controller.hpp"
 #include "walls/modules/stress.hpp"
 
 namespace scree {
 
 struct ServoSettings {
-  struct Gains {
-    double proportional = 1e-2;
-    double integral = 0;
-    double derivative = 0;
-  };
+  using Gains = ServoGains;
 
   /// The point that travels with the wall, and about which a torque turns it.
   Vec3 centre{};
@@ -53,33 +50,27 @@ class Servo {
   [[nodiscard]] const ServoSettings& settings() const { return settings_; }
 
   void prepare(const std::vector<Triangle>& triangles, double skin, double dt);
-  void advance(RigidBody& body, double dt) const;
+  [[nodiscard]] Controller controller() const;
+  ServoState& state() { return state_; }
+  [[nodiscard]] double present_target();
+  void advance(RigidBody& body, double dt) const { controller().advance(state_, body, dt); }
   void respond(const LoadSum& load, double dt, const Surroundings& surroundings);
 
   void set_target(Expression target);
   void set_gains(const ServoSettings::Gains& gains);
   void set_top_speed(double speed);
   void set_ratio(double ratio);
-  void set_running(bool running) { running_ = running; }
+  void set_running(bool running) { state_.running = running; }
 
   void save(State& state) const;
   void load(const State& state);
 
  private:
-  [[nodiscard]] double present_target();
-  [[nodiscard]] double stiffness_speed(double error, const LoadSum& load, double dt) const;
-  [[nodiscard]] double pid_speed(double target, double measured, double dt);
-  [[nodiscard]] double automatic_speed(double relative_error, double dt,
-                                       const Surroundings& surroundings) const;
-
   ServoSettings settings_;
-  /// The speed of the fastest point at unit rate: its distance from the axis, or 1.
+  /// As in `Controller`.
   double arm_ = 1;
 
-  bool running_ = true;
-  double speed_ = 0;
-  double integral_ = 0;
-  double last_measured_ = 0;
+  ServoState state_;
 };
 
 }  // namespace scree

@@ -17,10 +17,9 @@ LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
 }
 
 void sum_resistance(LoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
-                    const std::optional<Vec3>& axis) {
+                    const Controller& controller) {
   wall.for_each_contact([&](const WallContact& contact) {
-    const double weight =
-        axis ? norm_squared(across(pose.to_lab(contact.point) - reference, *axis)) : 1;
+    const double weight = controller.weight(pose.to_lab(contact.point) - reference);
     sum.stiffness.add(weight * contact.force.scalar);
     sum.damping.add(weight * contact.torque.scalar);
   });

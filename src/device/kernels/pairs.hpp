@@ -1,0 +1,47 @@
+#pragma once
+
+#include "contact/pair_contact.hpp"
+#include "device/kernels/common.hpp"
+
+namespace scree::device {
+
+/// A thread for each pair. Its loads are quantised, so the atomic sums are exact in any order.
+KOKKOS_INLINE_FUNCTION void add_pair_loads(Scene& scene, std::size_t slot) {
+  const Pairs& list = scene.lists[scene.status.list];
+  if (slot >= list.count) return;
+  const ParticleArrays& particles = scene.particles;
+  const Index i = list.pairs[slot].first;
+  const Index j = list.pairs[slot].second;
+  const Sphere one = particles.spheres[i];
+  const Sphere two = particles.spheres[j];
+  Vec3 apart = one.centre - two.centre;
+  if (scene.periods.any()) apart = scene.periods.nearest_image(apart);
+  const bool touched = list.touching[slot] != 0;
+  const bool touches = within_reach(apart, one.radius + two.radius);
+  if (touches != touched) list.touching[slot] = touches ? 1 : 0;
+  if (!touches) return;
+
+  const Model& model = scene.pair_model;
+  Record* memory = list.memory.data() + slot * model.width;
+  for (int r = 0; !touched && r < model.width; ++r) memory[r] = {};
+  const Motion motion1 = particles.motions[i];
+  const Motion motion2 = particles.motions[j];
+  const Spin spin1 = particles.spins[i];
+  const Spin spin2 = particles.spins[j];
+  Contact<double> contact{};
+  set_geometry(contact, apart, one.radius, two.radius, motion1.signed_inverse_mass,
+               motion2.signed_inverse_mass);
+  set_pair_motion(contact, motion1.velocity - motion2.velocity, spin1.omega, spin2.omega);
+  const auto material = static_cast<int>(material_row(spin1.type, spin2.type, model.type_count));
+  hand_out_loads(contact, respond(model, contact, material, scene.evaluation, memory),
+                 look_up<ForceBounds<double>>(scene.force_bounds, material),
+                 [&](int end, const Vec3& force, const Vec3& torque) {
+                   Load& load = particles.loads[end == 0 ? i : j];
+                   for (int k = 0; k < 3; ++k) {
+                     Kokkos::atomic_add(&load.force.vector[k], force[k]);
+                     Kokkos::atomic_add(&load.torque.vector[k], torque[k]);
+                   }
+                 });
+}
+
+}  // namespace scree::device

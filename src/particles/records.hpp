@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/record.hpp"
+
+// What a step reads and writes of each particle.
+namespace scree {
+
+struct alignas(Record) Sphere {
+  Vec3 centre;
+  /// Not a number once the particle is removed, so that it touches nothing.
+  double radius;
+};
+
+struct alignas(Record) Motion {
+  Vec3 velocity;
+  /// Negative for a frozen particle, which its partners meet as if it were infinitely heavy.
+  double signed_inverse_mass;
+};
+
+struct alignas(Record) Spin {
+  Vec3 omega;
+  double type;
+};
+
+/// The scalars of both records are always zero.
+struct alignas(2 * sizeof(Record)) Load {
+  Record force;
+  Record torque;
+};
+
+}  // namespace scree

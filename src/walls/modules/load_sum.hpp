@@ -1,0 +1,31 @@
+#pragma once
+
+#include "parallel/exact_sum.hpp"
+
+namespace scree {
+
+struct Wrench {
+  Vec3 force{};
+  Vec3 torque{};
+};
+
+/// The load of one rank's contacts, until it is merged with the others'.
+struct LoadSum {
+  ExactVectorSum force;
+  ExactVectorSum torque;
+  /// Against the motion of a servo, if one asks.
+  ExactSum stiffness;
+  ExactSum damping;
+  std::int64_t contacts = 0;
+
+  void merge(const LoadSum& other) {
+    force.merge(other.force);
+    torque.merge(other.torque);
+    stiffness.merge(other.stiffness);
+    damping.merge(other.damping);
+    contacts += other.contacts;
+  }
+  [[nodiscard]] Wrench value() const { return {force.value(), torque.value()}; }
+};
+
+}  // namespace scree

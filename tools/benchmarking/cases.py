@@ -1,0 +1,128 @@
+"""Makes the meshes and the states that the benchmark decks read."""
+import itertools
+import math
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarking.runs import Job, Program
+
+FLOWS = ["chute", "drum", "silo", "press", "graded"]
+SETTLING_STEPS = {"chute": 15000, "drum": 15000, "silo": 8000, "press": 4000, "graded": 6000}
+Point = tuple[float, float, float]
+Profile = list[tuple[float, float]]
+
+
+def revolved(profile: Profile, sectors: int, rings: int) -> Iterator[tuple[Point, Point, Point]]:
+    """Turn a line of (radius, z) about the z axis, with each stretch cut into rings."""
+    def point(radius: float, z: float, sector: int) -> Point:
+        angle = 2 * math.pi * (sector % sectors) / sectors
+        return radius * math.cos(angle), radius * math.sin(angle), z
+
+    line = [(r1 + (r2 - r1) * k / rings, z1 + (z2 - z1) * k / rings)
+            for (r1, z1), (r2, z2) in itertools.pairwise(profile) for k in range(rings)] + profile[-1:]
+    for (low, high), k in itertools.product(itertools.pairwise(line), range(sectors)):
+        if low[0] > 0:
+            yield point(*low, k), point(*low, k + 1), point(*high, k + 1)
+        if high[0] > 0:
+            yield point(*low, k), point(*high, k + 1), point(*high, k)
+
+
+class State:
+    """A data file: its head, and the words of its lines of atoms and of velocities."""
+
+    def __init__(self, path: Path) -> None:
+        head, rest = path.read_text().split("\nAtoms")
+        self.head = [line.split() for line in head.splitlines()]
+        self.atoms, self.velocities = ([line.split() for line in part.splitlines()[1:] if line]
+                                       for part in rest.split("\nVelocities"))
+        self.sides = [words for words in self.head if words[-1:] in (["xhi"], ["yhi"], ["zhi"])]
+
+    def write(self, path: Path, shifts: list[tuple[float, float]]) -> None:
+        """Write a copy of the particles for each shift in x and y."""
+        count = len(self.atoms)
+        with path.open("w") as file:
+            for words in self.head:
+                print(*([str(count * len(shifts)), "atoms"] if words[1:] == ["atoms"] else words), file=file)
+            file.write("Atoms\n\n")
+            for copy, (dx, dy) in enumerate(shifts):
+                file.writelines(f"{k} {' '.join(w[1:4])} {float(w[4]) + dx} {float(w[5]) + dy} {w[6]}\n"
+                                for k, w in enumerate(self.atoms, copy * count + 1))
+            file.write("\nVelocities\n\n")
+            for copy in range(len(shifts)):
+                file.writelines(f"{k} {' '.join(w[1:])}\n" for k, w in enumerate(self.velocities, copy * count + 1))
+
+
+class Cases:
+    """Each method returns the name of a file in the folder, which it makes if it is missing."""
+
+    def __init__(self, folder: Path, decks: Path, scree: Program) -> None:
+        self.folder = folder
+        self.scree = scree
+        shutil.copytree(decks, folder, dirs_exist_ok=True)
+        self.mesh("drum.stl", [(0, 0), (0.12, 0), (0.12, 0.12), (0, 0.12)], 64, 5)
+        self.mesh("cup.stl", [(0, 0), (0.08, 0), (0.08, 0.16)], 48, 1)
+        self.mesh("plate.stl", [(0, 0), (0.082, 0)], 24, 1)
+        self.silo(1)
+
+    def draft_of(self, name: str) -> Path | None:
+        """A file gets its name only when it is whole."""
+        if (self.folder / name).exists():
+            return None
+        print(f"making {name}", file=sys.stderr)
+        return self.folder / "draft"
+
+    def mesh(self, name: str, profile: Profile, sectors: int, rings: int) -> str:
+        if draft := self.draft_of(name):
+            with draft.open("w") as file:
+                file.write("solid\n")
+                for corners in revolved(profile, sectors, rings):
+                    vertices = "".join("vertex {:.9e} {:.9e} {:.9e}\n".format(*corner) for corner in corners)
+                    file.write(f"facet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\n")
+                file.write("endsolid\n")
+            draft.rename(self.folder / name)
+        return name
+
+    def silo(self, refinement: int) -> str:
+        """It has about 11,500 triangles for each unit of refinement."""
+        return self.mesh("silo.stl" if refinement == 1 else f"silo_{refinement}.stl",
+                         [(0.02, 0), (0.07, 0.06), (0.07, 0.13), (0.07, 0.2), (0.07, 0.28)],
+                         round(96 * refinement**0.5), round(15 * refinement**0.5))
+
+    def state(self, case: str, ratio: int = 10) -> str:
+        name = f"graded_{ratio}.data" if case == "graded" else f"{case}.data"
+        if draft := self.draft_of(name):
+            grading = {"ratio": ratio, "height": 0.03 if ratio == 1 else 0.13} if case == "graded" else {}
+            Job(self.scree, self.folder, "fill.in", {"case": case, "state": draft.name, **grading}).run()
+            Job(self.scree, self.folder, f"{case}.in",
+                {"state": draft.name, "steps": SETTLING_STEPS[case], "finish": "settle.in"}).run()
+            draft.rename(self.folder / name)
+        return name
+
+    def tiled(self, case: str, times: int) -> str:
+        """A case that is periodic in x and y, repeated along both."""
+        source, name = self.state(case), f"{case}_{times}x{times}.data"
+        if draft := self.draft_of(name):
+            state = State(self.folder / source)
+            dx, dy = (float(high) - float(low) for low, high, _, _ in state.sides[:2])
+            for words, length in zip(state.sides, (dx, dy)):
+                words[1] = str(float(words[0]) + times * length)
+            state.write(draft, [(i * dx, j * dy) for i in range(times) for j in range(times)])
+            draft.rename(self.folder / name)
+        return name
+
+    def in_vast_box(self, case: str) -> str:
+        """The box grows tenfold each way, but not downwards, and a stray grain goes to each of its top corners."""
+        source, name = self.state(case), f"{case}_vast.data"
+        if draft := self.draft_of(name):
+            state = State(self.folder / source)
+            for words, below in zip(state.sides, (4.5, 4.5, 0)):
+                low, high = float(words[0]), float(words[1])
+                words[:2] = str(low - below * (high - low)), str(high + (9 - below) * (high - low))
+            xs, ys, zs = ([0.99 * float(end) for end in words[:2]] for words in state.sides)
+            for atom, (x, y) in zip(state.atoms, itertools.product(xs, ys)):
+                atom[4:7] = str(x), str(y), str(zs[1])
+            state.write(draft, [(0, 0)])
+            draft.rename(self.folder / name)
+        return name

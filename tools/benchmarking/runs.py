@@ -1,0 +1,81 @@
+"""Runs a program on a deck, and reads the time, the memory and the last thermo line."""
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Program:
+    name: str
+    ranks: int = 1
+    threads: int = 1  # 0 for all cores
+
+    def command(self) -> list[str]:
+        path = shutil.which(self.name)
+        if path is None:
+            sys.exit(f"cannot find the program '{self.name}'")
+        launcher = ["mpirun", "--oversubscribe", "-np", str(self.ranks)] if self.ranks > 1 else []
+        return [*launcher, str(Path(path).resolve())]
+
+    def environment(self) -> dict[str, str]:
+        threads = {"OMP_NUM_THREADS": str(self.threads)} if self.threads else {}
+        return os.environ | threads | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+
+
+@dataclass
+class Result:
+    seconds: float
+    megabytes: float
+    # The rest is of the deck's last run.
+    loop_seconds: float
+    steps: int
+    particles: int
+    energy: float
+    contacts: int
+
+    @property
+    def cost(self) -> float:
+        """In nanoseconds for each particle and step."""
+        return 1e9 * self.loop_seconds / (self.steps * self.particles)
+
+    @property
+    def cost_per_contact(self) -> float:
+        return self.cost * self.particles / self.contacts
+
+
+@dataclass
+class Job:
+    program: Program
+    folder: Path
+    deck: str
+    variables: dict[str, float | str]
+
+    def run(self) -> Result:
+        flags = [word for name, value in self.variables.items() for word in ("-var", name, str(value))]
+        command = [*self.program.command(), "-in", self.deck, "-log", "none", "-echo", "none", *flags]
+        start = time.perf_counter()
+        with subprocess.Popen(command, cwd=self.folder, env=self.program.environment(), text=True,
+                              errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+            output = "".join(process.stdout or [])
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        ends = re.findall(r"^ *\d+ +\d+ +(\S+).*\n(?:.*\n)??Loop time of (\S+) .* for (\d+) steps with (\d+)",
+                          output, re.M)
+        if status != 0 or not ends:
+            sys.exit(f"{output[-1000:]}\n{self.program.name} did not finish {self.deck}")
+        energy, loop_seconds, steps, particles = ends[-1]
+        contacts = re.search(r"^Contacts: (\d+)", output, re.M)
+        return Result(seconds, usage.ru_maxrss / 1024, float(loop_seconds), int(steps), int(particles),
+                      float(energy), int(contacts[1]) if contacts else 0)
+
+
+def take_turns(jobs: Sequence[Job], rounds: int) -> list[Result]:
+    """Return each job's fastest run. Taking turns spreads a machine's slow spells over all of them."""
+    results = [[job.run() for job in jobs] for _ in range(rounds)]
+    return [min(runs, key=lambda result: result.seconds) for runs in zip(*results)]
