@@ -35,6 +35,8 @@ target_link_libraries(scree_kokkos PRIVATE scree_options Kokkos::kokkos)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   # The host code that nvcc writes is not pedantic C++.
   target_compile_options(scree_kokkos PRIVATE --expt-relaxed-constexpr --fmad=false -Wno-pedantic)
+  # {fmt} 9 turns this off for nvcc, and then does not compile as C++20.
+  target_compile_definitions(scree_kokkos PRIVATE FMT_USE_CONSTEXPR=1)
 endif()
 
 add_library(scree_library ${library_sources})

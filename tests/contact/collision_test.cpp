@@ -52,6 +52,19 @@ TEST_P(Collision, MatchesLiggghts) {
   }
 }
 
+TEST_P(Collision, HasTheSameBitsInTheDeviceLoop) {
+  copy_in("tests/data/collisions");
+  write("exact.in", "include collision.in \n write_restart final.restart");
+  const std::string flags = "exact.in " + GetParam().substr(0, GetParam().find(':'));
+  ASSERT_EQ(scree(flags + " --loop host").status, 0);
+  const std::string expected = read("final.restart");
+  const Outcome outcome = scree(flags + " --loop device");
+  const bool is_wet = flags.find("capillary") != std::string::npos;
+  EXPECT_THAT(outcome.output, testing::HasSubstr(is_wet ? "does not handle liquid bridges"
+                                                        : "Steps on the device"));
+  EXPECT_TRUE(read("final.restart") == expected);
+}
+
 INSTANTIATE_TEST_SUITE_P(Laws, Collision, testing::ValuesIn(cases()), name_of);
 
 }  // namespace

@@ -125,9 +125,9 @@ INSTANTIATE_TEST_SUITE_P(Decks, Verification,
                          });
 
 TEST_F(Program, AFolderUsesOnlyThoseBelowIt) {
-  const std::vector<std::string> order{"core",       "geometry", "particles", "parallel", "search",
-                                       "contact",    "walls",    "forces",    "measure",  "insert",
-                                       "simulation", "io",       "script",    "commands", "app"};
+  const std::vector<std::string> order{
+      "core",    "geometry", "particles", "parallel",   "search", "contact", "walls",    "forces",
+      "measure", "insert",   "device",    "simulation", "io",     "script",  "commands", "app"};
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
     for (const auto& file : fs::recursive_directory_iterator(in_project("src/" + *folder))) {
       const std::string text = file.is_regular_file() ? read(file.path()) : "";

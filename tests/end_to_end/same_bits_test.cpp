@@ -154,6 +154,25 @@ TEST_F(Decks, BothDialectsGiveTheSameBitsAcrossRanksAndARestart) {
                                           {"-var from 1777", {.ranks = 2}}}));
 }
 
+TEST_F(Decks, TheDeviceTakesMostStepsOfThoseThatItHandles) {
+  for (const std::string deck : {"plant.in", "six_servos.in"}) {
+    const std::string output = scree(deck + " --loop device").output;
+    const std::string label = "Steps on the device = ";
+    const std::size_t place = output.rfind(label);
+    ASSERT_NE(place, std::string::npos) << output;
+    EXPECT_GT(std::stoi(output.substr(place + label.size())), 2600) << deck;
+  }
+}
+
+TEST_F(Decks, ThePlantExercisesWhatItShould) {
+  const State state = final_state("plant.in");
+  EXPECT_GT(state.child("pair_contacts").tables.at("ids").rows(), 300U);
+  EXPECT_GT(state.integer("lost"), 5);
+  for (const char* wall : {"roller", "belt", "paddle", "vane"}) {
+    EXPECT_GT(wall_contacts(state, wall), 0U) << wall;
+  }
+}
+
 /// The modulus, the time step, the cell pressure, the top speed, the steps, and how often the
 /// force may leave the band.
 class StiffnessServos : public Decks, public testing::WithParamInterface<std::array<double, 6>> {};
