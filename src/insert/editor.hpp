@@ -62,6 +62,9 @@ class Constraint {
   /// Threads call this at the same time, each for chunks of its own share.
   virtual void constrain(Particles& particles, Range chunk, bool time_has_passed) const = 0;
 
+  /// If not, `constrain` would leave the chunk as it is.
+  [[nodiscard]] virtual bool acts_on(Range /*chunk*/) const { return true; }
+
   /// The same as plain data, for the device loop.
   struct Held {
     Hold hold;

@@ -57,6 +57,11 @@ class Stream final : public Inserter, public Constraint {
     }
   }
 
+  [[nodiscard]] bool acts_on(Range chunk) const override {
+    return std::ranges::count(way_left_->span().subspan(chunk.begin, chunk.size()), 0.0) <
+           chunk.size();
+  }
+
   [[nodiscard]] std::optional<Held> held() const override {
     return Held{hold_, {way_left_->data(), way_left_->size()}, [this](ParticleId id) {
                   return launch_velocity(id);

@@ -1,12 +1,14 @@
 #include "io/vtk.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <sstream>
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkDoubleArray.h>
+#include <vtkFloatArray.h>
 #include <vtkIntArray.h>
 #include <vtkLongLongArray.h>
 #include <vtkNew.h>
@@ -37,6 +39,8 @@ std::string write(vtkDataObject* data, bool binary) {
     writer->SetFileType(binary ? VTK_BINARY : VTK_ASCII);
   } else {
     writer->SetDataMode(binary ? Writer::Binary : Writer::Ascii);
+    // Doubles hardly shrink, so more effort would only cost time.
+    writer->SetCompressionLevel(1);
   }
   if (writer->Write() == 0) throw Error("the VTK library could not write the frame");
   if constexpr (legacy) {
@@ -46,12 +50,40 @@ std::string write(vtkDataObject* data, bool binary) {
   }
 }
 
+bool is_wide(const VtkArray& array) {
+  return array.integer && (array.wide || !fit_32_bits(array.values));
+}
+
+/// With the digits that the library gives, but several times sooner than its `printf`.
+std::string as_text(const VtkArray& array) {
+  constexpr std::size_t per_line = 9;
+  constexpr std::size_t longest = 24;
+  std::string text(longest * array.values.size(), ' ');
+  char* end = text.data();
+  for (std::size_t k = 0; k < array.values.size(); ++k) {
+    const double value = array.values[k];
+    if (array.integer) {
+      end = std::to_chars(end, end + longest, static_cast<std::int64_t>(value)).ptr;
+    } else {
+      end = std::to_chars(end, end + longest, array.single ? static_cast<float>(value) : value,
+                          std::chars_format::general, array.single ? 6 : 11)
+                .ptr;
+    }
+    ++end;
+    if (k % per_line == per_line - 1) *end++ = '\n';
+  }
+  text.resize(end - text.data());
+  return text;
+}
+
 vtkSmartPointer<vtkDataArray> convert(const VtkArray& array) {
   vtkSmartPointer<vtkDataArray> result;
 
-  if (!array.integer) {
+  if (array.single) {
+    result = vtkSmartPointer<vtkFloatArray>::New();
+  } else if (!array.integer) {
     result = vtkSmartPointer<vtkDoubleArray>::New();
-  } else if (!array.wide && fit_32_bits(array.values)) {
+  } else if (!is_wide(array)) {
     result = vtkSmartPointer<vtkIntArray>::New();
   } else {
     result = vtkSmartPointer<vtkLongLongArray>::New();
@@ -105,8 +137,9 @@ VtkKind vtk_kind(const std::string& path) {
   if (ending == ".vtp") return VtkKind::xml_polydata;
   if (ending == ".vtu") return VtkKind::xml_unstructured;
   for (const char* other : {".vtkhdf", ".vtm", ".vti", ".vtr", ".pvtp", ".pvtu"}) {
-    if (ending == other)
+    if (ending == other) {
       throw Error("'{}' files are not supported; use .vtk, .vtp or .vtu", ending);
+    }
   }
   return VtkKind::legacy;
 }
@@ -142,16 +175,19 @@ std::string to_vtk(const Bounds& box, VtkFormat format) {
 
 std::pair<std::string, std::string> to_legacy_vtk(const VtkArray& array, bool binary) {
   const vtkNew<ArrayWriter> writer;
-  writer->SetFileType(binary ? VTK_BINARY : VTK_ASCII);
-  const vtkSmartPointer<vtkDataArray> data = convert(array);
+  writer->SetFileType(VTK_BINARY);
+  // For text, the library is asked only what it calls the type.
+  const vtkSmartPointer<vtkDataArray> data = convert(
+      binary ? array
+             : VtkArray{.integer = array.integer, .wide = is_wide(array), .single = array.single});
   std::ostringstream stream;
   writer->WriteArray(&stream, data->GetDataType(), data, "%s\n", data->GetNumberOfTuples(),
                      array.components);
   std::string text = std::move(stream).str();
   // More values may follow, and in binary nothing may come between.
-  if (binary) text.pop_back();
+  text.pop_back();
   const std::size_t line_end = text.find('\n');
-  return {text.substr(0, line_end), text.substr(line_end + 1)};
+  return {text.substr(0, line_end), binary ? text.substr(line_end + 1) : as_text(array)};
 }
 
 }  // namespace scree

@@ -27,6 +27,8 @@ struct VtkArray {
   bool integer = false;
   /// Integers take 64 bits even if these would fit in 32.
   bool wide = false;
+  /// Real numbers take 32 bits.
+  bool single = false;
   std::vector<double> values;
 };
 

@@ -30,7 +30,7 @@ class FrameWriter {
   }
 
   void write() {
-    if (format_.kind == VtkKind::legacy && total_ > rows_per_piece_) {
+    if (format_.kind == VtkKind::legacy && total_ > (format_.binary ? rows_per_piece_ : 0)) {
       write_sections();
     } else {
       write_pieces();
@@ -42,6 +42,7 @@ class FrameWriter {
 
   [[nodiscard]] Values columns_of(const Values& rows, int first, int count) const {
     Values values;
+    values.reserve(rows.size() / columns_ * count);
     for (std::size_t row = 0; row < rows.size(); row += columns_) {
       values.insert(values.end(), &rows[row + first], &rows[row + first] + count);
     }
@@ -62,8 +63,9 @@ class FrameWriter {
                                      own.size() * sizeof(double));
     ranks::funnel(own_bytes, [&](std::string_view bytes) {
       while (!bytes.empty()) {
-        if (piece.size() == full)
+        if (piece.size() == full) {
           consume(std::exchange(piece, {}), std::exchange(is_first, false), false);
+        }
         const std::size_t count = std::min(full - piece.size(), bytes.size() / sizeof(double));
         piece.resize(piece.size() + count);
         std::memcpy(&piece[piece.size() - count], bytes.data(), count * sizeof(double));
@@ -78,10 +80,12 @@ class FrameWriter {
     for_each_piece(rows_.values, columns_, [&](const Values& rows, bool is_first, bool is_last) {
       VtkCells cells{.points_per_cell = rows_.points_per_cell, .arrays = rows_.arrays};
       const Values points = columns_of(rows, 0, 3 * rows_.points_per_cell);
-      for (std::size_t k = 0; k < points.size(); k += 3)
+      for (std::size_t k = 0; k < points.size(); k += 3) {
         cells.points.push_back({points[k], points[k + 1], points[k + 2]});
-      for (std::size_t k = 0; k < cells.arrays.size(); ++k)
+      }
+      for (std::size_t k = 0; k < cells.arrays.size(); ++k) {
         cells.arrays[k].values = values_of(k, rows);
+      }
       const std::string file = to_vtk(cells, format_);
       constexpr std::string_view closing = "</Piece>";
       const std::size_t begin = is_first ? 0 : file.find("<Piece");
@@ -90,12 +94,13 @@ class FrameWriter {
     });
   }
 
-  /// A legacy file has no pieces, so each array goes through the root in turn.
+  /// A legacy file has no pieces, so each array goes through the root in turn. Text is sooner
+  /// written this way too.
   void write_sections() const {
     put(fmt::format("# vtk DataFile Version 5.1\n{}\n{}\nDATASET POLYDATA\n", vtk_title,
                     format_.binary ? "BINARY" : "ASCII"));
     const int each = rows_.points_per_cell;
-    write_section(fmt::format("POINTS {}", each * total_), {.components = 3},
+    write_section(fmt::format("POINTS {}", each * total_), {.components = 3, .single = true},
                   columns_of(rows_.values, 0, 3 * each));
     Values numbers(each * rows_.values.size() / columns_);
     std::iota(numbers.begin(), numbers.end(),

@@ -249,15 +249,17 @@ void Stepper::finish_chunk(const Finish& finish, int share, Range chunk) {
       std::get<1>(load)([&](BodyForce& force) { force.apply(particles_, share, chunk); });
     }
   }
-  const bool joins_kicks =
-      finish.runs_ahead && cast_.constraints.empty() && cast_.integrators.size() == 1;
+  const bool is_free = std::ranges::none_of(
+      cast_.constraints,
+      [&](const Named<Constraint>& constraint) { return constraint.part->acts_on(chunk); });
+  const bool joins_kicks = finish.runs_ahead && is_free && cast_.integrators.size() == 1;
   for (const Named<Integrator>& integrator : cast_.integrators) {
     if (finish.evaluation.advances && !joins_kicks) {
       integrator.part->kick(particles_, chunk, finish.evaluation.dt);
     }
   }
   for (const Named<Constraint>& constraint : cast_.constraints) {
-    constraint.part->constrain(particles_, chunk, finish.evaluation.advances);
+    if (!is_free) constraint.part->constrain(particles_, chunk, finish.evaluation.advances);
   }
   if (finish.runs_ahead) kick_and_drift(share, chunk, joins_kicks ? 2 : 1);
   if (finish.clears_loads) std::fill_n(particles_.load.data() + chunk.begin, chunk.size(), Load{});

@@ -22,6 +22,7 @@ class Surface {
   /// As it is in this step.
   [[nodiscard]] virtual WallShape shape() const = 0;
   [[nodiscard]] virtual RigidBody placement() const { return {}; }
+  [[nodiscard]] virtual bool can_move() const { return true; }
   [[nodiscard]] Pose pose() const { return placement().pose; }
   [[nodiscard]] virtual Bounds bounds() const { return Bounds::everything(); }
 
@@ -35,6 +36,7 @@ class FixedSurface : public Surface {
  public:
   explicit FixedSurface(const Shape& fixed) : shape_(fixed) {}
 
+  [[nodiscard]] bool can_move() const final { return false; }
   [[nodiscard]] WallShape shape() const final { return shape_; }
   void find_near(const Vec3& point, double reach, std::vector<Index>& pieces) const final {
     shape_.for_each_near(point, reach, [&](Index piece) { pieces.push_back(piece); });

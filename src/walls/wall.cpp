@@ -83,6 +83,7 @@ void Wall::rebuild(const Particles& particles, const Shares& shares, double skin
 }
 
 double Wall::follow_surface() {
+  if (!surface_.can_move()) return 0;
   frame_ = WallFrame(surface_.placement());
   const Pose& pose = frame_.body().pose;
   images_.follow(pose);

@@ -1,8 +1,8 @@
 #include "walls/wall_share.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/pack.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -12,6 +12,7 @@ namespace {
 constexpr double close_margin = 0.03;
 constexpr std::size_t contacts_per_batch = 64;
 constexpr std::size_t prefetch_distance = 8;
+constexpr Index particles_in_cache = 2000;
 
 /// Takes the items of `particle` from the front of a sorted list, and drops any before them.
 template <class Item>
@@ -80,7 +81,7 @@ void WallShare::rebuild(const Scene& scene, Range particles, Groups groups, doub
   }
 }
 
-Index WallShare::vacant_slot() {
+[[gnu::noinline]] Index WallShare::vacant_slot() {
   if (vacant_.empty()) {
     pool_.emplace_back();
     return static_cast<Index>(pool_.size() - 1);
@@ -92,7 +93,7 @@ Index WallShare::vacant_slot() {
 }
 
 template <class Shape>
-void WallShare::narrow(const Shape& shape, Near& near, const Probe& probe) {
+[[gnu::noinline]] void WallShare::narrow(const Shape& shape, Near& near, const Probe& probe) {
   const double limit = probe.reach + close_margin * probe.radius;
   Index* pieces = pieces_.data() + near.pieces.begin;
   double next_squared = infinity;
@@ -120,7 +121,51 @@ void WallShare::touch(const Shape& shape, std::span<const Index> pieces, const P
 }
 
 template <class Shape>
-void WallShare::meet(const Shape& shape, const Scene& scene, Near& near, std::span<Seat> earlier) {
+void WallShare::seat(const Shape& shape, const Scene& scene, Index i, const Meeting& meeting,
+                     std::span<Touch> touches, std::span<Seat> earlier) {
+  meeting.for_each_contact(
+      shape, scene.frame, touches, [&](const Touch& where, const Imprint& imprint, int before) {
+        const Index slot = before >= 0 ? std::exchange(earlier[before].slot, -1) : vacant_slot();
+        seats_.push_back({i, slot});
+        WallContact& contact = pool_[slot];
+        const SurfaceMotion motion = shape.motion_at(where);
+        contact.imprint = imprint;
+        contact.wall_velocity = {motion.velocity, 1};
+        contact.wall_spin = {motion.spin, 0};
+        contact.point = where.point();
+        contact.piece = where.piece;
+        if (before >= 0) return;
+        contact.particle = i;
+        contact.id = scene.particles.id[i];
+      });
+}
+
+/// Most particles are near one piece at most, and go on with the contact that they had. For that
+/// case the sizes below are constants, and all loops fall away.
+template <class Shape>
+bool WallShare::meet_quickly(const Shape& shape, const Scene& scene, Near& near,
+                             std::span<Seat> earlier) {
+  const Index i = near.particle;
+  const auto& [centre, radius] = scene.particles.sphere[i];
+  const Leap leap = leap_of(scene, i);
+  if (leap.length != 0 || earlier.size() > 1 || scene.images.repeats()) return false;
+  const Probe probe{scene.frame.to_body(centre), radius, scene.range * radius};
+  if (norm_squared(probe.centre - near.anchor) >= near.slack_squared) narrow(shape, near, probe);
+  if (earlier.empty() && near.close == 0) return true;
+  if (near.close != 1) return false;
+  Touch where;
+  const bool touches = shape.touch(pieces_[near.pieces.begin], probe, where);
+  if (earlier.empty() || !touches) return earlier.empty() && !touches;
+  const Imprint imprint = pool_[earlier[0].slot].imprint;
+  const Meeting meeting(radius, probe.reach, leap, {&imprint, 1});
+  if (meeting.reach() != probe.reach) return false;
+  seat(shape, scene, i, meeting, {&where, 1}, earlier);
+  return true;
+}
+
+template <class Shape>
+[[gnu::flatten, gnu::noinline]] void WallShare::meet(const Shape& shape, const Scene& scene,
+                                                     Near& near, std::span<Seat> earlier) {
   const Index i = near.particle;
   const Vec3& centre = scene.particles.sphere[i].centre;
   const double radius = scene.particles.sphere[i].radius;
@@ -150,25 +195,31 @@ void WallShare::meet(const Shape& shape, const Scene& scene, Near& near, std::sp
   }
 
   const std::size_t first = seats_.size();
-  meeting.for_each_contact(
-      shape, scene.frame, {touches_.data(), touch_count_},
-      [&](const Touch& where, const Imprint& imprint, int before) {
-        const Index slot = before >= 0 ? std::exchange(earlier[before].slot, -1) : vacant_slot();
-        seats_.push_back({i, slot});
-        WallContact& contact = pool_[slot];
-        const SurfaceMotion motion = shape.motion_at(where);
-        contact.imprint = imprint;
-        contact.wall_velocity = {motion.velocity, 1};
-        contact.wall_spin = {motion.spin, 0};
-        contact.point = where.point();
-        contact.piece = where.piece;
-        if (before >= 0) return;
-        contact.particle = i;
-        contact.id = scene.particles.id[i];
-      });
+  seat(shape, scene, i, meeting, {touches_.data(), touch_count_}, earlier);
   const std::size_t points = seats_.size() - first;
   for (std::size_t k = first; points > 1 && k < seats_.size(); ++k) {
     pool_[seats_[k].slot].wall_velocity.scalar = static_cast<double>(points);
+  }
+}
+
+template <class Shape>
+void WallShare::prefetch(const Shape& shape, const Scene& scene, std::size_t k,
+                         std::span<const Seat> rest) const {
+  if (k + prefetch_distance < near_.size()) {
+    const Near& coming = near_[k + prefetch_distance];
+    __builtin_prefetch(&scene.particles.sphere[coming.particle]);
+    __builtin_prefetch(&scene.particles.motion[coming.particle]);
+    if constexpr (requires { shape.tree; }) {
+      if (coming.close > 0) prefetch_whole(shape.tree.planes[pieces_[coming.pieces.begin]]);
+    }
+  }
+  if (rest.size() > prefetch_distance) {
+    const WallContact& coming = pool_[rest[prefetch_distance].slot];
+    __builtin_prefetch(&coming.imprint);
+    __builtin_prefetch(&coming.wall_spin);
+    __builtin_prefetch(&coming.force);
+    __builtin_prefetch(&coming.memory);
+    __builtin_prefetch(&scene.particles.spin[rest[prefetch_distance].particle]);
   }
 }
 
@@ -182,24 +233,11 @@ template <class Shape>
     evaluate(ready_);
   };
   std::span<Seat> rest = earlier_seats_;
+  const bool prefetches = particles_.size() > particles_in_cache;
   for (std::size_t k = 0; k < near_.size(); ++k) {
-    if (k + prefetch_distance < near_.size()) {
-      const Near& coming = near_[k + prefetch_distance];
-      __builtin_prefetch(&scene.particles.sphere[coming.particle]);
-      __builtin_prefetch(&scene.particles.motion[coming.particle]);
-      if constexpr (requires { shape.tree; }) {
-        if (coming.close > 0) prefetch_whole(shape.tree.planes[pieces_[coming.pieces.begin]]);
-      }
-    }
-    if (rest.size() > prefetch_distance) {
-      const WallContact& coming = pool_[rest[prefetch_distance].slot];
-      __builtin_prefetch(&coming.imprint);
-      __builtin_prefetch(&coming.wall_spin);
-      __builtin_prefetch(&coming.force);
-      __builtin_prefetch(&coming.memory);
-      __builtin_prefetch(&scene.particles.spin[rest[prefetch_distance].particle]);
-    }
-    meet(shape, scene, near_[k], take_those_of(near_[k].particle, rest));
+    if (prefetches) prefetch(shape, scene, k, rest);
+    const std::span<Seat> earlier = take_those_of(near_[k].particle, rest);
+    if (!meet_quickly(shape, scene, near_[k], earlier)) meet(shape, scene, near_[k], earlier);
     if (seats_.size() >= evaluated + contacts_per_batch) hand_over(contacts_per_batch);
   }
   if (evaluated < seats_.size()) hand_over(seats_.size() - evaluated);
@@ -216,20 +254,24 @@ void WallShare::find_contacts(const Scene& scene, const Evaluate& evaluate) {
     if (seat.slot >= 0) vacant_.push_back(seat.slot);
   }
   if (seats_.empty()) return;
-  first_seats_.assign(particles_.size() / chunk_size + 2, 0);
-  for (const Seat& seat : seats_) {
-    ++first_seats_[(seat.particle - particles_.begin) / chunk_size + 1];
+  first_seats_.resize(particles_.size() / chunk_size + 2);
+  auto next = seats_.begin();
+  for (Index number = 0; number < std::ssize(first_seats_); ++number) {
+    const Index first = particles_.begin + number * chunk_size;
+    next = std::find_if(next, seats_.end(),
+                        [=](const Seat& taken) { return taken.particle >= first; });
+    first_seats_[number] = static_cast<Index>(next - seats_.begin());
   }
-  std::partial_sum(first_seats_.begin(), first_seats_.end(), first_seats_.begin());
 }
 
 void WallShare::add_loads(Particles& particles, Range chunk) const {
   if (seats_.empty()) return;
+  static constexpr Record vector_only{{1, 1, 1}, 0};
   const Index number = (chunk.begin - particles_.begin) / chunk_size;
   for (Index k = first_seats_[number]; k < first_seats_[number + 1]; ++k) {
     const auto [i, slot] = seats_[k];
-    particles.load[i].force.vector += pool_[slot].force.vector;
-    particles.load[i].torque.vector += pool_[slot].torque.vector;
+    add_product(particles.load[i].force, vector_only, pool_[slot].force);
+    add_product(particles.load[i].torque, vector_only, pool_[slot].torque);
     if (k + prefetch_distance < seats_.size()) {
       __builtin_prefetch(&pool_[seats_[k + prefetch_distance].slot].force);
     }

@@ -73,6 +73,15 @@ class alignas(64) WallShare {
   template <class Shape>
   void find_contacts(const Shape& shape, const Scene& scene, const Evaluate& evaluate);
   template <class Shape>
+  void prefetch(const Shape& shape, const Scene& scene, std::size_t k,
+                std::span<const Seat> rest) const;
+  /// Returns false, and leaves the contacts as they are, if the case is not a simple one.
+  template <class Shape>
+  bool meet_quickly(const Shape& shape, const Scene& scene, Near& near, std::span<Seat> earlier);
+  template <class Shape>
+  void seat(const Shape& shape, const Scene& scene, Index i, const Meeting& meeting,
+            std::span<Touch> touches, std::span<Seat> earlier);
+  template <class Shape>
   void meet(const Shape& shape, const Scene& scene, Near& near, std::span<Seat> earlier);
   template <class Shape>
   void narrow(const Shape& shape, Near& near, const Probe& probe);
