@@ -2,6 +2,7 @@
 
 #include "contact/contact_block.hpp"
 #include "contact/liquid_film.hpp"
+#include "contact/look_ahead.hpp"
 #include "contact/pair_contact.hpp"
 
 namespace scree {
@@ -38,7 +39,8 @@ class PairForces::Loop {
         spheres_(particles.sphere.data()),
         motions_(particles.motion.data()),
         spins_(particles.spin.data()),
-        loads_(particles.load.data()) {}
+        loads_(particles.load.data()),
+        look_ahead_(particles, share_) {}
 
   void run(const Evaluation& evaluation, const Finisher& finish) {
     std::span<const PairList::Closing> closings;
@@ -142,6 +144,7 @@ class PairForces::Loop {
     int waiting = 0;
     for (Index first = 0; first < octets; first += octets_per_pass) {
       const Index last = std::min(octets, first + octets_per_pass);
+      look_ahead_.aim(last * octet);
       waiting = keep_touching({first, last}, waiting);
       const int ready = last == octets ? waiting : waiting - waiting % ContactBlock::capacity;
       for (int start = 0; start < ready; start += ContactBlock::capacity) {
@@ -243,6 +246,7 @@ class PairForces::Loop {
       for (int lane = 0; lane < lanes; ++lane) {
         __builtin_prefetch(block_.memory[pack * lanes + lane]);
       }
+      look_ahead_.fetch_some();
       const auto [spin1, spin2] = gather_both(spins_, pack);
       set_pair_motion(c, motion1.vector - motion2.vector, spin1.vector, spin2.vector);
       materials[pack] = material_row(spin1.scalar, spin2.scalar, type_count);
@@ -280,6 +284,7 @@ class PairForces::Loop {
   const Motion* motions_;
   const Spin* spins_;
   Load* loads_;
+  LookAhead look_ahead_;
 
   std::array<Index, ContactBlock::capacity + (octets_per_pass + 1) * octet> slots_;
   std::array<Pair, ContactBlock::capacity> pairs_;

@@ -144,9 +144,16 @@ void PairList::unpack(std::vector<Migration::Arrival>& arrivals) {
   sort_loose();
 }
 
-void PairList::rebuild(const PairSearch& search, const Shares& shares, const Particles& particles,
-                       std::span<const Index> new_index) {
+void PairList::make_way(PairSearch& search) {
   if (!carrying_ && width_ > 0) carry_contacts();
+  for (int k = 0; k < std::ssize(shares_); ++k) {
+    search.recycle(k, std::move(shares_[k].pairs));
+    shares_[k].touching.reset(0);
+  }
+}
+
+void PairList::rebuild(PairSearch& search, const Shares& shares, const Particles& particles,
+                       std::span<const Index> new_index) {
   if (carrying_) index_carried(particles.size_with_ghosts(), new_index);
   listed_particles_ = particles.size();
   ids_ = particles.id.data();
@@ -161,16 +168,16 @@ void PairList::rebuild(const PairSearch& search, const Shares& shares, const Par
     }
     Share& share = shares_[k];
     share.particles = shares[k];
-    share.pairs.reset(octets * octet);
+
     share.touching.assign(octets, 0);
     share.memory.reset(octets * octet * width_);
   }
   for_each_share("fill pair list", shares.count(), [&](int k) {
-    Array<Pair>& pairs = shares_[k].pairs;
-    search.copy(k, pairs.data());
-    const Index own = shares_[k].particles.begin;
-    std::fill(pairs.data() + search.count(k), pairs.data() + pairs.size(), Pair{own, own});
-    schedule_chunks(shares_[k], particles.size());
+    Share& share = shares_[k];
+    share.pairs = search.take(k);
+    share.pairs.resize(share.touching.size() * octet,
+                       {share.particles.begin, share.particles.begin});
+    schedule_chunks(share, particles.size());
   });
 }
 
@@ -183,7 +190,7 @@ void PairList::schedule_chunks(Share& share, Index first_ghost) {
     return static_cast<std::uint32_t>(i - own.begin) / chunk_size;
   };
   Index done = 0;
-  for (const auto [i, j] : share.pairs.span()) {
+  for (const auto [i, j] : share.pairs) {
     ++done;
     if (own.contains(i) && own.contains(j)) [[likely]] {
       slots[chunk_of(i)] = slots[chunk_of(j)] = done;

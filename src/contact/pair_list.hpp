@@ -33,7 +33,7 @@ class PairList {
   struct Share {
     Range particles;
     /// Padded to whole words with a particle and itself.
-    Array<Pair> pairs{"pairs"};
+    std::vector<Pair> pairs;
     Array<std::uint8_t> touching{"touching pairs"};
     /// `width` records for each pair. They mean something only while the pair touches.
     Array<Record> memory{"pair memory"};
@@ -69,9 +69,11 @@ class PairList {
   void pack(const Particles& particles, Migration& migration);
   void unpack(std::vector<Migration::Arrival>& arrivals);
 
+  /// Before a search: sets the contacts aside, and lends it the memory of the pairs.
+  void make_way(PairSearch& search);
   /// Takes the pairs of a new search. If the particles have been reordered since the last one,
   /// `new_index` says where each went, or has -1.
-  void rebuild(const PairSearch& search, const Shares& shares, const Particles& particles,
+  void rebuild(PairSearch& search, const Shares& shares, const Particles& particles,
                std::span<const Index> new_index);
 
   Share& share(int k) { return shares_[k]; }
@@ -82,7 +84,7 @@ class PairList {
   template <class Visit>
   void for_each_end(const Visit& visit) const {
     for (const Share& share : shares_) {
-      for (const auto& [first, second] : share.pairs.span()) {
+      for (const auto& [first, second] : share.pairs) {
         if (share.particles.contains(first)) visit(first);
         if (share.particles.contains(second)) visit(second);
       }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -10,6 +11,8 @@ namespace scree::device {
 
 /// Whether Kokkos's default space is a GPU. If not, the "device" is the host's threads.
 bool is_a_gpu();
+
+struct OutOfMemory : std::bad_alloc {};
 
 /// Owns arrays in the device's memory. The host must not look into the spans that it gives.
 class Memory {

@@ -16,9 +16,14 @@ bool is_a_gpu() {
 }
 
 void* Memory::allocate(const char* label, std::size_t bytes) {
-  const auto block = std::make_shared<Kokkos::View<char*, Space>>(std::string(label), bytes);
-  blocks_.push_back(block);
-  return block->data();
+  try {
+    const auto block = std::make_shared<Kokkos::View<char*, Space>>(std::string(label), bytes);
+    blocks_.push_back(block);
+    return block->data();
+  } catch (const std::exception&) {
+    // Each version of Kokkos has another type for this.
+    throw OutOfMemory();
+  }
 }
 
 void Memory::to_device(const void* from, void* to, std::size_t bytes) {

@@ -23,6 +23,7 @@ enum class Trouble : std::uint8_t {
   too_many_pairs,
   too_many_wall_contacts,
   too_many_touches,
+  too_large,
   needs_host
 };
 

@@ -12,11 +12,14 @@ struct Rotation {
   double w = 1;
   Vec3 v{};
 
+  /// Up to this, a turn has the same bits on a GPU.
+  static constexpr double small_angle = 0.04;
+
   /// Right-handed about a unit vector.
   SCREE_PORTABLE static Rotation about(const Vec3& axis, double angle) {
     const double x = angle / 2;
-    if (std::abs(x) > 0.02) return {std::cos(x), std::sin(x) * axis};
-    // For the turn of one step these series are exact, and unlike a library the same on a GPU.
+    if (std::abs(angle) > small_angle) return {std::cos(x), std::sin(x) * axis};
+    // For the turn of one step these series are exact.
     const double s = x * x;
     return {1 - s / 2 * (1 - s / 12 * (1 - s / 30)),
             (x - x * s / 6 * (1 - s / 20 * (1 - s / 42))) * axis};

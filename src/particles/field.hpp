@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -47,16 +48,20 @@ class Field final : public AnyField, public Array<T> {
   }
 
   void reorder(std::span<const Index> order, Array<std::byte>& scratch) override {
-    scratch.reset(order.size() * sizeof(T));
-    T* values = this->data();
+    // A slice of each value at a time, so that the scratch stays small.
+    constexpr std::size_t slice = sizeof(T) % 16 == 0 ? 16 : std::gcd(sizeof(T), 8);
+    scratch.reset(order.size() * slice);
     std::byte* sorted = scratch.data();
     const auto size = static_cast<Index>(order.size());
-    for_each_index("sort field", size, [=](std::size_t i) {
-      std::memcpy(sorted + i * sizeof(T), &values[order[i]], sizeof(T));
-    });
-    for_each_index("copy sorted field", size, [=](std::size_t i) {
-      std::memcpy(&values[i], sorted + i * sizeof(T), sizeof(T));
-    });
+    for (std::size_t offset = 0; offset < sizeof(T); offset += slice) {
+      std::byte* values = reinterpret_cast<std::byte*>(this->data()) + offset;
+      for_each_index("sort field", size, [=](std::size_t i) {
+        std::memcpy(sorted + i * slice, values + order[i] * sizeof(T), slice);
+      });
+      for_each_index("copy sorted field", size, [=](std::size_t i) {
+        std::memcpy(values + i * sizeof(T), sorted + i * slice, slice);
+      });
+    }
     this->resize(order.size());
   }
 

@@ -9,14 +9,43 @@ namespace {
 /// More cells than this along an axis would lose the precision of a cell number.
 constexpr double most_cells_along_axis = 0x1p30;
 constexpr double most_cells_per_particle = 6;
+constexpr double particles_across_a_strip = 1000;
+constexpr int narrowest_strip = 8;
+
+/// Where nearly all of the members are, going by a sample. The strays fold onto these cells.
+Bounds core_of(const Particles& particles, std::span<const Index> members, const Bounds& extent,
+               double width) {
+  constexpr std::size_t samples = 512;
+  constexpr std::size_t strays = 4;
+  if (members.size() < 4 * samples) return extent;
+  Bounds core = extent;
+  std::array<double, samples> values{};
+  for (int k = 0; k < 3; ++k) {
+    for (std::size_t n = 0; n < samples; ++n) {
+      // Steps of the golden ratio fall in with no lattice.
+      const double place = std::fmod(static_cast<double>(n) * std::numbers::phi, 1.0) *
+                           static_cast<double>(members.size());
+      values[n] = particles.sphere[members[static_cast<std::size_t>(place)]].centre[k];
+    }
+    std::ranges::sort(values);
+    const double low = values[strays];
+    const double high = values[samples - 1 - strays];
+    const double margin = (high - low) / 4 + 2 * width;
+    core.low[k] = std::max(extent.low[k], low - margin);
+    core.high[k] = std::min(extent.high[k], high + margin);
+  }
+  return core;
+}
 
 }  // namespace
 
-void CellGrid::lay_out(const Box& box, const Bounds& extent, double width, std::size_t members) {
+void CellGrid::lay_out(const Box& box, const Bounds& extent, const Bounds& core, double width,
+                       std::size_t members) {
+  const std::array earlier{axes_[0].direction, axes_[1].direction, axes_[2].direction};
   std::array<double, 3> cells{};
   std::array<double, 3> ring{};
   for (int k = 0; k < 3; ++k) {
-    const double fit = (box.periodic(k) ? box.bounds.size()[k] : extent.size()[k]) / width;
+    const double fit = (box.periodic(k) ? box.bounds.size()[k] : core.size()[k]) / width;
     cells[k] = std::clamp(std::floor(fit) + (box.periodic(k) ? 0 : 1), 1.0, most_cells_along_axis);
     ring[k] = cells[k];
   }
@@ -33,18 +62,30 @@ void CellGrid::lay_out(const Box& box, const Bounds& extent, double width, std::
       axes_[k].origin = box.bounds.low[k];
       axes_[k].inverse_width = std::floor(cells[k] / ring[k]) * ring[k] / box.bounds.size()[k];
     } else {
-      axes_[k].origin = extent.low[k];
+      axes_[k].origin = core.low[k];
       axes_[k].inverse_width = 1 / std::max(width, extent.size()[k] / most_cells_along_axis);
     }
   }
-  // The longest axis goes last. Rows run along the second longest, so that few cells are at an end.
-  std::ranges::stable_sort(axes_, {}, &Axis::ring);
-  std::swap(axes_[0], axes_[1]);
+  // The longest axis goes last. Unless strips are needed, rows run along the second longest, so
+  // that few cells are at an end. Axes of about the same length keep their order, which is that of
+  // the sorted particles.
+  const auto length = [&](const Axis& a) {
+    return a.ring * (1 + (a.direction == earlier[2] ? 0.6 : (a.direction == earlier[0] ? 0.3 : 0)));
+  };
+  std::ranges::stable_sort(axes_, {}, length);
+  const double per_cell = static_cast<double>(members) / (ring[0] * ring[1] * ring[2]);
+  if (per_cell * axes_[0].ring * axes_[1].ring < 2 * particles_across_a_strip) {
+    std::swap(axes_[0], axes_[1]);
+    strip_ = axes_[1].ring;
+  } else {
+    strip_ = std::max(narrowest_strip,
+                      static_cast<int>(particles_across_a_strip / (per_cell * axes_[0].ring)));
+  }
 }
 
 void CellGrid::fill(const Particles& particles, std::span<const Index> members, const Box& box,
                     const Bounds& extent, double width) {
-  lay_out(box, extent, width, members.size());
+  lay_out(box, extent, core_of(particles, members, extent, width), width, members.size());
   const auto count = static_cast<Index>(members.size());
   cell_of_.reset(count);
   for_each_index("find cells", count, [&](Index m) {

@@ -48,6 +48,22 @@ class CellGrid {
   /// The cell of the particle at a place in `order`.
   [[nodiscard]] Index cell(Index place) const { return cell_at_[place]; }
 
+  /// Calls `visit(cell1, cell2, places)` for each row that has particles. A large grid is taken in
+  /// strips, so that a row's
+  /// neighbours come soon after it, while it is still in the second-level cache.
+  template <class Visit>
+  void for_each_row(const Visit& visit) const {
+    for (int first = 0; first < axes_[1].ring; first += strip_) {
+      for (int cell2 = 0; cell2 < axes_[2].ring; ++cell2) {
+        for (int cell1 = first; cell1 < std::min(first + strip_, axes_[1].ring); ++cell1) {
+          const Range places{starts_[row(cell1, cell2)],
+                             starts_[row(cell1, cell2) + axes_[0].ring]};
+          if (places.size() > 0) visit(cell1, cell2, places);
+        }
+      }
+    }
+  }
+
   /// Calls `visit(Range)` for the places in `order` of up to `count` cells of a row, from `first`.
   template <class Visit>
   void for_each_run(Index row, std::int64_t first, std::int64_t count, const Visit& visit) const {
@@ -64,9 +80,12 @@ class CellGrid {
   }
 
  private:
-  void lay_out(const Box& box, const Bounds& extent, double width, std::size_t members);
+  void lay_out(const Box& box, const Bounds& extent, const Bounds& core, double width,
+               std::size_t members);
 
   std::array<Axis, 3> axes_;
+  /// In rows.
+  int strip_ = 1;
   Array<Index> cell_of_{"cell of each particle"};
   Array<Index> cell_at_{"cell of each place"};
   Array<Index> starts_{"cell starts"};

@@ -45,26 +45,25 @@ class PairSearch::Searcher {
   [[gnu::flatten]] void search_within(const Level& level) {
     const CellGrid& grid = level.grid;
     const Range mine = my_part_of(level);
-    const Index* starts = grid.starts();
-    const int cells = grid.axis(0).ring;
-    for (int cell2 = 0; cell2 < grid.axis(2).ring; ++cell2) {
-      for (int cell1 = 0; cell1 < grid.axis(1).ring; ++cell1) {
-        const Index row = grid.row(cell1, cell2);
-        if (std::max(starts[row], mine.begin) >= std::min(starts[row + cells], mine.end)) continue;
-        list_later_rows(grid, cell1, cell2);
-        const Index end = std::min(starts[row + cells], mine.end);
-        for (Index k = std::max(starts[row], mine.begin); k < end; ++k) {
-          const Probe probe = probe_for(level, k);
-          const int cell = grid.cell(k) - row;
-          grid.for_each_run(row, cell - 1, 3, [&](Range run) {
-            test(probe, level, {std::max(run.begin, k + 1), run.end});
-          });
-          for (const Index later : later_rows_) {
-            grid.for_each_run(later, cell - 1, 3, [&](Range run) { test(probe, level, run); });
-          }
+    Index passed = 0;
+    grid.for_each_row([&](int cell1, int cell2, Range places) {
+      const Index shift = places.begin - std::exchange(passed, passed + places.size());
+      const Range own{std::max(places.begin, mine.begin + shift),
+                      std::min(places.end, mine.end + shift)};
+      if (own.size() <= 0) return;
+      const Index row = grid.row(cell1, cell2);
+      list_later_rows(grid, cell1, cell2);
+      for (Index k = own.begin; k < own.end; ++k) {
+        const Probe probe = probe_for(level, k);
+        const int cell = grid.cell(k) - row;
+        grid.for_each_run(row, cell - 1, 3, [&](Range run) {
+          test(probe, level, {std::max(run.begin, k + 1), run.end});
+        });
+        for (const Index later : later_rows_) {
+          grid.for_each_run(later, cell - 1, 3, [&](Range run) { test(probe, level, run); });
         }
       }
-    }
+    });
     deliver(level);
   }
 
@@ -233,10 +232,16 @@ std::span<const Index> PairSearch::spatial_order(const Particles& particles, con
   for (const Level& level : levels_) {
     everyone.insert(everyone.end(), level.members.begin(), level.members.end());
   }
-  const Level& commonest =
+  Level& commonest =
       *std::ranges::max_element(levels_, {}, [](const Level& l) { return l.members.size(); });
-  sorting_grid_.fill(particles, everyone, box, extent_, 2 * commonest.largest_radius + skin);
-  return sorting_grid_.order();
+  commonest.grid.fill(particles, everyone, box, extent_, 2 * commonest.largest_radius + skin);
+  std::vector<Index>& order = commonest.members;
+  order.clear();
+  commonest.grid.for_each_row([&](int /*cell1*/, int /*cell2*/, Range places) {
+    std::ranges::copy(commonest.grid.order().subspan(places.begin, places.size()),
+                      std::back_inserter(order));
+  });
+  return order;
 }
 
 void PairSearch::fill_grids(const Particles& particles, const Box& box, double skin) {
@@ -284,6 +289,20 @@ std::size_t PairSearch::count(int share) const {
   std::size_t total = 0;
   for (const auto& by_thread : found_) total += by_thread[share].size();
   return total;
+}
+
+std::vector<Pair> PairSearch::take(int share) {
+  std::vector<Pair> pairs = std::move(found_[share][share]);
+  for (int thread = 0; thread < std::ssize(found_); ++thread) {
+    if (thread != share) {
+      pairs.insert(pairs.end(), found_[thread][share].begin(), found_[thread][share].end());
+    }
+  }
+  return pairs;
+}
+
+void PairSearch::recycle(int share, std::vector<Pair> pairs) {
+  if (share < std::ssize(found_)) found_[share][share] = std::move(pairs);
 }
 
 void PairSearch::copy(int share, Pair* out) const {

@@ -14,7 +14,7 @@ namespace scree {
 class PairSearch {
  public:
   /// An order for the particles in which neighbours are mostly close together. Leaves out the
-  /// removed. There must be no ghosts.
+  /// removed. There must be no ghosts. It lasts until the next search.
   std::span<const Index> spatial_order(const Particles& particles, const Box& box, double skin);
 
   /// Gives each share every pair in which it owns a particle. The other may be a ghost.
@@ -23,6 +23,10 @@ class PairSearch {
 
   [[nodiscard]] std::size_t count(int share) const;
   void copy(int share, Pair* out) const;
+  /// In place of a copy: hands over the memory too. It may come back through `recycle`, for the
+  /// next search.
+  std::vector<Pair> take(int share);
+  void recycle(int share, std::vector<Pair> pairs);
 
  private:
   struct Level {
@@ -41,7 +45,7 @@ class PairSearch {
   /// From the largest particles to the smallest. Some may be empty.
   std::vector<Level> levels_;
   Bounds extent_;
-  CellGrid sorting_grid_;
+
   /// What each thread found for each share.
   std::vector<std::vector<std::vector<Pair>>> found_;
 };

@@ -29,15 +29,20 @@ class DeviceStepper::Attempt {
               const std::function<bool()>& wants_pause) {
     room.steps_of_a_leg = static_cast<int>(std::clamp(
         particle_steps_of_a_leg / world_.particles.size(), shortest_stretch, longest_leg));
-    Excursion excursion(home_, room);
+    std::optional<Excursion> excursion;
+    try {
+      excursion.emplace(home_, room);
+    } catch (const device::OutOfMemory&) {
+      return Trouble::too_large;
+    }
     Trouble trouble = Trouble::none;
     do {
       const std::optional<int> steps = plan_leg(room.steps_of_a_leg, needs_host);
-      trouble = steps ? excursion.take_leg(*steps, wall_plans_, forces_) : Trouble::needs_host;
+      trouble = steps ? excursion->take_leg(*steps, wall_plans_, forces_) : Trouble::needs_host;
     } while (trouble == Trouble::none && !needs_host(world_.clock.step + 1) && !wants_pause());
     last_step_ = world_.clock.step;
     if (trouble == Trouble::none) {
-      lost_ = excursion.come_home();
+      lost_ = excursion->come_home();
     } else {
       world_.clock.step = first_step_;
       for (const std::function<void()>& go_back : bookmarks_) go_back();
@@ -182,6 +187,7 @@ std::optional<std::int64_t> DeviceStepper::take_steps(const std::function<bool(S
                              device::WallData::most_contacts));
         }
         break;
+      case Trouble::too_large: retire("a system that is too large for its memory"); break;
       case Trouble::too_many_touches:
         retire(fmt::format("more than {} triangles within a particle",
                            device::WallData::most_touches));

@@ -42,7 +42,7 @@ void Neighbours::migrate(Particles& particles, const std::vector<Wall*>& walls) 
 void Neighbours::keep_needed_ghosts(const Particles& particles) {
   std::vector<bool> needed(particles.size_with_ghosts() - particles.size());
   for (const PairList::Share& share : pairs_.shares()) {
-    for (const auto& [first, second] : share.pairs.span()) {
+    for (const auto& [first, second] : share.pairs) {
       const Index ghost = std::max(first, second) - particles.size();
       if (ghost >= 0) needed[ghost] = true;
     }
@@ -91,6 +91,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt, do
 
   if (setup.pair_model) {
     if (shared) halo_.build(particles, setup.box, skin + longest_gap);
+    pairs_.make_way(search_);
     search_.find(particles, setup.box, skin + longest_gap, setup.exclusions, shares_);
     pairs_.rebuild(search_, shares_, particles, new_index);
     if (shared) keep_needed_ghosts(particles);

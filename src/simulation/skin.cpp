@@ -7,7 +7,7 @@ namespace scree {
 namespace {
 
 // Relative costs, about nanoseconds: in each step, and in a rebuild.
-constexpr double idle_pair = 1.5;
+constexpr double idle_pair = 2;
 constexpr double idle_wall_neighbour = 15;
 constexpr double rebuild_itself = 10'000;
 constexpr double rebuild_per_particle = 60;
@@ -39,7 +39,7 @@ bool Skin::expires(double closing) {
   ++steps_;
   const bool is_hardly_used =
       steps_ >= patience && 4 * closing * patience < width_ * static_cast<double>(steps_);
-  return closing > width_ || (is_hardly_used && width_ > 2 * least_);
+  return closing > width_ || (is_hardly_used && least_ > 0 && width_ > 2 * least_);
 }
 
 void Skin::choose(const Census& census, double suggested, double smallest_radius) {
@@ -48,7 +48,7 @@ void Skin::choose(const Census& census, double suggested, double smallest_radius
   };
   if (width_ == 0) {
     width_ = suggested;
-  } else if (steps_ > 0) {
+  } else if (steps_ > 0 && census.particles > 0) {
     const double waste = 1 + times(idle_pair, census.pairs - census.touching_pairs) +
                          times(idle_wall_neighbour, census.near_walls - census.touching_walls);
     const double rebuild = rebuild_itself + times(rebuild_per_particle, census.particles) +

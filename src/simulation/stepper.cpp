@@ -35,7 +35,10 @@ Step Stepper::step_on_device(const std::function<bool(Step)>& is_observed,
   }
   const Step before = world_.clock.step;
   if (const auto lost = device_->take_steps(
-          [&](Step step) { return is_observed(step) || any_editor_is_due(step); }, wants_pause)) {
+          [&](Step step) {  // An editor may read the outputs of the step before its own.
+            return is_observed(step) || any_editor_is_due(step) || any_editor_is_due(step + 1);
+          },
+          wants_pause)) {
     count_losses(*lost);
     neighbours_.discard_lists();
   }

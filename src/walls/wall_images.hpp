@@ -50,6 +50,11 @@ class WallImages {
     }
   }
 
+  /// Whether `for_each` gives nothing but the centre itself.
+  [[nodiscard]] bool is_alone(const Vec3& centre, double skin) const {
+    return !any_repeat_ && periodic_faces_.grown(-skin).contains(centre);
+  }
+
  private:
   Bounds periodic_faces_ = Bounds::everything();
   Vec3 period_{};

@@ -9,7 +9,9 @@ namespace scree {
 namespace {
 
 /// In radii. A wider margin keeps more pieces close; a narrower one has to be renewed more often.
-constexpr double close_margin = 0.03;
+constexpr double close_margin = 0.02;
+/// In skins.
+constexpr double spare_reach = 0.2;
 constexpr std::size_t contacts_per_batch = 64;
 constexpr std::size_t prefetch_distance = 8;
 constexpr Index particles_in_cache = 2000;
@@ -59,11 +61,34 @@ void WallShare::adopt(std::span<const WallContact> contacts) {
   }
 }
 
+/// Most particles move far less than the skin, so a list that reaches a little further serves for
+/// several rebuilds.
+Record WallShare::list_pieces(const Scene& scene, const Vec3& centre, double reach, double skin,
+                              std::span<const Near> earlier) {
+  if (!scene.images.is_alone(centre, skin)) {
+    find_near(scene, centre, reach, skin, pieces_);
+    return {};
+  }
+  const Vec3 point = scene.frame.to_body(centre);
+  for (const Near& near : earlier) {
+    if (norm(point - near.listed_at) + reach > near.listed_reach) continue;
+    pieces_.insert(pieces_.end(), further_pieces_.begin() + near.pieces.begin,
+                   further_pieces_.begin() + near.pieces.end);
+    return {near.listed_at, near.listed_reach};
+  }
+  const double further = reach + spare_reach * skin;
+  scene.surface.find_near(point, further, pieces_);
+  return {point, further};
+}
+
 void WallShare::rebuild(const Scene& scene, Range particles, Groups groups, double skin,
                         std::span<const WallContact> contacts) {
   particles_ = particles;
+  near_.swap(earlier_near_);
+  pieces_.swap(further_pieces_);
   near_.clear();
   pieces_.clear();
+  std::span<const Near> earlier = earlier_near_;
   pool_.clear();
   vacant_.clear();
   seats_.clear();
@@ -71,12 +96,18 @@ void WallShare::rebuild(const Scene& scene, Range particles, Groups groups, doub
     if (!scene.particles.in_all(i, groups)) continue;
     const auto& [centre, radius] = scene.particles.sphere[i];
     const auto begin = static_cast<Index>(pieces_.size());
-    find_near(scene, centre, scene.range * radius + skin + leap_of(scene, i).length, skin, pieces_);
+    const double reach = scene.range * radius + skin + leap_of(scene, i).length;
+    const Record listed = list_pieces(scene, centre, reach, skin, take_those_of(i, earlier));
     const Range pieces{begin, static_cast<Index>(pieces_.size())};
     const std::span<const WallContact> own = take_those_of(i, contacts);
     if (pieces.size() == 0 && own.empty()) continue;
-    near_.push_back(
-        {.anchor = {}, .slack_squared = 0, .particle = i, .pieces = pieces, .close = 0});
+    near_.push_back({.anchor = {},
+                     .slack_squared = 0,
+                     .particle = i,
+                     .pieces = pieces,
+                     .close = 0,
+                     .listed_at = listed.vector,
+                     .listed_reach = listed.scalar});
     adopt(own);
   }
 }
@@ -210,7 +241,11 @@ void WallShare::prefetch(const Shape& shape, const Scene& scene, std::size_t k,
     __builtin_prefetch(&scene.particles.sphere[coming.particle]);
     __builtin_prefetch(&scene.particles.motion[coming.particle]);
     if constexpr (requires { shape.tree; }) {
-      if (coming.close > 0) prefetch_whole(shape.tree.planes[pieces_[coming.pieces.begin]]);
+      for (Index n = 0; n < coming.close; ++n) {
+        const Index piece = pieces_[coming.pieces.begin + n];
+        prefetch_whole(shape.tree.planes[piece]);
+        if (coming.close > 1) prefetch_whole(shape.tree.triangles[piece]);
+      }
     }
   }
   if (rest.size() > prefetch_distance) {

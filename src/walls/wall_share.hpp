@@ -62,6 +62,10 @@ class alignas(64) WallShare {
     /// Its places in `pieces_`.
     Range pieces;
     Index close;
+    /// The pieces are all that are within this reach of this point of the frame, or the reach is
+    /// zero.
+    Vec3 listed_at;
+    double listed_reach;
   };
 
   /// A contact stays in its slot of the pool for as long as it lasts.
@@ -88,6 +92,9 @@ class alignas(64) WallShare {
   template <class Shape>
   void touch(const Shape& shape, std::span<const Index> pieces, const Probe& probe);
   Index vacant_slot();
+  /// Appends to `pieces_`, and returns the point and the reach that they are listed for.
+  Record list_pieces(const Scene& scene, const Vec3& centre, double reach, double skin,
+                     std::span<const Near> earlier);
 
   std::vector<Near> near_;
   std::vector<Index> pieces_;
@@ -98,6 +105,7 @@ class alignas(64) WallShare {
   std::vector<Index> first_seats_;
   Range particles_;
 
+  std::vector<Near> earlier_near_;
   std::vector<Seat> earlier_seats_;
   std::vector<Imprint> imprints_;
   std::vector<Index> further_pieces_;

@@ -96,6 +96,17 @@ TEST_F(DeviceLoop, GoesOnFromLegToLeg) {
   EXPECT_EQ(end.steps_on_device, 4999);
 }
 
+TEST_F(DeviceLoop, AnEditorReadsTheOutputsOfTheStepBefore) {
+  write_stl("m.stl", square(0.5));
+  const End end = compare(moving + "fix m all mesh/surface/stress file m.stl type 1 \n" + at_mesh +
+                          "create_atoms 1 single 0 0 0.049 \n set atom 1 diameter 0.1 density 2500 "
+                          "\n fix push all addforce 0 0 -1 \n"
+                          "variable d equal 0.1+1e-7*(f_m[3]+2*f_push[3]) \n fix grow all adapt "
+                          "100 atom diameter v_d \n run 1000");
+  EXPECT_EQ(end.steps_on_device, 980);
+  EXPECT_NE(value("radius[1]"), 0.05);
+}
+
 TEST_F(DeviceLoop, AnErrorComesAtItsProperStep) {
   const End end = compare(moving +
                           "create_atoms 1 single 0 0 0 \n variable g equal 1/(step-700) \n fix "

@@ -140,5 +140,23 @@ TEST_F(VtkContacts, HoldAComputesColumnsAndAGridHoldsTheirPressure) {
   EXPECT_EQ(entry(grid->GetPointData(), "volumefraction", 7), 0);
 }
 
+TEST(VtkText, HasTheBytesThatTheLibraryWrites) {
+  const std::vector<double> numbers{0,    -0.0,          1,      -1e-7 / 3, 123456.789,
+                                    1e11, 99999999999.5, 2e-300, -1e30,     0.1};
+  VtkRows rows{.arrays = {{.name = "id", .integer = true}, {.name = "value"}}};
+  VtkCells cells{.points_per_cell = 1, .arrays = rows.arrays};
+  for (int k = 0; k < 27; ++k) {
+    const double x = numbers[k % numbers.size()];
+    rows.values.insert(rows.values.end(), {x, 1.0 * k, -x, 7.0 - k, x});
+    cells.points.push_back({x, 1.0 * k, -x});
+    cells.arrays[0].values.push_back(7.0 - k);
+    cells.arrays[1].values.push_back(x);
+  }
+  const VtkFormat format{VtkKind::legacy, false};
+  std::string bytes;
+  write_vtk_frame(rows, format, [&](std::string_view part) { bytes += part; });
+  EXPECT_EQ(bytes, to_vtk(cells, format));
+}
+
 }  // namespace
 }  // namespace scree

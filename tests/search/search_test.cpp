@@ -89,6 +89,38 @@ INSTANTIATE_TEST_SUITE_P(
                     Cloud{"SparseAndPeriodic", "ppp", {200, 100, 300}, 0.003, 0.02, 0.001}),
     [](const auto& test) { return test.param.name; });
 
+TEST(PairSearch, FindsTheBondsOfALatticeThatIsTakenInStripsAndHasStrays) {
+  constexpr int side = 50;
+  const Box box{
+      .bounds = {{-1e3, -1e3, -1e3}, {1e3, 1e3, 1e3}},
+      .faces = {
+          {{Face::fixed, Face::fixed}, {Face::fixed, Face::fixed}, {Face::fixed, Face::fixed}}}};
+  Particles particles;
+  const auto add = [&](const Vec3& centre) {
+    particles.add({.id = particles.size() + 1, .radius = 0.51, .centre = centre});
+  };
+  for (int k = 0; k < side * side * side; ++k) {
+    const auto [rest, x] = std::div(k, side);
+    const auto [z, y] = std::div(rest, side);
+    add({1.0 * x, 1.0 * y, 1.0 * z});
+  }
+  for (const Vec3& stray : {Vec3{-900, 3, 800}, Vec3{-899, 3, 800}, Vec3{700, -700, -20}}) {
+    add(stray);
+  }
+  PairSearch search;
+  const std::span<const Index> order = search.spatial_order(particles, box, skin);
+  EXPECT_EQ(std::set(order.begin(), order.end()).size(), particles.size());
+  particles.reorder(order);
+
+  const Shares shares(particles.size(), 3);
+  search.find(particles, box, skin, {}, shares);
+  std::set<std::pair<Index, Index>> bonds;
+  for (int share = 0; share < shares.count(); ++share) {
+    for (const auto [first, second] : search.take(share)) bonds.emplace(first, second);
+  }
+  EXPECT_EQ(bonds.size(), 3 * side * side * (side - 1) + 1);
+}
+
 TEST(TriangleTree, FindsAllThatBruteForceDoes) {
   Random random(5, Random::Use::position, 0);
   const auto within = [&](double h) { return random.uniform({-h, -h, -h}, {h, h, h}); };

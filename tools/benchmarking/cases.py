@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarking.runs import Job, Program
 
 FLOWS = ["chute", "drum", "silo", "press", "graded"]
-SETTLING_STEPS = {"chute": 15000, "drum": 15000, "silo": 8000, "press": 4000, "graded": 6000}
+SETTLING_STEPS = {"chute": 15000, "drum": 15000, "silo": 8000, "press": 12000, "graded": 6000}
 Point = tuple[float, float, float]
 Profile = list[tuple[float, float]]
 
@@ -96,7 +96,8 @@ class Cases:
             grading = {"ratio": ratio, "height": 0.03 if ratio == 1 else 0.13} if case == "graded" else {}
             Job(self.scree, self.folder, "fill.in", {"case": case, "state": draft.name, **grading}).run()
             Job(self.scree, self.folder, f"{case}.in",
-                {"state": draft.name, "steps": SETTLING_STEPS[case], "finish": "settle.in"}).run()
+                {"state": draft.name, "steps": SETTLING_STEPS[case],
+                 "finish": "settle_press.in" if case == "press" else "settle.in"}).run()
             draft.rename(self.folder / name)
         return name
 

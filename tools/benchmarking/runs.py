@@ -59,6 +59,8 @@ class Job:
     def run(self) -> Result:
         flags = [word for name, value in self.variables.items() for word in ("-var", name, str(value))]
         command = [*self.program.command(), "-in", self.deck, "-log", "none", "-echo", "none", *flags]
+        # A child's peak memory starts from this process's, which is therefore set back to what it holds now.
+        Path("/proc/self/clear_refs").write_text("5")
         start = time.perf_counter()
         with subprocess.Popen(command, cwd=self.folder, env=self.program.environment(), text=True,
                               errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:

@@ -170,7 +170,8 @@ KOKKOS_INLINE_FUNCTION void move_wall(Scene& scene, std::size_t number, int row)
   if (servo != nullptr) {
     servo->body = {servo->body.pose};
     servo->controller.advance(servo->state, servo->body, scene.evaluation.dt);
-    if (!servo->body.is_finite() ||
+    const bool turns_far = norm(servo->body.spin) * scene.evaluation.dt > Rotation::small_angle;
+    if (turns_far || !servo->body.is_finite() ||
         servo->fence.find_outside(mesh->tree.triangles, servo->body.pose) != nullptr) {
       give_up(scene, Trouble::needs_host);
     }

@@ -36,6 +36,7 @@ struct PrimitiveShape {
   }
 
   [[nodiscard]] SCREE_PORTABLE SurfaceMotion motion_at(const Touch& where) const {
+    if (angular_velocity == 0) return {velocity, {}};
     const Vec3 spin = angular_velocity * direction();
     // At the sphere's centre, not at the surface: scripts were tuned on LIGGGHTS, which does so.
     return {velocity + cross(spin, from_axis(where.centre)), spin};
