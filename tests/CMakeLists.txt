@@ -19,3 +19,9 @@ gtest_discover_tests(scree_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
 add_test(NAME Verification.QuickCasesMeetTheirClosedForms
          COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --program $<TARGET_FILE:scree>)
 set_tests_properties(Verification.QuickCasesMeetTheirClosedForms PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+
+# With fresh memory full of rubbish, a use of unset values in a library's error paths crashes every time.
+add_test(NAME Restart.NoChangedByteMakesTheLibraryUseUnsetMemory
+         COMMAND scree_tests --gtest_filter=Restart.NoChangedByteGivesAnotherState)
+set_tests_properties(Restart.NoChangedByteMakesTheLibraryUseUnsetMemory PROPERTIES
+                     ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=77)

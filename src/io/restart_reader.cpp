@@ -33,8 +33,9 @@ void check_signature(const std::string& path) {
 }
 
 void check_version(hid_t file) {
-  if (checked(H5Aexists(file, restart_version_attribute)) == 0)
+  if (checked(H5Aexists(file, restart_version_attribute)) == 0) {
     throw Error("it is not a restart file");
+  }
   const std::int64_t version = hdf5::read_attribute(file, restart_version_attribute);
   if (version > restart_format_version) {
     throw Error("it has format {}, and this Scree reads up to format {}; use a newer one", version,
@@ -48,7 +49,9 @@ std::vector<std::string> names_in_group(hid_t group) {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
     return 0;
   };
-  checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
+  // Asked for any other order, HDF5 1.10 frees pointers that it never set if the group is damaged.
+  checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &names));
+  std::ranges::sort(names);
   return names;
 }
 
@@ -157,8 +160,9 @@ void send_to_holders(State& state) {
   for (auto& [name, table] : state.tables) {
     const auto send = [&, columns = table.columns]<class Scalar>(std::vector<Scalar>& values) {
       ranks::Mail<Scalar> mail(ranks::count());
-      for (std::size_t k = 0; k < values.size(); ++k)
+      for (std::size_t k = 0; k < values.size(); ++k) {
         mail[holders[k / columns]].push_back(values[k]);
+      }
       values = ranks::deliver(std::move(mail));
     };
     std::visit(send, table.values);

@@ -51,7 +51,8 @@ class State:
                                 for k, w in enumerate(self.atoms, copy * count + 1))
             file.write("\nVelocities\n\n")
             for copy in range(len(shifts)):
-                file.writelines(f"{k} {' '.join(w[1:])}\n" for k, w in enumerate(self.velocities, copy * count + 1))
+                file.writelines(f"{k} {' '.join(w[1:])}\n"
+                                for k, w in enumerate(self.velocities, copy * count + 1))
 
 
 class Cases:
@@ -114,7 +115,7 @@ class Cases:
         return name
 
     def in_vast_box(self, case: str) -> str:
-        """The box grows tenfold each way, but not downwards, and a stray grain goes to each of its top corners."""
+        """The box grows tenfold, upwards and sideways, and a stray grain goes to each top corner."""
         source, name = self.state(case), f"{case}_vast.data"
         if draft := self.draft_of(name):
             state = State(self.folder / source)

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 
@@ -80,4 +81,4 @@ class Job:
 def take_turns(jobs: Sequence[Job], rounds: int) -> list[Result]:
     """Return each job's fastest run. Taking turns spreads a machine's slow spells over all of them."""
     results = [[job.run() for job in jobs] for _ in range(rounds)]
-    return [min(runs, key=lambda result: result.seconds) for runs in zip(*results)]
+    return [min(runs, key=attrgetter("seconds")) for runs in zip(*results)]
