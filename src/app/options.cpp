@@ -51,6 +51,13 @@ double seconds_from(const std::string& text, const std::string& flag) {
   throw Error("{} takes a time such as 90 (seconds), 1:30:00 or 2-12:00:00, not '{}'", flag, text);
 }
 
+LoopShape loop_shape(const std::string& word) {
+  if (word != "host" && word != "device") {
+    throw Error("--loop takes host or device, not '{}'", word);
+  }
+  return word == "host" ? LoopShape::host : LoopShape::device;
+}
+
 void take_option(Words& words, Options& options) {
   const std::string& flag = words.take();
   if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
@@ -69,11 +76,7 @@ void take_option(Words& words, Options& options) {
   } else if (flag == "-echo" || flag == "-e") {
     options.echo = log_destination(words.value_of(flag));
   } else if (flag == "--loop") {
-    const std::string& shape = words.value_of(flag);
-    if (shape != "host" && shape != "device") {
-      throw Error("--loop takes host or device, not '{}'", shape);
-    }
-    options.loop = shape == "host" ? LoopShape::host : LoopShape::device;
+    options.loop = loop_shape(words.value_of(flag));
   } else if (flag == "--resume") {
     options.resume = true;
   } else if (flag == "--checkpoint") {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "core/portable.hpp"
 
@@ -35,6 +36,7 @@ inline constexpr int mantissa_bits = 52;
 /// Added to a small whole number, this leaves it, as a biased exponent, in the lowest bits.
 inline constexpr double exponent_carrier = 0x1p52 + 1023;
 /// The first part of ln 2 is short enough for its multiples to be exact.
+// NOLINTNEXTLINE(modernize-use-std-numbers)
 inline constexpr double ln2_high = 0x1.62e42feep-1;
 inline constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 
@@ -88,7 +90,7 @@ template <class Real>
 SCREE_PORTABLE Real logarithm(const Real& argument) {
   using namespace elementary;
   const Real x = min(max(argument, Real(1e-300)), Real(1e300));
-  const Real twos = exponent_of(1.4142135623730951 * x);
+  const Real twos = exponent_of(Real(std::numbers::sqrt2) * x);
   const Real excess = x * two_to_the(-twos) - 1.0;
   // ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 (1/3 + s^2/5 + ...)), with s = f / (2 + f).
   const Real s = excess / (2.0 + excess);

@@ -70,7 +70,8 @@ void CellGrid::lay_out(const Box& box, const Bounds& extent, const Bounds& core,
   // that few cells are at an end. Axes of about the same length keep their order, which is that of
   // the sorted particles.
   const auto length = [&](const Axis& a) {
-    return a.ring * (1 + (a.direction == earlier[2] ? 0.6 : (a.direction == earlier[0] ? 0.3 : 0)));
+    if (a.direction == earlier[2]) return 1.6 * a.ring;
+    return (a.direction == earlier[0] ? 1.3 : 1.0) * a.ring;
   };
   std::ranges::stable_sort(axes_, {}, length);
   const double per_cell = static_cast<double>(members) / (ring[0] * ring[1] * ring[2]);

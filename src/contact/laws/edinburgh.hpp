@@ -70,8 +70,10 @@ class Edinburgh {
  private:
   /// Puts the greatest tension at that of JKR for the flattened patch, if unloading can reach it.
   template <class Real>
-  SCREE_PORTABLE Real adhesion_stiffness(const Contact<Real>& c, const Constants<Real>& k,
-                                         const Real& unloading, const Real& deepest) const {
+  [[nodiscard]] SCREE_PORTABLE Real adhesion_stiffness(const Contact<Real>& c,
+                                                       const Constants<Real>& k,
+                                                       const Real& unloading,
+                                                       const Real& deepest) const {
     const Real plastic_depth = (1.0 - 1.0 / k.unloading) * power(deepest, exponent_);
     const Real plastic_overlap = power(plastic_depth, 1 / exponent_);
     const Real tension =

@@ -16,7 +16,7 @@ class RollingResistance {
 
   /// The part of the relative spin that is resisted.
   template <class Real>
-  SCREE_PORTABLE Vector<Real> rolling(const Contact<Real>& c) const {
+  [[nodiscard]] SCREE_PORTABLE Vector<Real> rolling(const Contact<Real>& c) const {
     return torsion_ ? c.spin : across(c.spin, c.normal);
   }
 

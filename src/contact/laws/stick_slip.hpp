@@ -76,10 +76,11 @@ class StickSlip {
   /// The rate u at which the spring is stretched. The force F = k (s + u dt) + damping u also
   /// drives the creep, slip - u = C F. Solving both at once makes any C stable.
   template <class Real>
-  SCREE_PORTABLE Vector<Real> slip_less_creep(const Contact<Real>& c,
-                                              const Stiffness<Real>& stiffness,
-                                              const Constants<Real>& k, const Evaluation& e,
-                                              const Spring<Real>& spring) const {
+  [[nodiscard]] SCREE_PORTABLE Vector<Real> slip_less_creep(const Contact<Real>& c,
+                                                            const Stiffness<Real>& stiffness,
+                                                            const Constants<Real>& k,
+                                                            const Evaluation& e,
+                                                            const Spring<Real>& spring) const {
     const Real impedance = stiffness.tangential * (e.advances ? e.dt : 0) +
                            select(spring.state < Real(0), Real(0), stiffness.tangential_damping);
     const Vector<Real> pull = stiffness.tangential * across(spring.stretch, c.normal);
