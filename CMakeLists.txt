@@ -33,6 +33,8 @@ target_compile_options(scree_options INTERFACE -ffp-contract=off -fno-math-errno
 add_library(scree_kokkos STATIC ${kokkos_sources})
 target_link_libraries(scree_kokkos PRIVATE scree_options Kokkos::kokkos)
 if("CUDA" IN_LIST Kokkos_DEVICES)
+  # Behind ccache, Kokkos's launcher would not know the compiler that it has to replace.
+  set_target_properties(scree_kokkos PROPERTIES CXX_COMPILER_LAUNCHER "")
   # The host code that nvcc writes is not pedantic C++.
   target_compile_options(scree_kokkos PRIVATE --expt-relaxed-constexpr --fmad=false -Wno-pedantic)
   # {fmt} 9 turns this off for nvcc, and then does not compile as C++20.

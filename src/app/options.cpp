@@ -58,13 +58,15 @@ LoopShape loop_shape(const std::string& word) {
   return word == "host" ? LoopShape::host : LoopShape::device;
 }
 
+void set_script(Options& options, const std::string& path) {
+  if (options.script) throw Error("there can be only one script, and '{}' is one", *options.script);
+  options.script = path;
+}
+
 void take_option(Words& words, Options& options) {
   const std::string& flag = words.take();
   if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
-    if (options.script) {
-      throw Error("there can be only one script, and '{}' is one", *options.script);
-    }
-    options.script = flag.starts_with('-') ? words.value_of(flag) : flag;
+    set_script(options, flag.starts_with('-') ? words.value_of(flag) : flag);
   } else if (flag == "-var" || flag == "-v") {
     const std::string& name = words.value_of(flag);
     if (!is_identifier(name)) throw Error("'{}' cannot be the name of a variable", name);

@@ -258,7 +258,7 @@ template <class Address>
 [[gnu::always_inline]] inline void add_to_each(const Vector<Pack>& a, const Vector<Pack>& b,
                                                const Address& address) {
   std::array<std::array<Record, 2>, lanes> rows;
-  scatter(a, [&](int lane) { return &rows[lane][0]; });
+  scatter(a, [&](int lane) { return rows[lane].data(); });
   scatter(b, [&](int lane) { return &rows[lane][1]; });
   for (int lane = 0; lane < lanes; ++lane) {
     Record* sums = address(lane);
