@@ -13,7 +13,7 @@ set_source_files_properties(support/job.cpp PROPERTIES COMPILE_DEFINITIONS
   "SCREE_PROGRAM=\"$<TARGET_FILE:scree>\";SCREE_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")
 
 # Tests run side by side, so waiting threads must not spin.
-gtest_discover_tests(scree_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+gtest_discover_tests(scree_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 add_test(NAME Verification.QuickCasesMeetTheirClosedForms
