@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.24)
-project(Scree VERSION 0.1.0 LANGUAGES C CXX)
+project(Scree VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Discrete element simulator for powders and grains")
 
 option(BUILD_TESTING "Build the tests" ON)
 set(SCREE_ARCH native CACHE STRING "Value of -march; empty for the compiler's default")
+option(SCREE_INSTALL_LIBRARY "Install libscree, its headers and its CMake package too" ON)
+option(SCREE_SANITIZE "Check addresses, bounds and undefined behaviour; with Clang, build the fuzzer" OFF)
+set(SCREE_VTK AUTO CACHE STRING "Use the VTK library: ON, OFF, or AUTO for if it is found")
 set(SCREE_VTK_HEADERS "" CACHE PATH "VTK's headers, where only its libraries are installed")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -12,8 +16,14 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# The installed program then finds libraries that came from a cluster's modules.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/Dependencies.cmake)
+if(SCREE_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
@@ -22,6 +32,11 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 set(kokkos_sources ${library_sources})
 list(FILTER kokkos_sources INCLUDE REGEX "\\.kokkos\\.cpp$")
 list(FILTER library_sources EXCLUDE REGEX "/app/main\\.cpp$|\\.kokkos\\.cpp$")
+if(scree_has_vtk)
+  list(FILTER library_sources EXCLUDE REGEX "/vtk_library/absent")
+else()
+  list(FILTER library_sources EXCLUDE REGEX "/vtk_library/(readers|writers)")
+endif()
 
 add_library(scree_options INTERFACE)
 target_include_directories(scree_options INTERFACE src)
@@ -41,7 +56,8 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
   target_compile_definitions(scree_kokkos PRIVATE FMT_USE_CONSTEXPR=1)
 endif()
 
-add_library(scree_library ${library_sources})
+add_library(scree_library STATIC ${library_sources})
+add_library(Scree::scree ALIAS scree_library)
 set_target_properties(scree_library PROPERTIES OUTPUT_NAME scree)
 
 target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
@@ -49,6 +65,8 @@ target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
 target_link_libraries(scree_library PUBLIC scree_options
                                     PRIVATE scree_kokkos MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
 target_compile_options(scree_library PUBLIC -fopenmp-simd $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
+# Position-independent code is otherwise not inlined as freely.
+target_compile_options(scree_library PRIVATE -fno-semantic-interposition)
 # Code that only reads commands builds twice as fast like this.
 file(GLOB_RECURSE command_sources src/commands/*.cpp src/script/*.cpp)
 set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
@@ -61,7 +79,10 @@ target_link_libraries(scree PRIVATE scree_library)
 add_executable(arithmetic_limit tools/arithmetic_limit.cpp)
 target_link_libraries(arithmetic_limit PRIVATE scree_library)
 
+include(cmake/Install.cmake)
+
 if(BUILD_TESTING)
   enable_testing()
+  add_subdirectory(examples/library)
   add_subdirectory(tests)
 endif()

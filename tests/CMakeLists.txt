@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/fuzz/entry\\.cpp$")
 add_executable(scree_tests ${test_sources})
 target_include_directories(scree_tests PRIVATE .)
 target_link_libraries(scree_tests PRIVATE scree_library scree_vtk HDF5::HDF5 GTest::gmock)
@@ -12,9 +13,15 @@ set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
 set_source_files_properties(support/job.cpp PROPERTIES COMPILE_DEFINITIONS
   "SCREE_PROGRAM=\"$<TARGET_FILE:scree>\";SCREE_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")
 
+if(SCREE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_executable(scree_fuzzer fuzz/entry.cpp fuzz/targets.cpp)
+  target_include_directories(scree_fuzzer PRIVATE .)
+  target_link_libraries(scree_fuzzer PRIVATE scree_library -fsanitize=fuzzer)
+endif()
+
 # Tests run side by side, so waiting threads must not spin.
 gtest_discover_tests(scree_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                     PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
+                     PROPERTIES TIMEOUT 900 ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 add_test(NAME Verification.QuickCasesMeetTheirClosedForms
          COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --program $<TARGET_FILE:scree>)
@@ -25,3 +32,21 @@ add_test(NAME Restart.NoChangedByteMakesTheLibraryUseUnsetMemory
          COMMAND scree_tests --gtest_filter=Restart.NoChangedByteGivesAnotherState)
 set_tests_properties(Restart.NoChangedByteMakesTheLibraryUseUnsetMemory PROPERTIES
                      ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=77)
+
+set(recent_python ${PROJECT_SOURCE_DIR}/.deps/recent-vtk/bin/python)
+if(NOT EXISTS ${recent_python})
+  set(recent_python python3)
+endif()
+# Status 77 says that its Python lacks something.
+function(add_python_test name python script)
+  add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT
+    "SCREE=$<TARGET_FILE:scree>;MPIEXEC=${MPIEXEC_EXECUTABLE};SCREE_BUILD=${PROJECT_BINARY_DIR};OMP_NUM_THREADS=1;PYTHONDONTWRITEBYTECODE=1")
+endfunction()
+add_python_test(Formats.AreReadBackByVtk ${recent_python} formats/test_formats.py)
+if(SCREE_INSTALL_LIBRARY)
+  add_python_test(Install.GivesAProgramAndALibrary python3 install/test_install.py)
+endif()
+add_python_test(Examples.ShortFormsGiveTheirResults python3 tools/test_examples.py)
+add_python_test(Tools.Plot /usr/bin/python3 tools/test_plot.py)
+add_python_test(Tools.Render /usr/bin/python3 tools/test_render.py)

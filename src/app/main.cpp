@@ -5,10 +5,13 @@
 
 #include "app/options.hpp"
 #include "app/preemption.hpp"
+#include "app/progress.hpp"
 #include "app/version.hpp"
+#include "commands/check.hpp"
 #include "commands/checkpoint.hpp"
 #include "commands/session.hpp"
 #include "core/range.hpp"
+#include "core/text.hpp"
 #include "parallel/ranks.hpp"
 #include "parallel/runtime.hpp"
 #include "script/help.hpp"
@@ -19,14 +22,35 @@ namespace {
 /// 75 is `EX_TEMPFAIL`: try again later.
 enum Status : std::uint8_t { success = 0, failure = 1, bad_usage = 2, stopped = 75 };
 
-std::string counted(int count, const char* thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 constexpr const char* warnings_file = "warnings_aspherix.txt";
 
 bool has_aspherix_logs(const Options& options) {
   return !options.log && options.script.value_or("").ends_with(".asx");
+}
+
+void define_variables(const Options& options, Session& session) {
+  for (const auto& [name, values] : options.variables) {
+    session.interpreter.variables().define_index(name, values);
+  }
+}
+
+Status check(const Options& options, Log& log) {
+  set_dry_run(true);
+  // There is nothing to save.
+  std::signal(SIGINT, SIG_DFL);
+  std::signal(SIGTERM, SIG_DFL);
+  Session session(log);
+  define_variables(options, session);
+  return check_script(session, read_script(options.script)) == 0 ? success : failure;
+}
+
+void summarise(Session& session, const Preemption& preemption,
+               Preemption::Clock::time_point program_start) {
+  std::vector<std::string> files(written_files().begin(), written_files().end());
+  std::erase_if(files,
+                [&](const std::string& path) { return path.starts_with(preemption.path()); });
+  const std::chrono::duration<double> seconds = Preemption::Clock::now() - program_start;
+  session.summary.report(session.simulation, seconds.count(), files, session.log);
 }
 
 void start(const Options& options, Session& session, const std::shared_ptr<const Source>& script) {
@@ -38,9 +62,7 @@ void start(const Options& options, Session& session, const std::shared_ptr<const
                                ranks::count() > 1 ? counted(ranks::count(), "rank") + " with " : "",
                                counted(thread_count(), "thread")));
   session.interpreter.echo_to(options.echo);
-  for (const auto& [name, values] : options.variables) {
-    session.interpreter.variables().define_index(name, values);
-  }
+  define_variables(options, session);
   session.interpreter.run(script);
 }
 
@@ -53,6 +75,11 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
   Session session(log);
   session.simulation.set_loop_shape(options.loop);
   Preemption preemption(options, session, program_start);
+  Progress progress(session.simulation, options.progress_every);
+  session.pause.is_wanted = [&progress, is_wanted = session.pause.is_wanted] {
+    progress.tick();
+    return is_wanted();
+  };
   if (std::optional<State> checkpoint = preemption.find_checkpoint()) {
     Resumption resumption(session, std::move(*checkpoint), script);
     resumption.rewind_output();
@@ -62,6 +89,7 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
   } else {
     start(options, session, script);
   }
+  summarise(session, preemption, program_start);
   // No rank may still fail when the checkpoint goes.
   ranks::barrier();
   preemption.finish();
@@ -94,6 +122,7 @@ Status run_command_line(const std::vector<std::string>& arguments) {
     on_error = failure;
     switch (options.task) {
       case Options::Task::run: run(options, log, program_start); break;
+      case Options::Task::check: return check(options, log);
       case Options::Task::usage: show(usage); break;
       case Options::Task::version: show(fmt::format("Scree {}\n", version())); break;
       case Options::Task::help: show(help(options.topic, log)); break;

@@ -63,6 +63,22 @@ void set_script(Options& options, const std::string& path) {
   options.script = path;
 }
 
+/// Returns whether the flag is one of these.
+bool take_checkpoint_option(const std::string& flag, Words& words, Options& options) {
+  if (flag == "--resume") {
+    options.resume = true;
+  } else if (flag == "--checkpoint") {
+    options.checkpoint = words.value_of(flag);
+  } else if (flag == "--walltime") {
+    options.walltime = seconds_from(words.value_of(flag), flag);
+  } else if (flag == "--checkpoint-every") {
+    options.checkpoint_every = seconds_from(words.value_of(flag), flag);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void take_option(Words& words, Options& options) {
   const std::string& flag = words.take();
   if (flag == "-in" || flag == "-i" || !flag.starts_with('-')) {
@@ -79,23 +95,20 @@ void take_option(Words& words, Options& options) {
     options.echo = log_destination(words.value_of(flag));
   } else if (flag == "--loop") {
     options.loop = loop_shape(words.value_of(flag));
-  } else if (flag == "--resume") {
-    options.resume = true;
-  } else if (flag == "--checkpoint") {
-    options.checkpoint = words.value_of(flag);
-  } else if (flag == "--walltime") {
-    options.walltime = seconds_from(words.value_of(flag), flag);
-  } else if (flag == "--checkpoint-every") {
-    options.checkpoint_every = seconds_from(words.value_of(flag), flag);
+  } else if (flag == "--check") {
+    options.task = Options::Task::check;
+  } else if (flag == "--progress") {
+    options.progress_every = seconds_from(words.value_of(flag), flag);
+
   } else if (flag == "--help" || flag == "-help" || flag == "-h") {
     options.task = Options::Task::usage;
   } else if (flag == "--version") {
     options.task = Options::Task::version;
-  } else if (flag != "-nocite" && flag != "-nc") {
+  } else if (!take_checkpoint_option(flag, words, options) && flag != "-nocite" && flag != "-nc") {
     throw Error("unknown option '{}'{}", flag,
-                suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--loop", "--resume",
-                                  "--checkpoint", "--checkpoint-every", "--walltime", "--help",
-                                  "--version"}));
+                suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--loop", "--check",
+                                  "--progress", "--resume", "--checkpoint", "--checkpoint-every",
+                                  "--walltime", "--help", "--version"}));
   }
 }
 
@@ -112,6 +125,9 @@ Runs a script: FILE, or standard input.
   -screen, -sc FILE|none   where screen output goes
   -echo, -e none|screen|log|both
                            where commands are repeated (default: log)
+  --check                  reports errors, the time step and the memory to expect; takes no step,
+                           writes no file and runs no shell command
+  --progress TIME          how often to tell the progress: 0 for never (default: 60, or a bar on a terminal)
   --loop host|device       the shape of the step's loop (default: device in a build for a GPU)
   --resume                 goes on from the checkpoint, if there is one
   --walltime TIME          stops with a checkpoint after [[[D-]HH:]MM:]SS

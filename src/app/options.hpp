@@ -12,7 +12,7 @@ namespace scree {
 
 /// What the command line asks for.
 struct Options {
-  enum class Task : std::uint8_t { run, usage, version, help };
+  enum class Task : std::uint8_t { run, usage, version, help, check };
 
   Task task = Task::run;
   /// For `help`.
@@ -30,6 +30,7 @@ struct Options {
   /// In seconds.
   std::optional<double> walltime;
   std::optional<double> checkpoint_every;
+  std::optional<double> progress_every;
 };
 
 Options parse_options(const std::vector<std::string>& arguments);

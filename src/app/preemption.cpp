@@ -19,11 +19,9 @@ using Clock = Preemption::Clock;
 
 std::atomic<bool> signalled = false;
 
-void check_writable(const std::string& path) {
+void check_checkpoint_path(const std::string& path) {
   if (fs::is_directory(path)) throw Error("the checkpoint cannot be '{}', which is a folder", path);
-  const std::string trial = path + ".trial";
-  OutputFile(trial).flush();
-  fs::remove(trial);
+  check_writable(path + ".tmp");
 }
 
 Clock::time_point after(Clock::time_point start, std::optional<double> seconds) {
@@ -53,7 +51,7 @@ Preemption::Preemption(const Options& options, Session& session, Clock::time_poi
   session.log.ledger().keep_notes_in(path_ + ".files");
   // Better now than when the job is about to be killed.
   if (options.checkpoint || options.walltime || options.checkpoint_every) {
-    ranks::on_root([&] { check_writable(path_); });
+    ranks::on_root([&] { check_checkpoint_path(path_); });
   }
   const auto is_wanted = [this] {
     return wants_stop() || (options_.checkpoint_every && Clock::now() >= next_checkpoint_);

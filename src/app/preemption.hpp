@@ -27,6 +27,8 @@ class Preemption {
 
   /// The checkpoint to go on from, if that was asked for and there is one.
   std::optional<State> find_checkpoint();
+  /// All files that checkpoints need start with this.
+  [[nodiscard]] const std::string& path() const { return path_; }
   /// The script has ended, so nothing is left to resume.
   void finish();
 

@@ -18,6 +18,8 @@ State save_checkpoint(Session& session) {
   session.simulation.save_progress(saved.children["simulation"]);
   session.log.save(saved.children["log"]);
   session.thermo.save(saved.children["thermo"]);
+  session.summary.save(saved.children["summary"]);
+  session.servo_watch.save(saved.children["servo_watch"]);
   State& dumps = saved.children["dumps"];
   for (const std::unique_ptr<Dump>& dump : session.dumps) dump->save(dumps.add_item());
   State& schedules = saved.children["restart_schedules"];
@@ -54,6 +56,12 @@ void Resumption::restore() {
   });
   session_.journal.load_fix_changes(state_.child("fix_changes"));
   session_.thermo.load(saved_.child("thermo"));
+  if (saved_.children.contains("summary")) {
+    session_.summary.load(saved_.child("summary"));
+    session_.servo_watch.load(saved_.child("servo_watch"));
+  } else {
+    session_.summary.begin_run(session_.simulation);
+  }
   const std::vector<const State*> dumps = saved_.child("dumps").items();
   for (std::size_t k = 0; k < dumps.size(); ++k) session_.dumps.at(k)->load(*dumps[k]);
   for (const auto& [id, schedule] : session_.restart_schedules) {

@@ -6,6 +6,7 @@
 #include "insert/meters.hpp"
 #include "io/mesh_file.hpp"
 #include "parallel/ranks.hpp"
+#include "simulation/advice.hpp"
 
 namespace scree {
 namespace {
@@ -23,7 +24,7 @@ std::set<std::size_t> excluded_facets(const Session& session, const Arguments& a
   if (list == nullptr) return facets;
   const Value& file = (*list)["file"];
   at(file.place, [&] {
-    if ((*list)["action"].text == "write") {
+    if (list->words.at(1).text == "write") {
       // No facet is too thin for Scree.
       if (!session.replaying) OutputFile(file.text, true).flush();
       return;
@@ -59,6 +60,7 @@ std::vector<Triangle> read_triangles(Session& session, const Arguments& a) {
       transform(Rotation::about(clause.direction(), radians(clause["degrees"].real())));
     }
   }
+  at(file.place, [&] { check_corners(triangles); });
   if (const std::string repairs = repair(triangles, a.optional_real("precision"));
       !repairs.empty()) {
     session.log.warn(fmt::format("{}: {}", file.text, repairs));
@@ -73,6 +75,7 @@ std::vector<Triangle> read_triangles(Session& session, const Arguments& a) {
 }
 
 void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& settings) {
+  note_use_of_mesh(session.log, id.text);
   settings.face = session.part<Mesh>(id, "a mesh").surface().triangles();
   settings.placement = [&parts = session.simulation.parts(), mesh = id.text] {
     return parts.get<Mesh>(mesh, "a mesh").surface().body();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/files.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "measure/totals.hpp"
@@ -37,7 +38,9 @@ constexpr std::array<GroupFunction, 7> group_functions{{
      [](S s, G g, int axis) { return total(s.particles(), g, component(Attribute::fx, axis)); }},
     {"bound", "xmin ymin zmin xmax ymax zmax",
      [](S s, G g, int side) {
-       const Bounds extent = extent_of_centres(s.particles(), g);
+       Bounds extent = extent_of_centres(s.particles(), g);
+       // A check inserts nothing, and goes further with a place that can be.
+       if (extent.empty() && is_dry_run()) extent = s.bounds();
        return std::clamp(side < 3 ? extent.low[side] : extent.high[side - 3], -1e20, 1e20);
      }},
 }};

@@ -145,11 +145,11 @@ Formula Names::column(const Reference& reference) const {
               found.components.size());
 }
 
-/// With values for each particle, an index before the column's is a particle's ID.
 Formula Names::formula(std::string_view text) const {
   return parse_formula(text, [&](const Reference& name) { return resolve(name); });
 }
 
+/// With values for each particle, an index before the column's is a particle's ID.
 Formula Names::output(const Reference& reference) const {
   const Compute found = source(reference.name);
   const bool per_particle = found.whole

@@ -1,10 +1,13 @@
 #include "commands/session.hpp"
 
 #include "commands/aspherix/commands.hpp"
+#include "commands/blow_up_report.hpp"
+#include "commands/later_output.hpp"
 #include "commands/liggghts/commands.hpp"
 #include "core/text.hpp"
 #include "io/restart_file.hpp"
 #include "parallel/ranks.hpp"
+#include "simulation/blow_up.hpp"
 
 namespace scree {
 
@@ -13,7 +16,8 @@ Session::Session(Log& destination)
       simulation(log),
       names(simulation, log),
       interpreter(names, log),
-      thermo(log) {
+      thermo(log),
+      servo_watch(log) {
   add_language_commands(interpreter);
   add_liggghts_commands(*this);
   add_aspherix_commands(*this);
@@ -134,22 +138,33 @@ std::string Session::describe_forces() {
 void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers,
                   const Goal& goal, std::optional<Span> span) {
   std::vector<Observer*> observers;
-  observers.reserve(dumps.size() + restart_schedules.size() + more_observers.size() + 1);
+  observers.reserve(dumps.size() + restart_schedules.size() + more_observers.size() + 3);
   for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
   for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
   for (const std::unique_ptr<Observer>& observer : more_observers) {
     observers.push_back(observer.get());
   }
-  observers.push_back(&thermo);
+  observers.insert(observers.end(), {&servo_watch, &summary, &thermo});
   journal.forget_restored();
   simulation.describe_forces(describe_forces());
-  with_blame([&] {
-    if (interpreter.take_interruption()) {
-      simulation.finish_run(observers, pause, goal);
-    } else {
-      simulation.run(steps, observers, pause, goal, span);
-    }
-  });
+  if (rehearse) {
+    // A run with a goal has no length.
+    with_blame([&] { rehearse(goal.every > 0 ? goal.every : steps, observers); });
+    return;
+  }
+  const bool resumes = interpreter.take_interruption();
+  if (!std::exchange(has_looked_ahead_, true)) check_later_output_paths(interpreter);
+  try {
+    with_blame([&] {
+      if (resumes) {
+        simulation.finish_run(observers, pause, goal);
+      } else {
+        simulation.run(steps, observers, pause, goal, span);
+      }
+    });
+  } catch (const BlowUp& blow_up) {
+    report_blow_up(*this, blow_up.what());
+  }
 }
 
 void Session::clear() {
@@ -162,6 +177,7 @@ void Session::clear() {
   lattice = {};
   status_style = {};
   output_interval = {};
+  servo_watch.forget();
   simulation.clear();
 }
 

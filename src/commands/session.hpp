@@ -9,8 +9,10 @@
 #include "geometry/lattice.hpp"
 #include "io/dump.hpp"
 #include "io/restart_schedule.hpp"
+#include "io/summary.hpp"
 #include "io/thermo.hpp"
 #include "script/interpreter.hpp"
+#include "simulation/servo_watch.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
@@ -33,6 +35,8 @@ class Session {
   Interpreter interpreter;
   Journal journal;
   Thermo thermo;
+  Summary summary;
+  ServoWatch servo_watch;
   std::vector<std::unique_ptr<Dump>> dumps;
   std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
   Lattice lattice;
@@ -43,6 +47,8 @@ class Session {
   Pause pause;
   /// Commands are being given again, to rebuild what a checkpoint holds. They write nothing.
   bool replaying = false;
+  /// With one, it is called in place of each run.
+  std::function<void(Step steps, const std::vector<Observer*>&)> rehearse;
 
   void add(Command command);
 
@@ -82,6 +88,8 @@ class Session {
 
  private:
   [[nodiscard]] std::string describe_forces();
+
+  bool has_looked_ahead_ = false;
 
   /// A script's `shell cd` ends with its session.
   FolderVisit folder_{working_folder()};

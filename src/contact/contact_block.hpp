@@ -46,7 +46,7 @@ struct ContactBlock {
   /// which start with the numbers of `Constants`.
   template <class Constants, class Body>
   [[gnu::always_inline]] void for_each_pack(const Record* table, const Body& body) const {
-    constexpr std::size_t stride = (sizeof(Constants) / sizeof(Pack) + 3) / 4;
+    constexpr std::size_t stride = records_for(sizeof(Constants) / sizeof(Pack));
     std::array<RecordPack, stride> rows;
     const int count = packs();
     for (std::size_t k = 0; k < stride; ++k) {

@@ -28,6 +28,8 @@ template <class Law>
 concept RemembersAScalarToo = requires { typename Law::template Memory<double>; };
 template <class Law>
 concept Adheres = requires { Law::adheres; };
+template <class Law>
+concept IsLinear = Law::is_linear;
 
 template <class TheLaw>
 class Role {

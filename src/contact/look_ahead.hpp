@@ -13,9 +13,7 @@ class LookAhead {
         motions_(particles.motion.data()),
         spins_(particles.spin.data()),
         loads_(particles.load.data()),
-
         pairs_(share.pairs),
-
         own_(share.particles) {}
 
   /// The sweep has come to this slot, at the end of an octet.
@@ -51,7 +49,6 @@ class LookAhead {
   /// Somewhat more particles than lie between the two ends of a pair.
   static constexpr Index lead = 2000;
   static constexpr Index batch = 8;
-
   static constexpr std::size_t pair_lead = 256;
 
   /// Into the second-level cache.
@@ -61,9 +58,7 @@ class LookAhead {
   const Motion* motions_;
   const Spin* spins_;
   const Load* loads_;
-
   std::span<const Pair> pairs_;
-
   Range own_;
   Index next_ = 0;
   Index limit_ = 0;

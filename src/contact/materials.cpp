@@ -10,6 +10,15 @@
 namespace scree {
 namespace {
 
+std::string near_miss(const std::string& wanted, const std::vector<std::string>& defined) {
+  for (const std::string& name : defined) {
+    if (!suggestion(name, {wanted}).empty()) {
+      return fmt::format("; is '{}' a misspelling of it?", name);
+    }
+  }
+  return {};
+}
+
 using Must = Materials::Must;
 using Shape = Property::Shape;
 
@@ -69,8 +78,9 @@ void Materials::define(const std::string& owner, const MaterialCard& card) {
 }
 
 std::string Materials::describe(int type1, int type2) const {
-  if (std::max(type1, type2) > std::ssize(names_))
+  if (std::max(type1, type2) > std::ssize(names_)) {
     return fmt::format("types {} and {}", type1, type2);
+  }
   return fmt::format("{} and {}", names_[type1 - 1], names_[type2 - 1]);
 }
 
@@ -92,8 +102,9 @@ const Materials::Entry* Materials::common_card(const std::string& name) const {
   if (!cards_.contains(name)) return nullptr;
   const Entry& first = cards_.at(name).begin()->second;
   for (const auto& [types, entry] : cards_.at(name)) {
-    if (entry.property.values != first.property.values)
+    if (entry.property.values != first.property.values) {
       fail(name, name + " must be the same for all materials that have it");
+    }
   }
   return &first;
 }
@@ -106,13 +117,15 @@ double Materials::value(const std::string& name, Shape shape, int type1, int typ
   }
   const auto found = tables_.find(name);
   if (found == tables_.end() && std::max(type1, type2) <= std::ssize(names_)) {
-    throw Error("this needs the property {0}: add 'material_{1}properties {2}{3} {0} ...'", name,
-                type1 == type2 ? "" : "interaction_", names_[type1 - 1],
-                type1 == type2 ? "" : ' ' + names_[type2 - 1]);
+    throw Error(
+        "this needs the property {0}: add 'material_{1}properties {2}{3} {0} ...', or for a "
+        "plastic or wet law 'fix ID all property/global'",
+        name, type1 == type2 ? "" : "interaction_", names_[type1 - 1],
+        type1 == type2 ? "" : ' ' + names_[type2 - 1]);
   }
   if (found == tables_.end()) {
-    throw Error("this needs the property {0}: add 'fix ID all property/global {0} {1} ...'", name,
-                style_of(shape));
+    throw Error("this needs the property {0}: add 'fix ID all property/global {0} {1} ...'{2}",
+                name, style_of(shape), near_miss(name, names_in(tables_)));
   }
   const Property& property = found->second.property;
   on_behalf_of(found->second.owner, [&] {
@@ -145,8 +158,9 @@ double Materials::of_pair_or(const std::string& name, int type1, int type2,
                              double otherwise) const {
   if (card(name, type1, type2) == nullptr) {
     if (!tables_.contains(name)) return otherwise;
-    if (tables_.at(name).property.shape == Shape::scalar)
+    if (tables_.at(name).property.shape == Shape::scalar) {
       return scalar(name, Must::not_be_negative);
+    }
   }
   return of_pair(name, type1, type2, Must::not_be_negative);
 }
@@ -161,8 +175,9 @@ Vec3 Materials::vector_or_zero(const std::string& name) const {
 
 bool Materials::has_elasticity() const {
   for (int type = 1; type <= type_count_; ++type) {
-    if (of_type_or("youngsModulus", type, 0) <= 0 || of_type_or("poissonsRatio", type, -1) <= -1)
+    if (of_type_or("youngsModulus", type, 0) <= 0 || of_type_or("poissonsRatio", type, -1) <= -1) {
       return false;
+    }
   }
   return true;
 }

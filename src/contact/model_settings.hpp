@@ -27,6 +27,8 @@ struct ModelSettings {
 
   /// Throws if a law is unknown, or if a switch is on that none of the laws has.
   void check() const;
+  /// Whether the normal force grows in proportion to the overlap.
+  [[nodiscard]] bool is_linear() const;
 };
 
 /// A model's switches as its laws read them. It notes which were asked for.

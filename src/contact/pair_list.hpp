@@ -106,8 +106,7 @@ class PairList {
   }
 
   /// Contacts with `width` records each, for a single rank. They are taken from a list that has
-  /// been
-  /// evaluated, and after they are replaced a rebuild must follow.
+  /// been evaluated, and after they are replaced a rebuild must follow.
   struct Contacts {
     std::vector<Pair> pairs;
     std::vector<Record> memory;

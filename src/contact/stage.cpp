@@ -1,5 +1,6 @@
 #include "contact/stage.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "contact/contact_block.hpp"
@@ -71,7 +72,7 @@ class LawStage final : public Stage {
   using Law = typename LawInRole::Law;
   using Constants = typename Law::template Constants<Pack>;
   static constexpr std::size_t constant_count = sizeof(Constants) / sizeof(Pack);
-  static constexpr std::size_t records = (constant_count + 3) / 4;
+  static constexpr std::size_t records = records_for(constant_count);
   using Row = std::array<Record, records>;
 
   LawInRole role_;
@@ -82,6 +83,7 @@ class LawStage final : public Stage {
 struct Entry {
   std::string_view kind;
   std::string_view name;
+  bool is_linear;
   std::unique_ptr<Stage> (*make)(Switches&);
 };
 
@@ -92,24 +94,32 @@ std::unique_ptr<Stage> make(Switches& switches) {
 
 template <class... Roles>
 constexpr auto entries_of(std::type_identity<std::variant<Roles...>>) {
-  return std::array{Entry{Roles::kind, Roles::Law::name, make<Roles>}...};
+  return std::array{
+      Entry{Roles::kind, Roles::Law::name, IsLinear<typename Roles::Law>, make<Roles>}...};
 }
 
-constexpr auto laws = entries_of(std::type_identity<AnyLaw>());
+constexpr auto law_table = entries_of(std::type_identity<AnyLaw>());
 
 }  // namespace
 
 std::vector<std::string> law_names(std::string_view kind) {
   std::vector<std::string> names;
-  for (const Entry& law : laws) {
+  for (const Entry& law : law_table) {
     if (law.kind == kind) names.emplace_back(law.name);
   }
   return names;
 }
 
+bool ModelSettings::is_linear() const {
+  return std::ranges::any_of(law_table, [&](const Entry& law) {
+    const auto chosen = laws.find(std::string(law.kind));
+    return law.is_linear && chosen != laws.end() && chosen->second == law.name;
+  });
+}
+
 std::unique_ptr<Stage> make_stage(std::string_view kind, std::string_view name,
                                   Switches& switches) {
-  for (const Entry& law : laws) {
+  for (const Entry& law : law_table) {
     if (law.kind == kind && law.name == name) return law.make(switches);
   }
   throw Error("'{} {}' is not supported; the choices are {}", kind, name,

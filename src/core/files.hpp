@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <functional>
 #include <iosfwd>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +16,9 @@ namespace scree {
 
 std::ifstream open_to_read(const std::string& path);
 std::string read_file(const std::string& path);
+std::string read_stream(std::istream& stream, const std::string& name, std::size_t most_bytes);
+/// By its first bytes.
+void check_is_text(std::string_view bytes, const std::string& name);
 
 bool is_utf16(std::string_view bytes);
 
@@ -24,7 +29,23 @@ std::string plain_text(std::string bytes);
 /// Processes that run together all go through the same motions, but only one writes the output.
 /// In the others, output files and the log take everything and keep nothing.
 void leave_output_to_another_process();
+/// Whether this is that one process.
+bool speaks();
 bool writes_output();
+/// In a dry run, no file is written and no shell is started. The screen still gets its output.
+void set_dry_run(bool dry);
+bool is_dry_run();
+
+/// What has been written, or in a dry run would have been, as seen from the first working folder.
+std::set<std::string>& written_files();
+void note_written(const std::string& path);
+
+/// Throws unless the file could be written, and its folders created. It changes nothing.
+void check_writable(const std::string& path);
+/// An open file that is found removed after this is taken to have been removed on purpose.
+void note_shell_command();
+/// `name.csv` for 1, then `name_2.csv` and so on.
+std::string numbered_path(const std::string& path, std::int64_t number);
 
 /// Creates the folders that `path` lies in.
 void create_folders_for(const std::string& path);
@@ -41,18 +62,20 @@ class OutputFile {
   explicit OutputFile(std::string path, bool append = false);
 
   void write(std::string_view bytes);
-  /// Hands everything to the system. Call it last: a failure on closing could not be reported.
+  /// Hands everything to the system. This or `close` must come last: a destructor reports nothing.
   void flush();
+  /// A network's file system may tell of a full disk only now.
+  void close();
 
  private:
-  [[noreturn]] void fail() const;
-
   struct Close {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
   std::string path_;
   std::unique_ptr<std::FILE, Close> file_;
+  std::int64_t shell_commands_seen_;
+  bool is_unwanted_ = false;
 };
 
 /// A reader sees the old file or the new one, never a part.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 
 namespace scree {
 namespace {
@@ -125,8 +126,8 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   if (a.depth_ > deepest_stack) {
     throw Error("a formula is nested more than {} levels deep", deepest_stack);
   }
-  if (a.program_.size() > longest_program) {
-    throw Error("a formula, with its variables, has more than {} terms", longest_program);
+  if (a.program_.size() > limits::formula_terms) {
+    throw Error("a formula, with its variables, has more than {} terms", limits::formula_terms);
   }
   return unary(operation, std::move(a));
 }

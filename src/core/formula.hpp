@@ -113,7 +113,6 @@ class Formula {
   };
 
   static constexpr int deepest_stack = 128;
-  static constexpr std::size_t longest_program = 100'000;
 
   std::vector<Instruction> program_;
   std::vector<Input> inputs_;

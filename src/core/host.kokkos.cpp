@@ -1,5 +1,3 @@
-
-
 #include <exception>
 
 #include <Kokkos_Core.hpp>
@@ -9,10 +7,12 @@
 
 #include "core/array.hpp"
 #include "core/loops.hpp"
+#include "core/memory_limit.hpp"
 
 namespace scree {
 
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
+  require_memory(static_cast<double>(bytes), "the array '" + label + "'");
   void* memory = Kokkos::kokkos_malloc<Kokkos::HostSpace>(label, bytes);
 #ifdef MADV_HUGEPAGE
   // With small pages, the gathers of a large system keep missing the address cache.

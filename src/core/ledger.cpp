@@ -1,5 +1,7 @@
 #include "core/ledger.hpp"
 
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iomanip>
@@ -104,8 +106,9 @@ std::string Ledger::cut_back(const std::string& path, const File& file) const {
   std::string warning;
   if (file.shared) {
     const std::string keepsake = notes_ + ".cut";
-    std::ofstream(keepsake, std::ios::binary | std::ios::app)
-        << std::ifstream(path, std::ios::binary).seekg(file.length).rdbuf();
+    std::ofstream kept(keepsake, std::ios::binary | std::ios::app);
+    kept << std::ifstream(path, std::ios::binary).seekg(file.length).rdbuf() << std::flush;
+    if (!kept) throw Error("cannot write '{}': {}", keepsake, std::strerror(errno));
     warning = fmt::format("what was added to '{}' after the checkpoint has been moved to '{}'",
                           path, keepsake);
   }

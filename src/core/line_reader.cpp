@@ -4,21 +4,33 @@
 #include <iterator>
 
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace scree {
 
 LineReader::LineReader(std::string path) : path_(std::move(path)), file_(open_to_read(path_)) {}
 
+void LineReader::complete_line(std::string& bytes) {
+  // One that is too long is refused when its turn comes.
+  const std::size_t most = bytes.size() + limits::line_bytes + 1;
+  for (char c = 0; c != '\n' && bytes.size() < most && file_.get(c);) {
+    bytes += c;
+    if (c == '\r' && file_.peek() != '\n') return;
+  }
+}
+
 bool LineReader::has_more() {
   constexpr std::streamsize block_bytes = 1 << 20;
   while (offset_ >= block_.size() && file_.good()) {
     std::string bytes(block_bytes, '\0');
     bytes.resize(file_.read(bytes.data(), block_bytes).gcount());
+    if (line_ == 0) check_is_text(bytes, path_);
     if (line_ == 0 && is_utf16(bytes)) {
-      bytes.append(std::istreambuf_iterator<char>(file_), {});
-    } else if (std::string rest_of_line; std::getline(file_, rest_of_line)) {
-      bytes += rest_of_line + '\n';
+      bytes = read_file(path_);
+      file_.setstate(std::ios::eofbit);
+    } else {
+      complete_line(bytes);
     }
     block_ = plain_text(std::move(bytes));
     offset_ = 0;
@@ -33,6 +45,9 @@ std::string_view LineReader::take_line() {
   if (!any) return {};
   const std::size_t start = offset_;
   offset_ = std::min(block_.find('\n', start), block_.size()) + 1;
+  if (offset_ - 1 - start > limits::line_bytes) {
+    fail("the line is longer than the limit of {} bytes", limits::line_bytes);
+  }
   return std::string_view(block_).substr(start, offset_ - 1 - start);
 }
 
@@ -47,7 +62,10 @@ bool LineReader::next() {
 
 double LineReader::real(std::size_t word) const {
   const std::optional<double> value = parse_real(words_.at(word));
-  if (!value) fail("expected a number, not '{}'", printable(words_[word]));
+  if (!value) {
+    fail("expected a number, not '{}'{}", printable(words_[word]),
+         words_[word].find(',') == std::string_view::npos ? "" : "; decimals take a point");
+  }
   return *value;
 }
 

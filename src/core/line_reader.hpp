@@ -32,9 +32,20 @@ class LineReader {
                        fmt::format(format, std::forward<Values>(values)...));
   }
 
+  /// Runs a check, and puts any error of it at this line.
+  template <class Check>
+  void on_this_line(const Check& check) const {
+    try {
+      check();
+    } catch (const Error& error) {
+      fail("{}", error.what());
+    }
+  }
+
  private:
   /// Reads the next block if this one is used up.
   bool has_more();
+  void complete_line(std::string& bytes);
   std::string_view take_line();
 
   std::string path_;

@@ -1,7 +1,10 @@
 #include "core/log.hpp"
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <sstream>
+#include <utility>
 
 #include "core/state.hpp"
 #include "core/text.hpp"
@@ -16,11 +19,19 @@ void write_line(std::optional<OutputFile>& file, std::string_view text) {
   file->flush();
 }
 
-void write_line(std::FILE* stream, std::string_view text) {
-  if (!writes_output()) return;
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fputc('\n', stream);
-  std::fflush(stream);
+bool shows_status = false;
+
+bool write_line(std::FILE* stream, std::string_view text) {
+  if (!speaks()) return true;
+  show_status("");
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+         std::fputc('\n', stream) != EOF && std::fflush(stream) == 0;
+}
+
+/// A terminal that has been closed is no reason to stop, but a file that is full is.
+void write_to_screen(std::string_view text) {
+  if (write_line(stdout, text) || (errno != ENOSPC && errno != EDQUOT && errno != EFBIG)) return;
+  throw Error("cannot write to standard output: {}", std::strerror(errno));
 }
 
 }  // namespace
@@ -46,16 +57,21 @@ void Log::open_file(const std::string& path, bool append) {
 }
 
 void Log::line(std::string_view text, To to) {
+  if (!keeps_to_warnings_) write(text, to);
+}
+
+void Log::write(std::string_view text, To to) {
   if (muted_) return;
   if (to == To::screen || to == To::both) {
-    if (to_terminal_) write_line(stdout, text);
+    if (to_terminal_) write_to_screen(text);
     write_line(screen_, text);
   }
   if (to == To::file || to == To::both) write_line(file_, text);
 }
 
 void Log::warn(std::string_view text) {
-  line(fmt::format("WARNING: {}", text));
+  ++warning_count_;
+  remark(fmt::format("WARNING: {}", text));
   if (!muted_) write_line(warnings_, text);
 }
 
@@ -76,6 +92,7 @@ void Log::report_failure(std::string_view text) noexcept {
 void Log::save(State& state) {
   ledger_.save(state);
   state.texts["file"] = file_path_;
+  state.put_integer("warnings", warning_count_);
   state.texts["warned"] = join({warned_.begin(), warned_.end()}, "\n");
 }
 
@@ -83,10 +100,16 @@ void Log::load(const State& state) {
   for (const std::string& warning : ledger_.restore(state)) note("warning: " + warning);
   ledger_.start_notes();
   open_file(state.text("file"), true);
+  if (state.tables.contains("warnings")) warning_count_ = state.integer("warnings");
   std::istringstream topics(state.text("warned"));
   for (std::string topic; std::getline(topics, topic);) warned_.insert(topic);
 }
 
 void note(std::string_view text) { write_line(stderr, fmt::format("scree: {}", text)); }
+
+void show_status(std::string_view text) {
+  if (!speaks() || (!std::exchange(shows_status, !text.empty()) && text.empty())) return;
+  std::fputs(fmt::format("\r{}\x1b[K", text).c_str(), stderr);
+}
 
 }  // namespace scree

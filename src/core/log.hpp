@@ -24,11 +24,18 @@ class Log {
     warnings_ = ledger_.open(path, append);
   }
   void set_muted(bool muted) { muted_ = muted; }
+  /// Leaves out what `line` is given.
+  void keep_to_warnings(bool keeps) { keeps_to_warnings_ = keeps; }
 
   void line(std::string_view text, To to = To::both);
+  /// A line that is as much worth reading as a warning.
+  void remark(std::string_view text) { write(text, To::both); }
   void warn(std::string_view text);
   /// Warns only the first time that this `topic` comes up.
   void warn_once(const std::string& topic, std::string_view text);
+  /// There will be no warning on this topic.
+  void dismiss(const std::string& topic) { warned_.insert(topic); }
+  [[nodiscard]] std::int64_t warning_count() const { return warning_count_; }
   /// Writes to standard error, and to whatever files still take it.
   void report_failure(std::string_view text) noexcept;
 
@@ -37,7 +44,10 @@ class Log {
   void load(const State& state);
 
  private:
+  void write(std::string_view text, To to);
+
   Ledger ledger_;
+  bool keeps_to_warnings_ = false;
   bool to_terminal_ = true;
   bool muted_ = false;
   std::optional<OutputFile> screen_;
@@ -45,6 +55,7 @@ class Log {
   std::optional<OutputFile> warnings_;
   std::string file_path_ = "none";
   std::set<std::string> warned_;
+  std::int64_t warning_count_ = 0;
 };
 
 /// From "none", "screen", "log" or "both".
@@ -52,5 +63,7 @@ Log::To log_destination(std::string_view word);
 
 /// Tells the user about the job, not the simulation: on standard error, and so in no output file.
 void note(std::string_view text);
+/// Keeps a text on a terminal's last line, until the next one or any other output.
+void show_status(std::string_view text);
 
 }  // namespace scree

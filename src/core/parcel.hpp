@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstring>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -40,6 +41,18 @@ class Parcel {
     std::vector<T> items(take<std::size_t>());
     for (T& item : items) item = take<T>();
     return items;
+  }
+
+  void put_text(std::string_view text) {
+    put(text.size());
+    const std::span<const std::byte> more = std::as_bytes(std::span(text));
+    bytes_.insert(bytes_.end(), more.begin(), more.end());
+  }
+  /// It lasts as long as the parcel.
+  std::string_view take_text() {
+    const auto size = take<std::size_t>();
+    return {reinterpret_cast<const char*>(bytes_.data()) + std::exchange(taken_, taken_ + size),
+            size};
   }
 
   [[nodiscard]] bool empty() const { return taken_ == bytes_.size(); }

@@ -5,6 +5,8 @@
 
 #include <Random123/philox.h>
 
+#include "core/rounding.hpp"
+
 namespace scree {
 
 Random::Random(std::int64_t seed, Use use, std::int64_t event, std::int64_t item,
@@ -28,8 +30,6 @@ double Random::gaussian() {
   return radius * std::cos(2 * pi * uniform());
 }
 
-std::int64_t Random::round(double value) {
-  return static_cast<std::int64_t>(std::floor(std::clamp(value, -0x1p62, 0x1p62) + uniform()));
-}
+std::int64_t Random::round(double value) { return floor_within(value + uniform()); }
 
 }  // namespace scree

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include "core/vec3.hpp"
 
 namespace scree {
@@ -17,6 +19,9 @@ struct RecordOf {
   Vector<Real> vector;
   Real scalar;
 };
+
+/// How many records it takes to hold so many numbers.
+constexpr std::size_t records_for(std::size_t numbers) { return (numbers + 3) / 4; }
 
 template <class T>
 concept RecordShaped = sizeof(T) == sizeof(Record) && std::is_trivially_copyable_v<T>;

@@ -85,6 +85,20 @@ std::string lowercase(std::string_view text) {
   return result;
 }
 
+std::string escaped_for_xml(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped += std::string_view("&<>\"'").find(c) == std::string_view::npos
+                   ? std::string(1, c)
+                   : "&#" + std::to_string(int{c}) + ';';
+  }
+  return escaped;
+}
+
+std::string counted(std::int64_t count, std::string_view thing) {
+  return std::to_string(count) + ' ' + std::string(thing) + (count == 1 ? "" : "s");
+}
+
 std::string printable(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string result(text.substr(0, longest));
@@ -102,6 +116,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
   std::string best;
   std::size_t least = std::min<std::size_t>(3, (word.size() + 1) / 3) + 1;
   for (const std::string& candidate : candidates) {
+    if (word.size() >= candidate.size() + least) continue;
     const std::size_t distance = edit_distance(lowercase(word), lowercase(candidate));
     if (distance < least) {
       least = distance;

@@ -20,9 +20,13 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& words, std::string_view separator = " ");
 std::string lowercase(std::string_view text);
+/// Such as "1 rank" or "2 ranks".
+std::string counted(std::int64_t count, std::string_view thing);
 
 /// `text` as it can safely be shown in a message: short, and without control characters.
 std::string printable(std::string_view text);
+/// For the value of an attribute.
+std::string escaped_for_xml(std::string_view text);
 
 /// Whether `name` consists of letters, digits and underscores.
 bool is_identifier(std::string_view name);

@@ -1,7 +1,8 @@
 #include "device/excursion.hpp"
 
 #include <bit>
-#include <numeric>
+
+#include "measure/totals.hpp"
 
 namespace scree::device {
 namespace {
@@ -58,12 +59,9 @@ void Excursion::send_particles() {
 void Excursion::send_grid() {
   const Particles& particles = home_.particles;
   Grid& grid = outline_.grid;
-  double largest = 0;
-  for (const Sphere& sphere : particles.sphere.span()) {
-    grid.skin = std::min(grid.skin, skin_share * sphere.radius);
-    largest = std::max(largest, sphere.radius);
-  }
-  grid.widest = 2 * largest + grid.skin;
+  const Interval radii = range_of_radii(particles);
+  grid.skin = skin_share * radii.least;
+  grid.widest = 2 * radii.greatest + grid.skin;
   for (const Sphere& sphere : particles.sphere.span()) {
     grid.levels |= 1U << grid.level_of(sphere.radius);
   }

@@ -11,6 +11,8 @@ class LimitedIntegrator final : public Part, public Mover {
   LimitedIntegrator(Groups group, double limit, bool in_radii)
       : group_(group), limit_(limit), in_radii_(in_radii) {}
 
+  [[nodiscard]] Groups moved() const override { return group_; }
+
   void move(const Scene& scene) override { kick(scene, scene.clock.dt); }
   void finish(const Scene& scene) override { kick(scene, 0); }
 

@@ -32,6 +32,8 @@ class Mover {
 
   /// The group that an `Integrator` may only turn.
   [[nodiscard]] virtual Groups carried() const { return 0; }
+  /// The group that needs no `Integrator`.
+  [[nodiscard]] virtual Groups moved() const { return carried(); }
   virtual void prepare(const Scene& /*scene*/) {}
   /// At the start of a step, and once its forces are known.
   virtual void move(const Scene& scene) = 0;

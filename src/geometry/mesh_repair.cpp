@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "core/range.hpp"
+#include "core/rounding.hpp"
 #include "core/text.hpp"
 
 namespace scree {
@@ -51,7 +52,7 @@ class Welder {
   /// second.
   [[nodiscard]] Cell cell_of(const Vec3& point) const {
     const Vec3 place = (point - origin_) / (32 * tolerance_);
-    return {std::llround(place.x), std::llround(place.y), std::llround(place.z)};
+    return {floor_within(place.x + 0.5), floor_within(place.y + 0.5), floor_within(place.z + 0.5)};
   }
 
   Index& bucket(const Cell& cell) {

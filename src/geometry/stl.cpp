@@ -106,7 +106,7 @@ std::vector<Triangle> read_stl(const std::string& path, const std::set<std::size
 std::string to_ascii_stl(const std::vector<Triangle>& triangles) {
   std::string text = "solid scree\n";
   const auto put = [&](const char* label, const Vec3& v) {
-    fmt::format_to(std::back_inserter(text), "{} {:.9g} {:.9g} {:.9g}\n", label, v.x, v.y, v.z);
+    text += fmt::format("{} {:.9g} {:.9g} {:.9g}\n", label, v.x, v.y, v.z);
   };
   for (const Triangle& triangle : triangles) {
     put("  facet normal", triangle.normal());

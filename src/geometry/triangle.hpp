@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "geometry/bounds.hpp"
 
@@ -105,5 +106,8 @@ class alignas(64) TrianglePlanes {
 
   std::array<double, 4> x_{}, y_{}, z_{}, offset_{};
 };
+
+/// Throws if a corner lies beyond the limit on lengths, or is not a number.
+void check_corners(std::span<const Triangle> triangles);
 
 }  // namespace scree

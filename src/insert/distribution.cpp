@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 
 namespace scree {
 
@@ -35,6 +36,10 @@ std::vector<ParticleKind> spheres_with(NewParticle particle, const Spread& radii
   if (radii.least() == radii.greatest()) return {kind};
 
   constexpr double widest_ratio = 1.1;
+  if (radii.least() < limits::least_radius || radii.greatest() > limits::length) {
+    throw Error("radii must be within the limits of {:g} and {:g}", limits::least_radius,
+                limits::length);
+  }
   const double ratio = radii.greatest() / radii.least();
   const int count = static_cast<int>(std::ceil(std::log(ratio) / std::log(widest_ratio)));
   std::vector<ParticleKind> kinds;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "core/clock.hpp"
 #include "core/formula.hpp"
@@ -48,7 +50,15 @@ class Editor : public Part {
   [[nodiscard]] virtual bool will_add() const { return false; }
   [[nodiscard]] virtual bool adds_clumps() const { return false; }
   /// Of the particles that it may add.
-  [[nodiscard]] virtual double smallest_radius() const { return infinity; }
+  [[nodiscard]] virtual double smallest_radius() const {
+    double least = infinity;
+    for (const NewParticle& particle : planned()) least = std::min(least, particle.radius);
+    return least;
+  }
+  /// The smallest sphere of each kind that it may add.
+  [[nodiscard]] virtual std::vector<NewParticle> planned() const { return {}; }
+  /// In place of a run up to that step: about how many spheres it would add.
+  virtual double rehearse(const Scene& /*scene*/, Step /*last_step*/) { return 0; }
 };
 
 /// Overrules the forces and the integrator at the end of a step.

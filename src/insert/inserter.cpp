@@ -5,6 +5,7 @@
 #include "insert/dense_packing.hpp"
 #include "insert/placement.hpp"
 #include "measure/totals.hpp"
+#include "parallel/capacity.hpp"
 #include "parallel/exact_sum.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
@@ -22,6 +23,10 @@ std::vector<Ball> obstacles(const Particles& particles, const Box& box, const Bo
                        [&](const Vec3& image) { balls.push_back({image, sphere.radius}); });
   }
   return balls;
+}
+
+void check_meets_box(const Bounds& volume, const Bounds& box) {
+  if (volume.clipped(box).empty()) throw Error("the volume to insert into lies outside the box");
 }
 
 Rotation any_rotation(Random random) {
@@ -52,18 +57,42 @@ Edit Inserter::edit(const Scene& scene) {
   next_step_ = scene.clock.step + interval();
   ++events_;
   const Demand wanted = demand(scene);
+  require_room_for(wanted.particles);
   const std::int64_t count =
       Random(settings_.seed, Random::Use::count, events_).round(wanted.particles);
   if (count <= 0) return Edit::none;
-  if (count / ranks::count() > std::numeric_limits<Index>::max() / 2) {
-    throw Error("this would insert {} particles, more than the ranks can hold", count);
-  }
+
   return insert(scene, count, wanted.effort) > 0 ? Edit::change : Edit::none;
 }
 
-double Inserter::smallest_radius() const {
-  return std::ranges::min(settings_.mixture.kinds(), {}, &ParticleKind::smallest_radius)
-      .smallest_radius();
+double Inserter::rehearse(const Scene& scene, Step last_step) {
+  double spheres = 0;
+  for (const ParticleKind& kind : settings_.mixture.kinds()) {
+    spheres += kind.weight * (kind.cluster ? static_cast<double>(kind.cluster->balls.size()) : 1);
+  }
+  if (!is_due(last_step) || !will_add()) return 0;
+  if (!scene.box.can_change()) check_meets_box(bounds(), scene.bounds());
+  const Step first = std::max(next_step_, scene.clock.step);
+  const Step events = interval() > 0 ? (last_step - first) / interval() + 1 : 1;
+  const double each = demand(scene).particles;
+  const double bodies =
+      std::min(each * static_cast<double>(events), most_in_all(each) - rehearsed_);
+  next_step_ = first + events * interval();
+  events_ += events;
+  repeats_ = false;
+  rehearsed_ += bodies;
+  return bodies * spheres;
+}
+
+std::vector<NewParticle> Inserter::planned() const {
+  std::vector<NewParticle> particles;
+  for (const ParticleKind& kind : settings_.mixture.kinds()) {
+    NewParticle& particle = particles.emplace_back(kind.particle);
+    particle.radius = kind.smallest_radius();
+    particle.velocity = settings_.velocity;
+    particle.groups |= settings_.groups | all_particles | (kind.body ? in_a_clump : 0);
+  }
+  return particles;
 }
 
 bool Inserter::adds_clumps() const {
@@ -194,9 +223,7 @@ std::int64_t Inserter::add(const Scene& scene, const ParticleKind& kind,
 std::int64_t Inserter::insert(const Scene& scene, std::int64_t count, double effort) {
   const std::vector<std::int64_t> counts = settings_.mixture.split(
       count, settings_.exact_split, Random(settings_.seed, Random::Use::sizes, events_));
-  if (bounds().clipped(scene.bounds()).empty()) {
-    throw Error("the volume to insert into lies outside the box");
-  }
+  check_meets_box(bounds(), scene.bounds());
   const Berths berths = settings_.dense
                             ? pack_densely(scene, counts)
                             : place_one_by_one(scene, counts,

@@ -22,8 +22,9 @@ class Inserter : public Editor {
   [[nodiscard]] bool will_add() const override {
     return interval() > 0 || events_ == 0 || repeats_;
   }
-  [[nodiscard]] double smallest_radius() const final;
   [[nodiscard]] bool adds_clumps() const final;
+  [[nodiscard]] std::vector<NewParticle> planned() const final;
+  double rehearse(const Scene& scene, Step last_step) final;
 
   /// The number and the mass inserted so far.
   [[nodiscard]] std::vector<double> outputs() const final {
@@ -59,6 +60,8 @@ class Inserter : public Editor {
 
   [[nodiscard]] virtual Step interval() const { return settings_.every.steps(); }
   [[nodiscard]] virtual Demand demand(const Scene& scene) = 0;
+  /// What all events together are expected to add, if each would ask for so many.
+  [[nodiscard]] virtual double most_in_all(double each) const { return each; }
   /// Where centres can be.
   [[nodiscard]] virtual Bounds bounds() const = 0;
   /// A random place within `bounds`, or nothing if this try has failed.
@@ -91,6 +94,7 @@ class Inserter : public Editor {
   bool repeats_ = false;
   std::int64_t inserted_ = 0;
   double inserted_mass_ = 0;
+  double rehearsed_ = 0;
 };
 
 }  // namespace scree

@@ -85,6 +85,8 @@ class RegionFeed final : public RegionInserter {
     return demand_at(rate_, scene.clock.dt);
   }
 
+  [[nodiscard]] double most_in_all(double /*each*/) const override { return rate_.total_particles; }
+
   InsertionRate rate_;
 };
 

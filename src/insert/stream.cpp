@@ -105,6 +105,8 @@ class Stream final : public Inserter, public Constraint {
     return finished_ ? Demand{0} : demand_at(rate_, scene.clock.dt);
   }
 
+  [[nodiscard]] double most_in_all(double /*each*/) const override { return rate_.total_particles; }
+
   [[nodiscard]] Bounds bounds() const override {
     const Vec3 back = (length_ + settings().mixture.kinds().front().particle.radius) * downstream_;
     Bounds result = face_.bounds();

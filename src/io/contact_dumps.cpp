@@ -1,6 +1,8 @@
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "io/dump.hpp"
-#include "io/vtk_frame.hpp"
+#include "io/vtk_dump.hpp"
 #include "parallel/global_order.hpp"
 #include "simulation/simulation.hpp"
 
@@ -27,36 +29,64 @@ void append_row(const ContactReport& c, std::vector<double>& values) {
                  c.friction.slides() ? 1.0 : 0.0, c.friction.mobilised()});
 }
 
-class ContactDump final : public Dump {
+VtkRows contact_rows(const Simulation& simulation, const DumpSettings& settings) {
+  std::vector<ContactReport> contacts =
+      simulation.contacts(settings.pair_contacts, settings.wall_contacts);
+  std::erase_if(contacts, [&](const ContactReport& c) {
+    return (c.groups & settings.group) == 0 ||
+           (settings.region && !settings.region->contains(0.5 * (c.from + c.to)));
+  });
+  const GlobalOrder order(sort_contacts(contacts));
+  VtkRows rows{arrays(), {}, 2};
+  for (const ContactReport& contact : contacts) append_row(contact, rows.values);
+  rows.values = order.arrange(std::move(rows.values), rows.columns());
+  return rows;
+}
+
+class ForceChainDump final : public VtkDump {
+ public:
+  using VtkDump::VtkDump;
+
+ private:
+  VtkRows rows(const Simulation& simulation) override {
+    return contact_rows(simulation, settings());
+  }
+};
+
+class ForceChainTextDump final : public Dump {
  public:
   using Dump::Dump;
 
  private:
   void write_frame(const Simulation& simulation, const ByteSink& sink) override {
-    std::vector<ContactReport> contacts =
-        simulation.contacts(settings().pair_contacts, settings().wall_contacts);
-    std::erase_if(contacts, [&](const ContactReport& c) {
-      return (c.groups & settings().group) == 0 ||
-             (settings().region && !settings().region->contains(0.5 * (c.from + c.to)));
-    });
-    const GlobalOrder order(sort_contacts(contacts));
-    std::vector<double> values;
-    for (const ContactReport& contact : contacts) append_row(contact, values);
-    const std::size_t columns = split_words(column_names).size();
-    values = order.arrange(std::move(values), columns);
-    if (is_vtk_path(settings().path)) {
-      write_vtk_frame({arrays(), std::move(values), 2},
-                      {vtk_kind(settings().path), settings().binary}, sink);
-      return;
-    }
-    sink(text_header(simulation, "ENTRIES", order.rows().total, column_names));
+    const VtkRows rows = contact_rows(simulation, settings());
+    sink(text_header(simulation, "ENTRIES", ranks::sum(rows.count()), column_names));
+    const std::size_t columns = rows.columns();
     std::string text;
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      text += fmt::format("{:.15g}{}", values[k], (k + 1) % columns == 0 ? '\n' : ' ');
+    for (std::size_t k = 0; k < rows.values.size(); ++k) {
+      text += fmt::format("{:.15g}{}", rows.values[k], (k + 1) % columns == 0 ? '\n' : ' ');
     }
     ranks::funnel(text, sink);
   }
 };
+
+/// Sorts a table across the ranks, as `DumpSettings::sort_column` says. Ties keep their order.
+std::vector<double> sorted_by_column(const std::vector<double>& values, std::size_t columns, int by,
+                                     std::int64_t first_row) {
+  const double sign = by < 0 ? -1 : 1;
+  std::vector<GlobalOrder::Key> keys;
+  for (std::size_t k = std::abs(by) - 1; k < values.size(); k += columns) {
+    keys.push_back({ordinal(sign * values[k]), first_row + std::ssize(keys)});
+  }
+  std::ranges::sort(keys);
+  std::vector<double> sorted;
+  sorted.reserve(values.size());
+  for (const GlobalOrder::Key& key : keys) {
+    const double* row = values.data() + (key[1] - first_row) * columns;
+    sorted.insert(sorted.end(), row, row + columns);
+  }
+  return GlobalOrder(keys).arrange(std::move(sorted), columns);
+}
 
 /// The columns that a script has chosen from its computes.
 class ContactTextDump final : public Dump {
@@ -86,33 +116,36 @@ class ContactTextDump final : public Dump {
     }
     sink(text_header(simulation, settings().label.empty() ? "ENTRIES" : settings().label,
                      order.rows().total, join(names_in(settings().columns))));
+    if (const int by = settings().sort_column; by != 0) {
+      values = sorted_by_column(values, sources.size(), by, order.rows().before);
+    }
     write_rows(values, sink);
   }
 };
 
 /// All that one compute has.
-class ContactVtkDump final : public Dump {
+class ContactVtkDump final : public VtkDump {
  public:
-  using Dump::Dump;
+  using VtkDump::VtkDump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  VtkRows rows(const Simulation& simulation) override {
     ContactQuery query = settings().contact_columns.at(0).first.value_or(ContactQuery{});
     std::erase(query.quantities, "history");
     query.quantities.emplace_back("pos");
     VtkRows rows{contact_arrays(query), {}, 2};
-    std::size_t columns = 6;
-    for (const VtkArray& array : rows.arrays) columns += array.components;
+
     ContactTable table = tabulate_contacts(simulation, query);
-    rows.values = GlobalOrder(table.keys).arrange(std::move(table.values), columns);
-    write_vtk_frame(std::move(rows), {vtk_kind(settings().path), settings().binary}, sink);
+    rows.values = GlobalOrder(table.keys).arrange(std::move(table.values), rows.columns());
+    return rows;
   }
 };
 
 }  // namespace
 
 std::unique_ptr<Dump> make_contact_dump(DumpSettings settings) {
-  return std::make_unique<ContactDump>(std::move(settings));
+  if (is_vtk_path(settings.path)) return make_vtk_dump<ForceChainDump>(std::move(settings));
+  return std::make_unique<ForceChainTextDump>(std::move(settings));
 }
 
 std::unique_ptr<Dump> make_contact_text_dump(DumpSettings settings) {
@@ -120,8 +153,7 @@ std::unique_ptr<Dump> make_contact_text_dump(DumpSettings settings) {
 }
 
 std::unique_ptr<Dump> make_contact_vtk_dump(DumpSettings settings) {
-  vtk_kind(settings.path);
-  return std::make_unique<ContactVtkDump>(std::move(settings));
+  return make_vtk_dump<ContactVtkDump>(std::move(settings));
 }
 
 }  // namespace scree

@@ -3,8 +3,10 @@
 #include <unordered_map>
 
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/line_reader.hpp"
 #include "core/text.hpp"
+#include "parallel/capacity.hpp"
 #include "parallel/global_order.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/attributes.hpp"
@@ -53,8 +55,13 @@ class DataFile {
     const std::string_view last = words.back();
     if (words.size() == 2 && last == "atoms") {
       count_ = reader_.integer(0);
+      if (count_ < 0) reader_.fail("the number of atoms cannot be negative");
+      reader_.on_this_line([&] { require_room_for(static_cast<double>(count_)); });
     } else if (words.size() == 3 && words[1] == "atom" && last == "types") {
       type_count_ = reader_.integer(0);
+      if (type_count_ < 1 || type_count_ > limits::types) {
+        reader_.fail("the number of types must be from 1 to {}", limits::types);
+      }
     } else if (words.size() == 4 && (last == "xhi" || last == "yhi" || last == "zhi")) {
       const int axis = last[0] - 'x';
       box_.low[axis] = reader_.real(0);
@@ -100,10 +107,16 @@ class DataFile {
                          .radius = reader_.real(2) / 2,
                          .density = reader_.real(3),
                          .centre = vector_at(4)};
-    if (words == 10) particle.image = {reader_.integer(7), reader_.integer(8), reader_.integer(9)};
+    for (std::size_t word = 7; word < words; ++word) {
+      if (std::abs(reader_.real(word)) > static_cast<double>(limits::whole_number)) {
+        reader_.fail("the limit on an image flag is 2^60");
+      }
+      particle.image[word - 7] = reader_.integer(word);
+    }
     if (particle.id < 1 || particle.radius <= 0 || particle.density <= 0) {
       reader_.fail("the ID, the diameter and the density must be positive");
     }
+    if (particle.id > limits::whole_number) reader_.fail("the limit on an ID is 2^60");
     if (!box.wrap(particle.centre, particle.image)) {
       reader_.fail("particle {} lies outside the box", particle.id);
     }
@@ -172,8 +185,7 @@ void write_data_file(const std::string& path, const Simulation& simulation) {
     values = order.arrange(std::move(values), columns.size());
     std::string text;
     for (std::size_t k = 0; k < values.size(); ++k) {
-      fmt::format_to(std::back_inserter(text), "{}{}", values[k],
-                     (k + 1) % columns.size() == 0 ? '\n' : ' ');
+      text += fmt::format("{}{}", values[k], (k + 1) % columns.size() == 0 ? '\n' : ' ');
     }
     if (order.rows().total > 0) file.write(fmt::format("\n{}\n\n", title));
     ranks::funnel(text, [&](std::string_view bytes) { file.write(bytes); });
@@ -181,7 +193,7 @@ void write_data_file(const std::string& path, const Simulation& simulation) {
   using enum Attribute;
   write_section("Atoms", {id, type, diameter, density, x, y, z, ix, iy, iz});
   write_section("Velocities", {id, vx, vy, vz, omegax, omegay, omegaz});
-  file.flush();
+  file.close();
 }
 
 }  // namespace scree

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rounding.hpp"
 #include "core/state.hpp"
 #include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
@@ -30,7 +31,9 @@ Dump::Dump(DumpSettings settings) : settings_(std::move(settings)) {
   }
   // It stands for the number of the process.
   std::ranges::replace(settings_.path, '%', '0');
+  check_writable(path_at_step(settings_.path, 0));
   create_folders_for(path_at_step(settings_.path, 0));
+  if (is_dry_run()) note_written(settings_.path);
 }
 
 void Dump::prepare(const Simulation& /*simulation*/) {
@@ -52,8 +55,7 @@ void Dump::begin_run(const Simulation& simulation) {
 
 void Dump::plan(Step now) {
   if (settings_.next_step) {
-    next_ =
-        std::max<Step>(now + 1, std::llround(std::min((*settings_.next_step)->value(), 0x1p62)));
+    next_ = std::max<Step>(now + 1, floor_within(std::round((*settings_.next_step)->value())));
   }
 }
 
@@ -83,16 +85,23 @@ OutputFile Dump::open(Step step) const {
                                               : OutputFile(path, append);
 }
 
+void Dump::write(const Simulation& simulation) {
+  // The old file stays until the frame has been worked out, which may fail.
+  const auto file = [&]() -> OutputFile& {
+    return file_ ? *file_ : file_.emplace(open(simulation.clock().step));
+  };
+  write_frame(simulation, [&](std::string_view bytes) { file().write(bytes); });
+  file().flush();
+  if (!has_many_files()) return;
+  file().close();
+  file_.reset();
+}
+
 void Dump::observe(const Simulation& simulation) {
   on_behalf_of(settings_.id, [&] {
-    const Step step = simulation.clock().step;
-    // The old file stays until the frame has been worked out, which may fail.
-    const auto file = [&]() -> OutputFile& { return file_ ? *file_ : file_.emplace(open(step)); };
-    write_frame(simulation, [&](std::string_view bytes) { file().write(bytes); });
-    file().flush();
-    if (has_many_files()) file_.reset();
-    last_written_ = step;
-    plan(step);
+    write(simulation);
+    last_written_ = simulation.clock().step;
+    plan(simulation.clock().step);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,9 @@ namespace scree {
 class PartList;
 class Statistics;
 
+/// What a format can choose its rows by.
+enum class RowFilters : std::uint8_t { none, region, region_and_conditions };
+
 struct DumpSettings {
   /// For the blame of errors.
   std::string id;
@@ -34,8 +38,11 @@ struct DumpSettings {
   /// Writes the first frame even off the schedule.
   bool first = false;
   bool binary = false;
+  /// Of a VTKHDF file.
+  bool compressed = false;
 
   Groups group = all_particles;
+  RowFilters filters = RowFilters::region_and_conditions;
   std::optional<Region> region;
   /// Only the particles for which all of these are true.
   std::vector<Expression> conditions;
@@ -74,6 +81,7 @@ class Dump : public Observer {
   explicit Dump(DumpSettings settings);
 
   DumpSettings& settings() { return settings_; }
+  [[nodiscard]] const DumpSettings& settings() const { return settings_; }
 
   void prepare(const Simulation& simulation) override;
   void begin_run(const Simulation& simulation) final;
@@ -82,9 +90,9 @@ class Dump : public Observer {
   }
   void observe(const Simulation& simulation) final;
 
-  void save(State& state) const;
+  virtual void save(State& state) const;
   /// A file of many frames goes on where it was.
-  void load(const State& state);
+  virtual void load(const State& state);
 
  protected:
   /// Gives `sink` the rows of all ranks, as text.
@@ -93,10 +101,15 @@ class Dump : public Observer {
   /// All ranks call this, but only what the root gives to `sink` counts.
   virtual void write_frame(const Simulation& simulation, const ByteSink& sink) = 0;
 
- private:
+  /// By default, puts that into the dump's file.
+  virtual void write(const Simulation& simulation);
   [[nodiscard]] bool has_many_files() const {
     return settings_.path.find('*') != std::string::npos;
   }
+  /// The working folder at its definition.
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+
+ private:
   [[nodiscard]] OutputFile open(Step step) const;
   void plan(Step now);
 
@@ -104,7 +117,6 @@ class Dump : public Observer {
   std::optional<OutputFile> file_;
   std::optional<Step> last_written_;
   Step next_ = -1;
-  /// The working folder at its definition.
   std::string folder_ = working_folder();
 };
 

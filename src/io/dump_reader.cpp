@@ -5,6 +5,7 @@
 
 #include "core/line_reader.hpp"
 #include "core/text.hpp"
+#include "parallel/capacity.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 #include "simulation/simulation.hpp"
@@ -138,6 +139,8 @@ DumpFrame read_dump_frame(const std::string& path, Step step) {
   expect_item(reader, "NUMBER");
   next_line(reader, 1);
   const std::int64_t rows = reader.integer(0);
+  if (rows < 0) reader.fail("the number of atoms cannot be negative");
+  reader.on_this_line([&] { require_room_for(static_cast<double>(rows)); });
   DumpFrame frame;
   expect_item(reader, "BOX");
   for (int k = 0; k < 3; ++k) {

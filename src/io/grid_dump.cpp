@@ -1,42 +1,67 @@
 #include "io/dump.hpp"
-#include "io/vtk.hpp"
+#include "io/vtk_dump.hpp"
 #include "measure/cell_averages.hpp"
+#include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
 
 namespace scree {
 namespace {
 
-class GridDump final : public Dump {
+const CellAverages& averages_in(const Simulation& simulation) {
+  const std::vector<Named<CellAverages>> grids = simulation.parts().all<CellAverages>();
+  if (grids.size() != 1) {
+    throw Error("this dump needs one fix ave/euler, but there are {}", grids.size());
+  }
+  return *grids[0].part;
+}
+
+class GridDump final : public VtkDump {
  public:
-  using Dump::Dump;
+  using VtkDump::VtkDump;
+
+  void prepare(const Simulation& simulation) override {
+    VtkDump::prepare(simulation);
+    on_behalf_of(settings().id, [&] { averages_in(simulation); });
+  }
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
-    const std::vector<Named<CellAverages>> grids = simulation.parts().all<CellAverages>();
-    if (grids.size() != 1) {
-      throw Error("this dump needs one fix ave/euler, but there are {}", grids.size());
-    }
+  VtkRows rows(const Simulation& simulation) override {
     const Particles& particles = simulation.particles();
-    VtkCells frame{.points_per_cell = 1,
-                   .arrays = {{"v_avg", 3}, {"volumefraction"}, {"radius"}, {"pressure"}}};
-    for (const CellAverages::Cell& cell :
-         grids[0].part->cells(particles, simulation.bounds(),
-                              contact_virials(particles, simulation.contacts(true, false, true)))) {
-      frame.points.push_back(cell.centre);
-      for (int k = 0; k < 3; ++k) frame.arrays[0].values.push_back(cell.velocity[k]);
-      frame.arrays[1].values.push_back(cell.volume_fraction);
-      frame.arrays[2].values.push_back(cell.radius);
-      frame.arrays[3].values.push_back(cell.pressure);
+    const std::vector<CellAverages::Cell> cells =
+        averages_in(simulation)
+            .cells(particles, simulation.bounds(),
+                   contact_virials(particles, simulation.contacts(true, false, true)));
+    VtkRows rows{.arrays = {{"v_avg", 3}, {"volumefraction"}, {"radius"}, {"pressure"}}};
+    if (!ranks::is_root()) return rows;
+    for (const auto& [p, v, fraction, radius, pressure] : cells) {
+      rows.values.insert(rows.values.end(),
+                         {p.x, p.y, p.z, v.x, v.y, v.z, fraction, radius, pressure});
     }
-    sink(to_vtk(frame, {vtk_kind(settings().path), settings().binary}));
+    return rows;
+  }
+
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+    if (!settings().path.ends_with(".vti")) {
+      VtkDump::write_frame(simulation, sink);
+      return;
+    }
+    VtkRows frame = rows(simulation);
+    const Bounds box = simulation.bounds();
+    const std::array<int, 3> shape = averages_in(simulation).shape(simulation.particles(), box);
+    int column = 3;
+    for (VtkArray& array : frame.arrays) {
+      array.values = columns_in(frame.values, frame.columns(), column, array.components);
+      column += array.components;
+    }
+    if (ranks::is_root()) sink(to_vti(box, shape, frame.arrays, settings().binary));
   }
 };
 
 }  // namespace
 
 std::unique_ptr<Dump> make_grid_dump(DumpSettings settings) {
-  vtk_kind(settings.path);
-  return std::make_unique<GridDump>(std::move(settings));
+  if (settings.path.ends_with(".vti")) return std::make_unique<GridDump>(std::move(settings));
+  return make_vtk_dump<GridDump>(std::move(settings));
 }
 
 }  // namespace scree

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cerrno>
+#include <cstring>
+#include <string>
+
 #include <hdf5.h>
 
 #include "core/error.hpp"
@@ -48,6 +52,29 @@ inline hid_t file_access() {
   return access;
 }
 
+/// Options of creation without time stamps, so that the same content gives the same bytes.
+inline Handle untimed(hid_t kind) {
+  const hid_t options = checked(H5Pcreate(kind));
+  checked(H5Pset_obj_track_times(options, false));
+  return Handle(options);
+}
+
+inline void create_group(hid_t file, const std::string& path) {
+  const Handle created(
+      H5Gcreate2(file, path.c_str(), H5P_DEFAULT, *untimed(H5P_GROUP_CREATE), H5P_DEFAULT));
+}
+
+/// Runs something that writes a file, and words any failure of it.
+template <class Action>
+void writing(const std::string& path, const Action& action) {
+  errno = 0;
+  try {
+    action();
+  } catch (const Error&) {
+    throw Error("cannot write '{}': {}", path, errno != 0 ? std::strerror(errno) : "HDF5 failed");
+  }
+}
+
 template <class Scalar>
 hid_t type_of() {
   if constexpr (std::is_same_v<Scalar, double>) return H5T_NATIVE_DOUBLE;
@@ -57,7 +84,9 @@ hid_t type_of() {
 inline void write_attribute(hid_t object, const char* name, std::int64_t value) {
   const Handle scalar(H5Screate(H5S_SCALAR));
   const Handle attribute(
-      H5Acreate2(object, name, H5T_NATIVE_INT64, *scalar, H5P_DEFAULT, H5P_DEFAULT));
+      checked(H5Aexists(object, name)) > 0
+          ? H5Aopen(object, name, H5P_DEFAULT)
+          : H5Acreate2(object, name, H5T_NATIVE_INT64, *scalar, H5P_DEFAULT, H5P_DEFAULT));
   checked(H5Awrite(*attribute, H5T_NATIVE_INT64, &value));
 }
 

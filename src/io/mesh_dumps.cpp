@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 #include "geometry/stl.hpp"
 #include "io/dump.hpp"
-#include "io/vtk.hpp"
+#include "io/vtk_dump.hpp"
 #include "measure/statistics.hpp"
 #include "parallel/ranks.hpp"
 #include "simulation/simulation.hpp"
@@ -92,27 +92,29 @@ class MeshStlDump final : public Dump {
   }
 };
 
-class MeshVtkDump final : public Dump {
+class MeshVtkDump final : public VtkDump {
  public:
-  using Dump::Dump;
+  using VtkDump::VtkDump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
-    const std::vector<Facet> facets = facets_of(settings(), simulation.parts());
-    VtkCells cells{.points_per_cell = 3};
-    for (const Facet& facet : facets) {
-      for (const Vec3& corner : facet.triangle.corners) cells.points.push_back(corner);
-    }
+  VtkRows rows(const Simulation& simulation) override {
+    VtkRows rows{.points_per_cell = 3};
+    std::vector<MeshField> wanted;
     for (const MeshField& field : mesh_fields) {
       if (std::ranges::count(settings().mesh_fields, field.name) == 0) continue;
-      VtkArray array{std::string(field.array), field.components, field.integer};
-      for (const Facet& facet : facets) {
-        const Vec3 value = field.read(facet);
-        for (int k = 0; k < field.components; ++k) array.values.push_back(value[k]);
-      }
-      cells.arrays.push_back(std::move(array));
+      wanted.push_back(field);
+      rows.arrays.push_back({std::string(field.array), field.components, field.integer});
     }
-    sink(to_vtk(cells, {vtk_kind(settings().path), settings().binary}));
+    for (const Facet& facet : facets_of(settings(), simulation.parts())) {
+      for (const Vec3& p : facet.triangle.corners) {
+        rows.values.insert(rows.values.end(), {p.x, p.y, p.z});
+      }
+      for (const MeshField& field : wanted) {
+        const Vec3 value = field.read(facet);
+        for (int k = 0; k < field.components; ++k) rows.values.push_back(value[k]);
+      }
+    }
+    return rows;
   }
 };
 
@@ -129,8 +131,7 @@ std::unique_ptr<Dump> make_mesh_stl_dump(DumpSettings settings) {
 }
 
 std::unique_ptr<Dump> make_mesh_vtk_dump(DumpSettings settings) {
-  vtk_kind(settings.path);
-  return std::make_unique<MeshVtkDump>(std::move(settings));
+  return make_vtk_dump<MeshVtkDump>(std::move(settings));
 }
 
 std::vector<std::string> mesh_scalar_names() {

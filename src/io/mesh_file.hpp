@@ -14,6 +14,9 @@ namespace scree {
 std::vector<Triangle> read_mesh_file(const std::string& path,
                                      const std::set<std::size_t>& excluded = {});
 
+/// All of those but STL. The `ending` is in lower case.
+std::vector<Triangle> read_with_vtk(const std::string& path, const std::string& ending);
+
 /// The tetrahedra of a legacy VTK file.
 std::vector<Tetrahedron> read_tetrahedra(const std::string& path);
 

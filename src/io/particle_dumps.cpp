@@ -3,7 +3,7 @@
 
 #include "core/text.hpp"
 #include "io/dump.hpp"
-#include "io/vtk_frame.hpp"
+#include "io/vtk_dump.hpp"
 #include "parallel/global_order.hpp"
 #include "particles/attributes.hpp"
 #include "simulation/simulation.hpp"
@@ -98,12 +98,12 @@ std::vector<Bundle> bundle(const std::vector<Column>& columns) {
   return bundles;
 }
 
-class ParticleVtkDump final : public Dump {
+class ParticleVtkDump final : public VtkDump {
  public:
-  using Dump::Dump;
+  using VtkDump::VtkDump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  VtkRows rows(const Simulation& simulation) override {
     const std::array position{formula_for(Attribute::x), formula_for(Attribute::y),
                               formula_for(Attribute::z)};
     std::vector<const Formula*> formulas{position.data(), &position[1], &position[2]};
@@ -113,8 +113,12 @@ class ParticleVtkDump final : public Dump {
       for (const Column* column : components) formulas.push_back(&*column->value);
     }
     rows.values = tabulate(settings(), formulas, simulation.particles()).values;
+    return rows;
+  }
+
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+    VtkDump::write_frame(simulation, sink);
     if (settings().stands_alone) write_box(simulation);
-    write_vtk_frame(std::move(rows), {vtk_kind(settings().path), settings().binary}, sink);
   }
 
   void write_box(const Simulation& simulation) {
@@ -124,7 +128,7 @@ class ParticleVtkDump final : public Dump {
     if (path.find('*') == std::string::npos) return;
     OutputFile file(path_at_step(path, simulation.clock().step, settings().pad, "boundingBox_"));
     file.write(to_vtk(simulation.bounds(), {kind, settings().binary}));
-    file.flush();
+    file.close();
   }
 };
 
@@ -136,8 +140,7 @@ std::unique_ptr<Dump> make_particle_text_dump(DumpSettings settings) {
 }
 
 std::unique_ptr<Dump> make_particle_vtk_dump(DumpSettings settings) {
-  vtk_kind(settings.path);
-  return std::make_unique<ParticleVtkDump>(std::move(settings));
+  return make_vtk_dump<ParticleVtkDump>(std::move(settings));
 }
 
 }  // namespace scree

@@ -20,6 +20,7 @@ class PeriodicPrint final : public Part, public Observer {
       : every_(std::move(every)), text_(std::move(text)), log_(log), file_(std::move(file)) {}
 
   void prepare(const Simulation& /*simulation*/) override { every_.refresh(); }
+  void rehearse() override { text_(); }
   [[nodiscard]] bool due(Step step) const override { return every_.is_due(step); }
 
   void observe(const Simulation& /*simulation*/) override {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "core/rounding.hpp"
 #include "core/state.hpp"
 #include "core/text.hpp"
 #include "io/dump.hpp"
@@ -19,7 +20,7 @@ void RestartSchedule::observe(const Simulation& simulation) {
 
 void RestartSchedule::plan(const Simulation& simulation) {
   if (settings_.every > 0) return;
-  next_ = std::llround(std::min(settings_.next_step->value(), 0x1p62));
+  next_ = floor_within(std::round(settings_.next_step->value()));
   if (next_ > simulation.clock().step) return;
   throw Error("the next restart file would be due at step {}, but this is step {}", next_,
               simulation.clock().step);
@@ -49,8 +50,9 @@ std::string latest_restart(const std::string& path) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder / ".", ignored)) {
       const std::string name = entry.path().filename();
       if (name.size() < pattern.size() || !name.starts_with(pattern.substr(0, star)) ||
-          !name.ends_with(ending))
+          !name.ends_with(ending)) {
         continue;
+      }
       const Step step =
           parse_integer(name.substr(star, name.size() - star - ending.size())).value_or(-1);
       if (step <= highest) continue;

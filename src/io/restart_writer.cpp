@@ -39,17 +39,11 @@ class Writer {
   explicit Writer(State& state) { list(state, ""); }
 
   void lay_out(const std::string& path) {
-    const Handle creation(H5Pcreate(H5P_FILE_CREATE));
-    // Without time stamps, the same state gives the same bytes.
-    checked(H5Pset_obj_track_times(*creation, false));
+    const Handle creation = hdf5::untimed(H5P_FILE_CREATE);
     const Handle file(
         H5Fcreate(path.c_str(), H5F_ACC_TRUNC, *creation, *Handle(hdf5::file_access())));
     hdf5::write_attribute(*file, restart_version_attribute, restart_format_version);
-    const Handle options(H5Pcreate(H5P_GROUP_CREATE));
-    checked(H5Pset_obj_track_times(*options, false));
-    for (const std::string& group : groups_) {
-      const Handle created(H5Gcreate2(*file, group.c_str(), H5P_DEFAULT, *options, H5P_DEFAULT));
-    }
+    for (const std::string& group : groups_) hdf5::create_group(*file, group);
     for (const Dataset& dataset : datasets_) offsets_.push_back(reserve(*file, dataset));
     checked(H5Fflush(*file, H5F_SCOPE_GLOBAL));
   }
@@ -81,8 +75,9 @@ class Writer {
       };
       std::visit(list_table, entry.second.values);
     }
-    for (const auto& [name, text] : state.texts)
+    for (const auto& [name, text] : state.texts) {
       list(fmt::format("{}/{}", path, name), text, 1, nullptr);
+    }
     for (auto& [name, child] : state.children) {
       const std::string group = fmt::format("{}/{}", path, name);
       groups_.push_back(group);
@@ -109,8 +104,9 @@ class Writer {
   static std::vector<GlobalOrder::Key> keys_of(const State::Table& table) {
     const auto& ids = std::get<std::vector<std::int64_t>>(table.values);
     std::vector<GlobalOrder::Key> keys(ids.size() / table.columns);
-    for (std::int64_t row = 0; row < std::ssize(keys); ++row)
+    for (std::int64_t row = 0; row < std::ssize(keys); ++row) {
       keys[row] = {ids[row * table.columns], row};
+    }
     return keys;
   }
 
@@ -118,8 +114,7 @@ class Writer {
   static haddr_t reserve(hid_t file, const Dataset& dataset) {
     const Handle space(
         H5Screate_simple(dataset.shape[1] == 1 ? 1 : 2, dataset.shape.data(), nullptr));
-    const Handle options(H5Pcreate(H5P_DATASET_CREATE));
-    checked(H5Pset_obj_track_times(*options, false));
+    const Handle options = hdf5::untimed(H5P_DATASET_CREATE);
     checked(H5Pset_alloc_time(*options, H5D_ALLOC_TIME_EARLY));
     checked(H5Pset_fill_time(*options, H5D_FILL_TIME_NEVER));
     const Handle created(H5Dcreate2(file, dataset.path.c_str(), dataset.type, *space, H5P_DEFAULT,
@@ -136,17 +131,14 @@ class Writer {
 }  // namespace
 
 void write_restart_file(const std::string& path, State state) {
+  note_written(path);
+  if (is_dry_run()) {
+    check_writable(path);
+    return;
+  }
   hdf5::start();
   const auto writing = [&](const std::function<void()>& action) {
-    return [&path, action] {
-      errno = 0;
-      try {
-        action();
-      } catch (const Error&) {
-        throw Error("cannot write '{}': {}", path,
-                    errno != 0 ? std::strerror(errno) : "HDF5 failed");
-      }
-    };
+    return [&path, action] { hdf5::writing(path, action); };
   };
   Writer writer(state);
   const std::string draft = path + ".tmp";

@@ -7,7 +7,7 @@ namespace scree {
 
 struct State;
 
-/// The file that gives ParaView the time of each frame: `.pvd` for XML frames, else `.series`.
+/// The file that gives ParaView the time of each frame: `.pvd` for XML frames, or `.series`.
 class SeriesIndex {
  public:
   /// Takes the place of any frames at that time or later, and rewrites the index.
@@ -22,7 +22,11 @@ class SeriesIndex {
   std::vector<std::string> frames_;
 };
 
-/// For the value of an attribute.
-std::string escaped_for_xml(const std::string& text);
+/// The index of the frames whose names have a step in place of this one's `*`.
+std::string series_path_for(std::string pattern);
+/// Adds a frame to a `.series` file, in place of any at that time or later. The file itself is all
+/// the state, so a later job goes on with it. With `prunes`, frames that are gone are left out.
+void add_to_series(const std::string& index_path, const std::string& frame_path, double time,
+                   bool prunes);
 
 }  // namespace scree

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "io/vtk.hpp"
 #include "simulation/simulation.hpp"
 #include "walls/mesh.hpp"
 
@@ -12,6 +13,8 @@ namespace fs = std::filesystem;
 void Snapshots::prepare(const Simulation& simulation) {
   settings_.every.refresh();
   blocks_.clear();
+  require_vtk_library();
+  check_writable(path_at_step(settings_.path, 0));
   const auto add = [&](const std::string& name, std::optional<DumpSettings> block, auto make) {
     if (!block) return;
     // All of one block's frames share a folder, beside the multi-block files.
@@ -23,13 +26,15 @@ void Snapshots::prepare(const Simulation& simulation) {
   add("Particles", settings_.particles, make_particle_vtk_dump);
   for (const Named<Mesh>& mesh : simulation.parts().all<Mesh>()) {
     std::optional<DumpSettings> block = settings_.meshes;
-    if (!block || (!block->meshes.empty() && std::ranges::count(block->meshes, mesh.id) == 0))
+    if (!block || (!block->meshes.empty() && std::ranges::count(block->meshes, mesh.id) == 0)) {
       continue;
+    }
     block->meshes = {mesh.id};
     add("Mesh_" + mesh.id, block, make_mesh_vtk_dump);
   }
-  for (const std::string& id : settings_.meshes.value_or(DumpSettings{}).meshes)
+  for (const std::string& id : settings_.meshes.value_or(DumpSettings{}).meshes) {
     std::ignore = simulation.parts().get<Mesh>(id, "a mesh");
+  }
   add("ParticleContacts", settings_.pair_contacts, make_contact_dump);
   add("WallContacts", settings_.wall_contacts, make_contact_dump);
 }
@@ -40,18 +45,14 @@ void Snapshots::begin_run(const Simulation& simulation) {
 
 void Snapshots::observe(const Simulation& simulation) {
   last_written_ = simulation.clock().step;
-  std::string text =
-      "<?xml version=\"1.0\"?>\n<VTKFile type=\"vtkMultiBlockDataSet\" "
-      "version=\"1.0\">\n<vtkMultiBlockDataSet>\n";
-  for (std::size_t k = 0; k < blocks_.size(); ++k) {
-    const auto& [name, dump] = blocks_[k];
+  std::vector<std::pair<std::string, std::string>> files;
+  for (const auto& [name, dump] : blocks_) {
     dump->observe(simulation);
     const fs::path file = path_at_step(dump->settings().path, last_written_);
-    text += fmt::format("<DataSet index=\"{0}\" name=\"{1}\" file=\"{1}/{2}\"/>\n", k, name,
-                        escaped_for_xml(file.filename()));
+    files.emplace_back(name, name / file.filename());
   }
   const fs::path path = path_at_step(settings_.path, last_written_);
-  write_whole_file(path, text + "</vtkMultiBlockDataSet>\n</VTKFile>\n");
+  write_whole_file(path, to_vtm(files));
   index_.add(path.parent_path() / "aspherix_simulation.pvd", path, simulation.clock().time());
 }
 

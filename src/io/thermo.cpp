@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/rounding.hpp"
 #include "core/state.hpp"
 #include "io/keywords.hpp"
 #include "measure/totals.hpp"
@@ -14,6 +15,7 @@ namespace scree {
 
 void Thermo::reset() {
   copy_.reset();
+  csv_.reset();
   style_ = {};
   set_interval(0);
 }
@@ -42,6 +44,7 @@ void Thermo::begin_run(const Simulation& simulation) {
     header += fmt::format("{:>{}} ", column.name, column.integer ? 8 : 14);
   }
   write(header);
+  if (csv_) csv_->set_columns(names_in(columns_));
   observe(simulation);
 }
 
@@ -51,18 +54,20 @@ void Thermo::observe(const Simulation& simulation) {
   const auto particles =
       static_cast<double>(std::max<std::int64_t>(1, count(simulation.particles())));
   std::string line;
+  std::vector<double> values;
   for (std::size_t k = 0; k < columns_.size(); ++k) {
     Column& column = columns_[k];
     const double value = on_behalf_of("thermo style", [&] { return column.value->value(); });
+    values.push_back(normalise && column.extensive ? value / particles : value);
     const auto own = style_.column_formats.find(k);
     const NumberFormat& usual = column.integer ? style_.integer_format : style_.real_format;
-    (own == style_.column_formats.end() ? usual : own->second)
-        .append(normalise && column.extensive ? value / particles : value, line);
+    (own == style_.column_formats.end() ? usual : own->second).append(values.back(), line);
     line += ' ';
   }
   write(line);
+  if (csv_) csv_->add_row(values);
   if (!next_step_) return;
-  next_ = std::llround(std::min((*next_step_)->value(), 0x1p62));
+  next_ = floor_within(std::round((*next_step_)->value()));
   if (next_ <= simulation.clock().step &&
       simulation.clock().step < simulation.progress().last_step) {
     throw Error("the next line of output would be due at step {}, but this is step {}", next_,
@@ -123,10 +128,12 @@ void Thermo::report_balance(const std::vector<RankLoad>& loads) {
 void Thermo::save(State& state) const {
   state.put_integer("lost_at_last_line", lost_at_last_line_);
   state.put_integer("next_step", next_);
+  if (csv_) csv_->save(state.children["csv"]);
 }
 void Thermo::load(const State& state) {
   lost_at_last_line_ = state.integer("lost_at_last_line");
   next_ = state.integer("next_step");
+  if (csv_) csv_->load(state.child("csv"));
 }
 
 }  // namespace scree

@@ -6,6 +6,7 @@
 #include "core/cadence.hpp"
 #include "core/log.hpp"
 #include "io/column.hpp"
+#include "io/csv_file.hpp"
 #include "io/number_format.hpp"
 #include "simulation/observer.hpp"
 #include "simulation/run.hpp"
@@ -46,6 +47,8 @@ class Thermo final : public Observer {
   [[nodiscard]] const Cadence& interval() const { return every_; }
   /// Gets the header and the lines too.
   void copy_to(OutputFile file) { copy_ = std::move(file); }
+  /// Gets the values with all their digits.
+  void copy_to(CsvFile file) { csv_ = std::move(file); }
   /// In place of the default columns.
   void use_for_one_run(std::vector<Column> columns) { one_run_columns_ = std::move(columns); }
 
@@ -68,6 +71,7 @@ class Thermo final : public Observer {
 
   Log& log_;
   std::optional<OutputFile> copy_;
+  std::optional<CsvFile> csv_;
   Style style_;
   std::vector<Column> columns_;
   std::vector<Column> one_run_columns_;

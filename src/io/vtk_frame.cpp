@@ -11,6 +11,16 @@ namespace scree {
 
 namespace {
 
+/// As a legacy file spells a name.
+std::string as_one_word(const std::string& name) {
+  std::string word;
+  for (const unsigned char c : name) {
+    const bool is_plain = c > ' ' && c <= '~' && c != '"' && c != '%';
+    word += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return word;
+}
+
 class FrameWriter {
  public:
   FrameWriter(VtkRows rows, VtkFormat format, const ByteSink& sink, std::int64_t rows_per_piece)
@@ -30,7 +40,11 @@ class FrameWriter {
   }
 
   void write() {
-    if (format_.kind == VtkKind::legacy && total_ > (format_.binary ? rows_per_piece_ : 0)) {
+    if (format_.kind == VtkKind::legacy && rows_.points_per_cell == 3) {
+      // Meshes are whole on the root anyway.
+      rows_per_piece_ = std::max<std::int64_t>(1, total_);
+      write_pieces();
+    } else if (format_.kind == VtkKind::legacy && total_ > (format_.binary ? rows_per_piece_ : 0)) {
       write_sections();
     } else {
       write_pieces();
@@ -41,12 +55,7 @@ class FrameWriter {
   using Values = std::vector<double>;
 
   [[nodiscard]] Values columns_of(const Values& rows, int first, int count) const {
-    Values values;
-    values.reserve(rows.size() / columns_ * count);
-    for (std::size_t row = 0; row < rows.size(); row += columns_) {
-      values.insert(values.end(), &rows[row + first], &rows[row + first] + count);
-    }
-    return values;
+    return columns_in(rows, columns_, first, count);
   }
 
   [[nodiscard]] Values values_of(std::size_t array, const Values& rows) const {
@@ -118,8 +127,8 @@ class FrameWriter {
                     rows_.arrays.size()));
     for (std::size_t k = 0; k < rows_.arrays.size(); ++k) {
       const VtkArray& array = rows_.arrays[k];
-      write_section(fmt::format("{} {} {}", array.name, array.components, total_), array,
-                    values_of(k, rows_.values));
+      write_section(fmt::format("{} {} {}", as_one_word(array.name), array.components, total_),
+                    array, values_of(k, rows_.values));
     }
   }
 
@@ -149,6 +158,22 @@ class FrameWriter {
 };
 
 }  // namespace
+
+int VtkRows::columns() const {
+  int sum = 3 * points_per_cell;
+  for (const VtkArray& array : arrays) sum += array.components;
+  return sum;
+}
+
+std::vector<double> columns_in(const std::vector<double>& table, int columns, int first,
+                               int count) {
+  std::vector<double> values;
+  values.reserve(table.size() / columns * count);
+  for (std::size_t row = 0; row < table.size(); row += columns) {
+    values.insert(values.end(), &table[row + first], &table[row + first] + count);
+  }
+  return values;
+}
 
 void write_vtk_frame(VtkRows rows, VtkFormat format, const ByteSink& sink,
                      std::int64_t rows_per_piece) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/memory_limit.hpp"
 #include "measure/totals.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
@@ -42,8 +43,10 @@ class Grid {
     if (counts_.x * counts_.y * counts_.z > most_cells) {
       throw Error("the grid would have more than {:g} cells", most_cells);
     }
+    require_memory(static_cast<double>(size()) * 4 * sizeof(CellAverages::Cell), "the grid");
   }
 
+  [[nodiscard]] const Vec3& counts() const { return counts_; }
   [[nodiscard]] std::int64_t size() const {
     return std::llround(counts_.x * counts_.y * counts_.z);
   }
@@ -75,9 +78,18 @@ class Grid {
 
 }  // namespace
 
+double CellAverages::least_width(const Particles& particles) const {
+  return settings_.relative_width * 2 * std::abs(range_of_radii(particles).greatest);
+}
+
+std::array<int, 3> CellAverages::shape(const Particles& particles, const Bounds& box) const {
+  const auto [x, y, z] = Grid(box, least_width(particles)).counts();
+  return {static_cast<int>(x), static_cast<int>(y), static_cast<int>(z)};
+}
+
 std::vector<CellAverages::Cell> CellAverages::cells(const Particles& particles, const Bounds& box,
                                                     const std::vector<Virial>& virials) const {
-  const Grid grid(box, settings_.relative_width * 2 * std::abs(range_of_radii(particles).greatest));
+  const Grid grid(box, least_width(particles));
   // One rank adds up each cell, in the order of the IDs.
   ranks::Mail<Item> mail(ranks::count());
   for (const Index i : particles.in_id_order(settings_.group)) {

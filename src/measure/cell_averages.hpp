@@ -33,11 +33,15 @@ class CellAverages final : public Part {
 
   explicit CellAverages(Settings settings) : settings_(std::move(settings)) {}
 
+  /// How many cells there are along each axis.
+  [[nodiscard]] std::array<int, 3> shape(const Particles& particles, const Bounds& box) const;
   /// From all ranks, with x running fastest. `virials` are those of the contacts.
   [[nodiscard]] std::vector<Cell> cells(const Particles& particles, const Bounds& box,
                                         const std::vector<Virial>& virials) const;
 
  private:
+  [[nodiscard]] double least_width(const Particles& particles) const;
+
   Settings settings_;
 };
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <span>
+
 #include "contact/materials.hpp"
 #include "particles/groups.hpp"
+#include "particles/new_particle.hpp"
 
 namespace scree {
 
@@ -15,7 +18,8 @@ struct TimeScales {
   double hertz;
 };
 
+/// Of a group, and of any `planned` particles that do not exist yet.
 TimeScales time_scales(const Particles& particles, Groups group, const Materials& materials,
-                       double impact_speed);
+                       double impact_speed, std::span<const NewParticle> planned = {});
 
 }  // namespace scree

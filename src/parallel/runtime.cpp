@@ -13,6 +13,7 @@
 
 #include "core/files.hpp"
 #include "core/loops.hpp"
+#include "core/stopwatch.hpp"
 #include "parallel/ranks.hpp"
 #include "parallel/world.hpp"
 
@@ -28,6 +29,7 @@ World the_world;
 Runtime::Report report_failure;
 bool started_mpi = false;
 bool failed = false;
+double waited = 0;
 
 bool has_launcher() {
   return std::ranges::any_of(
@@ -103,6 +105,7 @@ void listen_for_alarm() {
 const World& world() { return the_world; }
 
 void wait_for(std::span<MPI_Request> requests) {
+  const Stopwatch waiting(waited);
   constexpr int eager_polls = 200;
   for (int polls = 0, done = 0;; polls = std::min(polls + 1, eager_polls)) {
     MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
@@ -154,6 +157,8 @@ int allowed_cores() {
   const cpu_set_t cores = affinity();
   return std::max(1, CPU_COUNT(&cores));
 }
+
+double seconds_waited() { return waited; }
 
 double peak_memory_bytes() {
   rusage usage{};

@@ -28,5 +28,7 @@ int allowed_cores();
 
 /// The most memory that this process has held so far.
 double peak_memory_bytes();
+/// How long it has waited for other ranks.
+double seconds_waited();
 
 }  // namespace scree

@@ -48,6 +48,10 @@ class Field final : public AnyField, public Array<T> {
   }
 
   void reorder(std::span<const Index> order, Array<std::byte>& scratch) override {
+    if (order.empty()) {
+      this->resize(0);
+      return;
+    }
     // A slice of each value at a time, so that the scratch stays small.
     constexpr std::size_t slice = sizeof(T) % 16 == 0 ? 16 : std::gcd(sizeof(T), 8);
     scratch.reset(order.size() * slice);

@@ -27,8 +27,6 @@ void Particles::resize_ghost_fields(Index size) {
 }
 
 void Particles::make_room(std::size_t count) {
-  // Half of all indices are kept for ghosts.
-  constexpr std::size_t most = std::numeric_limits<Index>::max() / 2;
   if (size_ + count > most) throw Error("one rank holds at most {} particles", most);
   drop_ghosts();
   size_ += static_cast<Index>(count);
@@ -191,6 +189,12 @@ void Particles::restore(const State& state) {
   make_room(fields.rows<ParticleId, std::int64_t>(id.label()).size());
   for_each_field(*this, [&](AnyField& field) { field.load(fields, size()); });
   last_id_ = state.integer("last_id");
+  for (Index i = 0; i < size(); ++i) {
+    groups[i] |= all_particles;
+    // A kick adds whole records, so these would change the mass and the type.
+    load[i].force.scalar = load[i].torque.scalar = 0;
+    spin[i].type = std::round(spin[i].type);
+  }
 }
 
 }  // namespace scree

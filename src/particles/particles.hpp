@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <map>
 #include <memory>
 #include <set>
@@ -30,6 +31,9 @@ struct Ghost {
 /// fields that a `Ghost` has, until particles are added or reordered.
 class Particles {
  public:
+  /// Half of all indices are kept for ghosts.
+  static constexpr Index most = std::numeric_limits<Index>::max() / 2;
+
   Field<ParticleId, std::int64_t> id{"id"};
   Field<Groups, std::int64_t> groups{"groups"};
   Field<Sphere> sphere{"position_radius"};

@@ -15,6 +15,8 @@ namespace scree {
 struct Value : Word {
   /// The placeholder's.
   std::string name;
+  /// It names a file that will be written.
+  bool is_output = false;
 
   [[nodiscard]] double real() const;
   [[nodiscard]] std::int64_t integer() const;

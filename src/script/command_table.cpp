@@ -91,10 +91,19 @@ Arguments parse_keywords(const std::string& name, const std::vector<Keyword>& ke
 }
 
 const Command& CommandTable::command_for(const std::vector<Word>& words) const {
-  std::vector<const Command*> commands;
-  for (const Chapter& chapter : chapters_) {
-    for (const Command& command : chapter.commands) commands.push_back(&command);
-  }
+  const auto commands_that = [&](const auto& fit) {
+    std::vector<const Command*> found;
+    for (const Chapter& chapter : chapters_) {
+      for (const Command& command : chapter.commands) {
+        if (fit(command.pattern)) found.push_back(&command);
+      }
+    }
+    return found;
+  };
+  std::vector<const Command*> commands =
+      commands_that([&](const Pattern& pattern) { return pattern.may_start_with(words[0].text); });
+  // A suggestion needs them all.
+  if (commands.empty()) commands = commands_that([](const Pattern&) { return true; });
   return choose(commands, words, "unknown or unsupported command");
 }
 

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/vec3.hpp"
 
@@ -66,15 +67,13 @@ class Parser {
   }
 
  private:
-  static constexpr int deepest_nesting = 200;
-
   [[noreturn]] void fail(std::string_view expected) const {
     throw Error("in the formula '{}', expected {} {}", printable(text_), expected,
                 rest_.empty() ? "at the end" : fmt::format("at '{}'", printable(rest_)));
   }
 
   [[noreturn]] static void fail_for_depth() {
-    throw Error("a formula is nested more than {} levels deep", deepest_nesting);
+    throw Error("a formula is nested more than {} levels deep", limits::formula_depth);
   }
 
   bool take(std::string_view token) {
@@ -99,7 +98,7 @@ class Parser {
     for (int depth = 0;
          length < rest_.size() && (depth > 0 || (rest_[length] != ',' && rest_[length] != ')'));
          ++length) {
-      if (rest_[length] == '(' && nesting_ + ++depth > deepest_nesting) fail_for_depth();
+      if (rest_[length] == '(' && nesting_ + ++depth > limits::formula_depth) fail_for_depth();
       if (rest_[length] == ')') --depth;
     }
     return trim(std::exchange(rest_, rest_.substr(length)).substr(0, length));
@@ -118,7 +117,7 @@ class Parser {
   }
 
   Formula operand() {
-    if (++nesting_ > deepest_nesting) fail_for_depth();
+    if (++nesting_ > limits::formula_depth) fail_for_depth();
     Formula result = bare_operand();
     --nesting_;
     return result;

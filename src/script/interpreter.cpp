@@ -1,14 +1,14 @@
 #include "script/interpreter.hpp"
 
 #include "core/finally.hpp"
+#include "core/limits.hpp"
 #include "core/state.hpp"
 #include "core/text.hpp"
 #include "script/archive.hpp"
+#include "script/checker.hpp"
 
 namespace scree {
 namespace {
-
-constexpr std::size_t deepest_nesting = 64;
 
 /// For each `while`, its first line and the line after its `done`.
 std::vector<std::pair<std::size_t, std::size_t>> loops_in(
@@ -40,6 +40,12 @@ bool names_command(const LocatedError& error, const std::vector<Word>& words) {
 
 void Interpreter::run(std::shared_ptr<const Source> source) { enter({std::move(source)}); }
 
+void Interpreter::start_anew() {
+  variables_.clear();
+  scripts_ = {};
+  skips_jump_ = quitting_ = false;
+}
+
 void Interpreter::run_quoted(std::span<const Value> commands) {
   jumped_ = false;
   enter({.quoted = {commands.begin(), commands.end()}});
@@ -47,6 +53,7 @@ void Interpreter::run_quoted(std::span<const Value> commands) {
 
 void Interpreter::run_rounds(const std::vector<Word>& round, std::int64_t rounds,
                              const std::vector<Word>& afterwards) {
+  if (checker != nullptr) rounds = std::min(rounds, Checker::most_turns);
   Frame frame{
       .quoted = round, .next = round.size(), .round_length = round.size(), .rounds_left = rounds};
   frame.quoted.insert(frame.quoted.end(), afterwards.begin(), afterwards.end());
@@ -68,6 +75,7 @@ void Interpreter::enter(Frame frame, const std::function<void()>& first) {
     return;
   }
   while (!quitting_ && frames_.back().next < frames_.back().source->lines.size()) {
+    if (checker != nullptr) checker->note_reached({frames_.back().source, frames_.back().next});
     Line line = Line::read(frames_.back().source, frames_.back().next);
     scripts_.note_read(frames_.back().source, frames_.back().next);
     log_.line(line.text(), echo_);
@@ -85,6 +93,31 @@ void Interpreter::execute(const std::vector<Word>& words) {
 
 void Interpreter::execute(Line line) {
   if (trim(line.text()).empty()) return;
+  variables_.guesses.is_made = false;
+  std::vector<Word> words;
+  try {
+    execute(std::move(line), words);
+  } catch (const LocatedError& error) {
+    if (checker == nullptr) throw;
+    checker->report(error.what(), words);
+    if (checker->has_had_enough()) quit();
+  }
+}
+
+bool Interpreter::may_repeat(const Place& place) const {
+  return checker == nullptr || skips_jump_ || checker->may_repeat(place);
+}
+
+void Interpreter::look_ahead(const std::function<bool(Line)>& visit) const {
+  for (std::size_t depth = frames_.size(); depth-- > 0;) {
+    const Frame& frame = frames_[depth];
+    for (std::size_t next = frame.next; frame.source && next < frame.source->lines.size();) {
+      if (!visit(Line::read(frame.source, next))) return;
+    }
+  }
+}
+
+void Interpreter::execute(Line line, std::vector<Word>& words) {
   const std::size_t first = line.text().find_first_not_of(blanks);
   const Place start = line.place(first, first + 1);
   if (line.strip_comment()) {
@@ -92,16 +125,16 @@ void Interpreter::execute(Line line) {
         "comment at " + start.file_and_line(),
         start.file_and_line() + ": a comment ends in '&', so the next line is part of it");
   }
-  std::vector<Word> words{{"", start}};
+  words = {{"", start}};
   try {
     const std::string written = line.text();
     line.substitute(variables_.substitutions());
     if (line.text() != written) log_.line(line.text(), echo_);
     if (trim(line.text()).empty()) return;
     words = line.words();
-    if (frames_.size() > deepest_nesting) {
-      start.fail(
-          fmt::format("commands and included files are nested more than {} deep", deepest_nesting));
+    if (frames_.size() > limits::script_depth) {
+      start.fail(fmt::format("commands and included files are nested more than {} deep",
+                             limits::script_depth));
     }
     execute(words);
   } catch (const LocatedError& error) {
@@ -125,7 +158,7 @@ void Interpreter::begin_loop(const Place& place, bool entered) {
 void Interpreter::repeat_loop(const Place& place) {
   for (const auto& [start, end] : loops_in(place.source)) {
     if (end != frames_.back().next || !frames_.back().source) continue;
-    frames_.back().next = start;
+    if (may_repeat(place)) frames_.back().next = start;
     return;
   }
   place.fail("this 'done' has no 'while'");

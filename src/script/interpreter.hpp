@@ -12,6 +12,8 @@
 
 namespace scree {
 
+class Checker;
+
 /// Reads scripts line by line, and hands each command to the table.
 class Interpreter {
  public:
@@ -25,6 +27,12 @@ class Interpreter {
 
   /// Called after each line of a script, where the interpreter can be saved.
   std::function<void()> between_commands = [] {};
+  /// With one, errors go to it, and the script goes on.
+  Checker* checker = nullptr;
+  /// Asked before a jump is taken. Only a checker says no.
+  [[nodiscard]] bool may_repeat(const Place& place) const;
+  /// Calls `visit` with the lines that follow in the open scripts, until it returns false.
+  void look_ahead(const std::function<bool(Line)>& visit) const;
 
   /// Runs a script to its end. A command may call this again, to include another.
   void run(std::shared_ptr<const Source> source);
@@ -43,6 +51,8 @@ class Interpreter {
   void skip_next_jump() { skips_jump_ = true; }
   /// Ends all scripts.
   void quit() { quitting_ = true; }
+  /// Between scripts: forgets the variables, and any `quit`.
+  void start_anew();
 
   /// Between commands, or from within one, which `resume` then gives again.
   void save(State& state, Archive& archive) const;
@@ -69,6 +79,8 @@ class Interpreter {
   void enter(Frame frame, const std::function<void()>& first = {});
   void reenter(std::span<const Frame> frames);
   void execute(Line line);
+  /// Fills in `words` as soon as they are known.
+  void execute(Line line, std::vector<Word>& words);
   void execute(const std::vector<Word>& words);
 
   CommandTable commands_;

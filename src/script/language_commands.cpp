@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "parallel/ranks.hpp"
+#include "script/checker.hpp"
 #include "script/interpreter.hpp"
 
 namespace scree {
@@ -101,7 +102,7 @@ void add_variable_commands(CommandTable& table, Variables& variables) {
 
 bool holds(const Variables& variables, const Value& condition) {
   return at(condition.place, [&] {
-    return variables.compile(expand(condition, variables.substitutions())).value() != 0;
+    return variables.value_of(variables.compile(expand(condition, variables.substitutions()))) != 0;
   });
 }
 
@@ -110,6 +111,9 @@ void run_if(Interpreter& interpreter, const Arguments& arguments) {
   const auto is_divider = [](const Value& word) {
     return word.text == "elif" || word.text == "else";
   };
+  if (Checker* checker = interpreter.checker) {
+    checker->note_branches(arguments.head.list("command"));
+  }
   const Variables& variables = interpreter.variables();
   const Value* condition = words.data();
   for (auto begin = words.begin() + 1;;) {
@@ -153,6 +157,7 @@ void add_control_commands(CommandTable& table, Interpreter& interpreter) {
              {},
              [&interpreter, source_named](const Arguments& a) {
                if (a.words.size() > 3) a.words[3].place.fail("jump takes one label at most");
+               if (!interpreter.may_repeat(a.head.place)) return;
                interpreter.jump(a["file"].text == "SELF" ? nullptr : source_named(a["file"]),
                                 a.head.find("label"));
              }});
@@ -184,8 +189,8 @@ void print(Interpreter& interpreter, const Arguments& a) {
 void add_text_commands(CommandTable& table, Interpreter& interpreter) {
   table.add({"print <text:word>",
              "Writes a line, with `$` replaced even inside the quotes.",
-             {{"file <file:word>", "Writes it to a new file too."},
-              {"append <file:word>", "Adds it to a file too."},
+             {{"file <file:output>", "Writes it to a new file too."},
+              {"append <file:output>", "Adds it to a file too."},
               {"screen <on:yes|no>", "Writes it to the screen and the log.", "yes"}},
              [&interpreter](const Arguments& a) { print(interpreter, a); }});
   table.add({"echo <where:none|screen|log|both>",
@@ -194,7 +199,7 @@ void add_text_commands(CommandTable& table, Interpreter& interpreter) {
              [&interpreter](const Arguments& a) {
                interpreter.echo_to(log_destination(a["where"].text));
              }});
-  table.add({"log <file:word>",
+  table.add({"log <file:output>",
              "Goes on with another log file, or with `none`.",
              {{"append", "Keeps what the file holds."}},
              [&interpreter](const Arguments& a) {

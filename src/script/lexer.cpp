@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace scree {
@@ -10,6 +11,11 @@ namespace {
 constexpr std::size_t npos = std::string::npos;
 
 bool is_quote(char c) { return c == '"' || c == '\''; }
+
+void check_length(std::size_t bytes, const Place& place) {
+  if (bytes <= limits::line_bytes) return;
+  place.fail(fmt::format("the command is longer than the limit of {} bytes", limits::line_bytes));
+}
 
 /// Follows a text character by character, and knows whether it is between quotes.
 class Quoting {
@@ -41,6 +47,7 @@ Line Line::read(const std::shared_ptr<const Source>& source, std::size_t& next) 
     const std::string_view text = source->lines[next];
     const std::size_t last = text.find_last_not_of(blanks);
     continued = last != npos && text[last] == '&';
+    check_length(line.text_.size() + text.size(), {source, next});
     line.append(continued ? text.substr(0, last) : text, next, 0);
   }
   return line;
@@ -109,6 +116,7 @@ void Line::substitute(const Substitutions& substitutions, bool in_quotes_too) {
       const std::string inner = text_.substr(k + 2, end - k - 3);
       return text_[k + 1] == '{' ? substitutions.variable(inner) : substitutions.formula(inner);
     });
+    check_length(text_.size() + value.size(), where);
     text_.replace(k, end - k, value);
     const auto origin = [&](std::size_t n) {
       return origins_.begin() + static_cast<std::ptrdiff_t>(n);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
+#include "script/formula_parser.hpp"
 
 namespace scree {
 
@@ -21,6 +23,7 @@ Pattern::Token Pattern::parse_token(std::string_view text) {
   if (colon == std::string_view::npos) return token;
   token.kind = text.substr(colon + 1);
   if (token.kind == "switch") token.kind = "yes|no|on|off";
+  if (token.kind == "references") token.repeat = Repeat::references;
   if (token.kind == "list") return {.name = token.name, .kind = "word", .brackets = "{}"};
   if (token.kind == "vector" || token.kind == "values" || token.kind == "numbers" ||
       token.kind == "quaternion") {
@@ -49,6 +52,10 @@ Pattern::Token Pattern::parse_token(std::string_view text) {
     token.repeat = repeat;
   }
   return token;
+}
+
+bool Pattern::may_start_with(const std::string& word) const {
+  return tokens_[0].choices.empty() || std::ranges::count(tokens_[0].choices, word) > 0;
 }
 
 std::string Pattern::title() const {
@@ -124,13 +131,17 @@ void Pattern::check(const Token& token, const Value& value) {
     std::ignore = value.integer();
   } else if (kind == "count") {
     require(value.integer() >= 0, "zero or positive");
+    require(value.integer() <= limits::whole_number, "at most 2^60");
   } else if (kind == "natural") {
     require(value.integer() >= 1, "at least 1");
+    require(value.integer() <= limits::whole_number, "at most 2^60");
   } else if (kind == "id") {
     require(is_identifier(value.text), "made of letters, digits and underscores");
   } else if (kind == "value") {
     require(value.text.starts_with("v_") || parse_real(value.text), "a number or v_name");
-  } else if (kind != "word") {
+  } else if (kind == "references") {
+    require(is_reference(value.text), "v_name, c_ID or f_ID");
+  } else if (kind != "word" && kind != "output") {
     throw std::logic_error("a pattern has the unknown kind " + kind);
   }
 }
@@ -173,6 +184,9 @@ std::size_t Pattern::words_for(const Token& token, std::span<const Word> words,
                                         return !parse_real(word.text) &&
                                                !word.text.starts_with("v_");
                                       }) - words.begin());
+    case Repeat::references:
+      return std::max<std::size_t>(
+          1, std::ranges::find_if_not(words, is_reference, &Word::text) - words.begin());
     case Repeat::rest: return std::max<std::size_t>(1, words.size());
     case Repeat::rest_or_none: return words.size();
     case Repeat::once: break;
@@ -197,7 +211,7 @@ Clause Pattern::take(std::span<const Word>& words, const Place& last) const {
       if (words.empty()) {
         last.fail(fmt::format("<{}> is missing; the form is: {}", token.name, syntax()));
       }
-      const Value value{words.front(), token.name};
+      const Value value{words.front(), token.name, token.kind == "output"};
       check(token, value);
       if (token.kind == "count" || token.kind == "natural") counted = value.integer();
       if (!token.fixed) clause.values.push_back(value);

@@ -14,14 +14,15 @@ namespace scree {
 ///     word              that very word
 ///     <name>            a number
 ///     <name:kind>       positive, nonnegative, integer, count (from 0), natural (from 1),
-///                       word, id, value (a number or v_name), fraction (perhaps in percent), or
-///                       switch (yes, no, on, off)
+///                       word, id, value (a number or v_name), fraction (perhaps in percent),
+///                       switch (yes, no, on, off), or output (a file that will be written)
 ///     <name:vector>     (a, b, c), which gives three values; `values` if they may be v_name,
 ///                       `quaternion` for four, `numbers` if one number will do too
 ///     <name:list>       {a, b}
 ///     <name:a|b|c>      one of these words
 ///     <name:kind*>      as many as the last count or natural says; ** for twice as many
 ///     <name:kind~>      as many numbers or v_names as follow, at least one
+///     <name:references> as many v_, c_, f_ or id_ words as follow, at least one
 ///     <name:kind+>      all the remaining words, at least one; ... if there may be none
 class Pattern {
  public:
@@ -29,6 +30,7 @@ class Pattern {
   Pattern(const std::string& text);
 
   [[nodiscard]] const std::string& key() const { return tokens_[0].name; }
+  [[nodiscard]] bool may_start_with(const std::string& word) const;
   /// The first two fixed words, such as "fix gravity".
   [[nodiscard]] std::string title() const;
   /// As the manual shows it.
@@ -49,7 +51,15 @@ class Pattern {
   Clause take(std::span<const Word>& words, const Place& last) const;
 
  private:
-  enum class Repeat : std::uint8_t { once, counted, counted_twice, numbers, rest, rest_or_none };
+  enum class Repeat : std::uint8_t {
+    once,
+    counted,
+    counted_twice,
+    numbers,
+    references,
+    rest,
+    rest_or_none
+  };
 
   struct Token {
     std::string name;

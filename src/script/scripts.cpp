@@ -1,9 +1,11 @@
 #include "script/scripts.hpp"
 
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/log.hpp"
 #include "core/state.hpp"
 #include "core/text.hpp"
@@ -42,7 +44,10 @@ void compare(const Source& saved, const std::shared_ptr<const Source>& present,
 std::shared_ptr<const Source> read_script(const std::optional<std::string>& path) {
   std::string text;
   ranks::on_root([&] {
-    text = path ? read_file(*path) : std::string(std::istreambuf_iterator<char>(std::cin), {});
+    std::ifstream file = path ? open_to_read(*path) : std::ifstream();
+    const std::string name = path.value_or("standard input");
+    text = read_stream(path ? file : std::cin, name, limits::script_bytes);
+    check_is_text(text, name);
   });
   ranks::broadcast(text);
   return Source::from_text(path ? from_first_folder(*path) : "(standard input)", std::move(text));

@@ -14,14 +14,30 @@ namespace {
 
 /// The root does it, and the others wait. As in a shell script, a failure does not end the run.
 void attempt(Log& log, const Arguments& a, const std::function<std::string()>& action) {
+  if (is_dry_run()) return;
   ranks::on_root([&] {
     const std::string failure = action();
+    note_shell_command();
     if (!failure.empty()) log.warn(fmt::format("{}: {}", a.head.place.file_and_line(), failure));
   });
 }
 
 std::string outcome(int status, const char* deed, const std::string& path) {
   return status == 0 ? "" : fmt::format("cannot {} '{}': {}", deed, path, std::strerror(errno));
+}
+
+/// A dry run has not made the script's folders. `pretended` leads to the one that it would be in.
+void change_folder(const std::string& name, std::filesystem::path& pretended) {
+  ranks::barrier();
+  const std::string folder = is_dry_run() ? (pretended / name).lexically_normal().string() : name;
+  const auto lies_in_it = [&](const std::string& path) {
+    return path.starts_with(from_first_folder(folder));
+  };
+  std::error_code ignored;
+  const bool pretends = is_dry_run() && !std::filesystem::exists(folder, ignored) &&
+                        std::ranges::any_of(written_files(), lies_in_it);
+  pretended = pretends ? folder : "";
+  if (!pretends) set_working_folder(from_first_folder(folder));
 }
 
 }  // namespace
@@ -35,13 +51,16 @@ void add_shell_commands(Interpreter& interpreter) {
              [](const Arguments& a) {
                for (const Value& folder : a.head.values) {
                  if (folder.text != "-p") {
+                   if (is_dry_run()) note_written(folder.text + '/');
                    at(folder.place, [&] { create_folders_for(folder.text + '/'); });
                  }
                }
              }});
-  table.add({"shell cd <folder:word>", "Changes the working folder.", {}, [](const Arguments& a) {
-               ranks::barrier();
-               set_working_folder(from_first_folder(a["folder"].text));
+  table.add({"shell cd <folder:word>",
+             "Changes the working folder.",
+             {},
+             [pretended = std::filesystem::path()](const Arguments& a) mutable {
+               change_folder(a["folder"].text, pretended);
              }});
   table.add({"shell <action:rm|rmdir> <name:word+>",
              "Removes files, or empty folders. A `*` stands for itself.",

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/finally.hpp"
+#include "core/limits.hpp"
 #include "core/state.hpp"
 #include "core/text.hpp"
 #include "script/archive.hpp"
@@ -12,8 +13,6 @@ namespace scree {
 namespace {
 
 using Style = Variables::Style;
-
-constexpr std::size_t longest_chain = 100;
 
 bool has_formula(Style style) { return style == Style::equal || style == Style::atom; }
 bool steps(Style style) { return style == Style::index || style == Style::loop; }
@@ -37,6 +36,7 @@ void Variables::define(const std::string& name, Variable variable) {
       throw Error("'{0}' is a variable of another style; 'variable {0} delete' removes it", name);
     }
   }
+  variable.is_a_guess = guesses.is_made;
   variables_.insert_or_assign(name, std::move(variable));
 }
 
@@ -51,6 +51,7 @@ const Variables::Variable& Variables::find(const std::string& name) const {
     throw Error("there is no variable '{}'{}", printable(name),
                 suggestion(name, names_in(variables_)));
   }
+  guesses.is_made = guesses.is_made || found->second.is_a_guess;
   return found->second;
 }
 
@@ -71,10 +72,21 @@ std::string Variables::text(const std::string& name) const {
     throw Error("'{0}' has a value for each particle; refer to it as v_{0}", name);
   }
   if (variable.style != Style::equal) return current_text(variable);
-  return fmt::format("{:.15g}", at(variable.place, [&] { return compile_variable(name).value(); }));
+  return fmt::format("{:.15g}",
+                     at(variable.place, [&] { return value_of(compile_variable(name)); }));
+}
+
+double Variables::value_of(Formula formula) const {
+  guesses.is_made = guesses.is_made || (guesses.are_needed && formula.reads_state());
+  return formula.value();
 }
 
 Formula Variables::compile(std::string_view formula) const {
+  // Arguments of functions come back here, each with a parser of its own.
+  const Finally leave([&] { --depth_; });
+  if (++depth_ > limits::formula_depth) {
+    throw Error("a formula is nested more than {} levels deep", limits::formula_depth);
+  }
   return parse_formula(formula, [&](const Reference& reference) {
     if (!reference.name.starts_with("v_") || reference.arguments) {
       return compile_symbol(reference, formula);
@@ -116,8 +128,14 @@ Formula Variables::compile_variable(const std::string& name) const {
         "the variable '{0}' refers to itself ({1} -> {0}); write ${{{0}}} for its old value", name,
         join(open_, " -> "));
   }
-  if (open_.size() == longest_chain) {
-    throw Error("variables refer to each other more than {} levels deep", longest_chain);
+  if (open_.empty()) compiled_ = 0;
+  // Through the arguments of functions, a few lines could make a formula of any size.
+  compiled_ += variable.values[0].size();
+  if (compiled_ > 20 * limits::formula_terms) {
+    throw Error("a formula, with its variables, has more than {} terms", limits::formula_terms);
+  }
+  if (open_.size() == limits::variable_depth) {
+    throw Error("variables refer to each other more than {} levels deep", limits::variable_depth);
   }
   open_.push_back(name);
   const Finally close([&] { open_.pop_back(); });
@@ -133,7 +151,7 @@ Formula Variables::compile_variable(const std::string& name) const {
 Substitutions Variables::substitutions() const {
   return {[this](const std::string& name) { return text(name); },
           [this](const std::string& formula) {
-            return fmt::format("{:.20g}", compile(formula).value());
+            return fmt::format("{:.20g}", value_of(compile(formula)));
           }};
 }
 

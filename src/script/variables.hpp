@@ -39,7 +39,15 @@ class Variables {
     std::int64_t current = 0;
     std::int64_t last = 0;
     int width = 0;
+    bool is_a_guess = false;
   };
+
+  /// For a check of a script, which takes no steps and so does not know their results.
+  mutable struct {
+    bool are_needed = false;
+    /// Raised when a value rests on such a result. Variables that are defined then inherit it.
+    bool is_made = false;
+  } guesses;
 
   explicit Variables(const Symbols& symbols) : symbols_(symbols) {}
 
@@ -48,12 +56,17 @@ class Variables {
   void define(const std::string& name, Variable variable);
   void define_index(const std::string& name, std::vector<std::string> values);
   void remove(const std::string& name) { variables_.erase(name); }
+  void clear() {
+    variables_.clear();
+    guesses = {};
+  }
   /// Moves to the next value. After the last one it removes the variable and returns false.
   [[nodiscard]] bool advance(const std::string& name) const;
 
   /// The text that `${name}` stands for.
   [[nodiscard]] std::string text(const std::string& name) const;
   [[nodiscard]] Formula compile(std::string_view formula) const;
+  [[nodiscard]] double value_of(Formula formula) const;
   [[nodiscard]] Substitutions substitutions() const;
 
   /// The definitions of all the variables that `text` reaches through `v_name`.
@@ -73,6 +86,9 @@ class Variables {
   mutable std::map<std::string, Variable> variables_;
   /// The variables whose formulas are being compiled, outermost first.
   mutable std::vector<std::string> open_;
+  /// The length of all formulas since the outermost was opened.
+  mutable std::size_t compiled_ = 0;
+  mutable int depth_ = 0;
 };
 
 }  // namespace scree

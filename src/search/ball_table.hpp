@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/rounding.hpp"
 #include "geometry/box.hpp"
 #include "particles/clump.hpp"
 
@@ -76,8 +77,7 @@ class BallTable {
     [[nodiscard]] std::size_t cell(const Vec3& at) const {
       std::size_t number = 0;
       for (int k = 2; k >= 0; --k) {
-        number = number << bits[k] |
-                 (static_cast<std::int64_t>(std::floor(at[k])) & ((1U << bits[k]) - 1));
+        number = number << bits[k] | (floor_within(at[k]) & ((1U << bits[k]) - 1));
       }
       return number;
     }

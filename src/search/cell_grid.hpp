@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/array.hpp"
+#include "core/rounding.hpp"
 #include "geometry/box.hpp"
 #include "particles/particles.hpp"
 
@@ -23,7 +24,7 @@ class CellGrid {
 
     /// The cell on the unrolled ring.
     [[nodiscard]] std::int64_t unrolled(double coordinate) const {
-      return static_cast<std::int64_t>(std::floor((coordinate - origin) * inverse_width));
+      return floor_within((coordinate - origin) * inverse_width);
     }
     [[nodiscard]] int rolled(std::int64_t cell) const {
       if (cell >= 0 && cell < ring) return static_cast<int>(cell);
@@ -49,8 +50,8 @@ class CellGrid {
   [[nodiscard]] Index cell(Index place) const { return cell_at_[place]; }
 
   /// Calls `visit(cell1, cell2, places)` for each row that has particles. A large grid is taken in
-  /// strips, so that a row's
-  /// neighbours come soon after it, while it is still in the second-level cache.
+  /// strips, so that a row's neighbours come soon after it, while it is still in the second-level
+  /// cache.
   template <class Visit>
   void for_each_row(const Visit& visit) const {
     for (int first = 0; first < axes_[1].ring; first += strip_) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
+#include "core/memory_limit.hpp"
 #include "core/pack.hpp"
 
 namespace scree {
@@ -175,6 +177,12 @@ class PairSearch::Searcher {
     }
     found_[share_].insert(found_[share_].end(), kept.begin(), kept.begin() + count);
     pending_ = 0;
+    if (static_cast<double>(found_[share_].size()) > most_pairs_) {
+      throw Error(
+          "more than {:.3g} pairs are near each other, which is the limit for a thread with this "
+          "memory; do the particles overlap heavily?",
+          most_pairs_);
+    }
   }
 
   /// The share of a ghost.
@@ -190,6 +198,8 @@ class PairSearch::Searcher {
   const Shares shares_;
   const int share_;
   std::vector<std::vector<Pair>>& found_;
+  /// A pair takes its two indices, and at least one record of history.
+  const double most_pairs_ = std::min(memory_limit() / 40 / shares_.count(), 2e9);
   std::vector<Index> later_rows_;
   std::array<Index, capacity> probes_{};
   std::array<Index, capacity> places_{};

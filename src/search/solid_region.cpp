@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "core/rounding.hpp"
 #include "search/triangle_tree.hpp"
 
 namespace scree {
@@ -77,7 +78,7 @@ class Solid {
 
  private:
   [[nodiscard]] int cell(const Vec3& p, int axis) const {
-    return static_cast<int>(std::clamp(
+    return static_cast<int>(floor_within(
         side_ * (p[axis] - bounds().low[axis]) / bounds().size()[axis], 0.0, side_ - 1.0));
   }
 

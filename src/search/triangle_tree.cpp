@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/rounding.hpp"
+
 namespace scree {
 namespace {
 
@@ -29,7 +31,8 @@ TriangleTree::TriangleTree(std::vector<Triangle> triangles)
   voxel_width_ = size[longest_axis(size)] / voxels_along_longest_side;
   std::size_t voxels = 1;
   for (int k = 0; k < 3; ++k) {
-    voxel_counts_[k] = static_cast<int>(size[k] / voxel_width_) + 1;
+    voxel_counts_[k] =
+        static_cast<int>(floor_within(size[k] / voxel_width_, 0, voxels_along_longest_side)) + 1;
     voxels *= voxel_counts_[k];
   }
   clearance_ = std::vector<std::atomic<float>>(voxels);
@@ -72,7 +75,7 @@ bool TriangleTree::certainly_clear(const Vec3& point, double reach) const {
   Vec3 centre{};
   for (int k = 0; k < 3; ++k) {
     const double place = (point[k] - bounds().low[k]) * (1 / voxel_width_);
-    const auto cell = static_cast<int>(std::clamp(place, 0.0, voxel_counts_[k] - 1.0));
+    const auto cell = static_cast<int>(floor_within(place, 0, voxel_counts_[k] - 1));
     voxel = voxel * voxel_counts_[k] + cell;
     centre[k] = bounds().low[k] + (cell + 0.5) * voxel_width_;
   }

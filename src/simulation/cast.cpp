@@ -96,11 +96,10 @@ void prepare_meshes(const Cast& cast, const PartList& parts,
 
 void prepare_heat(const std::vector<Named<HeatConduction>>& heat, const Setup& setup,
                   const Materials& materials) {
-  const std::string law = setup.pair_model ? setup.pair_model->laws.at("model") : "";
   for (const Named<HeatConduction>& named : heat) {
     named([&](HeatConduction& part) {
       if (&named != heat.data()) throw Error("heat is already conducted by fix {}", heat[0].id);
-      part.prepare(materials, law.starts_with("hooke") || law == "luding");
+      part.prepare(materials, setup.pair_model && setup.pair_model->is_linear());
     });
   }
 }

@@ -18,6 +18,8 @@ class Observer {
   virtual void prepare(const Simulation& /*simulation*/) {}
   /// Called when the forces of the run's first state are known.
   virtual void begin_run(const Simulation& /*simulation*/) {}
+  /// Called in place of a run that is only checked, to bring out mistakes that `prepare` does not.
+  virtual void rehearse() {}
   [[nodiscard]] virtual bool due(Step step) const = 0;
   /// Whether the last step of a run is due too.
   [[nodiscard]] virtual bool wants_last_step() const { return false; }

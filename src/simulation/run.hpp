@@ -8,6 +8,9 @@
 
 namespace scree {
 
+/// The length of a run that only its goal ends.
+inline constexpr Step endless = Step{1} << 61U;
+
 /// The shape of the loop that takes the steps. No result depends on it.
 enum class LoopShape : std::uint8_t {
   /// The device's if Kokkos has a GPU, and otherwise the host's.
@@ -38,6 +41,15 @@ struct RunProgress {
   }
 };
 
+/// Seconds that this process has spent in runs, and those of them that went into other things than
+/// forces and motion.
+struct TimeSpent {
+  double runs = 0;
+  double lists = 0;
+  double editing = 0;
+  double output = 0;
+};
+
 /// Ends a run early.
 struct Goal {
   /// The steps between checks, counted from the first; zero for none.
@@ -48,8 +60,10 @@ struct Goal {
 
 /// Lets a caller stop between any two steps, when all output is written, and save the state.
 struct Pause {
+  static bool never() { return false; }
+
   /// Asked before each step. The ranks need not agree.
-  std::function<bool()> is_wanted = [] { return false; };
+  std::function<bool()> is_wanted = never;
   /// Called on all ranks after that step if any said yes. It may throw, to end the run.
   std::function<void()> take;
 };

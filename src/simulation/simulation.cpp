@@ -1,19 +1,12 @@
 #include "simulation/simulation.hpp"
 
-#include "core/finally.hpp"
-#include "device/memory.hpp"
+#include "core/limits.hpp"
 #include "measure/totals.hpp"
 #include "parallel/ranks.hpp"
 #include "simulation/stepper.hpp"
 #include "walls/primitive.hpp"
 
 namespace scree {
-namespace {
-
-/// Tables of coefficients grow with the square of this.
-constexpr std::int64_t most_types = 1000;
-
-}  // namespace
 
 Simulation::Simulation(Log& log)
     : log_(log),
@@ -45,6 +38,7 @@ std::vector<Wall*> Simulation::walls() const {
 }
 
 std::vector<ContactReport> Simulation::contacts(bool pairs, bool walls, bool either_end) const {
+  if (rehearsed_) return {};
   if (ranks::any(!lists_are_valid_)) {
     throw Error("{}",
                 running_
@@ -86,6 +80,16 @@ FrictionCensus Simulation::friction_census(bool pairs, bool walls) const {
   return ranks::merged(census);
 }
 
+Vec3 Simulation::gravity() const {
+  Vec3 sum{};
+  for (const Named<BodyForce>& force : parts_.all<BodyForce>()) sum += force.part->acceleration();
+  return sum;
+}
+
+Overlap Simulation::deepest_overlap() const {
+  return scree::deepest_overlap(*particles_, neighbours_->pairs(), walls(), setup_.box.periods());
+}
+
 int Simulation::checked_type(std::int64_t type) const {
   if (type < 1 || type > setup_.type_count) {
     throw Error("there is no type {}: the box has the types 1 to {}", type, setup_.type_count);
@@ -120,8 +124,8 @@ void Simulation::create_box(const Bounds& bounds, std::int64_t type_count) {
 }
 
 void Simulation::add_types(std::int64_t type_count) {
-  if (type_count < 1 || type_count > most_types) {
-    throw Error("the number of types must be from 1 to {}, not {}", most_types, type_count);
+  if (type_count < 1 || type_count > limits::types) {
+    throw Error("the number of types must be from 1 to {}, not {}", limits::types, type_count);
   }
   setup_.type_count = std::max(
       {setup_.type_count, static_cast<int>(type_count), static_cast<int>(setup_.materials.size())});
@@ -221,80 +225,6 @@ void Simulation::drop_unclaimed_state() {
     log_.warn(fmt::format("the restart file has state for fix {} ({}), but no such fix is defined",
                           id, state.text("style")));
   }
-}
-
-void Simulation::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
-                     const Goal& goal, std::optional<Span> span) {
-  if (setup_.type_count == 0) throw Error("a run needs a box");
-  if (steps > std::numeric_limits<Step>::max() - clock_.step) throw Error("too many steps");
-  progress_ = {.first_step = clock_.step,
-               .last_step = clock_.step + steps,
-               .span = span.value_or(Span{clock_.step, clock_.step + steps}),
-               .lost_before = lost_};
-  take_steps(observers, pause, goal, false);
-}
-
-void Simulation::finish_run(const std::vector<Observer*>& observers, const Pause& pause,
-                            const Goal& goal) {
-  take_steps(observers, pause, goal, true);
-}
-
-Stepper Simulation::make_stepper() {
-  return Stepper({*particles_, clock_, setup_, parts_, *neighbours_, lost_,
-                  [this] { return bounds(); }, log_, progress_.span, contacts_, lists_are_valid_});
-}
-
-void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause& pause,
-                            const Goal& goal, bool resumed) {
-  drop_unclaimed_state();
-  std::vector<Named<Observer>> watching = parts_.all<Observer>();
-  for (Observer* observer : observers) watching.push_back({"", observer});
-  const auto tell = [&](void (Observer::*event)(const Simulation&)) {
-    for (const Named<Observer>& named : watching) named([&](Observer& o) { (o.*event)(*this); });
-  };
-
-  Stepper stepper = make_stepper();
-  running_ = true;
-  const Finally stop([&] { running_ = false; });
-  ++moment_;
-  tell(&Observer::prepare);
-  stepper.begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
-  forces_stale_ = definitions_edited_ = false;
-  ++moment_;
-  const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
-  progress_.started = std::chrono::steady_clock::now();
-  if (!resumed) tell(&Observer::begin_run);
-
-  const auto is_due = [&](const Named<Observer>& observer, Step step) {
-    return observer.part->due(step) ||
-           (step == progress_.last_step && observer.part->wants_last_step());
-  };
-  const auto checks_goal = [&](Step step) {
-    return goal.every > 0 && (step - progress_.first_step) % goal.every == 0;
-  };
-  const auto is_observed = [&](Step step) {
-    return checks_goal(step) || step == progress_.last_step ||
-           std::ranges::any_of(
-               watching, [&](const Named<Observer>& observer) { return is_due(observer, step); });
-  };
-  const bool uses_device =
-      loop_shape_ == LoopShape::device || (loop_shape_ == LoopShape::best && device::is_a_gpu());
-  while (clock_.step < progress_.last_step) {
-    if (uses_device) {
-      progress_.steps_on_device += stepper.step_on_device(is_observed, pause.is_wanted);
-    }
-    const Step next = clock_.step + 1;
-    ++moment_;
-    const bool pauses = stepper.step(is_observed(next), pause.is_wanted());
-    ++moment_;
-    progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
-    if (checks_goal(next) && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
-    for (const Named<Observer>& named : watching) {
-      if (is_due(named, next)) named([&](Observer& observer) { observer.observe(*this); });
-    }
-    if (pauses) pause.take();
-  }
-  tell(&Observer::end_run);
 }
 
 }  // namespace scree

@@ -10,6 +10,7 @@
 #include "core/range.hpp"
 #include "core/state.hpp"
 #include "measure/friction_census.hpp"
+#include "measure/overlap.hpp"
 #include "particles/new_particle.hpp"
 #include "simulation/observer.hpp"
 #include "simulation/part_list.hpp"
@@ -63,6 +64,14 @@ class Simulation {
   /// Of each rank, as of the last rebuild.
   [[nodiscard]] std::vector<RankLoad> rank_loads() const;
 
+  /// In a run, or right after one.
+  [[nodiscard]] Overlap deepest_overlap() const;
+  [[nodiscard]] const TimeSpent& time_spent() const { return time_spent_; }
+  /// How often an observer may look without slowing the run down.
+  [[nodiscard]] Step steps_between_looks() const { return uses_device() ? 100'000 : 1000; }
+  /// As of the last step.
+  [[nodiscard]] Vec3 gravity() const;
+
   /// Throws unless there is such a type.
   [[nodiscard]] int checked_type(std::int64_t type) const;
 
@@ -107,6 +116,11 @@ class Simulation {
   /// Parts that are observers come before these.
   void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
            const Goal& goal = {}, std::optional<Span> span = {});
+  /// Prepares and checks all as `run` would, and moves the clock on, but takes no step. Returns
+  /// about
+  /// how many particles would be added. It calls `when_prepared` before they count as added.
+  double rehearse(Step steps, const std::vector<Observer*>& observers,
+                  const std::function<void()>& when_prepared);
   void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
   /// Takes the steps that were left of a run when the state was saved.
   void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
@@ -126,6 +140,10 @@ class Simulation {
   void claim_state(const PartList::Entry& entry, const std::function<void()>& before_loading = {});
   void drop_unclaimed_state();
   Stepper make_stepper();
+  [[nodiscard]] bool uses_device() const;
+  void plan_run(Step steps, std::optional<Span> span);
+  [[nodiscard]] std::vector<Named<Observer>> with_own(
+      const std::vector<Observer*>& observers) const;
   void take_steps(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal,
                   bool resumed);
 
@@ -140,6 +158,8 @@ class Simulation {
   std::unique_ptr<Contacts> contacts_;
   bool lists_are_valid_ = false;
   bool running_ = false;
+  bool rehearsed_ = false;
+  TimeSpent time_spent_;
   std::int64_t moment_ = 0;
   std::int64_t lost_ = 0;
 

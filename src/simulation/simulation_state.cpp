@@ -1,6 +1,8 @@
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
+#include "particles/soundness.hpp"
 #include "simulation/neighbours.hpp"
 #include "simulation/simulation.hpp"
 #include "simulation/stepper.hpp"
@@ -109,9 +111,16 @@ void Simulation::load(const State& state) {
   clock_ = {clock.integer("step"), clock.get("dt"), clock.integer("epoch_step"),
             clock.get("epoch_time")};
   lost_ = state.integer("lost");
+  const auto is_count = [](std::int64_t n) { return n >= 0 && n <= limits::whole_number; };
+  if (!is_count(clock_.step) || !is_count(clock_.epoch_step) || !is_count(lost_) ||
+      !is_count(state.child("particles").integer("last_id")) ||
+      !std::isfinite(clock_.dt + setup_.skin) || clock_.dt <= 0 || setup_.skin < 0) {
+    throw Error("the saved clock, skin or counts make no sense");
+  }
   forces_stale_ = state.integer("forces_stale") != 0;
   force_description_ = state.text("force_description");
   particles_->restore(state.child("particles"));
+  check_soundness(*particles_, setup_.type_count);
   neighbours_->pairs().load(state.child("pair_contacts"));
   unclaimed_ = state.child("parts").children;
   steps_shifted_since_load_ = 0;

@@ -1,9 +1,21 @@
 #include "simulation/stepper.hpp"
 
+#include "core/stopwatch.hpp"
 #include "measure/totals.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/soundness.hpp"
 
 namespace scree {
+
+namespace {
+
+Groups free_to_leap(const Setup& setup, const Cast& cast) {
+  Groups groups = setup.pair_model || !cast.walls.empty() ? 0 : all_particles;
+  for (const Named<Mover>& mover : cast.movers) groups |= mover.part->carried();
+  return groups;
+}
+
+}  // namespace
 
 bool Stepper::step(bool observed, bool wants_pause) {
   ++world_.clock.step;
@@ -14,7 +26,11 @@ bool Stepper::step(bool observed, bool wants_pause) {
   const double closing = std::max(2 * std::sqrt(news.furthest_squared) + slippage,
                                   2 * (move_meshes(world_.clock.dt) + slippage));
   const bool lists_have_expired = neighbours_.have_expired(closing);
-  if (edit_particles(false) == Edit::change || lists_have_expired) {
+  // A leap of a radius always ends the lists, so no other step needs the look.
+  if (lists_have_expired || news.is_wild) guard_.check_and_follow();
+  const bool edited = edit_particles(false) == Edit::change;
+  if (edited) guard_.accept_speeds();
+  if (edited || lists_have_expired) {
     rebuild();
   } else {
     neighbours_.update_ghosts(particles_);
@@ -23,6 +39,8 @@ bool Stepper::step(bool observed, bool wants_pause) {
   add_forces_and_kick(finish);
   tell_movers(&Mover::finish);
   let_meshes_respond(finish.evaluation);
+  // Nothing is to be saved of a state that has blown up.
+  if (finish.observed) guard_.check();
   return news.wants_pause;
 }
 
@@ -34,13 +52,14 @@ Step Stepper::step_on_device(const std::function<bool(Step)>& is_observed,
                                          [this] { return smallest_radius(); }});
   }
   const Step before = world_.clock.step;
-  if (const auto lost = device_->take_steps(
-          [&](Step step) {  // An editor may read the outputs of the step before its own.
-            return is_observed(step) || any_editor_is_due(step) || any_editor_is_due(step + 1);
-          },
-          wants_pause)) {
+  // An editor may read the outputs of the step before its own.
+  const auto needs_host = [&](Step step) {
+    return is_observed(step) || any_editor_is_due(step) || any_editor_is_due(step + 1);
+  };
+  if (const auto lost = device_->take_steps(needs_host, wants_pause)) {
     count_losses(*lost);
     neighbours_.discard_lists();
+    guard_.accept_speeds();
   }
   return world_.clock.step - before;
 }
@@ -51,6 +70,7 @@ Stepper::Stepper(World world)
       neighbours_(world_.neighbours),
       materials_(world_.parts.materials(world_.setup.type_count, world_.setup.materials)),
       cast_(world_.parts, world_.setup, materials_, particles_, world_.clock.dt),
+      guard_(particles_, world_.clock, free_to_leap(world_.setup, cast_)),
       drifts_(thread_count()) {
   world_.lists_are_valid = false;
   world_.contacts =
@@ -61,11 +81,10 @@ Stepper::Stepper(World world)
 }
 
 void Stepper::begin_run(bool forces_are_current, bool resumed) {
-  if (!resumed) warn_of_double_integration();
-  warn_of_idle_properties();
   tell_movers(&Mover::prepare);
   const bool edited = edit_particles(true, resumed) != Edit::none;
   particles_.drop_unheld_fields();
+  guard_.accept_speeds();
   neighbours_.anchors().assign(particles_.size(), {});
   std::int64_t lost = 0;
   for (Index i = 0; i < particles_.size(); ++i) {
@@ -84,6 +103,21 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   const Evaluation evaluation{.dt = world_.clock.dt, .advances = false};
   add_forces_and_kick({evaluation});
   let_meshes_respond(evaluation);
+}
+
+void Stepper::prepare_rehearsal() {
+  tell_movers(&Mover::prepare);
+  edit_particles(true);
+  begin_body_forces(true);
+}
+
+double Stepper::rehearse(Step last_step) {
+  double added = 0;
+  for (const Named<Editor>& named : cast_.editors) {
+    added +=
+        named([&](Editor& editor) { return editor.rehearse(editors_scene(false), last_step); });
+  }
+  return added;
 }
 
 void Stepper::list_contacts() {
@@ -119,8 +153,11 @@ Stepper::News Stepper::move_particles(bool wants_pause) {
   }
   News news{.wants_pause = wants_pause};
   for (Drift& drift : drifts_) {
-    news.merge({drift.furthest_squared,
-                std::ranges::count_if(drift.outside, [&](Index i) { return wrap_or_remove(i); })});
+    news.merge({drift.furthest_squared});
+    for (const Index i : drift.outside) {
+      news.merge(guard_.is_wild(i) ? News{.is_wild = true}
+                                   : News{.lost = wrap_or_remove(i) ? 1 : 0});
+    }
     drift.furthest_squared = 0;
     drift.outside.clear();
   }
@@ -139,12 +176,7 @@ void Stepper::kick_and_drift(int share, Range chunk, int kicks) {
 
 bool Stepper::wrap_or_remove(Index i) {
   Vec3& centre = particles_.sphere[i].centre;
-  if (!std::isfinite(norm_squared(centre))) {
-    throw Error(
-        "the simulation has blown up: particle {} has no finite position at step {}; is "
-        "the time step too large?",
-        particles_.id[i], world_.clock.step);
-  }
+
   const Vec3 before = centre;
   const bool stays = world_.setup.box.wrap(centre, particles_.image[i]);
   neighbours_.anchors()[i].vector += centre - before;
@@ -169,10 +201,14 @@ bool Stepper::any_editor_is_due(Step step) const {
       cast_.editors, [&](const Named<Editor>& editor) { return editor.part->is_due(step); });
 }
 
+Editor::Scene Stepper::editors_scene(bool resumed) const {
+  return {particles_, world_.clock, world_.setup.box, world_.bounds, world_.log, resumed};
+}
+
 Edit Stepper::edit_particles(bool begins_run, bool resumed) {
   if (!begins_run && !any_editor_is_due(world_.clock.step)) return Edit::none;
-  const Editor::Scene scene{particles_,    world_.clock, world_.setup.box,
-                            world_.bounds, world_.log,   resumed};
+  const Stopwatch stopwatch(world_.time_spent.editing);
+  const Editor::Scene scene = editors_scene(resumed);
   Edit most = Edit::none;
   for (const Named<Editor>& named : cast_.editors) {
     named([&](Editor& editor) {
@@ -183,12 +219,16 @@ Edit Stepper::edit_particles(bool begins_run, bool resumed) {
       }
     });
   }
-  if (most == Edit::change) particles_.mark_frozen(cast_.frozen);
+  if (most == Edit::change) {
+    check_soundness(particles_, world_.setup.type_count);
+    particles_.mark_frozen(cast_.frozen);
+  }
   if (most != Edit::none) smallest_radius_.reset();
   return most;
 }
 
 void Stepper::rebuild() {
+  const Stopwatch stopwatch(world_.time_spent.lists);
   neighbours_.rebuild(particles_, world_.setup, world_.clock.dt, world_.contacts->pair_range(),
                       cast_.walls);
 }
@@ -302,36 +342,6 @@ double Stepper::smallest_radius() {
     smallest_radius_ = least;
   }
   return *smallest_radius_;
-}
-
-void Stepper::warn_of_idle_properties() {
-  std::set<std::string> laws = cast_.laws;
-  for (const auto& [kind, law] : world_.setup.pair_model.value_or(ModelSettings{}).laws) {
-    laws.insert(law);
-  }
-  if (laws.contains("stick_slip")) return;
-  for (const std::string name : {"coefficientStaticFriction", "stickVelocity",
-                                 "slipCompliancePrimary", "slipComplianceSecondary"}) {
-    if (materials_.has(name)) {
-      world_.log.warn_once(name, name + " has no effect without 'tangential stick_slip'");
-    }
-  }
-}
-
-void Stepper::warn_of_double_integration() {
-  if (cast_.integrators.size() < 2) return;
-  constexpr ParticleId none = std::numeric_limits<ParticleId>::max();
-  ParticleId first = none;
-  for (Index i = 0; i < particles_.size(); ++i) {
-    const auto moves = [&](const auto& named) { return particles_.in(i, named.part->group()); };
-    if (std::ranges::count_if(cast_.integrators, moves) > 1) {
-      first = std::min(first, particles_.id[i]);
-    }
-  }
-  first = std::ranges::min(ranks::gather(first));
-  if (first != none) {
-    world_.log.warn(fmt::format("particle {} has two integrators, which both move it", first));
-  }
 }
 
 }  // namespace scree

@@ -3,11 +3,13 @@
 #include <optional>
 #include <vector>
 
+#include "simulation/blow_up.hpp"
 #include "simulation/cast.hpp"
 #include "simulation/contacts.hpp"
 #include "simulation/device_stepper.hpp"
 #include "simulation/drift.hpp"
 #include "simulation/neighbours.hpp"
+#include "simulation/run.hpp"
 
 namespace scree {
 
@@ -28,6 +30,7 @@ class Stepper {
     /// Is filled in. While `lists_are_valid`, contacts can be looked at.
     std::unique_ptr<Contacts>& contacts;
     bool& lists_are_valid;
+    TimeSpent& time_spent;
   };
 
   explicit Stepper(World world);
@@ -45,6 +48,12 @@ class Stepper {
 
   /// In place of a run, so that the contacts of a loaded state can be looked at.
   void list_contacts();
+  /// In place of `begin_run` and the steps, for a check. The second gives about how many particles
+  /// would be added.
+  void prepare_rehearsal();
+  double rehearse(Step last_step);
+
+  [[nodiscard]] const Cast& cast() const { return cast_; }
 
  private:
   /// How far a particle is taken once its forces are known.
@@ -63,17 +72,21 @@ class Stepper {
     double furthest_squared = 0;
     std::int64_t lost = 0;
     bool wants_pause = false;
+    /// A particle has blown up on its way out of the box.
+    bool is_wild = false;
 
     void merge(const News& other) {
       furthest_squared = std::max(furthest_squared, other.furthest_squared);
       lost += other.lost;
       wants_pause = wants_pause || other.wants_pause;
+      is_wild = is_wild || other.is_wild;
     }
   };
 
   News move_particles(bool wants_pause);
   /// Returns how far any has come since the rebuild.
   double move_meshes(double dt);
+  [[nodiscard]] Editor::Scene editors_scene(bool resumed) const;
   Edit edit_particles(bool begins_run, bool resumed = false);
   [[nodiscard]] bool any_editor_is_due(Step step) const;
 
@@ -90,14 +103,13 @@ class Stepper {
   void finish_chunk(const Finish& finish, int share, Range chunk);
   void let_meshes_respond(const Evaluation& evaluation);
   double smallest_radius();
-  void warn_of_double_integration();
-  void warn_of_idle_properties();
 
   World world_;
   Particles& particles_;
   Neighbours& neighbours_;
   Materials materials_;
   Cast cast_;
+  BlowUpGuard guard_;
 
   std::optional<DeviceStepper> device_;
   std::vector<Drift> drifts_;

@@ -182,6 +182,7 @@ void Mesh::load(const State& state) {
   std::vector<Triangle> triangles = state.rows<Triangle>("triangles");
   const std::size_t count = triangles.size();
   if (count == 0) throw Error("the saved mesh has no triangles");
+  check_corners(triangles);
   surface_.replace_triangles(std::move(triangles));
   surface_.body() = state.get<RigidBody>("rotation_shift_velocity_spin");
   // A servo or a free body that is new has its centre where the mesh is now.
@@ -196,6 +197,11 @@ void Mesh::load(const State& state) {
     surface_.set_belt_motion(state.get<SurfaceMotion>("belt_velocity_spin"));
   }
   wall_.load(state);
+  wall_.for_each_contact([&](const WallContact& contact) {
+    if (static_cast<std::size_t>(contact.piece) >= count) {
+      throw Error("a saved contact is with a triangle that the mesh lacks");
+    }
+  });
   if (wear_) {
     wear_->set_depths(state.tables.contains("wear") ? state.rows<double>("wear", count)
                                                     : std::vector<double>(count));

@@ -87,6 +87,7 @@ double Wall::follow_surface() {
   frame_ = WallFrame(surface_.placement());
   const Pose& pose = frame_.body().pose;
   images_.follow(pose);
+  images_.check();
   if (pose == pose_at_rebuild_) return 0;
   double furthest = 0;
   for (unsigned k = 0; k < 8; ++k) {

@@ -1,5 +1,8 @@
 #include "walls/wall_images.hpp"
 
+#include "core/error.hpp"
+#include "core/limits.hpp"
+
 namespace scree {
 
 WallImages::WallImages(const Surface& surface, const Box& box)
@@ -13,6 +16,21 @@ WallImages::WallImages(const Surface& surface, const Box& box)
     any_repeat_ = any_repeat_ || repeats_[k];
   }
   follow(surface.pose());
+  check();
+}
+
+void WallImages::check() const {
+  for (int k = 0; any_repeat_ && k < 3; ++k) {
+    const bool is_within_limits =
+        std::abs(lab_bounds_.low[k]) <= limits::length * std::min(1.0, period_[k]) &&
+        lab_bounds_.size()[k] <= limits::mesh_periods * period_[k];
+    if (repeats_[k] && !is_within_limits) {
+      throw Error(
+          "a mesh that repeats along {} is too far away, or spans more than the limit of {} "
+          "periods",
+          "xyz"[k], limits::mesh_periods);
+    }
+  }
 }
 
 }  // namespace scree

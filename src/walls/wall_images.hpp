@@ -30,11 +30,12 @@ class WallImages {
                                const Visit& visit) const {
     Image first{};
     Image last{};
-    const bool has_others =
-        any_repeat_ || (skin > 0 && !periodic_faces_.grown(-skin).contains(centre));
+    const bool has_others = any_repeat_ || (skin > 0 && !is_alone(centre, skin));
     for (int k = 0; has_others && k < 3; ++k) {
       if (period_[k] == 0 || (!repeats_[k] && skin == 0)) continue;
-      const Bounds target = repeats_[k] ? lab_bounds_.grown(reach) : periodic_faces_.grown(skin);
+      // Images that are further off than that would add nothing.
+      const Bounds target = repeats_[k] ? lab_bounds_.grown(std::min(reach, 2 * period_[k]))
+                                        : periodic_faces_.grown(skin);
       first[k] = std::llround(std::ceil((target.low[k] - centre[k]) / period_[k]));
       last[k] = std::llround(std::floor((target.high[k] - centre[k]) / period_[k]));
     }
@@ -50,8 +51,11 @@ class WallImages {
     }
   }
 
+  /// Throws if there would be no end of images.
+  void check() const;
+
   /// Whether `for_each` gives nothing but the centre itself.
-  [[nodiscard]] bool is_alone(const Vec3& centre, double skin) const {
+  [[nodiscard]] SCREE_PORTABLE bool is_alone(const Vec3& centre, double skin) const {
     return !any_repeat_ && periodic_faces_.grown(-skin).contains(centre);
   }
 

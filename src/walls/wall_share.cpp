@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/pack.hpp"
+#include "contact/contact_block.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -12,7 +12,7 @@ namespace {
 constexpr double close_margin = 0.02;
 /// In skins.
 constexpr double spare_reach = 0.2;
-constexpr std::size_t contacts_per_batch = 64;
+constexpr std::size_t contacts_per_batch = ContactBlock::capacity;
 constexpr std::size_t prefetch_distance = 8;
 constexpr Index particles_in_cache = 2000;
 

@@ -116,10 +116,10 @@ TEST_F(DeviceLoop, AnErrorComesAtItsProperStep) {
 }
 
 TEST_F(DeviceLoop, SoDoesABlowUp) {
-  const End end = compare(
-      moving +
-          "create_atoms 1 single 0 0 0 \n set atom 1 vx 1 \n fix drag all viscous 1e9 \n run 1000",
-      "s s s");
+  const End end = compare(moving +
+                              "create_atoms 1 single 0 0 0 \n set atom 1 vx 1 \n fix drag all "
+                              "viscous 1.3e5 \n run 1000",
+                          "s s s");
   EXPECT_THAT(end.error, HasSubstr("has blown up"));
   EXPECT_GT(end.step, 16);
 }

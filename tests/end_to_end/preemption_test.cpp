@@ -34,7 +34,8 @@ class Preemption : public Sandbox {
       files[file.path()] = file.is_regular_file() ? read(file.path()) : "";
     }
     const std::regex about_machine(
-        "(Memory usage|Loop time|Neighbor list|Nlocal|Nghost|Nsource|Work of).*\n");
+        "(Memory usage|Loop time|Neighbor list|Nlocal|Nghost|Nsource|Work of|Wall time|Wrote "
+        "+(out/)?log).*\n");
     files["out/log.txt"] = std::regex_replace(files["out/log.txt"], about_machine, "");
     fs::remove_all("out");
     return files;
@@ -51,15 +52,17 @@ class Preemption : public Sandbox {
     EXPECT_GT(expected.size(), 12U);
     EXPECT_EQ(actual.size(), expected.size());
     EXPECT_EQ(actual["out/log.txt"], expected.at("out/log.txt"));
-    for (const auto& [name, bytes] : expected)
+    for (const auto& [name, bytes] : expected) {
       EXPECT_TRUE(actual[name] == bytes) << name << " differs";
+    }
     EXPECT_FALSE(fs::exists(checkpoint));
   }
 
   /// With no time at all, each start does one command or one step.
   static void advance(const std::string& arguments, int stops) {
-    for (int k = 0; k < stops; ++k)
+    for (int k = 0; k < stops; ++k) {
       ASSERT_EQ(scree(arguments + " --resume --walltime 0").status, stopped);
+    }
   }
 
   /// Signals each start at a random moment, and returns how often that stopped it.
@@ -88,8 +91,9 @@ TEST_F(Preemption, StoppedAfterEveryCommandAndStepItLeavesTheSameFiles) {
   const Files expected = output_when_never_stopped("loop.in -var turns 3");
   int stops = 0;
   Outcome outcome{stopped};
-  for (; outcome.status == stopped; ++stops)
+  for (; outcome.status == stopped; ++stops) {
     outcome = scree("loop.in -var turns 3 --resume --walltime 0");
+  }
   ASSERT_EQ(outcome.status, 0) << outcome.output;
   EXPECT_GT(stops, 70);
   expect_output(expected);
@@ -113,8 +117,9 @@ TEST_F(Preemption, AKillDuringACheckpointLeavesThePreviousOne) {
   for (int kills = 0; caught_writing < 3 && kills < 30; ++kills) {
     fs::remove(checkpoint + ".tmp");
     Job job(long_job + " --resume --checkpoint-every 0.03");
-    while (job.is_running() && !(fs::exists(checkpoint) && fs::exists(checkpoint + ".tmp")))
+    while (job.is_running() && !(fs::exists(checkpoint) && fs::exists(checkpoint + ".tmp"))) {
       std::this_thread::yield();
+    }
     job.signal(SIGKILL);
     job.wait();
     if (fs::exists(checkpoint + ".tmp")) ++caught_writing;
@@ -246,10 +251,12 @@ TEST_F(Preemption, AnErrorAfterResumingStillPointsIntoTheScript) {
 
 TEST_F(Preemption, TakesTimesAsASchedulerWritesThem) {
   write("a.in", "print done");
-  for (const char* time : {"100", "1:40", "0:01:40", "1-00:00:00"})
+  for (const char* time : {"100", "1:40", "0:01:40", "1-00:00:00"}) {
     EXPECT_EQ(scree(fmt::format("a.in --walltime {}", time)).status, 0) << time;
-  for (const char* time : {"soon", "1:", "-5", "1:2:3:4"})
+  }
+  for (const char* time : {"soon", "1:", "-5", "1:2:3:4"}) {
     EXPECT_EQ(scree(fmt::format("a.in --walltime {}", time)).status, 2) << time;
+  }
   EXPECT_EQ(scree("--walltime 00:00:00 --checkpoint sub/c.h5 < a.in").status, stopped);
   EXPECT_THAT(scree("a.in --checkpoint sub").output, HasSubstr("which is a folder"));
   EXPECT_THAT(scree("a.in --checkpoint sub/c.h5").output,
@@ -261,8 +268,9 @@ TEST_F(Preemption, TheSlurmScriptRequeuesItselfUntilTheScriptIsDone) {
   write("bin/srun",
         "#!/bin/sh\nwhile [ \"$1\" != scree ]; do shift; done\nshift\nexec \"$SCREE\" \"$@\"\n");
   write("bin/scontrol", "#!/bin/sh\necho \"$@\" >> requests.txt\n");
-  for (const char* command : {"bin/srun", "bin/scontrol"})
+  for (const char* command : {"bin/srun", "bin/scontrol"}) {
     fs::permissions(command, fs::perms::owner_all);
+  }
   const std::string in_place_of_the_program = fmt::format(
       "export PATH=\"$PWD/bin:$PATH\" SLURM_JOB_ID=42 SCREE='{}'\nexec bash '{}' {} >output.txt "
       "2>&1",

@@ -133,7 +133,11 @@ class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std
 
 TEST_P(SameBits, AsOnOneThread) {
   const auto& [deck, way] = GetParam();
-  const Results expected = results_of(deck, {Leg{}});
+  Results expected = results_of(deck, {Leg{}});
+  // With more frames, an index lists more.
+  if (way.legs[0].flags.find("every") != std::string::npos) {
+    std::erase_if(expected, [](const auto& file) { return file.first.ends_with(".series"); });
+  }
   expect_same(expected, results_of(deck, way.legs));
 }
 

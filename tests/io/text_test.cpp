@@ -55,6 +55,23 @@ TEST_F(TextOutput, DumpsCanBeModified) {
   EXPECT_THAT(read("last.txt"), EndsWith("ATOMS id \n1 \n"));
 }
 
+TEST_F(TextOutput, ADumpOfContactsSortsAndSaysWhatItCannotFilter) {
+  add_sphere({0.519, 0, 0}, 0.01);
+  add_sphere({0.536, 0, 0}, 0.01);
+  add_sphere({0.554, 0, 0}, 0.01);
+  run(R"(pair_style gran model hertz
+         region left block -1 0 -1 1 -1 1
+         compute pairs all pair/gran/local id delta
+         dump d all local 1 d.txt index c_pairs[4]
+         dump_modify d sort -2 region none
+         run 0)");
+  EXPECT_THAT(read("d.txt"), EndsWith("2 0.003 \n3 0.002 \n1 0.001 \n"));
+  EXPECT_THAT(screen(), testing::Not(HasSubstr("has no effect")));
+  run("dump_modify d region left thresh x > 0");
+  EXPECT_THAT(screen(), HasSubstr("'region' has no effect on a dump of this style"));
+  EXPECT_THAT(screen(), HasSubstr("'thresh' has no effect on a dump of this style"));
+}
+
 TEST_F(TextOutput, ThermoLinesHaveAFileOfTheirOwnAndADumpFollowsAVariable) {
   run(R"(thermo_style custom step atoms
          thermo_log thermo.txt
@@ -133,6 +150,18 @@ TEST_F(DataFile, SaysWhereItIsWrong) {
   EXPECT_THAT(error_reading(first + "2 1 0.02 2500 0 7 0"),
               HasSubstr("particle 2 lies outside the box"));
   EXPECT_THAT(error_reading(first + "2 1 0.02 0 0 0"), HasSubstr("there are 6 values"));
+}
+
+TEST_F(TextOutput, ThermoAsCsvHasOneHeaderAndQuotesNames) {
+  run(R"script(variable a equal 2
+thermo_style custom step "v_a+atan2(0,1)"
+thermo_csv t.csv
+run 1
+run 1
+thermo_style custom step dt
+run 0)script");
+  EXPECT_EQ(read("t.csv"), "Step,\"a+atan2(0,1)\"\n0,2\n1,2\n2,2\n");
+  EXPECT_EQ(read("t_2.csv"), "Step,Dt\n2,1e-05\n");
 }
 
 }  // namespace

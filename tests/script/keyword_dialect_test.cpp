@@ -130,6 +130,12 @@ TEST_F(KeywordDialect, AFlowMeterCountsAStreamThatEndsWhenItsRegionIsFull) {
   EXPECT_EQ(std::ranges::count(read("flow.txt"), '\n'), poured + 1);
 }
 
+TEST_F(KeywordDialect, AMeshListsNoTriangleToExclude) {
+  run("mesh id m file floor.stl material glass element_exclusion_list write list.txt");
+  EXPECT_TRUE(std::filesystem::exists("list.txt"));
+  EXPECT_EQ(read("list.txt"), "");
+}
+
 TEST_F(KeywordDialect, GroupsFollowTheirParticles) {
   add_ball({-0.005, 0, 0}, {1, 0, 0});
   add_ball({0.005, 0.5, 0}, {-1, 0, 0});

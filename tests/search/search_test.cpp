@@ -17,6 +17,7 @@ struct Cloud {
   double smallest, largest;
   /// Where the particles are, as a fraction of the box around its corners.
   double spread = 1;
+  int seed = 11;
 };
 
 constexpr double skin = 0.004;
@@ -27,7 +28,7 @@ class PairSearchIn : public testing::TestWithParam<Cloud> {
     const Cloud& cloud = GetParam();
     box.bounds = {-0.5 * cloud.size, 0.5 * cloud.size};
     for (int axis = 0; axis < 3; ++axis) box.set_faces(axis, {cloud.boundary + axis, 1});
-    Random random(11, Random::Use::position, 0);
+    Random random(cloud.seed, Random::Use::position, 0);
     for (int k = 0; k < 700; ++k) {
       Vec3 centre = cloud.spread * random.uniform(box.bounds.low, box.bounds.high);
       for (int axis = 0; axis < 3; ++axis) {
@@ -89,6 +90,21 @@ INSTANTIATE_TEST_SUITE_P(
                     Cloud{"SparseAndPeriodic", "ppp", {200, 100, 300}, 0.003, 0.02, 0.001}),
     [](const auto& test) { return test.param.name; });
 
+std::vector<Cloud> random_clouds() {
+  static constexpr std::array boundaries{"fff", "pff", "fpp", "ppp"};
+  std::vector<Cloud> clouds;
+  for (int seed = 0; seed < 12; ++seed) {
+    Random random(seed, Random::Use::sizes, 0);
+    const Vec3 size = random.uniform({0.09, 0.09, 0.09}, {0.25, 0.25, 0.25});
+    const double smallest = random.uniform(0.001, 0.008);
+    clouds.push_back(
+        {"", boundaries[seed % 4], size, smallest, random.uniform(0.008, 0.02), 1, seed});
+  }
+  return clouds;
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, PairSearchIn, testing::ValuesIn(random_clouds()));
+
 TEST(PairSearch, FindsTheBondsOfALatticeThatIsTakenInStripsAndHasStrays) {
   constexpr int side = 50;
   const Box box{
@@ -121,8 +137,10 @@ TEST(PairSearch, FindsTheBondsOfALatticeThatIsTakenInStripsAndHasStrays) {
   EXPECT_EQ(bonds.size(), 3 * side * side * (side - 1) + 1);
 }
 
-TEST(TriangleTree, FindsAllThatBruteForceDoes) {
-  Random random(5, Random::Use::position, 0);
+using TriangleTreeOfSeed = testing::TestWithParam<int>;
+
+TEST_P(TriangleTreeOfSeed, FindsAllThatBruteForceDoes) {
+  Random random(GetParam(), Random::Use::position, 0);
   const auto within = [&](double h) { return random.uniform({-h, -h, -h}, {h, h, h}); };
   std::vector<Triangle> triangles(300);
   for (Triangle& triangle : triangles) {
@@ -145,6 +163,8 @@ TEST(TriangleTree, FindsAllThatBruteForceDoes) {
   }
   EXPECT_GT(total, 100U);
 }
+
+INSTANTIATE_TEST_SUITE_P(Seeds, TriangleTreeOfSeed, testing::Range(5, 9));
 
 }  // namespace
 }  // namespace scree

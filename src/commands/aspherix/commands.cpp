@@ -7,7 +7,7 @@ namespace scree {
 
 void add_aspherix_commands(Session& session) {
   using Chapter = std::pair<const char*, void (*)(Session&)>;
-  constexpr std::array<Chapter, 10> chapters{{
+  constexpr auto chapters = std::to_array<Chapter>({
       {"set-up", aspherix::add_setup_commands},
       {"groups", aspherix::add_group_commands},
       {"materials and contacts", aspherix::add_material_commands},
@@ -18,7 +18,7 @@ void add_aspherix_commands(Session& session) {
       {"running", aspherix::add_run_commands},
       {"output", aspherix::add_output_commands},
       {"calculations", aspherix::add_calculation_commands},
-  }};
+  });
   for (const auto& [title, add_commands] : chapters) {
     session.interpreter.commands().chapter(std::string("Keyword dialect: ") + title);
     add_commands(session);
@@ -81,8 +81,9 @@ void add_part(Session& session, PartCommand command) {
 std::string id_of(const Arguments& a) {
   if (a.has("id")) return a["id"].text;
   // A second one of these takes the place of the first.
-  if (a.name == "enable_gravity" || a.name == "check_timestep")
+  if (a.name == "enable_gravity" || a.name == "check_timestep") {
     return a.name + (a.has("particle_group") ? ':' + a["particle_group"].text : "");
+  }
   return fmt::format("{}_{:04x}", a.words[0].text, hash_of(a.text()) & 0xFFFFFFFF);
 }
 
@@ -121,6 +122,12 @@ void refuse(const Arguments& a, const char* choice, std::string_view keywords) {
           fmt::format("this is not for '{}'", text_of(a.clause(choice).words)));
     }
   }
+}
+
+std::vector<Word> words_at(const Place& place, std::string_view text) {
+  std::vector<Word> words;
+  for (const std::string_view word : split_words(text)) words.push_back({std::string(word), place});
+  return words;
 }
 
 Keyword unsupported(const std::string& word) { return {word, not_supported}; }

@@ -19,6 +19,8 @@ void add_wall_commands(Session& session);
 void add_module_commands(Session& session);
 void add_run_commands(Session& session);
 void add_output_commands(Session& session);
+void add_read_command(Session& session);
+void add_snapshot_command(Session& session);
 void add_calculation_commands(Session& session);
 
 /// Any command of this dialect makes SI units and fixed faces the defaults.
@@ -53,6 +55,9 @@ Cadence terminal_cadence(const Session& session, const Arguments& a, const char*
 
 /// Fails at any of these keywords, which do not go with what was chosen by the keyword `choice`.
 void refuse(const Arguments& a, const char* choice, std::string_view keywords);
+
+/// The words of a default, as if they stood at that place.
+std::vector<Word> words_at(const Place& place, std::string_view text);
 
 Keyword unsupported(const std::string& word);
 std::vector<Keyword> unsupported(std::initializer_list<const char*> words);

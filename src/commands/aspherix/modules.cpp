@@ -49,8 +49,9 @@ MotionSettings motion_from(Session& session, const Arguments& a) {
                                                  {"wiggle", "amplitude period"},
                                                  {"riggle", "origin axis period amplitude"}};
   for (const char* keyword : {"velocity", "origin", "axis", "period", "omega", "amplitude"}) {
-    if (a.has(keyword) && takes.at(style).find(keyword) == std::string::npos)
+    if (a.has(keyword) && takes.at(style).find(keyword) == std::string::npos) {
       a.clause(keyword).place.fail("this is not for a motion of the style " + style);
+    }
   }
   if (style == "linear") return {.velocity = global_vector(session, a.clause("velocity"))};
   if (a.has("period") && a["period"].real() == 0) a["period"].place.fail("a period cannot be zero");
@@ -105,11 +106,13 @@ Vec3 flags_from(const Clause& clause) {
 
 double angle_limit(const Arguments& a, const char* keyword, double sign) {
   if (!a.has(keyword)) return sign * infinity;
-  if (!a.has("rotation_axis"))
+  if (!a.has("rotation_axis")) {
     a.clause(keyword).place.fail("a limit on the angle needs a rotation_axis");
+  }
   const double degrees = sign * a[keyword].real();
-  if (degrees < 0 || degrees > 180)
+  if (degrees < 0 || degrees > 180) {
     a[keyword].place.fail(fmt::format("this must be from 0 to {}", sign * 180));
+  }
   return sign * radians(degrees);
 }
 
@@ -162,7 +165,7 @@ void add_module(Session& session, const std::string& style, const std::string& h
 void add_module_commands(Session& session) {
   add_module(session, "servo",
              "Moves a mesh until it carries a target load; see [servo "
-             "walls](physics.md#servo-walls). The mesh's results 10 to 12 are `xcm`, `ycm`, `zcm`.",
+             "walls](servos.md). The mesh's results 10 to 12 are `xcm`, `ycm`, `zcm`.",
              servo_keywords(), [&session](const Arguments& a) { return make_servo(session, a); });
   add_module(session, "motion", "Moves meshes as prescribed. Several motions add up.",
              motion_keywords(), [&session](const Arguments& a) {

@@ -1,23 +1,15 @@
-#include <filesystem>
-#include <regex>
-
 #include "commands/aspherix/commands.hpp"
 #include "core/text.hpp"
 #include "io/periodic_print.hpp"
 #include "io/snapshots.hpp"
 #include "io/status_file.hpp"
 #include "measure/gauge.hpp"
+#include "simulation/advice.hpp"
 #include "simulation/timestep_check.hpp"
 #include "walls/mesh.hpp"
 
 namespace scree::aspherix {
 namespace {
-
-std::vector<Word> words_at(const Place& place, std::string_view text) {
-  std::vector<Word> words;
-  for (const std::string_view word : split_words(text)) words.push_back({std::string(word), place});
-  return words;
-}
 
 std::vector<Word> usual_columns(const Place& place) {
   return words_at(place, "time step atoms ke cu");
@@ -72,128 +64,45 @@ std::vector<Word> file_columns(Session& session, const Place& place) {
   return words;
 }
 
-/// A list of properties, less those that a second keyword excludes.
-std::vector<Word> chosen(const Arguments& a, const std::string& keyword, const char* usual) {
-  std::vector<Word> words = words_at(a.head.place, usual);
-  if (const Clause* given = a.find(keyword);
-      given != nullptr && texts_of(given->values) != std::vector<std::string>{"all"}) {
-    words.assign(given->values.begin(), given->values.end());
+/// Such as `id_name[2]` or `id_name.result`, if a word of that kind starts there.
+std::string_view reference_at(std::string_view text, std::size_t start) {
+  const auto is_letter = [&](std::size_t k) {
+    return k < text.size() && is_identifier(text.substr(k, 1));
+  };
+  const auto end_of_word = [&](std::size_t k) {
+    while (is_letter(k)) ++k;
+    return k;
+  };
+  const bool is_glued =
+      start > 0 && (is_letter(start - 1) ||
+                    std::string_view("$({").find(text[start - 1]) != std::string_view::npos);
+  if (is_glued || !text.substr(start).starts_with("id_") || !is_letter(start + 3)) return {};
+  std::size_t end = end_of_word(start);
+  while (is_letter(end + 1)) {
+    const std::size_t next = end_of_word(end + 1);
+    const bool is_index = text[end] == '[' && text.substr(next).starts_with(']') &&
+                          text.find_first_not_of("0123456789", end + 1) == next;
+    if (!is_index && text[end] != '.') break;
+    end = is_index ? next + 1 : next;
   }
-  const std::vector<Value> excluded =
-      a.has(keyword + "_exclude") ? a.clause(keyword + "_exclude").values : std::vector<Value>();
-  std::erase_if(words, [&](const Word& word) {
-    return word.text == "none" || std::ranges::count(excluded, word.text, &Value::text) > 0;
-  });
-  return words;
-}
-
-std::unique_ptr<Part> make_snapshots(Session& session, const Arguments& a) {
-  std::filesystem::path path = a["file"].text;
-  if (a.has("folder")) path = a["folder"].text / path.filename();
-  if (path.extension() != ".vtm" || path.filename().string().find('*') == std::string::npos) {
-    a["file"].place.fail("the name must have a '*' for the step, and end in .vtm");
-  }
-  Snapshots::Settings settings{path, output_cadence(session, a, "write_every_time")};
-  const DumpSettings block{.binary = !a["ascii"].yes()};
-  if (a["write_particles"].yes()) {
-    DumpSettings& particles = settings.particles.emplace(block);
-    for (const Word& word : chosen(
-             a, "particle_properties",
-             "id type radius diameter mass vx vy vz omegax omegay omegaz fx fy fz tqx tqy tqz")) {
-      particles.columns.push_back(particle_column(session, word));
-    }
-  }
-  if (a["write_meshes"].yes()) {
-    DumpSettings& meshes = settings.meshes.emplace(block);
-    if (a.has("meshes")) meshes.meshes = texts_of(a.clause("meshes").values);
-    for (const Word& word :
-         chosen(a, "mesh_properties", "stress stresscomponents wear vel area id")) {
-      check_choice(word, mesh_field_names());
-      meshes.mesh_fields.push_back(word.text);
-    }
-  }
-  if (a["write_particle_contact_network"].yes()) {
-    settings.pair_contacts.emplace(block).wall_contacts = false;
-  }
-  if (a["write_wall_contact_network"].yes()) {
-    settings.wall_contacts.emplace(block).pair_contacts = false;
-  }
-  return std::make_unique<Snapshots>(std::move(settings));
-}
-
-std::vector<Keyword> snapshot_keywords() {
-  return std::vector<Keyword>{
-             {"id <ID:id>", "Its name.", "output_settings"},
-             {"mode <mode:modify|replace>", "Whether the keywords of an earlier call still hold.",
-              "modify"},
-             {"write_every_time <time:positive>", "By default the output interval."},
-             {"file <file:word>", "The name of each multi-block file.", "post/dump_particle_*.vtm"},
-             {"folder <folder:word>", "In place of that name's folder."},
-             {"ascii <on:switch>", "Text, not compressed binary.", "no"},
-             {"write_particles <on:switch>", "A block `Particles`.", "yes"},
-             {"particle_properties <which:none|all>", "By default all."},
-             {"particle_properties <properties:list>", "Attributes as for `dump custom`."},
-             {"particle_properties_exclude <properties:list>", "Those to leave out."},
-             {"write_meshes <on:switch>", "A block for each mesh.", "yes"},
-             {"meshes <meshes:list>", "Only for these."},
-             {"mesh_properties <properties:list>", "Fields as for `dump mesh/vtk`."},
-             {"mesh_properties_exclude <properties:list>", "Those to leave out."},
-             {"write_particle_contact_network <on:switch>",
-              "A block with a line for each contact between particles.", "no"},
-             {"write_wall_contact_network <on:switch>", "The same for walls.", "no"},
-             {"wall_network_command_id <ID:word>",
-              "Has no effect: all properties of all contacts are written."},
-             {"<commands:particle_network_command_ids|wall_network_command_ids> <IDs:list>",
-              "The same."},
-             {"compressor <kind:none|zlib|lz4>", no_effect},
-             {"number_of_output_processors <count:natural>", no_effect},
-             {"<option:parallel|legacy_timeseries> <on:switch>", no_effect},
-             {"<fields:write_eulerian_fields|write_decomposition> <off:no|off>", no_effect}} +
-         unsupported(
-             {"<fields:write_eulerian_fields|write_decomposition> <on:yes|on>", "eulerian_fields"});
-}
-
-/// The command with the keywords that still hold of an earlier one.
-Arguments amended(Session& session, const Arguments& a, const std::vector<Word>& earlier) {
-  const Arguments old = session.interpreter.commands().parse(earlier);
-  std::vector<Word> words{a.words[0]};
-  for (const Clause& clause : old.given) {
-    if (!a.has(clause.key) && clause.key != "mode") {
-      words.insert(words.end(), clause.words.begin(), clause.words.end());
-    }
-  }
-  words.insert(words.end(), a.words.begin() + 1, a.words.end());
-  return session.interpreter.commands().parse(words);
-}
-
-void set_output(Session& session, const Arguments& given) {
-  session.require_box(given);
-  const std::string& id = given["id"].text;
-  const std::vector<Word>* earlier = session.journal.words_of(id);
-  const bool exists = earlier != nullptr && (*earlier)[0].text == given.name;
-  const Arguments a =
-      exists && given["mode"].text == "modify" ? amended(session, given, *earlier) : given;
-  std::unique_ptr<Part> snapshots = make_snapshots(session, a);
-  if (exists) {
-    State frames;
-    session.simulation.parts().find(id).part->save(frames);
-    snapshots->load(frames);
-  }
-  session.define_part(id, a.words, a.name, std::move(snapshots), 0, Forces::do_not_depend_on_it);
+  return text.substr(start, end - start);
 }
 
 std::unique_ptr<Part> make_writer(Session& session, const Arguments& a) {
-  // A bare reference is the same as `$(reference)`, but for the digits.
-  static const std::regex reference(R"((^|[^\w$({])(id_\w+(\[\d+\]|\.\w+)*))");
   const auto text = [&session, word = Word(a["string"])] {
     const Variables& variables = session.interpreter.variables();
-    std::string rest = expand(word, variables.substitutions());
+    const std::string all = expand(word, variables.substitutions());
     std::string line;
-    for (std::smatch match; std::regex_search(rest, match, reference); rest = match.suffix()) {
-      const double value = at(word.place, [&] { return variables.compile(match.str(2)).value(); });
-      line += fmt::format("{}{}{:.15g}", match.prefix().str(), match.str(1), value);
+    // A bare reference is the same as `$(reference)`, but for the digits.
+    for (std::size_t k = 0; k < all.size();) {
+      const std::string_view name = reference_at(all, k);
+      line += name.empty()
+                  ? all.substr(k, 1)
+                  : fmt::format("{:.15g}",
+                                at(word.place, [&] { return variables.compile(name).value(); }));
+      k += std::max<std::size_t>(1, name.size());
     }
-    return line + rest;
+    return line;
   };
   const std::optional<std::string> title =
       a.has("title") ? std::optional(a["title"].text) : std::nullopt;
@@ -218,7 +127,8 @@ std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const 
   if (session.simulation.parts().all<TimestepCheck>().empty() &&
       session.simulation.materials().has_elasticity()) {
     observers.push_back(std::make_unique<TimestepCheck>(
-        TimestepCheck::Settings{all_particles, 1000, 0.2, 0.2, true, false, 0, {}, true},
+        TimestepCheck::Settings{
+            all_particles, 1000, safe_time_share, safe_time_share, true, false, 0, {}, true},
         session.log));
   }
   return observers;
@@ -253,14 +163,11 @@ void add_output_commands(Session& session) {
                  {"mode <mode:set|add|remove>", "What is done with the lists.", "set"},
                  {"comment_style <text:word>", "What a header of the file starts with."}},
                 [&session](const Arguments& a) { set_status_style(session, a); }});
-  add(session, {"output_settings",
-                "Writes particles, meshes and contacts for ParaView, with the index "
-                "`aspherix_simulation.pvd`.",
-                snapshot_keywords(), [&session](const Arguments& a) { set_output(session, a); }});
+  add_snapshot_command(session);
   add_part(session, {"write_to_file",
                      "Writes a line at intervals, with `$` and `id_` references replaced.",
                      {{"string <text:word>", "Required."},
-                      {"file <file:word>", "Required."},
+                      {"file <file:output>", "Required."},
                       {"title <text:word>", "The file's first line."},
                       {"write_every_time <time:positive>", "By default the output interval."},
                       {"terminal <on:switch>", "Writes it to the screen and the log too.", "no"},

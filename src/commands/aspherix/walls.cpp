@@ -1,5 +1,6 @@
 #include "commands/aspherix/commands.hpp"
 #include "commands/aspherix/mesh_module.hpp"
+#include "simulation/advice.hpp"
 #include "walls/bounded_surface.hpp"
 #include "walls/primitive.hpp"
 
@@ -28,8 +29,8 @@ std::vector<Keyword> mesh_keywords() {
              {"<option:is_planar|curvature_tolerant> <on:switch>", no_effect},
              {"<tolerance:precision|temperature> <value>", no_effect},
              {"heal <mode:word>", no_effect},
-             {"element_exclusion_list write <file:word>",
-              "Has no effect: no triangle needs to be left out."}} +
+             {"element_exclusion_list write <file:output>",
+              "Writes an empty list: no triangle needs to be left out."}} +
          unsupported({"element_exclusion_list read", "from_command", "planar_extrusion_length"});
 }
 
@@ -70,6 +71,7 @@ std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a) {
   if (a.has("mesh_modules")) {
     for (const Value& name : a.clause("mesh_modules").values) attach(session, name, id_of(a), mesh);
   }
+  if (!mesh.solid) note_use_of_mesh(session.log, id_of(a));
   return std::make_unique<Mesh>(std::move(mesh));
 }
 

@@ -14,16 +14,17 @@ namespace scree {
 namespace {
 
 std::vector<Keyword> average_keywords() {
-  return {{"mode <mode:scalar|vector>", "", "scalar"},
-          {"file <file:word>", ""},
-          {"ave <over:one|running>", "", "one"},
-          {"ave window <count:natural>", ""},
-          {"start <step:count>", "", "0"},
-          {"off <column:natural>", ""},
-          {"overwrite", ""},
-          {"title1 <text:word>", ""},
-          {"title2 <text:word>", ""},
-          {"title3 <text:word>", ""}};
+  const char* title = "A line of the file's header.";
+  return {{"mode <mode:scalar|vector>", "`vector` takes whole lists and tables.", "scalar"},
+          {"file <file:output>", "Gets the averages."},
+          {"ave <over:one|running>", "Each period by itself, or the mean of all so far.", "one"},
+          {"ave window <count:natural>", "The mean of so many periods."},
+          {"start <step:count>", "The step at which averaging starts.", "0"},
+          {"off <column:natural>", "Gives that value's last sample, not its mean."},
+          {"overwrite", "The file keeps only the last averages."},
+          {"title1 <text:word>", title},
+          {"title2 <text:word>", title},
+          {"title3 <text:word>", title}};
 }
 
 struct Table {
@@ -66,29 +67,28 @@ std::string lines_of(Step step, const std::vector<double>& values, std::size_t c
   return text;
 }
 
-std::function<void(Step, const std::vector<double>&)> reporter(Session& session,
-                                                               const std::string& id,
-                                                               const Arguments& options,
+std::function<void(Step, const std::vector<double>&)> reporter(Session& session, const Arguments& a,
                                                                const Table& table) {
-  const bool is_vector = options["mode"].text == "vector";
+  const bool is_vector = a["mode"].text == "vector";
   std::vector<std::string> titles{
-      "# Time-averaged data for fix " + id,
+      "# Time-averaged data for fix " + a["ID"].text,
       "# TimeStep " + (is_vector ? "Number-of-rows" : join(table.headings))};
   if (is_vector) titles.push_back("# Row " + join(table.headings));
   for (std::size_t k = 0; k < titles.size(); ++k) {
-    if (const std::string key = fmt::format("title{}", k + 1); options.has(key)) {
-      titles[k] = options[key].text;
+    if (const std::string key = fmt::format("title{}", k + 1); a.has(key)) {
+      titles[k] = a[key].text;
     }
   }
   const std::size_t columns = table.columns.size();
-  if (options.has("overwrite")) {
-    return [=, path = options["file"].text](Step step, const std::vector<double>& values) {
+  if (a.has("overwrite")) {
+    at(a["file"].place, [&] { check_writable(a["file"].text); });
+    return [=, path = a["file"].text](Step step, const std::vector<double>& values) {
       write_whole_file(path,
                        join(titles, "\n") + '\n' + lines_of(step, values, columns, is_vector));
     };
   }
   return [=, file = std::make_shared<OutputFile>(
-                 open_with_title(session, options["file"], false, join(titles, "\n")))](
+                 open_with_title(session, a["file"], false, join(titles, "\n")))](
              Step step, const std::vector<double>& values) {
     file->write(lines_of(step, values, columns, is_vector));
     file->flush();
@@ -96,14 +96,9 @@ std::function<void(Step, const std::vector<double>&)> reporter(Session& session,
 }
 
 std::unique_ptr<Part> average_in_time(Session& session, const Arguments& a) {
-  const std::vector<Value> words = a.head.list("value");
-  const auto divider = std::ranges::find_if_not(words, is_reference, &Value::text);
-  if (divider == words.begin()) words[0].place.fail("expected v_name, c_ID or f_ID");
-  const Arguments options =
-      parse_keywords("fix ave/time", average_keywords(), {divider, words.end()});
   Table table;
-  for (const Value& word : std::span(words.begin(), divider)) {
-    if (options["mode"].text == "vector") {
+  for (const Value& word : a.head.list("value")) {
+    if (a["mode"].text == "vector") {
       at(word.place, [&] { add_vector_columns(session, word, table); });
     } else {
       table.headings.push_back(word.text);
@@ -112,14 +107,14 @@ std::unique_ptr<Part> average_in_time(Session& session, const Arguments& a) {
   }
 
   TimeAverage::Settings settings{a["period"].integer(), a["samples"].integer(),
-                                 a["every"].integer(), options["start"].integer()};
+                                 a["every"].integer(), a["start"].integer()};
   if (settings.period % settings.between_samples != 0 ||
       settings.samples > settings.period / settings.between_samples) {
     a["period"].place.fail(
         "this must be a multiple of the steps between samples, and hold all samples");
   }
   std::vector<bool> unaveraged(table.columns.size());
-  for (const Clause& clause : options.given) {
+  for (const Clause& clause : a.given) {
     if (clause.key != "off") continue;
     if (clause["column"].integer() > std::ssize(unaveraged)) {
       clause["column"].place.fail("there is no such value");
@@ -132,9 +127,9 @@ std::unique_ptr<Part> average_in_time(Session& session, const Arguments& a) {
     }
     settings.unaveraged.insert(settings.unaveraged.end(), unaveraged.begin(), unaveraged.end());
   }
-  const Value& over = options["ave"];
+  const Value& over = a["ave"];
   if (over.text != "one") settings.window = over.text == "running" ? 0 : over.integer();
-  if (options.has("file")) settings.report = reporter(session, a["ID"].text, options, table);
+  if (a.has("file")) settings.report = reporter(session, a, table);
   return std::make_unique<TimeAverage>(std::move(settings));
 }
 
@@ -174,14 +169,10 @@ std::unique_ptr<Part> count_flow(Session& session, const Arguments& a, Groups gr
 
 void add_average_commands(Session& session) {
   add_fix(session,
-          {"ave/time <every:natural> <samples:natural> <period:natural> <value:word+>",
+          {"ave/time <every:natural> <samples:natural> <period:natural> <value:references>",
            "At each multiple of the period, averages the last samples of `v_name`, `c_ID`, `f_ID` "
-           "or their elements. These may follow: `file <name>`, `overwrite`, "
-           "`title1` to `title3`, `ave one`, `ave running` or `ave window <n>`, `start <step>`, "
-           "`off <column>` to take a value's last sample, and `mode vector` for whole lists and "
-           "tables. Outputs: the averages.",
-           {},
-           Forces::do_not_depend_on_it,
+           "or their elements. Outputs: the averages.",
+           average_keywords(), Forces::do_not_depend_on_it,
            [&session](const Arguments& a, Groups) { return average_in_time(session, a); }});
   add_fix(session,
           {"ave/euler",
@@ -210,8 +201,8 @@ void add_average_commands(Session& session) {
             {"inside_out", "Counts the other direction."},
             {"count <times:once|multiple>", "How often one particle can count.", "multiple"},
             {"delete_atoms <on:yes|no>", "Removes what it counts.", "no"},
-            {"file <file:word>", "A new file with a line for each particle."},
-            {"append <file:word>", "Adds those lines to a file."},
+            {"file <file:output>", "A new file with a line for each particle."},
+            {"append <file:output>", "Adds those lines to a file."},
             {"screen <on:yes|no>", "Writes them to the screen and the log.", "no"},
             {"writeTime", "They have the time too."}},
            Forces::do_not_depend_on_it,

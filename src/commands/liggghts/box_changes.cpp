@@ -128,6 +128,10 @@ std::unique_ptr<Part> deform(Session& session, const Arguments& a, Groups group)
       axis.change = session.global_expression(*change);
     }
   }
+  const auto has = [&](DeformSettings::Axis::Style style) {
+    return std::ranges::count(settings.axes, style, &DeformSettings::Axis::style);
+  };
+  if (has(volume) == 3) throw Error("'volume' needs another axis that changes");
   return make_deformation(std::move(settings));
 }
 

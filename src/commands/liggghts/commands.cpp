@@ -6,7 +6,7 @@ namespace scree {
 
 void add_liggghts_commands(Session& session) {
   using Chapter = std::pair<const char*, void (*)(Session&)>;
-  constexpr std::array<Chapter, 20> chapters{{
+  constexpr auto chapters = std::to_array<Chapter>({
       {"Box and general settings", add_setup_commands},
       {"Changing the box", add_box_change_commands},
       {"Regions", add_region_commands},
@@ -27,7 +27,7 @@ void add_liggghts_commands(Session& session) {
       {"Dumps", add_dump_commands},
       {"Running and restarting", add_run_commands},
       {"Not supported", add_refusals},
-  }};
+  });
   for (const auto& [title, add_commands] : chapters) {
     session.interpreter.commands().chapter(title);
     add_commands(session);

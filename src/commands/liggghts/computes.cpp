@@ -59,8 +59,6 @@ Compute for_members(std::vector<Formula> columns, Groups group) {
   return of_components(std::move(columns));
 }
 
-/// Of attributes alone.
-
 /// Compiles an expression whenever it is refreshed, since what it names may come later.
 Formula late(const Expression& expression, const Simulation& simulation) {
   return Formula::particle_input([&simulation, own = expression]() mutable {

@@ -9,6 +9,7 @@
 #include "io/dump_reader.hpp"
 #include "measure/pair_distances.hpp"
 #include "measure/totals.hpp"
+#include "parallel/capacity.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/attributes.hpp"
 #include "script/pattern.hpp"
@@ -68,6 +69,7 @@ void create_random(Session& session, const Arguments& a) {
   if (session.simulation.setup().box.dimension == 2) {
     box.low.z = box.high.z = std::clamp(0.0, box.low.z, box.high.z);
   }
+  at(a["count"].place, [&] { require_room_for(a["count"].real()); });
   for (std::int64_t k = 0, count = a["count"].integer(); k < count; ++k) {
     Random random(a["seed"].integer(), Random::Use::position, 0, k);
     std::optional<Vec3> centre;
@@ -101,16 +103,21 @@ void create_on_lattice(Session& session, const Arguments& a) {
   bounds = {bounds.low - allowance, bounds.high - 2.0 * allowance};
   const Value* id = a.head.find("region");
   const Region region = id != nullptr ? session.region(*id) : Region::block(Bounds::everything());
+  const Bounds span = bounds.clipped(region.bounds());
+  const double depth = box.dimension == 2 ? lattice.cell_extent().z / span.size().z : 1;
+  if (!span.empty() && std::isfinite(depth)) {
+    const double cells = depth * region.volume(span, 2000) / lattice.cell_volume();
+    require_room_for(cells * static_cast<double>(lattice.basis.size()));
+  }
   std::int64_t created = 0;
-  lattice.for_each_point(bounds.clipped(region.bounds()),
-                         [&, margin = a["all_in"].real()](const Vec3& p, std::size_t k) {
-                           const bool inside = bounds.contains(p) && p.x < bounds.high.x &&
-                                               p.y < bounds.high.y && p.z < bounds.high.z;
-                           if (inside && region.contains(p, margin) &&
-                               session.simulation.add_particle({.type = types[k], .centre = p})) {
-                             ++created;
-                           }
-                         });
+  lattice.for_each_point(span, [&, margin = a["all_in"].real()](const Vec3& p, std::size_t k) {
+    const bool inside =
+        bounds.contains(p) && p.x < bounds.high.x && p.y < bounds.high.y && p.z < bounds.high.z;
+    if (inside && region.contains(p, margin) &&
+        session.simulation.add_particle({.type = types[k], .centre = p})) {
+      ++created;
+    }
+  });
   session.log.line(fmt::format("Created {} atoms", created));
 }
 
@@ -211,7 +218,7 @@ void add_file_commands(Session& session) {
         {"<form:scaled|wrapped> <on:yes|no>", "Has no effect: a column's name says it."},
         {"format native", no_effect}},
        [&session](const Arguments& a) { read_dump(session, a); }});
-  session.add({"write_data <file:word>",
+  session.add({"write_data <file:output>",
                "Writes the box and the particles for `read_data`. A `*` stands for the step.",
                {{"pair <form:ii|ij>", no_effect}, {"nocoeff", no_effect}},
                [&session](const Arguments& a) {

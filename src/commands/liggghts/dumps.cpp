@@ -87,6 +87,7 @@ struct DumpStyle {
   std::string help;
   void (*take)(Session&, const std::vector<Value>&, DumpSettings&);
   std::unique_ptr<Dump> (*make)(DumpSettings);
+  RowFilters filters;
 };
 
 std::vector<DumpStyle> dump_styles() {
@@ -94,28 +95,32 @@ std::vector<DumpStyle> dump_styles() {
            "Particles as text. Attributes: `v_name`, `c_ID`, `c_ID[i]`, `f_ID`, `f_ID[i]`, xs, ys, "
            "zs, xu, yu, zu, " +
                join({attribute_names.begin(), attribute_names.end()}, ", ") + ".",
-           take_columns, make_particle_text_dump},
-          {"custom/vtk", "The same for ParaView, as `.vtk`, `.vtp` or `.vtu`.", take_columns,
-           make_particle_vtk_dump},
+           take_columns, make_particle_text_dump, RowFilters::region_and_conditions},
+          {"custom/vtk",
+           "The same for ParaView, as `.vtk`, `.vtp` or `.vtu` files, or all frames in one "
+           "`.vtkhdf` file.",
+           take_columns, make_particle_vtk_dump, RowFilters::region_and_conditions},
           {"mesh/vtk|mesh/gran/VTK",
            "Meshes for ParaView. Give any of " + join(mesh_field_names(), ", ") +
                ", and mesh IDs, or none for all.",
-           take_meshes, make_mesh_vtk_dump},
+           take_meshes, make_mesh_vtk_dump, RowFilters::region},
           {"contacts",
            "Contacts, with their forces and whether they slide: as lines in a VTK file, or as "
            "text. Give `pair` or `wall` for only those.",
-           take_contacts, make_contact_dump},
+           take_contacts, make_contact_dump, RowFilters::region},
           {"local",
            "Contacts as text. Columns: `index`, and `c_ID[i]` of `compute pair/gran/local` and its "
            "like.",
-           take_contact_columns, make_contact_text_dump},
+           take_contact_columns, make_contact_text_dump, RowFilters::none},
           {"local/gran/vtk", "The same for ParaView. Give the ID of one such compute.",
-           take_contact_compute, make_contact_vtk_dump},
-          {"euler/vtk", "The grid of `fix ave/euler`, as a point for each cell.", take_grid,
-           make_grid_dump},
+           take_contact_compute, make_contact_vtk_dump, RowFilters::none},
+          {"euler/vtk",
+           "The grid of `fix ave/euler`, as a point for each cell, or in `.vti` files as the cells "
+           "themselves.",
+           take_grid, make_grid_dump, RowFilters::none},
           {"mesh/stl|stl",
            "Meshes as STL. Give mesh IDs, or none for all, and perhaps `binary` or `region ID`.",
-           take_meshes, make_mesh_stl_dump}};
+           take_meshes, make_mesh_stl_dump, RowFilters::region}};
 }
 
 std::vector<Keyword> modify_keywords() {
@@ -129,12 +134,16 @@ std::vector<Keyword> modify_keywords() {
       {"format <format:word>", "C formats for the columns, with blanks between them, or `none`."},
       {"sort <by:word>",
        "`id` or `off` (rows are then in ID order), or a column's number, negative to descend."},
-      {"region <region:word>", "Only what is in a region, or `none`."},
+      {"region <region:word>",
+       "Only what is in a region, or `none`. Not for the styles `local`, `local/gran/vtk` and "
+       "`euler/vtk`."},
       {"thresh none", "Ends all thresholds."},
-      {"thresh <attribute:word> <comparison:word> <value>", "Only particles that pass this test."},
+      {"thresh <attribute:word> <comparison:word> <value>",
+       "Only particles that pass this test, in `custom` and `custom/vtk`."},
       {"binary <on:yes|no>", "Binary VTK or STL."},
+      {"compressor <kind:word>", "Anything but `none` compresses a new `.vtkhdf` file with zlib."},
       {"<buffering:flush|buffer> <on:yes|no>", "Has no effect: every frame is flushed."},
-      {"<tuning:compressor|nfile|fileper|precision|scale|image|unwrap> <value:word>", no_effect}};
+      {"<tuning:nfile|fileper|precision|scale|image|unwrap> <value:word>", no_effect}};
 }
 
 std::vector<NumberFormat> formats_from(const Value& word, std::size_t columns) {
@@ -177,6 +186,14 @@ std::optional<Region> region_or_none(const Session& session, const Value& word) 
   return word.text == "none" ? std::nullopt : std::optional(session.region(word));
 }
 
+void warn_of_unusable_filter(Session& session, const std::string& key,
+                             const DumpSettings& settings) {
+  if ((key == "thresh" && settings.filters != RowFilters::region_and_conditions) ||
+      (key == "region" && settings.region && settings.filters == RowFilters::none)) {
+    session.log.warn(fmt::format("'{}' has no effect on a dump of this style", key));
+  }
+}
+
 void modify(Session& session, const Arguments& a, DumpSettings& settings) {
   for (const Clause& clause : a.given) {
     const std::string& key = clause.key;
@@ -191,11 +208,18 @@ void modify(Session& session, const Arguments& a, DumpSettings& settings) {
     if (key == "pad") settings.pad = static_cast<int>(std::min<std::int64_t>(value.integer(), 64));
     if (key == "append") settings.append = value.yes();
     if (key == "binary") settings.binary = value.yes();
+    if (key == "compressor") settings.compressed = value.text != "none";
     if (key == "format") settings.formats = formats_from(value, settings.columns.size());
     if (key == "sort") settings.sort_column = sort_column_from(value, settings.columns.size());
     if (key == "thresh") settings.conditions.push_back(threshold_from(session, clause));
     if (key == "region") settings.region = region_or_none(session, value);
+    warn_of_unusable_filter(session, key, settings);
   }
+}
+
+bool is_for_paraview(const DumpStyle& style, const Arguments& a) {
+  return lowercase(style.names).ends_with("vtk") ||
+         (style.names == "contacts" && is_vtk_path(a["file"].text));
 }
 
 std::unique_ptr<Dump> make_dump(Session& session, const DumpStyle& style, const Arguments& a,
@@ -204,8 +228,16 @@ std::unique_ptr<Dump> make_dump(Session& session, const DumpStyle& style, const 
   DumpSettings settings{.id = std::move(id),
                         .ledger = &session.log.ledger(),
                         .path = a["file"].text,
-                        .group = session.group(a["group"])};
+                        .group = session.group(a["group"]),
+                        .filters = style.filters};
   style.take(session, words, settings);
+  if (is_vtkhdf_path(settings.path)) {
+    if (!is_for_paraview(style, a)) {
+      a["file"].place.fail(
+          "a VTKHDF file needs one of the styles for ParaView, such as custom/vtk");
+    }
+    settings.path = path_at_step(settings.path, session.simulation.clock().step);
+  }
   return at(a["file"].place, [&] { return style.make(std::move(settings)); });
 }
 
@@ -224,10 +256,15 @@ void define_dump(Session& session, const DumpStyle& style, const Arguments& a) {
   if (find_dump(session, a["ID"]) != session.dumps.end()) {
     a["ID"].place.fail(fmt::format("this dump exists; 'undump {}' removes it", a["ID"].text));
   }
-  if (style.names.ends_with("VTK") || style.names.ends_with("vtk") ||
-      (style.names == "contacts" && is_vtk_path(a["file"].text))) {
-    if (a["file"].text.find('*') == std::string::npos) {
-      a["file"].place.fail("a VTK file holds one frame, so its name needs a '*' for the step");
+  const bool has_star = a["file"].text.find('*') != std::string::npos;
+  if (is_for_paraview(style, a) && is_vtkhdf_path(a["file"].text) == has_star) {
+    a["file"].place.fail(has_star ? "a VTKHDF file holds all frames, so its name takes no '*'"
+                                  : "a VTK file holds one frame, so its name needs a '*' for the "
+                                    "step; a .vtkhdf file holds them all");
+  }
+  for (const std::unique_ptr<Dump>& other : session.dumps) {
+    if (is_vtkhdf_path(a["file"].text) && other->settings().path == a["file"].text) {
+      a["file"].place.fail(other->settings().id + " writes this file already");
     }
   }
   const std::string id = "dump " + a["ID"].text;
@@ -259,7 +296,7 @@ std::string style_pattern(const DumpStyle& style) {
 void add_dump_commands(Session& session) {
   for (const DumpStyle& style : dump_styles()) {
     session.add({"dump <ID:word> <group:word> " + style_pattern(style) +
-                     " <every:natural> <file:word> <word:word...>",
+                     " <every:natural> <file:output> <word:word...>",
                  style.help,
                  {},
                  [&session, style](const Arguments& a) { define_dump(session, style, a); }});
@@ -274,10 +311,11 @@ void add_dump_commands(Session& session) {
                  session.forget("dump " + a["ID"].text);
                }});
   for (const DumpStyle& style : dump_styles()) {
-    session.add({"write_dump <group:word> " + style_pattern(style) + " <file:word> <word:word...>",
-                 "Writes one frame now. `modify` and the keywords of `dump_modify` may follow.",
-                 {},
-                 [&session, style](const Arguments& a) { write_dump(session, style, a); }});
+    session.add(
+        {"write_dump <group:word> " + style_pattern(style) + " <file:output> <word:word...>",
+         "Writes one frame now. `modify` and the keywords of `dump_modify` may follow.",
+         {},
+         [&session, style](const Arguments& a) { write_dump(session, style, a); }});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "commands/common_meshes.hpp"
 #include "commands/liggghts/commands.hpp"
+#include "simulation/advice.hpp"
 
 namespace scree {
 namespace {
@@ -63,6 +64,7 @@ std::unique_ptr<Part> make_mesh(Session& session, const Arguments& a, Groups gro
                     .type = session.type(a["type"]),
                     .group = group,
                     .belt = belt_from(session, a)};
+  if (a.words[3].text.ends_with("planar")) note_use_of_mesh(session.log, a["ID"].text);
   mesh.temperature = a.optional_real("temperature");
   if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
   if (a.find("stress") != nullptr) {
@@ -99,7 +101,7 @@ void add_mesh_commands(Session& session) {
            surface_keywords() + stress_keywords());
   add_mesh("mesh/surface/stress/servo",
            "A mesh that moves until it carries a target load; see [servo "
-           "walls](physics.md#servo-walls). "
+           "walls](servos.md). "
            "Outputs 10-12 are the position of `com`.",
            surface_keywords() + stress_keywords() + servo_keywords());
 

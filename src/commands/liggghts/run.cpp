@@ -51,6 +51,8 @@ void schedule_restarts(Session& session, const Arguments& a) {
   for (const Value& file : files) {
     const bool needs_step = files.size() == 1 && file.text.find('*') == std::string::npos;
     settings.paths.push_back(restart_path(file) + (needs_step ? ".*" : ""));
+    at(file.place, [&] { check_writable(path_at_step(settings.paths.back(), 0)); });
+    if (is_dry_run()) note_written(settings.paths.back());
   }
   const char* id = ids[files.size() - 1];
   session.restart_schedules[id] = std::make_unique<RestartSchedule>(
@@ -86,7 +88,7 @@ void add_run_commands(Session& session) {
        "Sets the step number. Time and insertion shift with it.",
        {},
        [&session](const Arguments& a) { session.simulation.reset_step(a["step"].integer()); }});
-  session.add({"write_restart <file:word>",
+  session.add({"write_restart <file:output>",
                "Saves the whole state; see [restart files](restart.md). A `*` stands for the step.",
                {},
                [&session](const Arguments& a) {
@@ -94,7 +96,7 @@ void add_run_commands(Session& session) {
                  session.write_restart(
                      path_at_step(restart_path(a["file"]), session.simulation.clock().step));
                }});
-  session.add({"restart <every:value> <file:word...>",
+  session.add({"restart <every:value> <file:output...>",
                "Saves the state every so many steps, or at the step that a variable gives. One "
                "name gets the step in place of a `*`, or at its end; two names take turns. Both "
                "forms can be in force; `restart 0` ends them.",

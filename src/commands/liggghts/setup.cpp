@@ -102,8 +102,7 @@ void add_box_commands(Session& session) {
 void add_neighbour_commands(Session& session) {
   session.add({"neighbor <skin:nonnegative> <style:bin|nsq|multi>",
                "Suggests a first skin for the pair list. Scree tunes it, which changes no result. "
-               "A servo in `mode auto` "
-               "slows down within this distance of particles.",
+               "A servo in `mode auto` slows down within this distance of particles.",
                {},
                [&session](const Arguments& a) {
                  session.simulation.edit_setup().skin = a["skin"].real();

@@ -55,8 +55,8 @@ std::unique_ptr<Part> make_print(Session& session, const Arguments& a) {
 void add_reporting_fixes(Session& session) {
   add_fix(session, {"print <every:natural> <text:word>",
                     "Writes a line every so many steps, with `$` replaced.",
-                    {{"file <file:word>", "Writes it to a new file."},
-                     {"append <file:word>", "Adds it to a file."},
+                    {{"file <file:output>", "Writes it to a new file."},
+                     {"append <file:output>", "Adds it to a file."},
                      {"title <text:word>", "The file's first line, or `none`."},
                      {"screen <on:yes|no>", "Writes it to the screen and the log.", "yes"}},
                     Forces::do_not_depend_on_it,
@@ -111,13 +111,23 @@ void add_thermo_commands(Session& session) {
                  modify_style(session.thermo.style(), a);
                  session.journal.note_change("thermo style", a.text(), a.words);
                }});
-  session.add({"thermo_log <file:word>",
+  session.add({"thermo_log <file:output>",
                "Writes the header and the lines to a file of their own too.",
                {},
                [&session](const Arguments& a) {
                  session.thermo.copy_to(open_with_title(session, a["file"], false, std::nullopt));
                  session.note_definition("thermo log", a);
                }});
+  session.add(
+      {"thermo_csv <file:output>",
+       "Writes the lines to a new CSV file too, with all their digits. Other columns go into "
+       "`NAME_2.csv`, and so on.",
+       {},
+       [&session](const Arguments& a) {
+         at(a["file"].place,
+            [&] { session.thermo.copy_to(CsvFile(a["file"].text, session.log.ledger())); });
+         session.note_definition("thermo csv", a);
+       }});
   add_reporting_fixes(session);
 }
 

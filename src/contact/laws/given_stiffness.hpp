@@ -33,6 +33,7 @@ struct HertzStiffness {
 class HookeStiffness {
  public:
   static constexpr std::string_view name = "hooke/stiffness";
+  static constexpr bool is_linear = true;
 
   explicit HookeStiffness(Switches& switches) : absolute_(switches.on("absolute_damping")) {}
 

@@ -8,6 +8,7 @@ namespace scree {
 class Hooke {
  public:
   static constexpr std::string_view name = "hooke";
+  static constexpr bool is_linear = true;
 
   explicit Hooke(Switches& switches)
       : tangential_share_(switches.on("ktToKnUser") ? 2.0 / 7.0 : 1.0),
@@ -37,7 +38,7 @@ class Hooke {
   template <class Real>
   SCREE_PORTABLE Stiffness<Real> operator()(const Contact<Real>& c,
                                             const Constants<Real>& k) const {
-    const Real stiffness = k.stiffness * exponential(0.2 * logarithm(c.radius * c.radius * c.mass));
+    const Real stiffness = k.stiffness * power(c.radius * c.radius * c.mass, 0.2);
     const Real ratio = viscous_ ? damping_ratio_in_liquid(c, k) : k.damping_ratio;
     const Real damping = 2.0 * ratio * sqrt(c.mass * stiffness);
     return {.normal = stiffness,

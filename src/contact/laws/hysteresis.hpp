@@ -46,6 +46,7 @@ struct Plasticity {
 class HookeHysteresis {
  public:
   static constexpr std::string_view name = "hooke/hysteresis";
+  static constexpr bool is_linear = true;
   static constexpr std::string_view remembers = "deepest_overlap";
   static constexpr bool adheres = true;
 
@@ -83,6 +84,7 @@ class HookeHysteresis {
 class Luding {
  public:
   static constexpr std::string_view name = "luding";
+  static constexpr bool is_linear = true;
   static constexpr std::string_view remembers = HookeHysteresis::remembers;
   static constexpr bool adheres = true;
 

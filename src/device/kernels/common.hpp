@@ -21,7 +21,7 @@ KOKKOS_INLINE_FUNCTION void give_up(Scene& scene, Trouble trouble) {
 /// The numbers at the start of a material's row, in a table that has whole records for each.
 template <class Constants>
 KOKKOS_INLINE_FUNCTION Constants look_up(std::span<const Record> table, int material) {
-  constexpr std::size_t stride = (sizeof(Constants) + sizeof(Record) - 1) / sizeof(Record);
+  constexpr std::size_t stride = records_for(sizeof(Constants) / sizeof(double));
   return *reinterpret_cast<const Constants*>(&table[stride * material]);
 }
 

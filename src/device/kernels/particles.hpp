@@ -21,7 +21,9 @@ KOKKOS_INLINE_FUNCTION void kick(const Scene& scene, const IntegrationRule& rule
 KOKKOS_INLINE_FUNCTION void wrap_or_remove(Scene& scene, Index i) {
   const ParticleArrays& particles = scene.particles;
   Sphere& sphere = particles.spheres[i];
-  if (!std::isfinite(norm_squared(sphere.centre))) {
+  // Only the host can tell whether that is a blow-up.
+  const Vec3 leap = scene.evaluation.dt * particles.motions[i].velocity;
+  if (!(norm_squared(leap) <= sphere.radius * sphere.radius)) {
     give_up(scene, Trouble::needs_host);
     return;
   }

@@ -49,7 +49,7 @@ struct Controller {
     return controls_torque ? norm_squared(across(offset, axis)) : 1;
   }
 
-  /// Chooses the next speed.  The automatic mode asks its `surroundings`
+  /// Chooses the next speed. The automatic mode asks its `surroundings`
   /// for `particles_near()`, and then perhaps for their `smallest_radius()`.
   template <class Surroundings>
   SCREE_PORTABLE void respond(ServoState& state, double target, const LoadSum& load, double dt,

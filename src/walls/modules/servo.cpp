@@ -44,7 +44,7 @@ double Servo::present_target() {
   if (!std::isfinite(target) || (target == 0 && !settings_.follows_stiffness)) {
     throw Error("the servo's target is {}, but its error is measured relative to it", target);
   }
-  return target;
+  return last_target_ = target;
 }
 
 void Servo::respond(const LoadSum& load, double dt, const Surroundings& surroundings) {

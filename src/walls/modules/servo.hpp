@@ -53,6 +53,8 @@ class Servo {
   [[nodiscard]] Controller controller() const;
   ServoState& state() { return state_; }
   [[nodiscard]] double present_target();
+  /// What that gave last. Asking anew might step a variable.
+  [[nodiscard]] double last_target() const { return last_target_; }
   void advance(RigidBody& body, double dt) const { controller().advance(state_, body, dt); }
   void respond(const LoadSum& load, double dt, const Surroundings& surroundings);
 
@@ -71,6 +73,7 @@ class Servo {
   double arm_ = 1;
 
   ServoState state_;
+  double last_target_ = 0;
 };
 
 }  // namespace scree

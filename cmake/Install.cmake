@@ -1,0 +1,54 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS scree)
+
+# These lie as in the source tree, which their links, includes and imports expect.
+set(shared_folder ${CMAKE_INSTALL_DATADIR}/scree)
+install(FILES README.md DESTINATION ${shared_folder})
+install(PROGRAMS tools/plot tools/render DESTINATION ${shared_folder}/tools)
+install(DIRECTORY tools/plotting tools/rendering DESTINATION ${shared_folder}/tools PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH tools_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/scree/tools)
+foreach(tool plot render)
+  file(CREATE_LINK ${tools_from_bin}/${tool} ${PROJECT_BINARY_DIR}/scree-${tool} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/scree-${tool} TYPE BIN)
+endforeach()
+install(DIRECTORY docs examples input DESTINATION ${shared_folder} USE_SOURCE_PERMISSIONS
+        REGEX "/(post[^/]*|build|log[._][^/]*|[^/]*\\.(checkpoint[^/]*|csv)|warnings_[^/]*|force_[^/]*\\.txt)$" EXCLUDE)
+
+if(SCREE_INSTALL_LIBRARY)
+  # It is shared, so that a program which uses it need not find Kokkos, MPI, HDF5 or VTK.
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(scree_shared SHARED ${PROJECT_BINARY_DIR}/empty.cpp)
+  set_target_properties(scree_shared PROPERTIES OUTPUT_NAME scree EXPORT_NAME scree
+                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
+  target_link_libraries(scree_shared PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,scree_library> PUBLIC fmt::fmt)
+  target_compile_features(scree_shared INTERFACE cxx_std_20)
+  # The sizes of types in the headers depend on these.
+  target_compile_options(scree_shared INTERFACE -ffp-contract=off $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
+  target_include_directories(scree_shared SYSTEM INTERFACE ${XSIMD_INCLUDE_DIR})
+
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Scree)
+  install(TARGETS scree_shared EXPORT ScreeTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scree)
+  install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scree FILES_MATCHING PATTERN *.hpp)
+  install(EXPORT ScreeTargets NAMESPACE Scree:: DESTINATION ${package_folder})
+  configure_file(cmake/ScreeConfig.cmake.in ScreeConfig.cmake @ONLY)
+  write_basic_package_version_file(ScreeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+  install(FILES ${PROJECT_BINARY_DIR}/ScreeConfig.cmake ${PROJECT_BINARY_DIR}/ScreeConfigVersion.cmake
+          DESTINATION ${package_folder})
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME scree)
+set(CPACK_PACKAGE_CONTACT "The Scree project")
+set(CPACK_PACKAGE_FILE_NAME scree-${PROJECT_VERSION}-${SCREE_ARCH})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs LIGGGHTS input scripts, with the same bits on any number of threads or ranks.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, python3-matplotlib")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "paraview, libfmt-dev, libxsimd-dev")
+set(CPACK_SCREE_ARCH "${SCREE_ARCH}")
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/CheckPackage.cmake)
+include(CPack)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "core/clock.hpp"
+
+namespace scree {
+
+class Simulation;
+
+/// Tells how far the present run has come: by a bar if standard error is a terminal, and otherwise
+/// by a plain line now and then.
+class Progress {
+ public:
+  /// Without an interval, it has its own. With zero, it says nothing.
+  Progress(const Simulation& simulation, std::optional<double> seconds_between_reports);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// Cheap enough for every step.
+  void tick();
+
+ private:
+  using Time = std::chrono::steady_clock::time_point;
+
+  [[nodiscard]] std::string describe(double steps_per_second) const;
+
+  const Simulation& simulation_;
+  bool on_terminal_;
+  std::chrono::duration<double> interval_;
+  Time last_report_ = std::chrono::steady_clock::now();
+  /// Those of all runs since then.
+  Step steps_ = 0;
+  Step last_step_ = std::numeric_limits<Step>::max();
+};
+
+}  // namespace scree

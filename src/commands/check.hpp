@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+namespace scree {
+
+class Session;
+struct Source;
+
+/// Goes through a script without a step, reports to the session's log what it finds and what to
+/// expect, and returns the number of errors. In a dry run it also touches no file.
+int check_script(Session& session, const std::shared_ptr<const Source>& script);
+
+}  // namespace scree

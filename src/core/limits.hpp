@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Bounds on input, far above real use, so that no file can exhaust the stack or the memory.
+/// docs/limits.md lists them.
+namespace scree::limits {
+
+inline constexpr std::size_t line_bytes = 1U << 20U;
+/// Of a script, and of anything that is read whole from a pipe or a device.
+inline constexpr std::size_t script_bytes = 256U << 20U;
+/// Of included files and quoted commands.
+inline constexpr std::size_t script_depth = 64;
+inline constexpr int formula_depth = 200;
+/// With the formulas of its variables.
+inline constexpr std::size_t formula_terms = 100'000;
+/// Of variables that refer to each other.
+inline constexpr std::size_t variable_depth = 100;
+/// Tables of coefficients grow with the square of this.
+inline constexpr int types = 1000;
+/// Of steps, IDs and counts in a script, so that sums of a few cannot overflow.
+inline constexpr std::int64_t whole_number = std::int64_t{1} << 60U;
+/// The search squares lengths in single precision.
+inline constexpr double least_radius = 1e-15;
+inline constexpr double length = 1e15;
+/// Of the periods that a repeating mesh may span once it has turned.
+inline constexpr double mesh_periods = 100;
+
+}  // namespace scree::limits

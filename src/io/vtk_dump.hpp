@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "io/dump.hpp"
+#include "io/vtk_frame.hpp"
+
+namespace scree {
+
+/// A dump for ParaView. By the ending of its name, that is one VTKHDF file, or a file for each
+/// frame and an index of their times.
+class VtkDump : public Dump {
+ public:
+  explicit VtkDump(DumpSettings settings);
+
+  void save(State& state) const final;
+  void load(const State& state) final;
+
+ protected:
+  virtual VtkRows rows(const Simulation& simulation) = 0;
+  void write_frame(const Simulation& simulation, const ByteSink& sink) override;
+
+ private:
+  void write(const Simulation& simulation) final;
+  void add_to_vtkhdf(const Simulation& simulation);
+  void open_vtkhdf(const VtkRows& frame, double time);
+  [[nodiscard]] std::string vtkhdf_path() const {
+    return numbered_path(settings().path, file_number_);
+  }
+
+  /// This process has written a frame into the present file or index.
+  bool is_open_ = false;
+  /// Of the last frame in a VTKHDF file. If time goes back, the next file is begun.
+  std::optional<double> last_time_;
+  std::int64_t file_number_ = 1;
+};
+
+/// Checks the ending of the file's name first.
+template <class Kind>
+std::unique_ptr<Dump> make_vtk_dump(DumpSettings settings) {
+  if (!is_vtkhdf_path(settings.path)) vtk_kind(settings.path);
+  return std::make_unique<Kind>(std::move(settings));
+}
+
+}  // namespace scree

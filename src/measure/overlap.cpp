@@ -1,0 +1,31 @@
+#include "measure/overlap.hpp"
+
+#include "contact/pair_list.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+#include "walls/wall.hpp"
+
+namespace scree {
+
+Overlap deepest_overlap(const Particles& particles, const PairList& pairs,
+                        const std::vector<Wall*>& walls, const Periods& periods) {
+  Overlap deepest;
+  for (const PairList::Share& share : pairs.shares()) {
+    share.for_each_touching([&](std::size_t slot) {
+      const auto [first, second] = share.pairs[slot];
+      const Sphere& a = particles.sphere[first];
+      const Sphere& b = particles.sphere[second];
+      const double overlap = a.radius + b.radius - norm(periods.nearest_image(a.centre - b.centre));
+      deepest.merge({overlap / std::min(a.radius, b.radius), particles.id[first]});
+    });
+  }
+  for (const Wall* wall : walls) {
+    wall->for_each_contact([&](const WallContact& contact) {
+      deepest.merge(
+          {contact.imprint.overlap / particles.sphere[contact.particle].radius, contact.id});
+    });
+  }
+  return ranks::merged(deepest);
+}
+
+}  // namespace scree

@@ -1,0 +1,161 @@
+#include "script/checker.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace scree {
+namespace {
+
+bool mentions(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+/// Whether an error points at the value of a variable, not at what the script has in its own words.
+bool is_in_a_substitution(const ScriptError& error) {
+  const Place& place = error.place();
+  return mentions(place.source->lines[place.line].substr(place.column, place.length), "$");
+}
+
+bool has_a_wrong_form(const CommandTable& commands, const std::vector<Word>& words) {
+  try {
+    if (!words[0].text.empty()) std::ignore = commands.parse(words);
+  } catch (const ScriptError& error) {
+    return !is_in_a_substitution(error);
+  }
+  return false;
+}
+
+/// The ID that a command defines, and the name of any property.
+std::vector<std::string> names_defined_by(const std::vector<Word>& words) {
+  const auto id = std::ranges::find(words, "id", &Word::text);
+  const bool has_own_id =
+      std::ranges::count(split_words("fix compute region group variable dump"), words[0].text) > 0;
+  if (!has_own_id) {
+    return words.end() - id > 1 ? std::vector{id[1].text} : std::vector<std::string>();
+  }
+  std::vector<std::string> names;
+  if (words.size() > 1) names.push_back(words[1].text);
+  if (words.size() > 4 && words[3].text.starts_with("property/")) names.push_back(words[4].text);
+  return names;
+}
+
+}  // namespace
+
+void Checker::note_reached(const Place& line) {
+  auto script = std::ranges::find(scripts_, line.source, &Script::source);
+  if (script == scripts_.end()) {
+    script = scripts_.insert(script, {line.source, std::vector<bool>(line.source->lines.size())});
+  }
+  script->reached[line.line] = true;
+  const std::vector<std::string_view> words = split_words(line.source->lines[line.line]);
+  if (words.size() > 1 && words[0] == "shell" && words[1] != "mkdir") skipped_a_shell_ = true;
+}
+
+void Checker::note_branches(const std::vector<Value>& words) {
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool is_condition = word != words.begin() && (word - 1)->text == "elif";
+    if (is_condition || word->text == "elif" || word->text == "else") continue;
+    branches_.emplace(fmt::format("{}:{}", word->place.file_and_line(), word->place.column), *word);
+  }
+}
+
+bool Checker::may_repeat(const Place& place) {
+  const std::int64_t turn = ++turns_[place.file_and_line()];
+  if (turn == most_turns) {
+    left_a_loop_ = true;
+    log_.remark(
+        fmt::format("{}: note: this loop is left after {} turns", place.file_and_line(), turn));
+  }
+  return turn < most_turns;
+}
+
+bool Checker::follows_from_another(const std::string& cause) const {
+  if (mentions(cause, "needs the box") || mentions(cause, "no value before the box")) {
+    return failures_ > 0;
+  }
+  const bool lacks_something =
+      mentions(cause, "there is no ") || mentions(cause, "needs the property");
+  return lacks_something && std::ranges::any_of(undefined_, [&](const std::string& name) {
+           return mentions(cause, '\'' + name + '\'') || mentions(cause, "property " + name);
+         });
+}
+
+std::string Checker::doubt_about(const std::string& cause) const {
+  if (variables_.guesses.is_made) return "it rests on results of a run";
+  if (left_a_loop_ && mentions(cause, "there is no ")) return "a loop was left early";
+  if (!mentions(cause, "No such file") && !mentions(cause, "there is no file")) return {};
+  const auto is_meant = [&](const std::string& path) {
+    // The step in a name is not known for certain.
+    const std::string name = std::filesystem::path(path).filename();
+    return mentions(cause,
+                    name.substr(0, std::max<std::size_t>(1, name.find_first_of("*0123456789"))));
+  };
+  if (std::ranges::any_of(written_files(), is_meant)) return "the script may write this file first";
+  return skipped_a_shell_ ? "a shell command may provide it" : "";
+}
+
+void Checker::report(const std::string& message, const std::vector<Word>& words) {
+  const std::string cause = message.substr(0, message.find('\n'));
+  const bool follows = follows_from_another(cause);
+  unchecked_ += follows ? 1 : 0;
+  const bool is_new = !follows && reported_.insert(cause).second;
+  ++failures_;
+  for (const std::string& name : names_defined_by(words)) undefined_.insert(name);
+  if (!is_new) return;
+  const std::string doubt = has_a_wrong_form(commands_, words) ? "" : doubt_about(cause);
+  if (doubt.empty()) {
+    ++errors_;
+    log_.report_failure(message);
+    return;
+  }
+  constexpr std::string_view label = "error:";
+  std::string text = cause;
+  if (mentions(text, std::string(label))) {
+    text.replace(text.find(label), label.size(), fmt::format("not certain, since {}:", doubt));
+  }
+  log_.remark(text);
+}
+
+void Checker::skim(Line line) {
+  std::vector<Word> words;
+  variables_.guesses.is_made = false;
+  try {
+    line.strip_comment();
+    line.substitute(variables_.substitutions());
+    words = line.words();
+  } catch (const Error&) {
+    // Its variables may be defined on the way there.
+    return;
+  }
+  if (words.empty()) return;
+  try {
+    std::ignore = commands_.parse(words);
+  } catch (const ScriptError& error) {
+    // A variable may have another value where this is reached.
+    if (!is_in_a_substitution(error)) report(error.what(), words);
+  }
+}
+
+void Checker::skim(const Script& script) {
+  // Scripts may keep notes where no run can get to.
+  bool is_reachable = true;
+  for (std::size_t next = 0; next < script.source->lines.size();) {
+    const bool reached = script.reached[next];
+    const Line line = Line::read(script.source, next);
+    const std::vector<std::string_view> words = split_words(line.text());
+    if (words.empty()) continue;
+    is_reachable = is_reachable || reached || words[0] == "label" || words[0] == "done";
+    if (is_reachable && !reached) skim(line);
+    if (words[0] == "quit" || words[0] == "jump") is_reachable = false;
+  }
+}
+
+void Checker::skim_the_rest() {
+  for (const auto& [place, command] : branches_) skim(Line(command));
+  for (const Script& script : scripts_) skim(script);
+}
+
+}  // namespace scree

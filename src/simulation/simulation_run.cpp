@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "core/finally.hpp"
+#include "core/limits.hpp"
+#include "core/stopwatch.hpp"
+#include "device/memory.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/soundness.hpp"
+#include "simulation/advice.hpp"
+#include "simulation/simulation.hpp"
+#include "simulation/stepper.hpp"
+
+namespace scree {
+
+void Simulation::plan_run(Step steps, std::optional<Span> span) {
+  if (setup_.type_count == 0) throw Error("a run needs a box");
+  // With the limits on masses and radii, this keeps the gains of a kick finite.
+  constexpr double longest_timestep = 1e30;
+  if (clock_.dt > longest_timestep) {
+    throw Error("the limit on the time step is {:g}", longest_timestep);
+  }
+  // A run with a goal asks for twice that.
+  if (steps > 2 * limits::whole_number || clock_.step > limits::whole_number) {
+    throw Error("the limit on steps is {}", limits::whole_number);
+  }
+  progress_ = {.first_step = clock_.step,
+               .last_step = clock_.step + steps,
+               .span = span.value_or(Span{clock_.step, clock_.step + steps}),
+               .lost_before = lost_};
+}
+
+void Simulation::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
+                     const Goal& goal, std::optional<Span> span) {
+  plan_run(steps, span);
+  take_steps(observers, pause, goal, false);
+}
+
+double Simulation::rehearse(Step steps, const std::vector<Observer*>& observers,
+                            const std::function<void()>& when_prepared) {
+  plan_run(steps, {});
+  rehearsed_ = true;
+  const Finally move_on([&] { clock_.step = progress_.last_step; });
+  drop_unclaimed_state();
+  Stepper stepper = make_stepper();
+  for (const Named<Observer>& named : with_own(observers)) {
+    named([&](Observer& o) { o.prepare(*this); });
+  }
+  warn_of_mistakes(*this, stepper.cast(), log_);
+  stepper.prepare_rehearsal();
+  when_prepared();
+  const double added = stepper.rehearse(progress_.last_step);
+  for (const Named<Observer>& named : with_own(observers)) named([](Observer& o) { o.rehearse(); });
+  return added;
+}
+
+std::vector<Named<Observer>> Simulation::with_own(const std::vector<Observer*>& observers) const {
+  std::vector<Named<Observer>> all = parts_.all<Observer>();
+  for (Observer* observer : observers) all.push_back({"", observer});
+  return all;
+}
+
+bool Simulation::uses_device() const {
+  return loop_shape_ == LoopShape::device || (loop_shape_ == LoopShape::best && device::is_a_gpu());
+}
+
+void Simulation::finish_run(const std::vector<Observer*>& observers, const Pause& pause,
+                            const Goal& goal) {
+  take_steps(observers, pause, goal, true);
+}
+
+Stepper Simulation::make_stepper() {
+  check_soundness(*particles_, setup_.type_count);
+  return Stepper({*particles_, clock_, setup_, parts_, *neighbours_, lost_,
+                  [this] { return bounds(); }, log_, progress_.span, contacts_, lists_are_valid_,
+                  time_spent_});
+}
+
+void Simulation::take_steps(const std::vector<Observer*>& observers, const Pause& pause,
+                            const Goal& goal, bool resumed) {
+  const Stopwatch whole_run(time_spent_.runs);
+  drop_unclaimed_state();
+  const std::vector<Named<Observer>> watching = with_own(observers);
+  const auto tell = [&](void (Observer::*event)(const Simulation&)) {
+    const Stopwatch stopwatch(time_spent_.output);
+    for (const Named<Observer>& named : watching) named([&](Observer& o) { (o.*event)(*this); });
+  };
+
+  Stepper stepper = make_stepper();
+  running_ = true;
+  const Finally stop([&] { running_ = false; });
+  ++moment_;
+  tell(&Observer::prepare);
+  if (!resumed) warn_of_mistakes(*this, stepper.cast(), log_);
+  stepper.begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
+  forces_stale_ = definitions_edited_ = false;
+  ++moment_;
+  const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
+  progress_.started = std::chrono::steady_clock::now();
+  if (!resumed) tell(&Observer::begin_run);
+
+  const auto is_due = [&](const Named<Observer>& observer, Step step) {
+    return observer.part->due(step) ||
+           (step == progress_.last_step && observer.part->wants_last_step());
+  };
+  const auto checks_goal = [&](Step step) {
+    return goal.every > 0 && (step - progress_.first_step) % goal.every == 0;
+  };
+  const auto is_observed = [&](Step step) {
+    return checks_goal(step) || step == progress_.last_step ||
+           std::ranges::any_of(
+               watching, [&](const Named<Observer>& observer) { return is_due(observer, step); });
+  };
+  const bool on_device = uses_device();
+  while (clock_.step < progress_.last_step) {
+    if (on_device) {
+      progress_.steps_on_device += stepper.step_on_device(is_observed, pause.is_wanted);
+    }
+    const Step next = clock_.step + 1;
+    ++moment_;
+    const bool pauses = stepper.step(is_observed(next), pause.is_wanted());
+    ++moment_;
+    progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
+    if (checks_goal(next) && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
+    for (const Named<Observer>& named : watching) {
+      if (!is_due(named, next)) continue;
+      const Stopwatch stopwatch(time_spent_.output);
+      named([&](Observer& observer) { observer.observe(*this); });
+    }
+    if (pauses) pause.take();
+  }
+  tell(&Observer::end_run);
+}
+
+}  // namespace scree

@@ -1,0 +1,45 @@
+"""Installs the build into a scratch folder, moves that, and uses it as a user would."""
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode != 0:
+        raise AssertionError(f"{command} failed:\n{done.stdout}")
+    return done.stdout
+
+
+class Installed(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.folder)
+        run("cmake", "--install", os.environ["SCREE_BUILD"], "--prefix", cls.folder / "first")
+        cls.prefix = (cls.folder / "first").rename(cls.folder / "moved")
+        cls.examples = cls.prefix / "share/scree/examples"
+
+    def test_the_program_runs_an_example(self):
+        output = run(self.prefix / "bin/scree", "oedometer.in", "-var", "count", "600",
+                     cwd=self.examples / "oedometer")
+        self.assertAlmostEqual(float(re.search(r"carries (\S+) N", output)[1]), 100, delta=1)
+
+    def test_the_tools_find_their_modules(self):
+        for tool in ("scree-plot", "scree-render"):
+            self.assertIn("usage:", run(self.prefix / "bin" / tool, "--help"))
+
+    def test_cmake_finds_the_library(self):
+        build = self.folder / "build"
+        run("cmake", "-S", self.examples / "library", "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        run("cmake", "--build", build)
+        height = float(re.search(r"rose to (\S+) m", run(build / "bounce"))[1])
+        self.assertAlmostEqual(height, 0.8**2 * 0.2, delta=0.001)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,153 @@
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "core/error.hpp"
+#include "support/sandbox.hpp"
+
+namespace scree {
+namespace {
+
+using testing::HasSubstr;
+
+class Check : public Sandbox {
+ protected:
+  /// Of a script that starts with ten sound lines.
+  static Outcome check(const std::string& rest) {
+    write("a.in", R"(units si
+boundary f f f
+region box block -1 1 -1 1 -1 1
+create_box 1 box
+fix young all property/global youngsModulus peratomtype 1e7
+fix poisson all property/global poissonsRatio peratomtype 0.25
+fix bounce all property/global coefficientRestitution peratomtypepair 1 0.5
+pair_style gran model hertz
+timestep 1e-5
+fix move all nve/sphere
+)" + rest);
+    return scree("--check a.in");
+  }
+
+  const std::string grains =
+      R"(fix grain all particletemplate/sphere 1 density constant 2500 radius constant 0.001
+fix mix all particledistribution/discrete 2 1 grain 1
+)";
+};
+
+TEST_F(Check, WritesNothingRunsNoShellAndTakesNoStep) {
+  write("keep.txt", "kept");
+  const Outcome outcome = check(R"(shell touch touched
+shell rm keep.txt
+shell mkdir made
+shell cd made
+log other.log
+create_atoms 1 single 0 0 0
+dump a all custom/vtk 1 post/a.vtkhdf id
+dump b all custom/vtk 1 post/b_*.vtk id
+fix p all print 1 text file keep.txt
+thermo_csv a.csv
+restart 5 r
+run 1e15
+write_restart r.end
+write_data d.end
+write_dump all custom/vtk c.vtkhdf id
+write_dump all contacts contacts.txt)");
+  EXPECT_EQ(outcome.status, 0) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("1000000000000000 in 1 run"));
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(".")) {
+    names.push_back(entry.path().filename());
+  }
+  EXPECT_THAT(names, testing::UnorderedElementsAre("a.in", "keep.txt", "output.txt", "screen.txt"));
+  EXPECT_EQ(read("keep.txt"), "kept");
+}
+
+TEST_F(Check, ReportsEachErrorButNotItsConsequences) {
+  const Outcome outcome = check(R"(fix lid all mesh/surface file missing.stl
+fix wall all wall/gran model hertz mesh n_meshes 1 meshes lid
+fix drag all viscous 1 scael 1 2
+fix tell all print 10 "${nobody}"
+run 10
+run 10
+unfix wall
+dump d all custom 1 /dev/null/a.txt id)");
+  EXPECT_EQ(outcome.status, 1);
+  for (const char* text :
+       {"a.in:11:31: error: cannot read 'missing.stl'", "a.in:13:24: error: fix viscous has no",
+        "error: there is no variable 'nobody'", "a.in:18:21: error: cannot write",
+        "a.in: 4 errors"}) {
+    EXPECT_THAT(outcome.output, HasSubstr(text));
+  }
+}
+
+TEST_F(Check, LeavesLoopsThatWaitForResultsAndReadsTheBranchesNotTaken) {
+  const Outcome outcome = check(R"(label again
+run 100
+if "ke < 1" then "jump SELF again" else "thermmo 5"
+if "step > 0" then "jump SELF end"
+timestep soon
+label end
+quit
+These notes are never read.)");
+  for (const char* text : {"this loop is left after 100 turns", "did you mean 'thermo'",
+                           "a.in:15:10: error", "a.in: 2 errors"}) {
+    EXPECT_THAT(outcome.output, HasSubstr(text));
+  }
+}
+
+TEST_F(Check, DoesNotCountWhatMayComeRightInARealRun) {
+  const Outcome outcome = check(R"(run 100
+variable n equal $(count(all))
+print $(1/v_n)
+write_restart later.restart
+clear
+read_restart later.restart)");
+  EXPECT_EQ(outcome.status, 0) << outcome.output;
+  EXPECT_THAT(outcome.output,
+              HasSubstr("since it rests on results of a run: a formula divides by zero"));
+  EXPECT_THAT(outcome.output, HasSubstr("since the script may write this file first"));
+}
+
+TEST_F(Check, ForecastsTheTimeStepAndTheMemoryOfParticlesThatDoNotExistYet) {
+  const std::string output =
+      check(grains + R"(fix feed all insert/rate/region seed 3 distributiontemplate mix region box &
+  insert_every 1000 nparticles 1e9 particlerate 1e8 vel constant 0 0 -1
+run 50000
+run 50000)")
+          .output;
+  const double rayleigh = pi * 0.001 * std::sqrt(2500 / (1e7 / 2.5)) / (0.1631 * 0.25 + 0.8766);
+  EXPECT_THAT(output, HasSubstr(fmt::format("{:.3g}% of the Rayleigh time ({:.3g})",
+                                            1e-3 / rayleigh, rayleigh)));
+  EXPECT_THAT(output, testing::ContainsRegex("of the Hertz time .* at 2\n"));
+  EXPECT_THAT(output, HasSubstr("about 100000000,"));
+  EXPECT_THAT(output, testing::ContainsRegex("Memory +about [5-7][0-9.]+ GB"));
+}
+
+TEST_F(Check, AScriptThatIncludesItselfTwiceEnds) {
+  write("self.in", "include self.in\ninclude self.in");
+  const Outcome outcome = scree("self.in --check");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, HasSubstr("nested more than 64 deep"));
+}
+
+TEST_F(Check, CountsATypoBesideAnUnknownResultAndAnInsertionOutsideTheBox) {
+  const Outcome outcome = check(grains + R"(run 10
+fix drag all viscous $(1+ke) scael 1 2
+region away block 2 3 2 3 2 3
+fix fill all insert/pack seed 3 distributiontemplate mix region away insert_every once particles_in_region 5
+run 10)");
+  EXPECT_THAT(outcome.output, HasSubstr("a.in: 2 errors"));
+}
+
+TEST_F(Check, FollowsTheScriptIntoItsOwnFoldersAndBack) {
+  write("more.in", "variable every equal 0");
+  const Outcome outcome = check(R"(shell mkdir sub
+shell cd sub
+shell cd ..
+include more.in
+if "${every} > 0" then "dump d all custom ${every} a.txt id")");
+  EXPECT_EQ(outcome.output, "a.in: 0 errors, 0 warnings\n");
+}
+
+}  // namespace
+}  // namespace scree

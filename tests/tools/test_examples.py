@@ -1,0 +1,158 @@
+"""Runs the shortened form of every example. The environment variable SCREE names the program."""
+import math
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+# These have no script, and are tested where they are built.
+NOT_SCRIPTS = {"library"}
+STOPPED = 75
+
+
+def number_after(label: str, output: str) -> float:
+    return float(output.split(f"\n{label} ")[1].split()[0])
+
+
+def column(name: str, output: str) -> list[float]:
+    """The values in all thermo tables that have this column."""
+    values = []
+    for table in re.findall(r"^Memory usage.*?\n(.*?)^Loop time", output, re.MULTILINE | re.DOTALL):
+        header, *rows = [line.split() for line in table.splitlines()]
+        if name in header:
+            values += [float(row[header.index(name)]) for row in rows if row and row[0][0].isdigit()]
+    return values
+
+
+class Examples(unittest.TestCase):
+    def setUp(self) -> None:
+        self.copy = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        leftovers = shutil.ignore_patterns("post*", "*.checkpoint*", "*.png", "force_*.txt")
+        for name in ("examples", "input"):
+            shutil.copytree(ROOT / name, self.copy / name, ignore=leftovers)
+
+    def scree(self, script: str, *flags: str, status: int = 0, **variables: float) -> str:
+        path = self.copy / "examples" / script
+        settings = [word for name, value in variables.items() for word in ("-var", name, str(value))]
+        done = subprocess.run([os.path.abspath(os.environ["SCREE"]), path.name, *flags, *settings],
+                              cwd=path.parent, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                              env={**os.environ, "OMP_NUM_THREADS": "1"})
+        self.assertEqual(done.returncode, status, done.stdout)
+        self.assertNotIn("WARNING", done.stdout)
+        return done.stdout
+
+    def assert_written(self, folder: str, *names: str) -> None:
+        for name in names:
+            self.assertTrue((self.copy / "examples" / folder / "post" / name).is_file(), name)
+
+    def test_every_example_has_a_test_and_an_entry(self) -> None:
+        table = (ROOT / "examples/README.md").read_text()
+        for folder in (ROOT / "examples").iterdir():
+            if folder.is_dir() and folder.name not in NOT_SCRIPTS:
+                with self.subTest(folder.name):
+                    self.assertTrue(hasattr(self, f"test_{folder.name}"))
+                    self.assertIn(f"({folder.name}/", table)
+
+    def test_hopper(self) -> None:
+        output = self.scree("hopper/hopper.asx", diameter=0.006, time=0.5)
+        # The correlation is empirical, and this outlet is at the small end of its range.
+        ratio = number_after("The hopper discharges", output) / number_after("Beverloo gives", output)
+        self.assertAlmostEqual(ratio, 1, delta=0.3)
+        self.assert_written("hopper", "aspherix_simulation.pvd")
+
+    def test_drum(self) -> None:
+        output = self.scree("drum/drum.in", diameter=0.008, turns=1.5)
+        moment = number_after("The weight's mean moment is", output)
+        self.assertGreater(moment, 0.03)
+        self.assertAlmostEqual(number_after("The drive's mean torque is", output) / moment, 1, delta=0.03)
+        self.assertEqual(len(set(column("Atoms", output)[1:])), 1, "pellets have left the drum")
+        self.assert_written("drum", "grains.vtp.series", "drum.vtp.series", "grid.vtp.series")
+
+    def test_repose(self) -> None:
+        label = "The angle of repose is"
+        angular = number_after(label, self.scree("repose/repose.in", diameter=0.006))
+        rounded = number_after(label, self.scree("repose/repose.in", diameter=0.006, sand_rolling=0.05))
+        self.assertAlmostEqual(angular, 26, delta=6)
+        self.assertLess(rounded, angular - 3)
+        self.assert_written("repose", "grains.vtp.series", "walls.vtp.series")
+
+    def test_oedometer(self) -> None:
+        output = self.scree("oedometer/oedometer.in", count=600, load=60)
+        self.assertAlmostEqual(number_after("The piston carries", output), 60, delta=1)
+        self.assertEqual(set(column("load", output)), {60})
+        self.assertLess(column("height", output)[-1], column("height", output)[0])
+
+    def test_triaxial(self) -> None:
+        output = self.scree("triaxial/triaxial.asx", diameter=0.004, strain=0.08)
+        self.assertAlmostEqual(number_after("The sides carry", output) / 50000, 1, delta=0.03)
+        self.assertAlmostEqual(max(column("angle", output)), 28, delta=6)
+        dilation = column("dilation", output)
+        self.assertLess(min(dilation), 0)
+        self.assertGreater(dilation[-1], min(dilation) + 0.005)
+        self.assertTrue(0 < column("sliding", output)[-1] < 0.5)
+
+    def test_ring_shear(self) -> None:
+        output = self.scree("ring_shear/ring_shear.in", diameter=0.005, stage=0.15)
+        held, failed = (number_after(f"Asked for a stress ratio of {ratio}, the bed carries", output)
+                        for ratio in (0.1, 0.6))
+        self.assertAlmostEqual(held, 0.1, delta=0.005)
+        self.assertAlmostEqual(failed, 0.33, delta=0.1)
+        torque, reaction = (statistics.mean(column(name, output)) for name in ("torque", "reaction"))
+        self.assertAlmostEqual(reaction / torque, 1, delta=0.02)
+        self.assertAlmostEqual(statistics.median(column("pressure", output)) / 3000, 1, delta=0.02)
+        self.assert_written("ring_shear", "grains.vtp.series", "rings.vtp.series")
+
+    def test_oscillator(self) -> None:
+        output = self.scree("oscillator/oscillator.asx", static=0.5, belt=0.2, cycles=2)
+        drop = (0.5 - 0.3) * 9.81 / 100
+        period = 2 * drop / 0.2 + 2 * (math.pi - math.atan(drop * 10 / 0.2)) / 10
+        self.assertAlmostEqual(number_after("The period is", output) / period, 1, delta=0.002)
+        stroke = 2 * math.hypot(drop, 0.2 / 10)
+        self.assertAlmostEqual(number_after("The stroke is", output) / stroke, 1, delta=0.002)
+
+    def test_stick_slip(self) -> None:
+        self.scree("stick_slip/layer.asx", time=0.25)
+        rows = (self.copy / "examples/stick_slip/force_0.7.txt").read_text().splitlines()
+        self.assertAlmostEqual(statistics.median(float(row.split()[2]) for row in rows[-100:]), 2, delta=0.04)
+
+    def test_cluster(self) -> None:
+        shutil.copytree(self.copy / "examples/cluster", self.copy / "examples/whole")
+        whole = self.scree("whole/heap.in", count=3000)
+        # A share of the measured time stops it midway on a machine of any speed.
+        seconds = sum(map(float, re.findall(r"^Loop time of (\S+)", whole, re.MULTILINE)))
+        self.scree("cluster/heap.in", "--walltime", f"{seconds / 4:.3f}", status=STOPPED, count=3000)
+        self.assertIn("resuming", self.scree("cluster/heap.in", "--resume", count=3000))
+        resumed = (self.copy / "examples/cluster/log.liggghts").read_text()
+        energies = column("KinEng", whole)
+        self.assertEqual(column("KinEng", resumed), energies)
+        self.assertLess(energies[-1], max(energies) / 2)
+        self.assert_written("cluster", "heap.vtkhdf")
+
+    def test_material_cards_give_their_restitution(self) -> None:
+        cards = sorted((self.copy / "input/materials").glob("*.inc"))
+        self.assertTrue(cards)
+        for card in cards:
+            with self.subTest(card.stem):
+                (self.copy / "examples/bounce.asx").write_text(f"""
+                    simulation_domain low (-1, -1, -1) high (1, 1, 1)
+                    simulation_timestep 1e-7
+                    materials {{{card.stem}}}
+                    include ../input/materials/{card.name}
+                    particle_contact_model normal hertz tangential history rolling_friction epsd2
+                    wall_contact_model
+                    primitive_wall material {card.stem} type plane normal_axis z offset 0
+                    particle_template id ball material {card.stem} radius 0.002
+                    create_particles template ball position (0, 0, 0.002) velocity (0, 0, -1)
+                    simulate time 0.001
+                    print "Ratio $(vz[1]/v_{card.stem}_restitution)"
+                    """)
+                self.assertAlmostEqual(number_after("Ratio", self.scree("bounce.asx")), 1, delta=0.01)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,102 @@
+"""Makes a VTK mapper for each kind of part."""
+import math
+from typing import Any
+
+from rendering.environment import numpy, numpy_support, vtk
+from rendering.parts import Part
+from rendering.survey import Survey
+
+COLOUR_ARRAY = "colour"
+LONGEST_ARROW = 2  # grid cells
+
+
+def vtk_array(values: Any, name: str = "") -> Any:
+    array = numpy_support().numpy_to_vtk(numpy().ascontiguousarray(values, dtype=float), deep=True)
+    array.SetName(name)
+    return array
+
+
+def point_cloud(points: Any) -> Any:
+    cloud = vtk.PolyData()
+    cloud.SetPoints(vtk.Points())
+    cloud.GetPoints().SetData(vtk_array(points))
+    return cloud
+
+
+def glyphs(shape: Any, places: Any, scales: Any, directions: Any, colours: Any) -> Any:
+    """Copies of a shape, each stretched by three scales, with its x axis along a direction."""
+    cloud = point_cloud(places)
+    for name, values in (("scale", scales), ("direction", directions), (COLOUR_ARRAY, colours)):
+        if values is not None:
+            cloud.GetPointData().AddArray(vtk_array(values, name))
+    shape.Update()
+    mapper = vtk.Glyph3DMapper()
+    mapper.SetInputData(cloud)
+    mapper.SetSourceData(shape.GetOutput())
+    mapper.SetScaleArray("scale")
+    mapper.SetScaleModeToScaleByVectorComponents()
+    mapper.SetOrient(directions is not None)
+    mapper.SetOrientationArray("direction")
+    mapper.SetScalarModeToUsePointFieldData()
+    return mapper
+
+
+def spheres(part: Part, colours: Any, pixel: float) -> Any:
+    radii = part.radii()
+    # Enough facets that the outline is true to a quarter of a pixel.
+    sides = min(64, max(8, math.ceil(math.pi * math.sqrt(2 * radii.max() / pixel))))
+    ball = vtk.SphereSource()
+    ball.SetRadius(1)
+    ball.SetThetaResolution(sides)
+    ball.SetPhiResolution(sides // 2 + 1)
+    return glyphs(ball, part.centres(), numpy().outer(radii, (1, 1, 1)), None, colours)
+
+
+def tubes(part: Part, colours: Any, survey: Survey) -> Any:
+    np = numpy()
+    tube = vtk.TubeFilter()
+    axis = vtk.LineSource()
+    tube.SetInputConnection(axis.GetOutputPort())
+    tube.SetRadius(0.5)
+    tube.SetNumberOfSides(8)
+    tube.CappingOn()
+    spans = part.corners[:, 1] - part.corners[:, 0]
+    widths = survey.widest_tube * part.loads() / (survey.loads.high or 1)
+    scales = np.column_stack([np.linalg.norm(spans, axis=1), widths, widths])
+    return glyphs(tube, part.centres(), scales, spans, colours)
+
+
+def arrows(part: Part, colours: Any, survey: Survey) -> Any:
+    arrow = vtk.ArrowSource()
+    arrow.SetShaftRadius(0.05)
+    arrow.SetTipRadius(0.14)
+    arrow.SetTipResolution(12)
+    spacing = survey.grid_spacing if math.isfinite(survey.grid_spacing) else 1
+    lengths = LONGEST_ARROW * spacing * part.values("v_avg") / (survey.grid_speeds.high or 1)
+    widths = numpy().minimum(2 * lengths, spacing)
+    scales = numpy().column_stack([lengths, widths, widths])
+    return glyphs(arrow, part.centres(), scales, part.arrays["v_avg"], colours)
+
+
+def triangles(part: Part, colours: Any) -> Any:
+    surface = point_cloud(part.corners.reshape(-1, 3))
+    cells = vtk.CellArray()
+    cells.SetData(3, numpy_support().numpy_to_vtkIdTypeArray(numpy().arange(3 * len(part.corners)), True))
+    surface.SetPolys(cells)
+    if colours is not None:
+        surface.GetCellData().AddArray(vtk_array(colours, COLOUR_ARRAY))
+    mapper = vtk.PolyDataMapper()
+    mapper.SetInputData(surface)
+    mapper.SetScalarModeToUseCellFieldData()
+    return mapper
+
+
+def mapper_of(part: Part, colours: Any, survey: Survey, pixel: float) -> Any:
+    """`colours` has a value for each item, or is None. `pixel` is the length that one covers."""
+    if part.kind == "grains":
+        return spheres(part, colours, pixel)
+    if part.kind == "contacts":
+        return tubes(part, colours, survey)
+    if part.kind == "grid":
+        return arrows(part, colours, survey)
+    return triangles(part, colours)
