@@ -112,7 +112,9 @@ void Simulation::load(const State& state) {
             clock.get("epoch_time")};
   lost_ = state.integer("lost");
   const auto is_count = [](std::int64_t n) { return n >= 0 && n <= limits::whole_number; };
-  if (!is_count(clock_.step) || !is_count(clock_.epoch_step) || !is_count(lost_) ||
+  // A run may start at the limit, and what it saves must open.
+  const auto is_step = [](Step n) { return n >= 0 && n <= 2 * limits::whole_number; };
+  if (!is_step(clock_.step) || !is_step(clock_.epoch_step) || !is_count(lost_) ||
       !is_count(state.child("particles").integer("last_id")) ||
       !std::isfinite(clock_.dt + setup_.skin) || clock_.dt <= 0 || setup_.skin < 0) {
     throw Error("the saved clock, skin or counts make no sense");

@@ -75,6 +75,17 @@ TEST_F(Limits, OfCountsInHeaders) {
   EXPECT_THAT(error_of("read_dump a.dump 0 x"), HasSubstr("a.dump:4: error: 1e+15 particles"));
 }
 
+TEST_F(Limits, OfStepsLeaveWhatWasSavedReadable) {
+  start();
+  add_sphere({0, 0, 0}, 0.01);
+  run(fmt::format("reset_timestep {} \n run 3 \n timestep 2e-5", limits::whole_number));
+  run("write_restart a.restart");
+  EXPECT_THAT(error_of("run 1"), HasSubstr("the limit on steps"));
+  reset();
+  run("read_restart a.restart");
+  EXPECT_EQ(session().simulation.clock().step, limits::whole_number + 3);
+}
+
 TEST_F(Limits, OfMemory) {
   const Finally restore([limit = memory_limit()] { set_memory_limit(limit); });
   set_memory_limit(1e8);
