@@ -13,7 +13,7 @@ constexpr std::int64_t per_particle_near_wall = 8;
 
 constexpr double slack = 1.05;
 /// Of the tolerance beyond the slack, this much is left after each rebuild.
-constexpr double patience = 0.97;
+constexpr double tolerance_kept = 0.97;
 /// Newcomers may all be bound for one rank, so more than this share of a rank's mean forces a cut.
 constexpr double most_newcomers = 0.25;
 
@@ -56,8 +56,8 @@ const Decomposition& Balancer::review(const Workload& workload) {
                            static_cast<double>(std::max<std::int64_t>(1, census.work));
   const bool flooded = static_cast<double>(census.newcomers * ranks::count()) >
                        most_newcomers * static_cast<double>(census.particles);
-  tolerated_ =
-      did_its_best_ ? slack * imbalance : slack + patience * std::max(0.0, tolerated_ - slack);
+  tolerated_ = did_its_best_ ? slack * imbalance
+                             : slack + tolerance_kept * std::max(0.0, tolerated_ - slack);
   did_its_best_ = imbalance > tolerated_ && !flooded;
   if (did_its_best_ || flooded) decomposition_.balance(weigh(workload));
   return decomposition_;

@@ -12,11 +12,11 @@ namespace {
 
 constexpr double any_finite = std::numeric_limits<double>::max();
 
-struct Leap {
+struct LongestLeap {
   double length = 0;
   ParticleId particle = 0;
 
-  void merge(const Leap& other) {
+  void merge(const LongestLeap& other) {
     if (other.length > length || (other.length == length && other.particle < particle)) {
       *this = other;
     }
@@ -38,8 +38,8 @@ double BlowUpGuard::leap_of(Index i) const {
 }
 
 double BlowUpGuard::checked_leap() const {
-  const auto [length, id] =
-      ranks::merged(reduce<Leap>("longest leap", particles_.size(), [&](Leap& longest, Index i) {
+  const auto [length, id] = ranks::merged(
+      reduce<LongestLeap>("longest leap", particles_.size(), [&](LongestLeap& longest, Index i) {
         if (particles_.in(i, all_particles)) longest.merge({leap_of(i), particles_.id[i]});
       }));
   if (length <= allowed_) return length;

@@ -53,19 +53,20 @@ fix move all nve/sphere
   }
 
   double energy_of(int id) {
-    const double r = radii[id - 1];
-    return test_mass(r) / 2 *
-           (norm_squared(vector("v", id)) + 0.4 * r * r * norm_squared(vector("omega", id)));
+    const double radius = radii[id - 1];
+    return test_mass(radius) / 2 *
+           (norm_squared(vector("v", id)) +
+            0.4 * radius * radius * norm_squared(vector("omega", id)));
   }
 
   /// Linear and angular.
   std::array<Vec3, 2> momenta() {
     std::array<Vec3, 2> sums{};
     for (int id = 1; id <= std::ssize(radii); ++id) {
-      const double r = radii[id - 1];
-      sums[0] += test_mass(r) * vector("v", id);
-      sums[1] += test_mass(r) *
-                 (cross(vector("", id), vector("v", id)) + 0.4 * r * r * vector("omega", id));
+      const double radius = radii[id - 1];
+      sums[0] += test_mass(radius) * vector("v", id);
+      sums[1] += test_mass(radius) * (cross(vector("", id), vector("v", id)) +
+                                      0.4 * radius * radius * vector("omega", id));
     }
     return sums;
   }

@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-std::vector<std::string> decks() {
+std::vector<std::string> reference_decks() {
   std::vector<std::string> names;
   for (const auto& file : std::filesystem::directory_iterator(in_project("tests/data/liggghts"))) {
     if (file.path().extension() == ".in") names.push_back(file.path().stem());
@@ -45,12 +45,11 @@ TEST_P(Liggghts, WritesTheSameResults) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Decks, Liggghts,
-                         testing::Combine(testing::ValuesIn(decks()), testing::Values(1, 3)),
-                         [](const auto& test) {
-                           return std::get<0>(test.param) + '_' +
-                                  std::to_string(std::get<1>(test.param));
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    Decks, Liggghts, testing::Combine(testing::ValuesIn(reference_decks()), testing::Values(1, 3)),
+    [](const auto& test) {
+      return std::get<0>(test.param) + '_' + std::to_string(std::get<1>(test.param));
+    });
 
 }  // namespace
 }  // namespace scree
