@@ -25,13 +25,13 @@ std::vector<Index> chosen_by(DumpSettings& settings, const Particles& particles)
 }
 
 /// This rank's stretch of a frame, row by row.
-struct Stretch {
+struct FrameRows {
   std::vector<double> values;
   std::int64_t rows_in_frame;
 };
 
-Stretch tabulate(DumpSettings& settings, const std::vector<const Formula*>& columns,
-                 const Particles& particles) {
+FrameRows tabulate(DumpSettings& settings, const std::vector<const Formula*>& columns,
+                   const Particles& particles) {
   for (Column& column : settings.columns) column.value->refresh();
   std::vector<std::pair<GlobalOrder::Key, Index>> rows;
   for (const Index i : chosen_by(settings, particles)) {
@@ -63,9 +63,9 @@ class ParticleTextDump final : public Dump {
     const std::vector<Column>& columns = settings().columns;
     std::vector<const Formula*> formulas(columns.size());
     std::ranges::transform(columns, formulas.begin(), [](const Column& c) { return &*c.value; });
-    const Stretch stretch = tabulate(settings(), formulas, simulation.particles());
-    sink(text_header(simulation, "ATOMS", stretch.rows_in_frame, join(names_in(columns))));
-    write_rows(stretch.values, sink);
+    const FrameRows own = tabulate(settings(), formulas, simulation.particles());
+    sink(text_header(simulation, "ATOMS", own.rows_in_frame, join(names_in(columns))));
+    write_rows(own.values, sink);
   }
 };
 
