@@ -39,12 +39,14 @@ class Array {
   /// Resizes without keeping the contents.
   void reset(std::size_t size) {
     size_ = 0;
-    if (size > capacity_) {
-      // The old block goes first, so that the two never add up.
-      items_.reset();
-      capacity_ = 0;
-    }
+    if (size > capacity_) release();
     resize(size);
+  }
+
+  /// Empties it, and gives its memory back.
+  void release() {
+    items_.reset();
+    size_ = capacity_ = 0;
   }
 
   void assign(std::size_t size, const T& value) {

@@ -3,6 +3,9 @@
 #include <string>
 #include <vector>
 
+// Programs may expect `escaped_for_xml` from this header.
+#include "core/text.hpp"
+
 namespace scree {
 
 struct State;

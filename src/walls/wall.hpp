@@ -79,7 +79,7 @@ class Wall {
   void for_each_near(const Visit& visit) const {
     for (const WallShare& share : shares_) share.for_each_near(visit);
   }
-
+  [[nodiscard]] std::vector<WallContact> all_contacts() const;
   /// They may be in any order. A rebuild must follow.
   void replace_contacts(std::span<const WallContact> contacts);
 
@@ -99,7 +99,6 @@ class Wall {
   void load(const State& state);
 
  private:
-  [[nodiscard]] std::vector<WallContact> all_contacts() const;
   [[nodiscard]] WallShare::Scene scene(const Particles& particles, double dt) const {
     return {particles, surface_, frame_, images_, range_, dt};
   }
