@@ -99,7 +99,6 @@ void take_option(Words& words, Options& options) {
     options.task = Options::Task::check;
   } else if (flag == "--progress") {
     options.progress_every = seconds_from(words.value_of(flag), flag);
-
   } else if (flag == "--help" || flag == "-help" || flag == "-h") {
     options.task = Options::Task::usage;
   } else if (flag == "--version") {

@@ -12,4 +12,7 @@ inline std::int64_t floor_within(double value, double least = -0x1p61, double mo
   return static_cast<std::int64_t>(std::floor(above_least < most ? above_least : most));
 }
 
+/// The nearest whole number, within those widest bounds.
+inline std::int64_t round_within(double value) { return floor_within(std::round(value)); }
+
 }  // namespace scree

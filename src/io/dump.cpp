@@ -55,7 +55,7 @@ void Dump::begin_run(const Simulation& simulation) {
 
 void Dump::plan(Step now) {
   if (settings_.next_step) {
-    next_ = std::max<Step>(now + 1, floor_within(std::round((*settings_.next_step)->value())));
+    next_ = std::max<Step>(now + 1, round_within((*settings_.next_step)->value()));
   }
 }
 

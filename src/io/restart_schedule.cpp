@@ -20,7 +20,7 @@ void RestartSchedule::observe(const Simulation& simulation) {
 
 void RestartSchedule::plan(const Simulation& simulation) {
   if (settings_.every > 0) return;
-  next_ = floor_within(std::round(settings_.next_step->value()));
+  next_ = round_within(settings_.next_step->value());
   if (next_ > simulation.clock().step) return;
   throw Error("the next restart file would be due at step {}, but this is step {}", next_,
               simulation.clock().step);

@@ -77,9 +77,9 @@ void Summary::begin_run(const Simulation& simulation) {
 }
 
 void Summary::observe(const Simulation& simulation) {
-  const Overlap now = simulation.deepest_overlap();
-  if (now.share <= deepest_overlap_) return;
-  deepest_overlap_ = now.share;
+  const Greatest now = simulation.deepest_overlap();
+  if (now.value <= deepest_overlap_) return;
+  deepest_overlap_ = now.value;
   counts_.deepest_particle = now.particle;
   counts_.deepest_step = simulation.clock().step;
 }

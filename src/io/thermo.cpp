@@ -67,7 +67,7 @@ void Thermo::observe(const Simulation& simulation) {
   write(line);
   if (csv_) csv_->add_row(values);
   if (!next_step_) return;
-  next_ = floor_within(std::round((*next_step_)->value()));
+  next_ = round_within((*next_step_)->value());
   if (next_ <= simulation.clock().step &&
       simulation.clock().step < simulation.progress().last_step) {
     throw Error("the next line of output would be due at step {}, but this is step {}", next_,

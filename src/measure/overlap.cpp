@@ -7,9 +7,9 @@
 
 namespace scree {
 
-Overlap deepest_overlap(const Particles& particles, const PairList& pairs,
-                        const std::vector<Wall*>& walls, const Periods& periods) {
-  Overlap deepest;
+Greatest deepest_overlap(const Particles& particles, const PairList& pairs,
+                         const std::vector<Wall*>& walls, const Periods& periods) {
+  Greatest deepest;
   for (const PairList::Share& share : pairs.shares()) {
     share.for_each_touching([&](std::size_t slot) {
       const auto [first, second] = share.pairs[slot];

@@ -70,7 +70,7 @@ void write(Particles& particles, Index i, Attribute attribute, double value) {
   } else if (attribute == mass) {
     particles.set_mass(i, positive(value, attribute, particles.id[i]));
   } else if (attribute >= ix) {
-    particles.image[i][axis_of(attribute, ix)] = floor_within(std::round(value));
+    particles.image[i][axis_of(attribute, ix)] = round_within(value);
   } else if (attribute >= density && attribute <= diameter) {
     positive(value, attribute, particles.id[i]);
     if (attribute == density) particles.density[i] = value;

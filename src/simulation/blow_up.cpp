@@ -5,23 +5,13 @@
 #include "core/limits.hpp"
 #include "core/loops.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/greatest.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
 namespace {
 
 constexpr double any_finite = std::numeric_limits<double>::max();
-
-struct LongestLeap {
-  double length = 0;
-  ParticleId particle = 0;
-
-  void merge(const LongestLeap& other) {
-    if (other.length > length || (other.length == length && other.particle < particle)) {
-      *this = other;
-    }
-  }
-};
 
 }  // namespace
 
@@ -39,7 +29,7 @@ double BlowUpGuard::leap_of(Index i) const {
 
 double BlowUpGuard::checked_leap() const {
   const auto [length, id] = ranks::merged(
-      reduce<LongestLeap>("longest leap", particles_.size(), [&](LongestLeap& longest, Index i) {
+      reduce<Greatest>("longest leap", particles_.size(), [&](Greatest& longest, Index i) {
         if (particles_.in(i, all_particles)) longest.merge({leap_of(i), particles_.id[i]});
       }));
   if (length <= allowed_) return length;

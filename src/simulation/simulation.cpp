@@ -86,7 +86,7 @@ Vec3 Simulation::gravity() const {
   return sum;
 }
 
-Overlap Simulation::deepest_overlap() const {
+Greatest Simulation::deepest_overlap() const {
   return scree::deepest_overlap(*particles_, neighbours_->pairs(), walls(), setup_.box.periods());
 }
 

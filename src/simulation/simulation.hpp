@@ -65,7 +65,7 @@ class Simulation {
   [[nodiscard]] std::vector<RankLoad> rank_loads() const;
 
   /// In a run, or right after one.
-  [[nodiscard]] Overlap deepest_overlap() const;
+  [[nodiscard]] Greatest deepest_overlap() const;
   [[nodiscard]] const TimeSpent& time_spent() const { return time_spent_; }
   /// How often an observer may look without slowing the run down.
   [[nodiscard]] Step steps_between_looks() const { return uses_device() ? 100'000 : 1000; }
@@ -117,8 +117,7 @@ class Simulation {
   void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
            const Goal& goal = {}, std::optional<Span> span = {});
   /// Prepares and checks all as `run` would, and moves the clock on, but takes no step. Returns
-  /// about
-  /// how many particles would be added. It calls `when_prepared` before they count as added.
+  /// about how many particles would be added. It calls `when_prepared` before they count as added.
   double rehearse(Step steps, const std::vector<Observer*>& observers,
                   const std::function<void()>& when_prepared);
   void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
