@@ -33,9 +33,9 @@ set(kokkos_sources ${library_sources})
 list(FILTER kokkos_sources INCLUDE REGEX "\\.kokkos\\.cpp$")
 list(FILTER library_sources EXCLUDE REGEX "/app/main\\.cpp$|\\.kokkos\\.cpp$")
 if(scree_has_vtk)
-  list(FILTER library_sources EXCLUDE REGEX "/vtk_library/absent")
+  list(FILTER library_sources EXCLUDE REGEX "/vtk/library/absent")
 else()
-  list(FILTER library_sources EXCLUDE REGEX "/vtk_library/(readers|writers)")
+  list(FILTER library_sources EXCLUDE REGEX "/vtk/library/(readers|writers)")
 endif()
 
 add_library(scree_options INTERFACE)
@@ -71,12 +71,12 @@ target_compile_options(scree_library PRIVATE -fno-semantic-interposition)
 # For AMD processors, GCC copies structs of SIMD values in 16-byte pieces, which stalls the next
 # full-width load. This keeps their members in registers instead.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  file(GLOB contact_sources src/contact/*.cpp)
+  file(GLOB contact_sources src/interactions/*.cpp)
   set_source_files_properties(${contact_sources} PROPERTIES
                               COMPILE_OPTIONS --param=sra-max-scalarization-size-Ospeed=1024)
 endif()
 # Code that only reads commands builds twice as fast like this.
-file(GLOB_RECURSE command_sources src/commands/*.cpp src/script/*.cpp)
+file(GLOB_RECURSE command_sources src/dialects/*.cpp src/script/*.cpp)
 set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(src/app/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SCREE_VERSION="${PROJECT_VERSION}")

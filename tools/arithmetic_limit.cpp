@@ -5,7 +5,7 @@
 #include <chrono>
 #include <iostream>
 
-#include "core/pack.hpp"
+#include "math/pack.hpp"
 
 int main(int argc, char** /*argv*/) {
   using Clock = std::chrono::steady_clock;

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "core/log.hpp"
-#include "forces/body_force.hpp"
-#include "forces/integrator.hpp"
-#include "measure/totals.hpp"
+#include "base/log.hpp"
+#include "dynamics/body_force.hpp"
+#include "dynamics/velocity_verlet.hpp"
+#include "engine/engine.hpp"
 #include "parallel/runtime.hpp"
-#include "simulation/simulation.hpp"
+#include "particles/totals.hpp"
 #include "walls/primitive.hpp"
 
 namespace {
@@ -24,7 +24,7 @@ class Apex final : public Observer {
   double height = 0;
 
   [[nodiscard]] bool due(Step step) const override { return step % 20 == 0; }
-  void observe(const Simulation& simulation) override {
+  void observe(const Engine& simulation) override {
     const Particles& ball = simulation.particles();
     if (total(ball, {}, Attribute::vz) > 0) {
       height = std::max(height, total(ball, {}, Attribute::z) - radius);
@@ -32,7 +32,7 @@ class Apex final : public Observer {
   }
 };
 
-void set_up(Simulation& simulation) {
+void set_up(Engine& simulation) {
   for (int axis = 0; axis < 3; ++axis) simulation.edit_setup().box.set_faces(axis, "f");
   simulation.create_box({{-1, -1, -1}, {1, 1, 1}}, 1);
   simulation.set_timestep(2e-6);
@@ -42,22 +42,23 @@ void set_up(Simulation& simulation) {
   for (const Property& property :
        {Property{"youngsModulus", per_type, {1e8}}, Property{"poissonsRatio", per_type, {0.3}},
         Property{"coefficientRestitution", per_type_pair, {restitution}}}) {
-    simulation.add_part(property.name, "property", std::make_unique<PropertyDefinition>(property));
+    simulation.add_fix(property.name, "property", std::make_unique<PropertyDefinition>(property));
   }
   const WallSettings laws{.model = {.laws = {{"model", "hertz"}}}};
-  simulation.add_part("floor", "wall",
-                      std::make_unique<PrimitiveWall>(
-                          std::make_unique<PrimitiveSurface>(PrimitiveShape{.axis = 2}), 1, laws));
-  simulation.add_part(
+  simulation.add_fix("floor", "wall",
+                     std::make_unique<PrimitiveWall>(
+                         std::make_unique<PrimitiveSurface>(PrimitiveShape{.axis = 2}), 1, laws));
+  simulation.add_fix(
       "weight", "gravity",
       make_gravity({.group = all_particles, .magnitude = 9.81, .direction = {0, 0, -1}}));
-  simulation.add_part("move", "integrator",
-                      std::make_unique<Integrator>(all_particles, Integrator::Freedom::turns));
+  simulation.add_fix(
+      "move", "integrator",
+      std::make_unique<VelocityVerlet>(all_particles, VelocityVerlet::Freedom::turns));
 }
 
 void bounce() {
   Log log;
-  Simulation simulation(log);
+  Engine simulation(log);
   set_up(simulation);
   Apex apex;
   simulation.run(200'000, {&apex});

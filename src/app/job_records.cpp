@@ -8,8 +8,8 @@
 
 #include <unistd.h>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace scree {
 namespace {

@@ -7,12 +7,12 @@
 
 #include <unistd.h>
 
-#include "commands/checkpoint.hpp"
-#include "commands/session.hpp"
-#include "core/earlier_output.hpp"
-#include "core/output_claims.hpp"
-#include "core/text.hpp"
-#include "io/restart_file.hpp"
+#include "base/earlier_output.hpp"
+#include "base/output_claims.hpp"
+#include "base/text.hpp"
+#include "dialects/checkpoint.hpp"
+#include "dialects/session.hpp"
+#include "io/restart/restart_file.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree {
@@ -74,7 +74,7 @@ JobState::JobState(const Options& options, Session& session, std::shared_ptr<con
     environment_[text.substr(0, text.find('='))] = text;
   }
   find_own_checkpoint();
-  session.log.ledger().keep_notes_in(path_ + ".files");
+  session.log.output_files().keep_notes_in(path_ + ".files");
 }
 
 bool JobState::uses_checkpoints() const {
@@ -247,7 +247,7 @@ void JobState::remove_checkpoint() {
     if (error) throw Error("cannot remove '{}': {}", path_, error.message());
     records_.remove({.checkpoint = name_of(path_)});
   });
-  session_.log.ledger().discard_notes();
+  session_.log.output_files().discard_notes();
 }
 
 /// One signal may stop all jobs of a sweep.
@@ -258,7 +258,7 @@ void JobState::find_free_path() {
     }
   });
   ranks::broadcast(path_);
-  session_.log.ledger().keep_notes_in(path_ + ".files");
+  session_.log.output_files().keep_notes_in(path_ + ".files");
 }
 
 void JobState::write_checkpoint(double seconds, bool after_ctrl_c) {
@@ -272,7 +272,7 @@ void JobState::write_checkpoint(double seconds, bool after_ctrl_c) {
   if (!uses_checkpoints()) find_free_path();
   write_restart_file(path_, std::move(state));
   owns_checkpoint_ = true;
-  session_.log.ledger().discard_notes();
+  session_.log.output_files().discard_notes();
   ranks::on_root([&] {
     JobRecord job = describe(false);
     if (after_ctrl_c && all_seconds < longest_trial_seconds) job.results = job.logs = {};
@@ -293,7 +293,7 @@ JobRecord JobState::describe(bool has_finished) const {
   add(*script_);
   Archive archive;
   State state;
-  session_.interpreter.scripts().save(state, archive, session_.log.ledger());
+  session_.interpreter.scripts().save(state, archive, session_.log.output_files());
   archive.save(state.children["sources"]);
   for (const State* source : state.child("sources").items() | std::views::drop(1)) {
     add(*Source::from_text(source->text("name"), source->text("text")));

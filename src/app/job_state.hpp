@@ -7,7 +7,7 @@
 
 #include "app/job_records.hpp"
 #include "app/options.hpp"
-#include "core/state.hpp"
+#include "base/state.hpp"
 
 namespace scree {
 

@@ -10,13 +10,13 @@
 #include "app/preemption.hpp"
 #include "app/progress.hpp"
 #include "app/version.hpp"
-#include "commands/check.hpp"
-#include "commands/checkpoint.hpp"
-#include "commands/session.hpp"
-#include "core/output_claims.hpp"
-#include "core/range.hpp"
-#include "core/text.hpp"
-#include "io/series_index.hpp"
+#include "base/output_claims.hpp"
+#include "base/range.hpp"
+#include "base/text.hpp"
+#include "dialects/check.hpp"
+#include "dialects/checkpoint.hpp"
+#include "dialects/session.hpp"
+#include "io/vtk/series_index.hpp"
 #include "parallel/ranks.hpp"
 #include "parallel/runtime.hpp"
 #include "script/help.hpp"
@@ -68,12 +68,13 @@ void start(const Options& options, Session& session, JobState& job,
       check_unused_variables(session.interpreter.variables(), script);
   job.start_from_top();
   if (options.screen) session.log.send_screen_to(*options.screen);
-  Ledger& ledger = session.log.ledger();
+  OutputFileRegistry& output_files = session.log.output_files();
   session.log.open_file(
-      options.log ? *options.log
-                  : ledger.own_name_for(has_aspherix_logs(options) ? aspherix_log : liggghts_log));
+      options.log
+          ? *options.log
+          : output_files.own_name_for(has_aspherix_logs(options) ? aspherix_log : liggghts_log));
   if (has_aspherix_logs(options)) {
-    session.log.copy_warnings_to(ledger.own_name_for(aspherix_warnings), false);
+    session.log.copy_warnings_to(output_files.own_name_for(aspherix_warnings), false);
   }
   session.log.line(fmt::format("Scree {} on {}{}", version(),
                                ranks::count() > 1 ? counted(ranks::count(), "rank") + " with " : "",
@@ -106,7 +107,7 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
     ranks::fail_together([&] { resumption.rewind_output(); });
     if (options.screen) log.send_screen_to(*options.screen, true);
     if (has_aspherix_logs(options)) {
-      log.copy_warnings_to(log.ledger().own_name_for(aspherix_warnings), true);
+      log.copy_warnings_to(log.output_files().own_name_for(aspherix_warnings), true);
     }
     resumption.run();
   } else {

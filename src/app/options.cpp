@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace scree {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/log.hpp"
-#include "simulation/run.hpp"
+#include "base/log.hpp"
+#include "engine/run.hpp"
 
 namespace scree {
 

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "app/job_state.hpp"
-#include "commands/session.hpp"
+#include "dialects/session.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree {
@@ -58,7 +58,7 @@ void Preemption::take_checkpoint() {
   next_checkpoint_ = after(Clock::now(), options_.checkpoint_every);
   if (!ranks::any(wants_stop())) {
     const FolderVisit visit;
-    session_.log.ledger().start_notes();
+    session_.log.output_files().start_notes();
     return;
   }
   ranks::fail_together(close_open_files);

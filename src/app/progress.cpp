@@ -3,8 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/log.hpp"
-#include "simulation/simulation.hpp"
+#include "base/log.hpp"
+#include "engine/engine.hpp"
 
 namespace scree {
 namespace {
@@ -22,7 +22,7 @@ std::size_t terminal_width() {
 
 }  // namespace
 
-Progress::Progress(const Simulation& simulation, std::optional<double> seconds_between_reports)
+Progress::Progress(const Engine& simulation, std::optional<double> seconds_between_reports)
     : simulation_(simulation),
       on_terminal_(isatty(STDERR_FILENO) != 0),
       interval_(seconds_between_reports.value_or(on_terminal_ ? 0.5 : 60)) {}

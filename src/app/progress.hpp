@@ -5,18 +5,18 @@
 #include <optional>
 #include <string>
 
-#include "core/clock.hpp"
+#include "base/clock.hpp"
 
 namespace scree {
 
-class Simulation;
+class Engine;
 
 /// Tells how far the present run has come: by a bar if standard error is a terminal, and otherwise
 /// by a plain line now and then.
 class Progress {
  public:
   /// Without an interval, it has its own. With zero, it says nothing.
-  Progress(const Simulation& simulation, std::optional<double> seconds_between_reports);
+  Progress(const Engine& simulation, std::optional<double> seconds_between_reports);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -29,7 +29,7 @@ class Progress {
 
   [[nodiscard]] std::string describe(double steps_per_second) const;
 
-  const Simulation& simulation_;
+  const Engine& simulation_;
   bool on_terminal_;
   std::chrono::duration<double> interval_;
   Time last_report_ = std::chrono::steady_clock::now();

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "measure/totals.hpp"
+#include "particles/totals.hpp"
 
 namespace scree::device {
 namespace {
@@ -36,13 +36,13 @@ Excursion::Excursion(const Home& home, const Room& room) : home_(home), room_(ro
 }
 
 Model Excursion::send(const ContactModel& model) {
-  std::vector<StageData> stages;
-  for (const auto& stage : model.stages()) {
-    StageData& data = stages.emplace_back(stage->data());
+  std::vector<LawData> kernels;
+  for (const auto& stage : model.kernels()) {
+    LawData& data = kernels.emplace_back(stage->data());
     data.constants = memory_.copy_of("constants of a law", data.constants);
   }
-  return {memory_.copy_of("laws", stages), model.type_count(),
-          static_cast<int>(model.memories().size())};
+  return {memory_.copy_of("laws", kernels), model.type_count(),
+          static_cast<int>(model.history_names().size())};
 }
 
 void Excursion::send_particles() {
@@ -94,14 +94,14 @@ void Excursion::send_pairs(const PairForces& forces) {
   for (std::size_t k = 0; k < contacts.pairs.size(); ++k) {
     const Index slot = found_by[finder(contacts.pairs[k])].end++;
     sorted.pairs[slot] = contacts.pairs[k];
-    std::copy_n(contacts.memory.data() + k * width, width, sorted.memory.data() + slot * width);
+    std::copy_n(contacts.history.data() + k * width, width, sorted.history.data() + slot * width);
   }
 
   const std::size_t room =
       std::max<std::size_t>(room_.pairs_per_particle * particles.size(), total);
   outline_.lists[0] = {memory_.copy_of("pairs", sorted.pairs, room),
                        memory_.copy_of("touching pairs", std::vector<std::uint8_t>(total, 1), room),
-                       memory_.copy_of("pair memory", sorted.memory, room * width),
+                       memory_.copy_of("pair memory", sorted.history, room * width),
                        memory_.copy_of("pairs of each particle", found_by)};
   outline_.lists[1] = {memory_.make<Pair>("pairs", room),
                        memory_.make<std::uint8_t>("touching pairs", room),
@@ -132,7 +132,7 @@ WallData Excursion::send(const HostWall& host) {
 
   const std::size_t width = data.model.width;
   std::vector<std::uint8_t> counts(count);
-  std::vector<Imprint> imprints(count * data.seats);
+  std::vector<WallContactState> imprints(count * data.seats);
   std::vector<Record> memory(imprints.size() * width);
   wall.for_each_contact([&](const WallContact& contact) {
     if (counts[contact.particle] == data.seats) {
@@ -142,7 +142,7 @@ WallData Excursion::send(const HostWall& host) {
     const std::size_t seat =
         static_cast<std::size_t>(contact.particle) * data.seats + counts[contact.particle]++;
     imprints[seat] = contact.imprint;
-    std::copy_n(contact.memory.begin(), width, memory.data() + seat * width);
+    std::copy_n(contact.history.begin(), width, memory.data() + seat * width);
   });
   data.counts = memory_.copy_of("numbers of wall contacts", counts);
   data.imprints = memory_.copy_of("wall contacts", imprints);
@@ -220,19 +220,19 @@ void Excursion::fetch_pairs() {
   for (std::size_t slot = 0; slot < touching.size(); ++slot) {
     if (touching[slot] == 0) continue;
     for (std::size_t r = 0; r < width; ++r) {
-      contacts.memory[kept * width + r] = contacts.memory[slot * width + r];
+      contacts.history[kept * width + r] = contacts.history[slot * width + r];
     }
     contacts.pairs[kept++] = contacts.pairs[slot];
   }
   contacts.pairs.resize(kept);
-  contacts.memory.resize(kept * width);
+  contacts.history.resize(kept * width);
   home_.pairs.replace_contacts(contacts);
 }
 
 /// The contacts get only what the next step reads.
 void Excursion::fetch(const WallData& data, const HostWall& host) const {
   const std::vector<std::uint8_t> counts = Memory::fetch(data.counts);
-  const std::vector<Imprint> imprints = Memory::fetch(data.imprints);
+  const std::vector<WallContactState> imprints = Memory::fetch(data.imprints);
   const std::vector<Record> memory = Memory::fetch(data.memory);
   std::vector<WallContact> contacts;
   for (Index i = 0; i < std::ssize(counts); ++i) {
@@ -240,7 +240,7 @@ void Excursion::fetch(const WallData& data, const HostWall& host) const {
       const std::size_t seat = static_cast<std::size_t>(i) * data.seats + k;
       contacts.push_back({.imprint = imprints[seat], .particle = i, .id = home_.particles.id[i]});
       std::copy_n(memory.data() + seat * data.model.width, data.model.width,
-                  contacts.back().memory.begin());
+                  contacts.back().history.begin());
     }
   }
   host.wall->replace_contacts(contacts);

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "contact/pair_forces.hpp"
 #include "device/memory.hpp"
 #include "device/scene.hpp"
-#include "insert/editor.hpp"
+#include "interactions/pair_forces.hpp"
+#include "population/particle_modifier.hpp"
 #include "walls/mesh.hpp"
 
 namespace scree::device {

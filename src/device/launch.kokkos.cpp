@@ -16,7 +16,7 @@ struct Moment {
 
 struct BeginLeg : Moment {
   KOKKOS_FUNCTION void operator()(Index i) const {
-    begin_step(*scene, i, Load(scene->particles.loads[i]), step);
+    begin_step(*scene, i, ForceTorque(scene->particles.loads[i]), step);
   }
 };
 
@@ -50,7 +50,7 @@ struct EndStepAndBeginNext : Moment {
   bool ends_leg;
 
   KOKKOS_FUNCTION void operator()(Index i) const {
-    const Load load = end_step(*scene, i, row);
+    const ForceTorque load = end_step(*scene, i, row);
     if (ends_leg) {
       scene->particles.loads[i] = load;
     } else {

@@ -2,15 +2,15 @@
 
 #include <span>
 
-#include "contact/contact_model.hpp"
-#include "contact/exact_loads.hpp"
-#include "contact/law_table.hpp"
-#include "forces/integrator.hpp"
-#include "forces/plain_force.hpp"
-#include "insert/hold.hpp"
+#include "dynamics/hold.hpp"
+#include "dynamics/plain_force.hpp"
+#include "dynamics/velocity_verlet.hpp"
+#include "interactions/contact_model.hpp"
+#include "interactions/exact_loads.hpp"
+#include "interactions/law_table.hpp"
+#include "neighbours/pair.hpp"
 #include "particles/new_particle.hpp"
-#include "search/pair.hpp"
-#include "walls/meeting.hpp"
+#include "walls/contact_matcher.hpp"
 #include "walls/modules/controller.hpp"
 #include "walls/modules/fence.hpp"
 #include "walls/wall_images.hpp"
@@ -41,7 +41,7 @@ struct ParticleArrays {
   std::span<Sphere> spheres;
   std::span<Motion> motions;
   std::span<Spin> spins;
-  std::span<Load> loads;
+  std::span<ForceTorque> loads;
   std::span<Groups> groups;
   std::span<Image> images;
   std::span<const ParticleId> ids;
@@ -51,7 +51,7 @@ struct ParticleArrays {
 };
 
 struct Model {
-  std::span<const StageData> stages;
+  std::span<const LawData> kernels;
   int type_count = 0;
   /// How many records a contact keeps.
   int width = 0;
@@ -114,7 +114,7 @@ struct ServoLoop {
   /// In the mesh's own frame.
   Vec3 reference;
   Fence fence;
-  LoadSum load;
+  WallLoadSum load;
   /// For the automatic mode: how far "near" is, whether any particle is, and their smallest radius.
   double near_gap;
   int is_near;
@@ -138,7 +138,7 @@ struct WallData {
   /// Each particle has this many places for contacts.
   int seats;
   std::span<std::uint8_t> counts;
-  std::span<Imprint> imprints;
+  std::span<WallContactState> imprints;
   std::span<Record> memory;
   /// At a mesh: a point of its frame for each particle, and how far from there the particle touches
   /// nothing.

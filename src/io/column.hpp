@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/formula.hpp"
+#include "math/formula.hpp"
 
 namespace scree {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "engine/engine.hpp"
 #include "io/dump.hpp"
-#include "io/vtk_dump.hpp"
+#include "io/vtk/vtk_dump.hpp"
 #include "parallel/global_order.hpp"
-#include "simulation/simulation.hpp"
 
 namespace scree {
 
@@ -29,7 +29,7 @@ void append_row(const ContactReport& c, std::vector<double>& values) {
                  c.friction.slides() ? 1.0 : 0.0, c.friction.mobilised()});
 }
 
-VtkRows contact_rows(const Simulation& simulation, const DumpSettings& settings) {
+VtkRows contact_rows(const Engine& simulation, const DumpSettings& settings) {
   std::vector<ContactReport> contacts =
       simulation.contacts(settings.pair_contacts, settings.wall_contacts);
   std::erase_if(contacts, [&](const ContactReport& c) {
@@ -48,9 +48,7 @@ class ForceChainDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
-  VtkRows rows(const Simulation& simulation) override {
-    return contact_rows(simulation, settings());
-  }
+  VtkRows rows(const Engine& simulation) override { return contact_rows(simulation, settings()); }
 };
 
 class ForceChainTextDump final : public Dump {
@@ -58,7 +56,7 @@ class ForceChainTextDump final : public Dump {
   using Dump::Dump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  void write_frame(const Engine& simulation, const ByteSink& sink) override {
     const VtkRows rows = contact_rows(simulation, settings());
     sink(text_header(simulation, "ENTRIES", ranks::sum(rows.count()), column_names));
     const std::size_t columns = rows.columns();
@@ -98,7 +96,7 @@ class ContactTextDump final : public Dump {
   using Dump::Dump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  void write_frame(const Engine& simulation, const ByteSink& sink) override {
     const auto& sources = settings().contact_columns;
     std::vector<double> values;
     std::optional<ContactQuery> loaded;
@@ -135,7 +133,7 @@ class ContactVtkDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
-  VtkRows rows(const Simulation& simulation) override {
+  VtkRows rows(const Engine& simulation) override {
     ContactQuery query = settings().contact_columns.at(0).first.value_or(ContactQuery{});
     std::erase(query.quantities, "history");
     query.quantities.emplace_back("pos");

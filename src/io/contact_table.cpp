@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
-#include "contact/contact.hpp"
-#include "core/text.hpp"
-#include "forces/heat.hpp"
-#include "geometry/region.hpp"
+#include "base/text.hpp"
+#include "domain/region.hpp"
+#include "dynamics/heat.hpp"
+#include "engine/engine.hpp"
+#include "interactions/contact.hpp"
 #include "particles/particles.hpp"
-#include "simulation/simulation.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {
@@ -85,22 +85,22 @@ bool is_wanted(const Quantity& quantity, const ContactQuery& query) {
 
 /// Springs give their vectors, and the other laws their first number.
 void append_history(const ContactReport& c, std::vector<double>& values) {
-  const Record* record = c.memory;
-  for (const std::string_view name : split_words(c.memory_names)) {
+  const Record* record = c.history;
+  for (const std::string_view name : split_words(c.history_names)) {
     const Vec3& v = (record++)->vector;
     if (name == "tangential_stiffness") continue;
     values.push_back(v.x);
-    if (name == FrictionState::memory || name == "rolling_torque") {
+    if (name == FrictionState::history || name == "rolling_torque") {
       values.insert(values.end(), {v.y, v.z});
     }
   }
 }
 
 /// The flow of heat into a contact's first particle.
-std::function<double(const ContactReport&)> heat_meter(const Simulation& simulation) {
-  const std::vector<Named<HeatConduction>> heat = simulation.parts().all<HeatConduction>();
+std::function<double(const ContactReport&)> heat_meter(const Engine& simulation) {
+  const std::vector<Named<HeatConduction>> heat = simulation.fixes().all<HeatConduction>();
   if (heat.empty()) throw Error("a contact has a heatFlux only with fix heat/gran");
-  return [conduction = heat[0].part, walls = simulation.walls(),
+  return [conduction = heat[0].fix, walls = simulation.walls(),
           temperatures = simulation.field_with_ghosts(HeatConduction::temperature_field)](
              const ContactReport& c) {
     const auto [i, j] = c.index;
@@ -148,7 +148,7 @@ std::vector<GlobalOrder::Key> sort_contacts(std::vector<ContactReport>& contacts
   return keys;
 }
 
-ContactTable tabulate_contacts(const Simulation& simulation, const ContactQuery& query,
+ContactTable tabulate_contacts(const Engine& simulation, const ContactQuery& query,
                                const Region* region) {
   std::vector<ContactReport> contacts = simulation.contacts(query.pairs, !query.pairs);
   std::erase_if(contacts, [&](const ContactReport& c) {

@@ -3,15 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "contact/friction_state.hpp"
-#include "io/vtk.hpp"
+#include "interactions/friction_state.hpp"
+#include "io/vtk/vtk.hpp"
 #include "parallel/global_order.hpp"
 #include "particles/groups.hpp"
 
 namespace scree {
 
 class Region;
-class Simulation;
+class Engine;
 
 /// Some contacts, and what is to be known of each.
 struct ContactQuery {
@@ -40,7 +40,7 @@ std::vector<std::string> contact_quantities();
 /// What a table holds beyond the two ends, without `history`.
 std::vector<VtkArray> contact_arrays(const ContactQuery& query);
 /// With a region, only the contacts whose middles are in it.
-ContactTable tabulate_contacts(const Simulation& simulation, const ContactQuery& query,
+ContactTable tabulate_contacts(const Engine& simulation, const ContactQuery& query,
                                const Region* region = nullptr);
 
 /// Sorts them, and returns a key for each.

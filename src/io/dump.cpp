@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/earlier_output.hpp"
-#include "core/gzip_output.hpp"
-#include "core/rounding.hpp"
-#include "core/state.hpp"
-#include "io/series_index.hpp"
-#include "io/vtk.hpp"
+#include "base/earlier_output.hpp"
+#include "base/gzip_output.hpp"
+#include "base/state.hpp"
+#include "engine/engine.hpp"
+#include "io/vtk/series_index.hpp"
+#include "io/vtk/vtk.hpp"
+#include "math/rounding.hpp"
 #include "parallel/ranks.hpp"
-#include "simulation/simulation.hpp"
 
 namespace scree {
 
@@ -20,7 +20,7 @@ std::string path_at_step(std::string path, Step step, int pad, std::string_view 
   return path;
 }
 
-std::string text_header(const Simulation& simulation, std::string_view items, std::int64_t count,
+std::string text_header(const Engine& simulation, std::string_view items, std::int64_t count,
                         std::string_view columns) {
   std::string text =
       fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF {}\n{}\nITEM: BOX BOUNDS {}\n",
@@ -47,7 +47,7 @@ Dump::Dump(DumpSettings settings) : settings_(std::move(settings)) {
   if (is_dry_run()) note_written(settings_.path);
 }
 
-void Dump::prepare(const Simulation& /*simulation*/) {
+void Dump::prepare(const Engine& /*simulation*/) {
   on_behalf_of(settings_.id, [&] {
     for (Column& column : settings_.columns) column.value.compile();
     for (Expression& condition : settings_.conditions) condition.compile();
@@ -55,7 +55,7 @@ void Dump::prepare(const Simulation& /*simulation*/) {
   });
 }
 
-void Dump::begin_run(const Simulation& simulation) {
+void Dump::begin_run(const Engine& simulation) {
   const Step step = simulation.clock().step;
   if ((due(step) && last_written_ != step) || (settings_.first && !last_written_)) {
     observe(simulation);
@@ -94,11 +94,11 @@ OutputFile Dump::open(const Clock& clock) const {
   const bool grows = append || !has_many_files();
   // The working folder may be another one by now.
   claim_output(settings_.path);
-  return grows && settings_.ledger != nullptr ? settings_.ledger->open(path, append)
-                                              : OutputFile(path, append);
+  return grows && settings_.output_files != nullptr ? settings_.output_files->open(path, append)
+                                                    : OutputFile(path, append);
 }
 
-void Dump::write(const Simulation& simulation) {
+void Dump::write(const Engine& simulation) {
   // The old file stays until the frame has been worked out, which may fail.
   const auto file = [&]() -> OutputFile& {
     return file_ ? *file_ : file_.emplace(open(simulation.clock()));
@@ -110,7 +110,7 @@ void Dump::write(const Simulation& simulation) {
   file_.reset();
 }
 
-void Dump::observe(const Simulation& simulation) {
+void Dump::observe(const Engine& simulation) {
   on_behalf_of(settings_.id, [&] {
     // `write_dump` needs no run.
     earlier_output().note_time(simulation.clock().time());

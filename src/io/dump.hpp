@@ -6,18 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
-#include "core/ledger.hpp"
-#include "geometry/region.hpp"
+#include "base/files.hpp"
+#include "base/output_file_registry.hpp"
+#include "domain/region.hpp"
+#include "engine/observer.hpp"
 #include "io/column.hpp"
 #include "io/contact_table.hpp"
-#include "io/number_format.hpp"
+#include "io/text/number_format.hpp"
 #include "particles/groups.hpp"
-#include "simulation/observer.hpp"
 
 namespace scree {
 
-class PartList;
+class FixList;
 class Statistics;
 
 /// What a format can choose its rows by.
@@ -27,7 +27,7 @@ struct DumpSettings {
   /// For the blame of errors.
   std::string id;
   /// If it is given, it knows of the files that grow.
-  Ledger* ledger = nullptr;
+  OutputFileRegistry* output_files = nullptr;
   /// A `*` stands for the step, and gives one file for each frame.
   std::string path;
   Step every = 1;
@@ -74,7 +74,7 @@ struct DumpSettings {
 std::string path_at_step(std::string path, Step step, int pad = 0, std::string_view before = "");
 
 /// The lines before a text frame's rows, which are `items` such as "ATOMS".
-std::string text_header(const Simulation& simulation, std::string_view items, std::int64_t count,
+std::string text_header(const Engine& simulation, std::string_view items, std::int64_t count,
                         std::string_view columns);
 
 /// When and where frames are written. A format says what is in them.
@@ -85,12 +85,12 @@ class Dump : public Observer {
   DumpSettings& settings() { return settings_; }
   [[nodiscard]] const DumpSettings& settings() const { return settings_; }
 
-  void prepare(const Simulation& simulation) override;
-  void begin_run(const Simulation& simulation) final;
+  void prepare(const Engine& simulation) override;
+  void begin_run(const Engine& simulation) final;
   [[nodiscard]] bool due(Step step) const final {
     return settings_.next_step ? step == next_ : step % settings_.every == 0;
   }
-  void observe(const Simulation& simulation) final;
+  void observe(const Engine& simulation) final;
 
   virtual void save(State& state) const;
   /// A file of many frames goes on where it was.
@@ -101,10 +101,10 @@ class Dump : public Observer {
   void write_rows(const std::vector<double>& values, const ByteSink& sink) const;
 
   /// All ranks call this, but only what the root gives to `sink` counts.
-  virtual void write_frame(const Simulation& simulation, const ByteSink& sink) = 0;
+  virtual void write_frame(const Engine& simulation, const ByteSink& sink) = 0;
 
   /// By default, puts that into the dump's file.
-  virtual void write(const Simulation& simulation);
+  virtual void write(const Engine& simulation);
   [[nodiscard]] bool has_many_files() const {
     return settings_.path.find('*') != std::string::npos;
   }
@@ -139,7 +139,7 @@ std::vector<std::string> mesh_field_names();
 /// The arrays of those fields that have one value for each triangle.
 std::vector<std::string> mesh_scalar_names();
 /// Of one of them, over some meshes, or with none over all.
-Statistics mesh_statistics(const PartList& parts, const std::vector<std::string>& meshes,
+Statistics mesh_statistics(const FixList& parts, const std::vector<std::string>& meshes,
                            std::string_view name, bool by_area);
 
 }  // namespace scree

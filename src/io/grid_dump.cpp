@@ -1,32 +1,32 @@
+#include "analysis/cell_averages.hpp"
+#include "engine/engine.hpp"
 #include "io/dump.hpp"
-#include "io/vtk_dump.hpp"
-#include "measure/cell_averages.hpp"
+#include "io/vtk/vtk_dump.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
-#include "simulation/simulation.hpp"
 
 namespace scree {
 namespace {
 
-const CellAverages& averages_in(const Simulation& simulation) {
-  const std::vector<Named<CellAverages>> grids = simulation.parts().all<CellAverages>();
+const CellAverages& averages_in(const Engine& simulation) {
+  const std::vector<Named<CellAverages>> grids = simulation.fixes().all<CellAverages>();
   if (grids.size() != 1) {
     throw Error("this dump needs one fix ave/euler, but there are {}", grids.size());
   }
-  return *grids[0].part;
+  return *grids[0].fix;
 }
 
 class GridDump final : public VtkDump {
  public:
   using VtkDump::VtkDump;
 
-  void prepare(const Simulation& simulation) override {
+  void prepare(const Engine& simulation) override {
     VtkDump::prepare(simulation);
     on_behalf_of(settings().id, [&] { averages_in(simulation); });
   }
 
  private:
-  VtkRows rows(const Simulation& simulation) override {
+  VtkRows rows(const Engine& simulation) override {
     const Particles& particles = simulation.particles();
     const std::vector<CellAverages::Cell> cells =
         averages_in(simulation)
@@ -44,7 +44,7 @@ class GridDump final : public VtkDump {
     return rows;
   }
 
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  void write_frame(const Engine& simulation, const ByteSink& sink) override {
     if (!settings().path.ends_with(".vti")) {
       VtkDump::write_frame(simulation, sink);
       return;

@@ -7,7 +7,7 @@
 
 #include <hdf5.h>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace scree::hdf5 {
 

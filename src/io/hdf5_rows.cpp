@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "parallel/ranks.hpp"
 #include "parallel/relay.hpp"
 #include "parallel/shared_file.hpp"

@@ -2,15 +2,15 @@
 
 #include <array>
 
-#include "core/text.hpp"
-#include "measure/totals.hpp"
+#include "base/text.hpp"
+#include "engine/engine.hpp"
 #include "parallel/ranks.hpp"
-#include "simulation/simulation.hpp"
+#include "particles/totals.hpp"
 
 namespace scree {
 namespace {
 
-using S = const Simulation&;
+using S = const Engine&;
 
 struct Keyword {
   enum class Kind : std::uint8_t { real, integer, extensive };
@@ -69,7 +69,7 @@ constexpr std::array keywords{
 
 }  // namespace
 
-std::optional<Column> thermo_keyword(std::string_view word, const Simulation& simulation) {
+std::optional<Column> thermo_keyword(std::string_view word, const Engine& simulation) {
   const Keyword* keyword = find_named(keywords, word);
   if (keyword == nullptr) return std::nullopt;
   const auto compile = [keyword, &simulation] {

@@ -9,10 +9,10 @@
 
 namespace scree {
 
-class Simulation;
+class Engine;
 
 /// What a word such as `ke` or `step` stands for in thermo output and formulas.
-std::optional<Column> thermo_keyword(std::string_view word, const Simulation& simulation);
+std::optional<Column> thermo_keyword(std::string_view word, const Engine& simulation);
 std::vector<std::string> thermo_keywords();
 
 }  // namespace scree

@@ -1,13 +1,13 @@
 #include <array>
 #include <map>
 
-#include "core/text.hpp"
-#include "geometry/stl.hpp"
+#include "analysis/statistics.hpp"
+#include "base/text.hpp"
+#include "engine/engine.hpp"
 #include "io/dump.hpp"
-#include "io/vtk_dump.hpp"
-#include "measure/statistics.hpp"
+#include "io/text/stl.hpp"
+#include "io/vtk/vtk_dump.hpp"
 #include "parallel/ranks.hpp"
-#include "simulation/simulation.hpp"
 #include "walls/mesh.hpp"
 
 namespace scree {
@@ -78,12 +78,12 @@ std::vector<int> count_neighbours(const std::vector<Triangle>& triangles) {
 }
 
 /// All ranks contribute, but only the root gets any.
-std::vector<Facet> facets_of(const DumpSettings& settings, const PartList& parts) {
+std::vector<Facet> facets_of(const DumpSettings& settings, const FixList& fixes) {
   std::vector<const Mesh*> meshes;
   meshes.reserve(settings.meshes.size());
-  for (const std::string& id : settings.meshes) meshes.push_back(&parts.get<Mesh>(id, "a mesh"));
+  for (const std::string& id : settings.meshes) meshes.push_back(&fixes.get<Mesh>(id, "a mesh"));
   if (meshes.empty()) {
-    for (const Named<Mesh>& mesh : parts.all<Mesh>()) meshes.push_back(mesh.part);
+    for (const Named<Mesh>& mesh : fixes.all<Mesh>()) meshes.push_back(mesh.fix);
   }
   std::vector<Facet> facets;
   for (const Mesh* mesh : meshes) {
@@ -108,9 +108,9 @@ class MeshStlDump final : public Dump {
   using Dump::Dump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  void write_frame(const Engine& simulation, const ByteSink& sink) override {
     std::vector<Triangle> triangles;
-    for (const Facet& facet : facets_of(settings(), simulation.parts())) {
+    for (const Facet& facet : facets_of(settings(), simulation.fixes())) {
       triangles.push_back(facet.triangle);
     }
     sink(settings().binary ? to_binary_stl(triangles) : to_ascii_stl(triangles));
@@ -122,7 +122,7 @@ class MeshVtkDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
-  VtkRows rows(const Simulation& simulation) override {
+  VtkRows rows(const Engine& simulation) override {
     VtkRows rows{.points_per_cell = 3};
     std::vector<MeshField> wanted;
     for (const MeshField& field : mesh_fields) {
@@ -130,7 +130,7 @@ class MeshVtkDump final : public VtkDump {
       wanted.push_back(field);
       rows.arrays.push_back({std::string(field.array), field.components, field.integer});
     }
-    for (const Facet& facet : facets_of(settings(), simulation.parts())) {
+    for (const Facet& facet : facets_of(settings(), simulation.fixes())) {
       for (const Vec3& p : facet.triangle.corners) {
         rows.values.insert(rows.values.end(), {p.x, p.y, p.z});
       }
@@ -167,11 +167,11 @@ std::vector<std::string> mesh_scalar_names() {
   return names;
 }
 
-Statistics mesh_statistics(const PartList& parts, const std::vector<std::string>& meshes,
+Statistics mesh_statistics(const FixList& fixes, const std::vector<std::string>& meshes,
                            std::string_view name, bool by_area) {
   const MeshField& field = *std::ranges::find(mesh_fields, name, &MeshField::array);
   Statistics statistics;
-  for (const Facet& facet : facets_of({.meshes = meshes}, parts)) {
+  for (const Facet& facet : facets_of({.meshes = meshes}, fixes)) {
     statistics.add(field.read(facet).x, by_area ? facet.triangle.area() : 1);
   }
   return ranks::merged(statistics);

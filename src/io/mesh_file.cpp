@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "geometry/stl.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/text/stl.hpp"
 
 namespace scree {
 namespace {

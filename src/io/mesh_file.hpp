@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "geometry/triangle.hpp"
-#include "search/solid_region.hpp"
+#include "shapes/solid_region.hpp"
+#include "shapes/triangle.hpp"
 
 namespace scree {
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "engine/engine.hpp"
 #include "io/dump.hpp"
-#include "io/vtk_dump.hpp"
+#include "io/vtk/vtk_dump.hpp"
 #include "parallel/global_order.hpp"
 #include "particles/attributes.hpp"
-#include "simulation/simulation.hpp"
 
 namespace scree {
 namespace {
@@ -59,7 +59,7 @@ class ParticleTextDump final : public Dump {
   using Dump::Dump;
 
  private:
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  void write_frame(const Engine& simulation, const ByteSink& sink) override {
     const std::vector<Column>& columns = settings().columns;
     std::vector<const Formula*> formulas(columns.size());
     std::ranges::transform(columns, formulas.begin(), [](const Column& c) { return &*c.value; });
@@ -103,7 +103,7 @@ class ParticleVtkDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
-  VtkRows rows(const Simulation& simulation) override {
+  VtkRows rows(const Engine& simulation) override {
     const std::array position{formula_for(Attribute::x), formula_for(Attribute::y),
                               formula_for(Attribute::z)};
     std::vector<const Formula*> formulas{position.data(), &position[1], &position[2]};
@@ -116,7 +116,7 @@ class ParticleVtkDump final : public VtkDump {
     return rows;
   }
 
-  void write_frame(const Simulation& simulation, const ByteSink& sink) override {
+  void write_frame(const Engine& simulation, const ByteSink& sink) override {
     VtkDump::write_frame(simulation, sink);
     if (settings().stands_alone && has_many_files()) write_box(simulation);
   }
@@ -133,7 +133,7 @@ class ParticleVtkDump final : public VtkDump {
     return path.insert(path.rfind('*'), "boundingBox_");
   }
 
-  void write_box(const Simulation& simulation) {
+  void write_box(const Engine& simulation) {
     claim_output(box_path());
     OutputFile file(path_at_step(box_path(), simulation.clock().step, settings().pad));
     file.write(to_vtk(simulation.bounds(), {vtk_kind(settings().path), settings().binary}));

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "core/earlier_output.hpp"
-#include "io/vtk.hpp"
-#include "simulation/simulation.hpp"
+#include "base/earlier_output.hpp"
+#include "engine/engine.hpp"
+#include "io/vtk/vtk.hpp"
 #include "walls/mesh.hpp"
 
 namespace scree {
@@ -21,7 +21,7 @@ std::string Snapshots::block_path(const std::string& name) const {
   return path.parent_path() / name / path.filename().replace_extension(".vtp");
 }
 
-void Snapshots::prepare(const Simulation& simulation) {
+void Snapshots::prepare(const Engine& simulation) {
   settings_.every.refresh();
   blocks_.clear();
   require_vtk_library();
@@ -35,7 +35,7 @@ void Snapshots::prepare(const Simulation& simulation) {
     blocks_.emplace_back(name, make(std::move(*block))).second->prepare(simulation);
   };
   add("Particles", settings_.particles, make_particle_vtk_dump);
-  for (const Named<Mesh>& mesh : simulation.parts().all<Mesh>()) {
+  for (const Named<Mesh>& mesh : simulation.fixes().all<Mesh>()) {
     std::optional<DumpSettings> block = settings_.meshes;
     if (!block || (!block->meshes.empty() && std::ranges::count(block->meshes, mesh.id) == 0)) {
       continue;
@@ -44,7 +44,7 @@ void Snapshots::prepare(const Simulation& simulation) {
     add("Mesh_" + mesh.id, block, make_mesh_vtk_dump);
   }
   for (const std::string& id : settings_.meshes.value_or(DumpSettings{}).meshes) {
-    std::ignore = simulation.parts().get<Mesh>(id, "a mesh");
+    std::ignore = simulation.fixes().get<Mesh>(id, "a mesh");
   }
   const auto make_network = [](DumpSettings block) {
     const auto make = block.contact_columns.empty() ? make_contact_dump : make_contact_vtk_dump;
@@ -54,7 +54,7 @@ void Snapshots::prepare(const Simulation& simulation) {
   add("WallContacts", settings_.wall_contacts, make_network);
 }
 
-void Snapshots::begin_run(const Simulation& simulation) {
+void Snapshots::begin_run(const Engine& simulation) {
   if (due(simulation.clock().step) && last_written_ != simulation.clock().step) observe(simulation);
 }
 
@@ -72,7 +72,7 @@ void Snapshots::keep_earlier_frames() const {
   earlier_output().keep_frames(paths);
 }
 
-void Snapshots::observe(const Simulation& simulation) {
+void Snapshots::observe(const Engine& simulation) {
   if (earlier_output().frames_may_clash(settings_.path)) keep_earlier_frames();
   last_written_ = simulation.clock().step;
   std::vector<std::pair<std::string, std::string>> files;

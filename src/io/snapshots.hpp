@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/cadence.hpp"
-#include "core/part.hpp"
+#include "base/cadence.hpp"
+#include "base/fix.hpp"
 #include "io/dump.hpp"
-#include "io/series_index.hpp"
+#include "io/vtk/series_index.hpp"
 
 namespace scree {
 
 /// Particles, meshes and contacts together: a multi-block file for each time, and an index of them.
-class Snapshots final : public Part, public Observer {
+class Snapshots final : public Fix, public Observer {
  public:
   struct Settings {
     /// It ends in `.vtm`, and has a `*` for the step.
@@ -23,11 +23,11 @@ class Snapshots final : public Part, public Observer {
 
   explicit Snapshots(Settings settings) : settings_(std::move(settings)) {}
 
-  void prepare(const Simulation& simulation) override;
-  void begin_run(const Simulation& simulation) override;
+  void prepare(const Engine& simulation) override;
+  void begin_run(const Engine& simulation) override;
   [[nodiscard]] bool due(Step step) const override { return settings_.every.is_due(step); }
-  void observe(const Simulation& simulation) override;
-  void end_run(const Simulation& /*simulation*/) override { index_.end_run(); }
+  void observe(const Engine& simulation) override;
+  void end_run(const Engine& /*simulation*/) override { index_.end_run(); }
 
   void save(State& state) const override;
   void load(const State& state) override;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "geometry/bounds.hpp"
+#include "math/bounds.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree {

@@ -37,13 +37,13 @@ class GlobalOrder {
  private:
   template <class T>
   [[nodiscard]] std::vector<T> send(std::vector<T> values, std::size_t columns) const {
-    ranks::Mail<T> mail(ranks::count());
+    ranks::PerRank<T> messages(ranks::count());
     for (int rank = 0; rank < ranks::count(); ++rank) {
-      mail[rank].assign(values.data() + starts_[rank] * columns,
-                        values.data() + starts_[rank + 1] * columns);
+      messages[rank].assign(values.data() + starts_[rank] * columns,
+                            values.data() + starts_[rank + 1] * columns);
     }
     values = std::vector<T>();
-    return ranks::deliver(std::move(mail));
+    return ranks::deliver(std::move(messages));
   }
 
   /// The first of this rank's rows that goes to each rank, and the end.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "parallel/world.hpp"
 
 namespace scree::ranks {
@@ -124,12 +124,13 @@ Tally tally(std::int64_t own_count) {
   return result;
 }
 
-std::vector<Parcel> exchange(std::vector<Parcel> parcels) {
-  Mail<std::byte> mail(count());
-  std::ranges::transform(parcels, mail.begin(), &Parcel::release);
-  mail = exchange(std::move(mail));
-  for (int rank = 0; rank < count(); ++rank) parcels[rank] = Parcel(std::move(mail[rank]));
-  return parcels;
+std::vector<MessageBuffer> exchange(std::vector<MessageBuffer> buffers) {
+  PerRank<std::byte> messages(count());
+  std::ranges::transform(buffers, messages.begin(), &MessageBuffer::release);
+  messages = exchange(std::move(messages));
+  for (int rank = 0; rank < count(); ++rank)
+    buffers[rank] = MessageBuffer(std::move(messages[rank]));
+  return buffers;
 }
 
 void funnel(std::string_view bytes, const std::function<void(std::string_view)>& consume) {

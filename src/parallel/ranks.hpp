@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/parcel.hpp"
+#include "base/message_buffer.hpp"
 
 /// The processes that run one simulation together. All ranks must make the same calls in the same
 /// order, from their main thread. With a single rank nothing is sent, and MPI is not needed.
@@ -120,37 +120,37 @@ Tally tally(std::int64_t own_count);
 
 /// A list for each rank, or from each.
 template <class T>
-using Mail = std::vector<std::vector<T>>;
+using PerRank = std::vector<std::vector<T>>;
 
 template <class T>
-Mail<T> exchange(Mail<T> mail) {
-  if (count() == 1) return mail;
+PerRank<T> exchange(PerRank<T> messages) {
+  if (count() == 1) return messages;
   std::vector<std::uint64_t> sizes(count());
-  for (int rank = 0; rank < count(); ++rank) sizes[rank] = mail[rank].size();
+  for (int rank = 0; rank < count(); ++rank) sizes[rank] = messages[rank].size();
   sizes = detail::transpose(sizes);
-  Mail<T> received(count());
-  received[own()].swap(mail[own()]);
+  PerRank<T> received(count());
+  received[own()].swap(messages[own()]);
   std::vector<Outgoing> outgoing;
   std::vector<Incoming> incoming;
   for (int rank = 0; rank < count(); ++rank) {
     if (rank == own()) continue;
     received[rank].resize(sizes[rank]);
-    outgoing.push_back({rank, std::as_bytes(std::span(mail[rank]))});
+    outgoing.push_back({rank, std::as_bytes(std::span(messages[rank]))});
     incoming.push_back({rank, std::as_writable_bytes(std::span(received[rank]))});
   }
   transfer(outgoing, incoming);
   return received;
 }
 
-std::vector<Parcel> exchange(std::vector<Parcel> parcels);
+std::vector<MessageBuffer> exchange(std::vector<MessageBuffer> buffers);
 
 /// What all ranks have for this one, in the order of the senders.
 template <class T>
-std::vector<T> deliver(Mail<T> mail) {
-  mail = exchange(std::move(mail));
-  std::vector<T> all = std::move(mail[0]);
+std::vector<T> deliver(PerRank<T> messages) {
+  messages = exchange(std::move(messages));
+  std::vector<T> all = std::move(messages[0]);
   for (int rank = 1; rank < count(); ++rank) {
-    all.insert(all.end(), mail[rank].begin(), mail[rank].end());
+    all.insert(all.end(), messages[rank].begin(), messages[rank].end());
   }
   return all;
 }
@@ -158,7 +158,7 @@ std::vector<T> deliver(Mail<T> mail) {
 /// Gives every rank all ranks' items, in the order of the ranks.
 template <class T>
 std::vector<T> pool(const std::vector<T>& own) {
-  return deliver(Mail<T>(count(), own));
+  return deliver(PerRank<T>(count(), own));
 }
 
 /// The root calls `consume` with each rank's bytes in turn, and never holds more than one lot.

@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree::ranks {

@@ -11,12 +11,12 @@
 #include <sched.h>
 #include <sys/resource.h>
 
-#include "core/control_groups.hpp"
-#include "core/files.hpp"
-#include "core/loops.hpp"
-#include "core/openmp_places.hpp"
-#include "core/stopwatch.hpp"
-#include "core/text.hpp"
+#include "base/control_groups.hpp"
+#include "base/files.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "exec/loops.hpp"
+#include "exec/openmp_places.hpp"
 #include "parallel/ranks.hpp"
 #include "parallel/world.hpp"
 

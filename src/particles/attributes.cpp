@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "core/rounding.hpp"
+#include "math/rounding.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/formula.hpp"
-#include "core/range.hpp"
+#include "base/range.hpp"
+#include "math/formula.hpp"
 #include "particles/new_particle.hpp"
 
 namespace scree {

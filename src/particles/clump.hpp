@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/matrix.hpp"
+#include "math/matrix.hpp"
 #include "particles/new_particle.hpp"
 
 namespace scree {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/range.hpp"
+#include "base/range.hpp"
 
 namespace scree {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "core/formula.hpp"
-#include "core/range.hpp"
+#include "base/range.hpp"
+#include "math/formula.hpp"
 
 namespace scree {
 

@@ -6,10 +6,10 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/array.hpp"
-#include "core/loops.hpp"
-#include "core/parcel.hpp"
-#include "core/state.hpp"
+#include "base/message_buffer.hpp"
+#include "base/state.hpp"
+#include "exec/array.hpp"
+#include "exec/loops.hpp"
 
 namespace scree {
 
@@ -25,9 +25,9 @@ class AnyField {
   virtual void grow(Index size) = 0;
   /// Keeps the values at the places in `order`, in that order.
   virtual void reorder(std::span<const Index> order, Array<std::byte>& scratch) = 0;
-  virtual void pack(std::span<const Index> indices, Parcel& parcel) const = 0;
+  virtual void pack(std::span<const Index> indices, MessageBuffer& buffer) const = 0;
   /// Adds the values of `count` particles.
-  virtual void unpack(Parcel& parcel, Index count) = 0;
+  virtual void unpack(MessageBuffer& buffer, Index count) = 0;
   virtual void save(State& state, std::span<const Index> order) const = 0;
   virtual void load(const State& state, Index size) = 0;
 };
@@ -69,14 +69,14 @@ class Field final : public AnyField, public Array<T> {
     this->resize(order.size());
   }
 
-  void pack(std::span<const Index> indices, Parcel& parcel) const override {
-    for (const Index i : indices) parcel.put((*this)[i]);
+  void pack(std::span<const Index> indices, MessageBuffer& buffer) const override {
+    for (const Index i : indices) buffer.put((*this)[i]);
   }
 
-  void unpack(Parcel& parcel, Index count) override {
+  void unpack(MessageBuffer& buffer, Index count) override {
     const std::size_t first = this->size();
     this->resize(first + count);
-    std::generate_n(this->data() + first, count, [&] { return parcel.take<T>(); });
+    std::generate_n(this->data() + first, count, [&] { return buffer.take<T>(); });
   }
 
   void save(State& state, std::span<const Index> order) const override {

@@ -4,8 +4,8 @@
 #include <bit>
 #include <limits>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace scree {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "geometry/box.hpp"
+#include "domain/box.hpp"
 #include "particles/groups.hpp"
 
 namespace scree {

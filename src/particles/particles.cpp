@@ -131,15 +131,15 @@ void Particles::add_ghosts(std::span<const Ghost> ghosts) {
   }
 }
 
-void Particles::pack(std::span<const Index> indices, Parcel& parcel) const {
-  parcel.put(static_cast<Index>(indices.size()));
-  for_each_field(*this, [&](const AnyField& field) { field.pack(indices, parcel); });
+void Particles::pack(std::span<const Index> indices, MessageBuffer& buffer) const {
+  buffer.put(static_cast<Index>(indices.size()));
+  for_each_field(*this, [&](const AnyField& field) { field.pack(indices, buffer); });
 }
 
-void Particles::unpack(Parcel& parcel) {
-  const auto count = parcel.take<Index>();
+void Particles::unpack(MessageBuffer& buffer) {
+  const auto count = buffer.take<Index>();
   make_room(count);
-  for_each_field(*this, [&](AnyField& field) { field.unpack(parcel, count); });
+  for_each_field(*this, [&](AnyField& field) { field.unpack(buffer, count); });
 }
 
 void Particles::reorder(std::span<const Index> order) {

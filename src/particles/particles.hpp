@@ -39,7 +39,7 @@ class Particles {
   Field<Sphere> sphere{"position_radius"};
   Field<Motion> motion{"velocity_inverse_mass"};
   Field<Spin> spin{"omega_type"};
-  Field<Load> load{"force_torque"};
+  Field<ForceTorque> load{"force_torque"};
   Field<double> mass{"mass"};
   Field<double> density{"density"};
   Field<Image, std::int64_t> image{"image"};
@@ -121,8 +121,8 @@ class Particles {
   void drop_ghosts() { resize_ghost_fields(size_); }
 
   /// All fields of some particles, for another rank to add with `unpack`.
-  void pack(std::span<const Index> indices, Parcel& parcel) const;
-  void unpack(Parcel& parcel);
+  void pack(std::span<const Index> indices, MessageBuffer& buffer) const;
+  void unpack(MessageBuffer& buffer);
 
   /// `order` lists the index of every particle that has not been removed.
   void reorder(std::span<const Index> order);

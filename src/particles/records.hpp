@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/record.hpp"
+#include "math/record.hpp"
 
 // What a step reads and writes of each particle.
 namespace scree {
@@ -23,7 +23,7 @@ struct alignas(Record) Spin {
 };
 
 /// The scalars of both records are always zero.
-struct alignas(2 * sizeof(Record)) Load {
+struct alignas(2 * sizeof(Record)) ForceTorque {
   Record force;
   Record torque;
 };

@@ -1,7 +1,7 @@
 #include "particles/soundness.hpp"
 
-#include "core/error.hpp"
-#include "core/limits.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {

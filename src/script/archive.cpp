@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/state.hpp"
-#include "core/text.hpp"
+#include "base/state.hpp"
+#include "base/text.hpp"
 
 namespace scree {
 

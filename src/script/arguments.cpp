@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace scree {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/vec3.hpp"
+#include "math/vec3.hpp"
 #include "script/source.hpp"
 
 namespace scree {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/log.hpp"
+#include "base/log.hpp"
 #include "script/command_table.hpp"
 #include "script/lexer.hpp"
 #include "script/variables.hpp"

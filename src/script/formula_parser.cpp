@@ -4,10 +4,10 @@
 #include <array>
 #include <cctype>
 
-#include "core/error.hpp"
-#include "core/limits.hpp"
-#include "core/text.hpp"
-#include "core/vec3.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "math/vec3.hpp"
 
 namespace scree {
 namespace {

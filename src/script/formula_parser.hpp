@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/formula.hpp"
+#include "math/formula.hpp"
 
 namespace scree {
 

@@ -1,9 +1,9 @@
 #include "script/interpreter.hpp"
 
-#include "core/finally.hpp"
-#include "core/limits.hpp"
-#include "core/state.hpp"
-#include "core/text.hpp"
+#include "base/finally.hpp"
+#include "base/limits.hpp"
+#include "base/state.hpp"
+#include "base/text.hpp"
 #include "script/archive.hpp"
 #include "script/checker.hpp"
 
@@ -184,7 +184,7 @@ void Interpreter::jump(std::shared_ptr<const Source> source, const Value* label)
 }
 
 void Interpreter::save(State& state, Archive& archive) const {
-  scripts_.save(state, archive, log_.ledger());
+  scripts_.save(state, archive, log_.output_files());
   variables_.save(state.children["variables"], archive);
   state.put_integer("echo", static_cast<int>(echo_));
   state.put_integer("skips_jump", skips_jump_ ? 1 : 0);

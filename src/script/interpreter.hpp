@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/log.hpp"
+#include "base/log.hpp"
 #include "script/command_table.hpp"
 #include "script/scripts.hpp"
 #include "script/variables.hpp"

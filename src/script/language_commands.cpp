@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "parallel/ranks.hpp"
 #include "script/checker.hpp"
 #include "script/interpreter.hpp"
@@ -182,7 +182,8 @@ void print(Interpreter& interpreter, const Arguments& a) {
   if (a["screen"].yes()) interpreter.log().line(text);
   if (!a.has("file") && !a.has("append")) return;
   const Clause& target = a.one_of({"file", "append"});
-  OutputFile file = interpreter.log().ledger().open(target["file"].text, target.key == "append");
+  OutputFile file =
+      interpreter.log().output_files().open(target["file"].text, target.key == "append");
   file.write(text + '\n');
   file.flush();
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 
 namespace scree {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "script/formula_parser.hpp"
 
 namespace scree {

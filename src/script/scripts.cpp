@@ -4,11 +4,11 @@
 #include <fstream>
 #include <iostream>
 
-#include "core/files.hpp"
-#include "core/limits.hpp"
-#include "core/log.hpp"
-#include "core/state.hpp"
-#include "core/text.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/log.hpp"
+#include "base/state.hpp"
+#include "base/text.hpp"
 #include "parallel/ranks.hpp"
 #include "script/archive.hpp"
 
@@ -70,10 +70,10 @@ void Scripts::note_read(const std::shared_ptr<const Source>& source, std::size_t
   *entry = {source, entry->source == source ? std::max(entry->lines_read, lines) : lines};
 }
 
-void Scripts::save(State& state, Archive& archive, const Ledger& ledger) const {
+void Scripts::save(State& state, Archive& archive, const OutputFileRegistry& output_files) const {
   std::vector<SavedScript> rows;
   for (const auto& [source, lines_read] : entries_) {
-    if (rows.empty() || !ledger.lists(source->name)) {
+    if (rows.empty() || !output_files.lists(source->name)) {
       rows.push_back({archive.number_of(source), lines_read});
     }
   }

@@ -10,7 +10,7 @@
 namespace scree {
 
 class Archive;
-class Ledger;
+class OutputFileRegistry;
 struct State;
 
 /// The root reads a script, and all ranks get the same text. With no path, it is standard input.
@@ -25,7 +25,7 @@ class Scripts {
   void note_read(const std::shared_ptr<const Source>& source, std::size_t lines);
 
   /// Scripts that the run itself wrote, by the ledger, are not held against their files later.
-  void save(State& state, Archive& archive, const Ledger& ledger) const;
+  void save(State& state, Archive& archive, const OutputFileRegistry& output_files) const;
   /// A change below the last line read is taken over, into `archive`. Any other is an error.
   void load(const State& state, Archive& archive, const std::shared_ptr<const Source>& main);
 

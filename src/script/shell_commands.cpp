@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/files.hpp"
-#include "core/output_claims.hpp"
-#include "core/text.hpp"
-#include "io/series_index.hpp"
+#include "base/files.hpp"
+#include "base/output_claims.hpp"
+#include "base/text.hpp"
+#include "io/vtk/series_index.hpp"
 #include "parallel/ranks.hpp"
 #include "script/interpreter.hpp"
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "core/files.hpp"
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "parallel/ranks.hpp"
 #include "script/variables.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "core/finally.hpp"
-#include "core/limits.hpp"
-#include "core/state.hpp"
-#include "core/text.hpp"
+#include "base/finally.hpp"
+#include "base/limits.hpp"
+#include "base/state.hpp"
+#include "base/text.hpp"
 #include "script/archive.hpp"
 
 namespace scree {

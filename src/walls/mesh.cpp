@@ -1,9 +1,9 @@
 #include "walls/mesh.hpp"
 
-#include "core/log.hpp"
-#include "core/state.hpp"
-#include "geometry/similarity.hpp"
+#include "base/log.hpp"
+#include "base/state.hpp"
 #include "parallel/ranks.hpp"
+#include "shapes/similarity.hpp"
 
 namespace scree {
 namespace {
@@ -133,8 +133,8 @@ bool Mesh::reads_state() const {
          (servo_ && reads(servo_->settings()));
 }
 
-void Mesh::add_wear(const Particles& particles, int share, double dt) {
-  if (wear_ && wall_.acts()) wear_->add(wall_, surface_, particles, share, dt);
+void Mesh::add_wear(const Particles& particles, int partition, double dt) {
+  if (wear_ && wall_.acts()) wear_->add(wall_, surface_, particles, partition, dt);
 }
 
 void Mesh::end_step() {
@@ -143,8 +143,8 @@ void Mesh::end_step() {
 
 Vec3 Mesh::reference() const { return surface_.pose().to_lab(reference_point()); }
 
-LoadSum Mesh::own_load() const {
-  LoadSum sum = sum_load(wall_, surface_.pose(), reference());
+WallLoadSum Mesh::own_load() const {
+  WallLoadSum sum = sum_load(wall_, surface_.pose(), reference());
   if (!servo_ || !servo_->settings().follows_stiffness) return sum;
   sum_resistance(sum, wall_, surface_.pose(), reference(), servo_->controller());
   return sum;
@@ -218,7 +218,7 @@ std::string Mesh::inherit(const Restart& restart) {
           restart.id));
     }
   }
-  return Part::inherit(restart);
+  return Fix::inherit(restart);
 }
 
 void Mesh::load(const State& state) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/part.hpp"
+#include "base/fix.hpp"
 #include "walls/modules/fence.hpp"
 #include "walls/modules/free_body.hpp"
 #include "walls/modules/motion.hpp"
@@ -34,7 +34,7 @@ struct MeshSettings {
 };
 
 /// A rigid triangle mesh and its modules. It acts on particles once a `MeshWall` names it.
-class Mesh final : public Part {
+class Mesh final : public Fix {
  public:
   explicit Mesh(MeshSettings settings);
 
@@ -73,10 +73,10 @@ class Mesh final : public Part {
   void place(const RigidBody& body) { surface_.body() = body; }
   [[nodiscard]] const Fence& fence() const { return fence_; }
   [[nodiscard]] Vec3 reference_point() const { return reference_point_.value_or(Vec3{}); }
-  void add_wear(const Particles& particles, int share, double dt);
+  void add_wear(const Particles& particles, int partition, double dt);
   void end_step();
   /// Of this rank's contacts, with the torque about the reference point.
-  [[nodiscard]] LoadSum own_load() const;
+  [[nodiscard]] WallLoadSum own_load() const;
 
   /// Force, torque and reference point; the centre of a servo or a free body; what has worn away.
   [[nodiscard]] std::vector<double> outputs() const override;
@@ -105,7 +105,7 @@ class Mesh final : public Part {
 };
 
 /// Makes meshes act on particles.
-class MeshWall final : public Part {
+class MeshWall final : public Fix {
  public:
   MeshWall(std::vector<std::string> meshes, WallSettings settings)
       : meshes_(std::move(meshes)), settings_(std::move(settings)) {}

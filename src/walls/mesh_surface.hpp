@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "core/formula.hpp"
-#include "search/triangle_tree.hpp"
+#include "math/formula.hpp"
+#include "shapes/triangle_tree.hpp"
 #include "walls/surface.hpp"
 
 namespace scree {

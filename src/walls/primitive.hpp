@@ -2,15 +2,15 @@
 
 #include <optional>
 
-#include "contact/model_settings.hpp"
-#include "core/part.hpp"
+#include "base/fix.hpp"
+#include "interactions/model_settings.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {
 
 using PrimitiveSurface = FixedSurface<PrimitiveShape>;
 
-class PrimitiveWall final : public Part {
+class PrimitiveWall final : public Fix {
  public:
   /// Without settings, it takes those of the `CommonWallModel`.
   PrimitiveWall(std::unique_ptr<Surface> surface, int type,

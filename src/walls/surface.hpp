@@ -3,9 +3,9 @@
 #include <variant>
 #include <vector>
 
-#include "walls/shapes/bounded_shape.hpp"
-#include "walls/shapes/mesh_shape.hpp"
-#include "walls/shapes/primitive_shape.hpp"
+#include "shapes/bounded_shape.hpp"
+#include "shapes/mesh_shape.hpp"
+#include "shapes/primitive_shape.hpp"
 
 namespace scree {
 

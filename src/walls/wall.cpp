@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "contact/history_map.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "interactions/history_map.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
@@ -17,9 +17,9 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
   model_ = std::make_unique<ContactModel>(settings.model);
   model_->prepare(materials);
   range_ = 2 * model_->range() - 1;
-  const std::string names = join(model_->memories());
-  const HistoryMap map(memory_names_, names);
-  const bool other_memories = std::exchange(memory_names_, names) != names;
+  const std::string names = join(model_->history_names());
+  const HistoryMap map(history_names_, names);
+  const bool other_memories = std::exchange(history_names_, names) != names;
   frame_ = WallFrame(surface_.placement());
   follow_box(box);
   if (!other_memories && !unresolved_) return;
@@ -27,7 +27,7 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
   const auto indices = unresolved_ ? particles.index_by_id() : decltype(particles.index_by_id())();
   std::vector<WallContact> contacts = all_contacts();
   for (WallContact& contact : contacts) {
-    if (other_memories) contact.memory = map(contact.memory.data());
+    if (other_memories) contact.history = map(contact.history.data());
     if (!unresolved_) continue;
     const auto found = indices.find(contact.id);
     contact.particle = found == indices.end() ? -1 : found->second;
@@ -37,7 +37,7 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
   unresolved_ = false;
 }
 
-void Wall::forget_contacts() { shares_.clear(); }
+void Wall::forget_contacts() { partitions_.clear(); }
 
 std::vector<WallContact> Wall::all_contacts() const {
   std::vector<WallContact> contacts;
@@ -46,32 +46,32 @@ std::vector<WallContact> Wall::all_contacts() const {
 }
 
 void Wall::replace_contacts(std::span<const WallContact> contacts) {
-  shares_.assign(1, {});
-  shares_[0].adopt(contacts);
+  partitions_.assign(1, {});
+  partitions_[0].adopt(contacts);
 }
 
 void Wall::pack(Migration& migration) const {
-  ranks::Mail<WallContact> mail(ranks::count());
+  ranks::PerRank<WallContact> messages(ranks::count());
   for_each_contact([&](const WallContact& contact) {
     const Index i = contact.particle;
     if (migration.leaves(i)) {
-      mail[migration.destination(i)].emplace_back(contact).particle = migration.seat(i);
+      messages[migration.destination(i)].emplace_back(contact).particle = migration.seat(i);
     }
   });
-  migration.pack(mail);
+  migration.pack(messages);
 }
 
 void Wall::unpack(std::vector<Migration::Arrival>& arrivals) {
-  if (shares_.empty()) shares_.resize(1);
-  for (auto& [first, luggage] : arrivals) {
-    std::vector<WallContact> contacts = luggage.take_list<WallContact>();
+  if (partitions_.empty()) partitions_.resize(1);
+  for (auto& [first, attachments] : arrivals) {
+    std::vector<WallContact> contacts = attachments.take_list<WallContact>();
     for (WallContact& contact : contacts) contact.particle += first;
-    shares_.back().adopt(contacts);
+    partitions_.back().adopt(contacts);
   }
 }
 
-void Wall::rebuild(const Particles& particles, const Shares& shares, double skin, double dt,
-                   std::span<const Index> new_index) {
+void Wall::rebuild(const Particles& particles, const ThreadPartitions& partitions, double skin,
+                   double dt, std::span<const Index> new_index) {
   std::vector<WallContact> contacts = all_contacts();
   if (!new_index.empty()) {
     for (WallContact& contact : contacts) contact.particle = new_index[contact.particle];
@@ -80,9 +80,9 @@ void Wall::rebuild(const Particles& particles, const Shares& shares, double skin
   sort_contacts(contacts, &WallContact::particle);
   pose_at_rebuild_ = frame_.body().pose;
   repeats_at_rebuild_ = images_.repeating_axes();
-  shares_.resize(shares.count());
-  for_each_share("find particles near a wall", shares.count(), [&](int k) {
-    shares_[k].rebuild(scene(particles, dt), shares[k], groups_, skin, contacts);
+  partitions_.resize(partitions.count());
+  for_each_partition("find particles near a wall", partitions.count(), [&](int k) {
+    partitions_[k].rebuild(scene(particles, dt), partitions[k], groups_, skin, contacts);
   });
 }
 
@@ -103,32 +103,33 @@ double Wall::follow_surface() {
   return std::sqrt(furthest);
 }
 
-void Wall::meet(const Particles& particles, int share, const Evaluation& evaluation) {
-  shares_[share].find_contacts(
+void Wall::meet(const Particles& particles, int partition, const Evaluation& evaluation) {
+  partitions_[partition].find_contacts(
       scene(particles, evaluation.elapsed()), [&](std::span<WallContact* const> contacts) {
         evaluate_wall_contacts(contacts, particles, *model_, type_, frame_, evaluation);
       });
 }
 
-void Wall::find_contacts(const Particles& particles, int share, const Evaluation& evaluation) {
-  shares_[share].find_contacts(scene(particles, evaluation.elapsed()),
-                               [](std::span<WallContact* const>) {});
+void Wall::find_contacts(const Particles& particles, int partition, const Evaluation& evaluation) {
+  partitions_[partition].find_contacts(scene(particles, evaluation.elapsed()),
+                                       [](std::span<WallContact* const>) {});
 }
 
 void Wall::count_points_of_clumps(const Particles& particles) {
   std::unordered_map<ParticleId, Index> points;
   for_each_contact(
       [&](const WallContact& contact) { ++points[particles.body_id(contact.particle)]; });
-  for (WallShare& share : shares_) {
-    share.for_each_contact([&](WallContact& contact) {
+  for (WallPartition& partition : partitions_) {
+    partition.for_each_contact([&](WallContact& contact) {
       contact.wall_velocity.scalar = points[particles.body_id(contact.particle)];
     });
   }
 }
 
-void Wall::evaluate(const Particles& particles, int share, const Evaluation& evaluation) {
+void Wall::evaluate(const Particles& particles, int partition, const Evaluation& evaluation) {
   std::vector<WallContact*> contacts;
-  shares_[share].for_each_contact([&](WallContact& contact) { contacts.push_back(&contact); });
+  partitions_[partition].for_each_contact(
+      [&](WallContact& contact) { contacts.push_back(&contact); });
   evaluate_wall_contacts(contacts, particles, *model_, type_, frame_, evaluation);
 }
 
@@ -169,13 +170,13 @@ void Wall::report(const Particles& particles, std::vector<ContactReport>& report
                        .force = c.force.vector,
                        .overlap = overlap,
                        .smaller_radius = radius,
-                       .friction = friction(c.memory.data()),
+                       .friction = friction(c.history.data()),
                        .torque = c.torque.vector,
                        .index = {c.particle, -1},
                        .mesh = mesh_number,
                        .wall_velocity = c.wall_velocity.vector,
-                       .memory = c.memory.data(),
-                       .memory_names = memory_names_});
+                       .history = c.history.data(),
+                       .history_names = history_names_});
   });
 }
 
@@ -188,13 +189,13 @@ void Wall::renumber(const Renumbering& new_id) {
 
 void Wall::save(State& state) const {
   State& saved = state.children["contacts"];
-  saved.texts["memories"] = memory_names_;
-  save_wall_contacts(all_contacts(), split_words(memory_names_).size(), saved);
+  saved.texts["memories"] = history_names_;
+  save_wall_contacts(all_contacts(), split_words(history_names_).size(), saved);
 }
 
 void Wall::load(const State& state) {
   const State& saved = state.child("contacts");
-  memory_names_ = saved.text("memories");
+  history_names_ = saved.text("memories");
   replace_contacts(load_wall_contacts(saved));
   unresolved_ = true;
 }

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "contact/friction_state.hpp"
-#include "parallel/migration.hpp"
+#include "interactions/friction_state.hpp"
+#include "particles/migration.hpp"
 #include "walls/heat_area.hpp"
-#include "walls/wall_share.hpp"
+#include "walls/wall_partition.hpp"
 
 namespace scree {
 
@@ -44,7 +44,7 @@ class Wall {
   void renumber(const Renumbering& new_id);
   /// For a surface that no longer acts on particles.
   void forget_contacts();
-  [[nodiscard]] bool acts() const { return !shares_.empty(); }
+  [[nodiscard]] bool acts() const { return !partitions_.empty(); }
 
   /// Sends contacts after their particles.
   void pack(Migration& migration) const;
@@ -52,34 +52,34 @@ class Wall {
 
   /// Lists what is within a skin of each particle. If the particles have been reordered since the
   /// last time, `new_index` says where each went, or has -1.
-  void rebuild(const Particles& particles, const Shares& shares, double skin, double dt,
-               std::span<const Index> new_index);
+  void rebuild(const Particles& particles, const ThreadPartitions& partitions, double skin,
+               double dt, std::span<const Index> new_index);
   /// Takes note of the surface's pose, and says how far any part has moved since the rebuild.
   double follow_surface();
 
   /// Finds a share's contacts and evaluates them.
-  void meet(const Particles& particles, int share, const Evaluation& evaluation);
+  void meet(const Particles& particles, int partition, const Evaluation& evaluation);
   /// The same in three parts, so that each contact knows at how many points its whole clump
   /// touches.
-  void find_contacts(const Particles& particles, int share, const Evaluation& evaluation);
+  void find_contacts(const Particles& particles, int partition, const Evaluation& evaluation);
   void count_points_of_clumps(const Particles& particles);
-  void evaluate(const Particles& particles, int share, const Evaluation& evaluation);
-  void add_loads(Particles& particles, int share, Range chunk) const {
-    shares_[share].add_loads(particles, chunk);
+  void evaluate(const Particles& particles, int partition, const Evaluation& evaluation);
+  void add_loads(Particles& particles, int partition, Range chunk) const {
+    partitions_[partition].add_loads(particles, chunk);
   }
 
-  [[nodiscard]] const WallShare& share(int number_of_share) const {
-    return shares_[number_of_share];
+  [[nodiscard]] const WallPartition& partition(int number_of_share) const {
+    return partitions_[number_of_share];
   }
 
   template <class Visit>
   void for_each_contact(const Visit& visit) const {
-    for (const WallShare& share : shares_) share.for_each_contact(visit);
+    for (const WallPartition& partition : partitions_) partition.for_each_contact(visit);
   }
   /// Calls `visit(i)` for the particles that the last rebuild found near.
   template <class Visit>
   void for_each_near(const Visit& visit) const {
-    for (const WallShare& share : shares_) share.for_each_near(visit);
+    for (const WallPartition& partition : partitions_) partition.for_each_near(visit);
   }
   [[nodiscard]] std::vector<WallContact> all_contacts() const;
   /// They may be in any order. A rebuild must follow.
@@ -93,7 +93,7 @@ class Wall {
   /// Whether the surface of any particle, on any rank, is within `gap` of the wall.
   [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
 
-  [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(memory_names_); }
+  [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(history_names_); }
   /// Appends this rank's contacts.
   void report(const Particles& particles, std::vector<ContactReport>& reports) const;
 
@@ -101,7 +101,7 @@ class Wall {
   void load(const State& state);
 
  private:
-  [[nodiscard]] WallShare::Scene scene(const Particles& particles, double dt) const {
+  [[nodiscard]] WallPartition::Scene scene(const Particles& particles, double dt) const {
     return {particles, surface_, frame_, images_, range_, dt};
   }
 
@@ -113,7 +113,7 @@ class Wall {
   std::unique_ptr<ContactModel> model_;
   HeatArea heat_area_;
   bool is_linear_ = false;
-  std::string memory_names_;
+  std::string history_names_;
   /// It acts up to this many radii from a centre.
   double range_ = 1;
   WallFrame frame_;
@@ -121,13 +121,13 @@ class Wall {
   Pose pose_at_rebuild_;
   /// The lists hold only the images of these axes.
   std::array<bool, 3> repeats_at_rebuild_{};
-  std::vector<WallShare> shares_;
+  std::vector<WallPartition> partitions_;
   /// True from `load` until the contacts have found their particles.
   bool unresolved_ = false;
 };
 
 /// The laws of all walls that have none of their own: solid meshes, and some primitives.
-class CommonWallModel final : public Part {
+class CommonWallModel final : public Fix {
  public:
   explicit CommonWallModel(WallSettings settings) : settings_(std::move(settings)) {}
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "contact/contact_block.hpp"
-#include "contact/liquid_film.hpp"
+#include "interactions/contact_block.hpp"
+#include "interactions/liquid_film.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -73,7 +73,7 @@ void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Partic
     block.size = static_cast<int>(std::min<std::size_t>(contacts.size(), ContactBlock::capacity));
     for (int k = 0; k < block.packs() * lanes; ++k) {
       padded[k] = contacts[std::min(k, block.size - 1)];
-      block.memory[k] = padded[k]->memory.data();
+      block.history[k] = padded[k]->history.data();
     }
     fill_block(block, padded.data(), particles, frame, wall_type, model.type_count(),
                evaluation.elapsed());
@@ -89,19 +89,20 @@ void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Partic
   }
 }
 
-void save_wall_contacts(std::vector<WallContact> contacts, std::size_t memories, State& state) {
+void save_wall_contacts(std::vector<WallContact> contacts, std::size_t history_names,
+                        State& state) {
   sort_contacts(contacts, &WallContact::id);
   std::vector<SavedIds> ids;
   std::vector<SavedContact> geometry;
   std::vector<std::array<Vec3, 2>> turning;
   std::vector<double> radii;
-  std::vector<std::vector<Record>> columns(memories);
+  std::vector<std::vector<Record>> columns(history_names);
   for (const WallContact& c : contacts) {
     ids.push_back({c.id, c.piece});
     geometry.push_back({c.imprint.normal, c.imprint.overlap, c.point, c.force.vector});
     turning.push_back({c.torque.vector, c.wall_velocity.vector});
     radii.push_back(c.wall_spin.scalar);
-    for (std::size_t r = 0; r < memories; ++r) columns[r].push_back(c.memory[r]);
+    for (std::size_t r = 0; r < history_names; ++r) columns[r].push_back(c.history[r]);
   }
   state.put_rows<std::int64_t>("particle_triangle", ids);
   state.spread_by("particle_triangle");
@@ -132,9 +133,9 @@ std::vector<WallContact> load_wall_contacts(const State& state) {
           std::tie(turning[k][0], turning[k][1]);
     }
   }
-  for (int r = 0; r < ContactModel::most_memories && state.tables.contains(memory_table(r)); ++r) {
+  for (int r = 0; r < ContactModel::most_records && state.tables.contains(memory_table(r)); ++r) {
     const auto column = state.rows<Record>(memory_table(r), ids.size());
-    for (std::size_t k = 0; k < ids.size(); ++k) contacts[k].memory[r] = column[k];
+    for (std::size_t k = 0; k < ids.size(); ++k) contacts[k].history[r] = column[k];
   }
   return contacts;
 }

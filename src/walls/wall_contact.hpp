@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "contact/contact_model.hpp"
-#include "core/record.hpp"
+#include "interactions/contact_model.hpp"
+#include "math/record.hpp"
 #include "particles/new_particle.hpp"
-#include "walls/meeting.hpp"
+#include "walls/contact_matcher.hpp"
 
 namespace scree {
 
@@ -16,7 +16,7 @@ class Particles;
 
 /// A contact between a particle and a wall, as the last evaluation left it.
 struct alignas(64) WallContact {
-  Imprint imprint{};
+  WallContactState imprint{};
   /// Of the wall's surface. The scalar says how many contacts the particle, or its clump, has with
   /// this wall.
   Record wall_velocity{};
@@ -30,8 +30,8 @@ struct alignas(64) WallContact {
   Record force{};
   Record torque{};
   /// That of the step before, or zero.
-  Imprint earlier{};
-  std::array<Record, ContactModel::most_memories> memory{};
+  WallContactState earlier{};
+  std::array<Record, ContactModel::most_records> history{};
   ParticleId id = 0;
 
   /// Of the sphere, or of its image that touches, in the wall's frame.
@@ -58,7 +58,7 @@ void sort_contacts(std::vector<WallContact>& contacts, Key WallContact::* key) {
   contacts = std::move(sorted);
 }
 
-void save_wall_contacts(std::vector<WallContact> contacts, std::size_t memories, State& state);
+void save_wall_contacts(std::vector<WallContact> contacts, std::size_t history_names, State& state);
 /// The contacts come without their `particle`.
 std::vector<WallContact> load_wall_contacts(const State& state);
 

@@ -1,7 +1,7 @@
 #include "walls/wall_images.hpp"
 
-#include "core/error.hpp"
-#include "core/limits.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
 
 namespace scree {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "geometry/box.hpp"
+#include "domain/box.hpp"
 #include "walls/surface.hpp"
 
 namespace scree {

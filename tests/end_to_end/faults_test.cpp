@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/error.hpp"
-#include "io/restart_file.hpp"
+#include "base/error.hpp"
+#include "io/restart/restart_file.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 

@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "support/moving_grain.hpp"
 #include "support/shapes.hpp"
 
@@ -45,9 +45,9 @@ TEST_F(GzipOutput, AFileIsWholeAfterEveryFlushAndTheSameForAnyParts) {
   whole.flush();
   EXPECT_TRUE(unpacked("whole.gz") == text);
   EXPECT_LT(read("whole.gz").size(), text.size() / 2);
-  OutputFile parts("parts.gz");
-  for (std::size_t k = 0; k < text.size(); k += 777) parts.write(text.substr(k, 777));
-  parts.flush();
+  OutputFile fixes("parts.gz");
+  for (std::size_t k = 0; k < text.size(); k += 777) fixes.write(text.substr(k, 777));
+  fixes.flush();
   EXPECT_TRUE(read("parts.gz") == read("whole.gz"));
 }
 

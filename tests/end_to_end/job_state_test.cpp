@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "io/restart_file.hpp"
+#include "io/restart/restart_file.hpp"
 #include "support/moving_grain.hpp"
 
 namespace scree {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <csignal>
 
-#include "core/control_groups.hpp"
+#include "base/control_groups.hpp"
 #include "parallel/runtime.hpp"
 #include "support/moving_grain.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

@@ -1,13 +1,13 @@
-#include "core/limits.hpp"
+#include "base/limits.hpp"
 
 #include <gmock/gmock.h>
 
-#include "commands/session.hpp"
-#include "core/error.hpp"
-#include "core/finally.hpp"
-#include "core/memory_limit.hpp"
-#include "core/state.hpp"
-#include "io/restart_file.hpp"
+#include "base/error.hpp"
+#include "base/finally.hpp"
+#include "base/memory_limit.hpp"
+#include "base/state.hpp"
+#include "dialects/session.hpp"
+#include "io/restart/restart_file.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 

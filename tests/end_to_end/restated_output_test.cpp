@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "io/vtk.hpp"
+#include "io/vtk/vtk.hpp"
 #include "support/moving_grain.hpp"
 
 namespace scree {

@@ -5,7 +5,7 @@
 #include <span>
 #include <sstream>
 
-#include "io/restart_file.hpp"
+#include "io/restart/restart_file.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 
@@ -218,12 +218,12 @@ TEST_F(Decks, TheMixerExercisesWhatItShould) {
   for (const char* wall : {"floor", "side", "paddle", "lid"}) {
     EXPECT_GT(wall_contacts(state, wall), 0U) << wall;
   }
-  const State& parts = state.child("parts");
+  const State& fixes = state.child("parts");
   for (const char* inserter : {"rain", "pour"}) {
-    EXPECT_GT(parts.child(inserter).integer("inserted"), 50);
+    EXPECT_GT(fixes.child(inserter).integer("inserted"), 50);
   }
-  EXPECT_THAT(parts.child("paddle").rows<double>("wear"), testing::Contains(testing::Gt(0)));
-  EXPECT_NE(parts.child("lid").child("servo").get("integral"), 0);
+  EXPECT_THAT(fixes.child("paddle").rows<double>("wear"), testing::Contains(testing::Gt(0)));
+  EXPECT_NE(fixes.child("lid").child("servo").get("integral"), 0);
 }
 
 TEST_F(Decks, ClumpsAreLostAndTouchTheFloorAndWetGrainsShareHeat) {

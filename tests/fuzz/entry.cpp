@@ -7,7 +7,7 @@
 #include <random>
 #include <span>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "fuzz/targets.hpp"
 #include "parallel/runtime.hpp"
 

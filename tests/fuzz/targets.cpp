@@ -3,13 +3,13 @@
 #include <array>
 #include <fstream>
 
-#include "commands/check.hpp"
-#include "commands/session.hpp"
-#include "core/finally.hpp"
-#include "core/memory_limit.hpp"
-#include "core/state.hpp"
-#include "core/text.hpp"
-#include "io/restart_file.hpp"
+#include "base/finally.hpp"
+#include "base/memory_limit.hpp"
+#include "base/state.hpp"
+#include "base/text.hpp"
+#include "dialects/check.hpp"
+#include "dialects/session.hpp"
+#include "io/restart/restart_file.hpp"
 
 namespace scree {
 namespace {
@@ -80,7 +80,7 @@ void feed_script(Session& session, std::string_view bytes) {
     check_script(session, Source::from_text("fuzz.in", std::string(bytes)));
     return;
   }
-  session.rehearse = [&](Step steps, const std::vector<Observer*>& observers) {
+  session.dry_run = [&](Step steps, const std::vector<Observer*>& observers) {
     session.simulation.run(std::min<Step>(steps, 3), observers);
   };
   run(session, bytes);
@@ -141,7 +141,7 @@ void Feeder::dispatch(std::string_view bytes) {
   const FolderVisit stay(working_folder());
   session.interpreter.start_anew();
   session.pause = {};
-  session.rehearse = {};
+  session.dry_run = {};
   run(session, "clear");
   if (reader_ == "script") {
     feed_script(session, bytes);

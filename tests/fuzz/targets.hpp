@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/state.hpp"
+#include "base/state.hpp"
 
 namespace scree {
 

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

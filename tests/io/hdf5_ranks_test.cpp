@@ -7,8 +7,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "core/finally.hpp"
-#include "io/growing_file.hpp"
+#include "base/finally.hpp"
+#include "io/text/growing_file.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

@@ -1,8 +1,8 @@
 #include <cstdlib>
 
-#include "core/limits.hpp"
-#include "core/line_reader.hpp"
-#include "geometry/stl.hpp"
+#include "base/limits.hpp"
+#include "base/line_reader.hpp"
+#include "io/text/stl.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 

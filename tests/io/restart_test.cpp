@@ -1,6 +1,6 @@
 #include <hdf5.h>
 
-#include "io/restart_file.hpp"
+#include "io/restart/restart_file.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

@@ -1,9 +1,9 @@
-#include "io/series_index.hpp"
+#include "io/vtk/series_index.hpp"
 
 #include <atomic>
 #include <thread>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

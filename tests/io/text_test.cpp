@@ -1,4 +1,4 @@
-#include "geometry/stl.hpp"
+#include "io/text/stl.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 

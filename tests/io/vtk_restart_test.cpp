@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/growing_file.hpp"
+#include "io/text/growing_file.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

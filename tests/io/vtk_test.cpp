@@ -9,7 +9,7 @@
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
 
-#include "io/vtk_frame.hpp"
+#include "io/vtk/vtk_frame.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 

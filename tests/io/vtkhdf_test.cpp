@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "io/growing_file.hpp"
+#include "io/text/growing_file.hpp"
 #include "support/sandbox.hpp"
 
 // What VTK's own readers make of these files is tested in tests/formats.

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "io/vtk.hpp"
+#include "io/vtk/vtk.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 

@@ -1,7 +1,7 @@
 #include "script/unused_variables.hpp"
 
-#include "commands/session.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "dialects/session.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "commands/session.hpp"
-#include "geometry/stl.hpp"
+#include "dialects/session.hpp"
+#include "io/text/stl.hpp"
 
 namespace scree {
 

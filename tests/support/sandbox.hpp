@@ -7,8 +7,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/format.hpp"
-#include "core/vec3.hpp"
+#include "base/format.hpp"
+#include "math/vec3.hpp"
 #include "support/job.hpp"
 
 namespace scree {

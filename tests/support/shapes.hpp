@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/triangle.hpp"
+#include "shapes/triangle.hpp"
 
 namespace scree {
 

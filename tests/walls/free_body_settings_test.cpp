@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "commands/session.hpp"
+#include "dialects/session.hpp"
 #include "support/keyword_sandbox.hpp"
 #include "walls/mesh.hpp"
 
@@ -18,7 +18,7 @@ class FreeBodySetting : public KeywordSandbox {
   }
 
   const RigidBody& plate() {
-    return session().simulation.parts().get<Mesh>("plate", "").surface().body();
+    return session().simulation.fixes().get<Mesh>("plate", "").surface().body();
   }
   Vec3 velocity() { return plate().velocity_at(plate().pose.to_lab({})); }
 

@@ -1,4 +1,4 @@
-#include "commands/session.hpp"
+#include "dialects/session.hpp"
 #include "support/keyword_sandbox.hpp"
 #include "walls/mesh.hpp"
 
@@ -33,7 +33,7 @@ class KeywordModules : public KeywordSandbox {
 
   /// Where the mesh has taken a point.
   Vec3 carried(const Vec3& point) {
-    return session().simulation.parts().get<Mesh>("plate", "").surface().pose().to_lab(point);
+    return session().simulation.fixes().get<Mesh>("plate", "").surface().pose().to_lab(point);
   }
 };
 
@@ -198,7 +198,7 @@ TEST_F(KeywordModules, AFreeBodyTakesAParticlesMomenta) {
   add_ball({0.25, 0, 0.111}, {0, 0, -1});
   run(free_body("") + plate("free") + "simulate time 0.01");
   const double impulse = test_mass(0.01) * (1 + value("vz[1]"));
-  const RigidBody& body = session().simulation.parts().get<Mesh>("plate", "").surface().body();
+  const RigidBody& body = session().simulation.fixes().get<Mesh>("plate", "").surface().body();
   EXPECT_GT(impulse, 0.015);
   EXPECT_NEAR(body.velocity_at(centre()).z, -impulse / 2, 1e-8);
   EXPECT_NEAR(body.spin.y, 0.25 * impulse, 1e-7);

@@ -1,4 +1,4 @@
-#include "commands/session.hpp"
+#include "dialects/session.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 #include "walls/mesh.hpp"
@@ -39,7 +39,7 @@ class MeshModules : public Sandbox {
 
 TEST_F(MeshModules, TransformationsActInTheOrderWritten) {
   start_with("stress", "move 1 0 0 scale 0.2 rotate axis 0 0 2 angle 90");
-  const Bounds bounds = session().simulation.parts().get<Mesh>("floor", "").placed_bounds();
+  const Bounds bounds = session().simulation.fixes().get<Mesh>("floor", "").placed_bounds();
   EXPECT_TRUE(near(bounds.low, {-0.1, 0.1, 0}, 1e-15));
   EXPECT_TRUE(near(bounds.high, {0.1, 0.3, 0}, 1e-15));
 }
@@ -105,7 +105,7 @@ TEST_F(MeshModules, WearFollowsFinnie) {
     const double efficiency = angle < 0.32 ? std::sin(2 * angle) - 3 * std::pow(std::sin(angle), 2)
                                            : std::pow(std::cos(angle), 2) / 3;
     const double depth = 2 * 3 * efficiency * 2.0 * norm(vector("f", 1)) * 1e-5 / 0.5;
-    EXPECT_THAT(session().simulation.parts().get<Mesh>("floor", "").wear()->depths(),
+    EXPECT_THAT(session().simulation.fixes().get<Mesh>("floor", "").wear()->depths(),
                 testing::ElementsAre(testing::DoubleNear(depth, 1e-12 * depth), 0));
   }
 }

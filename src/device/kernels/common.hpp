@@ -2,7 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "core/choice.hpp"
+#include "base/choice.hpp"
 #include "device/scene.hpp"
 
 namespace scree::device {
@@ -30,15 +30,15 @@ KOKKOS_INLINE_FUNCTION Response<double> respond(const Model& model, const Contac
                                                 int material, const Evaluation& evaluation,
                                                 Record* memory) {
   Response<double> response{};
-  for (const StageData& stage : model.stages) {
+  for (const LawData& stage : model.kernels) {
     with_choice(stage.law, [&](const auto& role) {
       using Law = typename std::remove_cvref_t<decltype(role)>::Law;
       if constexpr (!ActsAcrossGaps<Law>) {
         constexpr int width = history_width<Law>();
-        Record* const own = memory + stage.memory_slot;
+        Record* const own = memory + stage.history_slot;
         std::array<RecordOf<double>, width> kept{};
         for (int r = 0; r < width; ++r) kept[r] = {own[r].vector, own[r].scalar};
-        role(Turn<double>{contact, evaluation, response, kept.data()},
+        role(LawArguments<double>{contact, evaluation, response, kept.data()},
              look_up<typename Law::template Constants<double>>(stage.constants, material));
         for (int r = 0; r < width; ++r) own[r] = {kept[r].vector, kept[r].scalar};
       }

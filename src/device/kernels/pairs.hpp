@@ -57,7 +57,7 @@ KOKKOS_INLINE_FUNCTION void add_pair_loads(Scene& scene, std::size_t slot) {
     }
     const Vec3 force = window.rounded_force(pair.force[end]);
     const Vec3 torque = window.rounded_torque(pair.torque[end]);
-    Load& load = particles.loads[end == 0 ? i : j];
+    ForceTorque& load = particles.loads[end == 0 ? i : j];
     for (int k = 0; k < 3; ++k) {
       Kokkos::atomic_add(&load.force.vector[k], force[k]);
       Kokkos::atomic_add(&load.torque.vector[k], torque[k]);

@@ -6,7 +6,7 @@
 namespace scree::device {
 
 KOKKOS_INLINE_FUNCTION void kick(const Scene& scene, const IntegrationRule& rule, Index i,
-                                 const Load& load) {
+                                 const ForceTorque& load) {
   const ParticleArrays& particles = scene.particles;
   if (!rule.takes(particles.groups[i]) || rule.freedom == IntegrationRule::Freedom::coasts) return;
   Motion& motion = particles.motions[i];
@@ -44,7 +44,8 @@ KOKKOS_INLINE_FUNCTION void wrap_or_remove(Scene& scene, Index i) {
 }
 
 /// The kick and the drift with which a step begins, from the loads of the one before.
-KOKKOS_INLINE_FUNCTION void begin_step(Scene& scene, Index i, const Load& load, std::int64_t step) {
+KOKKOS_INLINE_FUNCTION void begin_step(Scene& scene, Index i, const ForceTorque& load,
+                                       std::int64_t step) {
   const ParticleArrays& particles = scene.particles;
   if (particles.groups[i] == 0) return;
   Vec3& centre = particles.spheres[i].centre;
@@ -62,9 +63,9 @@ KOKKOS_INLINE_FUNCTION void begin_step(Scene& scene, Index i, const Load& load, 
 }
 
 /// Adds the walls and the body forces to the loads of the pairs, and kicks. Returns the total.
-KOKKOS_INLINE_FUNCTION Load end_step(Scene& scene, Index i, int row) {
+KOKKOS_INLINE_FUNCTION ForceTorque end_step(Scene& scene, Index i, int row) {
   const ParticleArrays& particles = scene.particles;
-  Load load = particles.loads[i];
+  ForceTorque load = particles.loads[i];
   if (Outliers& outliers = scene.outliers; !outliers.latest.empty()) {
     if (outliers.latest[i] > 0) add_outliers(outliers.loads, outliers.latest[i], load);
     outliers.latest[i] = 0;

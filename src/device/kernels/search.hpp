@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/kernels/common.hpp"
-#include "search/exclusions.hpp"
+#include "neighbours/exclusions.hpp"
 
 // The search for pairs, with a thread for each particle. It needs no sort, no scan and no clearing.
 namespace scree::device {

@@ -7,11 +7,11 @@ namespace scree::device {
 
 /// A contact that has been found, but not yet evaluated.
 struct Found {
-  Imprint imprint;
+  WallContactState imprint;
   Vec3 earlier_normal;
   SurfaceMotion surface;
   Vec3 point;
-  std::array<Record, ContactModel::most_memories> memory;
+  std::array<Record, ContactModel::most_records> memory;
 };
 using FoundContacts = std::array<Found, WallData::most_contacts>;
 
@@ -56,11 +56,11 @@ KOKKOS_INLINE_FUNCTION int find_contacts(Scene& scene, const Shape& shape, const
                   sphere.radius, scene.evaluation.dt);
   if (wall.counts[i] == 0 && leap.length == 0 && is_clear(shape, wall, sphere, i)) return 0;
 
-  const Meeting meeting(sphere.radius, sphere.radius, leap,
-                        wall.imprints.subspan(first_seat, wall.counts[i]));
+  const ContactMatcher matcher(sphere.radius, sphere.radius, leap,
+                               wall.imprints.subspan(first_seat, wall.counts[i]));
   std::array<Touch, WallData::most_touches> touches;
   std::size_t touch_count = 0;
-  for_each_touch(shape, wall, sphere, meeting.reach(), [&](const Touch& touch) {
+  for_each_touch(shape, wall, sphere, matcher.reach(), [&](const Touch& touch) {
     if (touch_count == touches.size()) {
       give_up(scene, Trouble::too_many_touches);
     } else {
@@ -68,9 +68,9 @@ KOKKOS_INLINE_FUNCTION int find_contacts(Scene& scene, const Shape& shape, const
     }
   });
   int count = 0;
-  meeting.for_each_contact(
+  matcher.for_each_contact(
       shape, wall.frame, {touches.data(), touch_count},
-      [&](const Touch& touch, const Imprint& imprint, int before) {
+      [&](const Touch& touch, const WallContactState& imprint, int before) {
         if (count == wall.seats) {
           give_up(scene, Trouble::too_many_wall_contacts);
           return;
@@ -106,7 +106,8 @@ KOKKOS_INLINE_FUNCTION void tell_servo(ServoLoop& servo, const Vec3& point, cons
   servo.load.damping.add(controller.weight(offset) * load.torque.scalar, AtomicIncrease());
 }
 
-KOKKOS_INLINE_FUNCTION void add_wall_loads(Scene& scene, const WallData& wall, Index i, Load& sum) {
+KOKKOS_INLINE_FUNCTION void add_wall_loads(Scene& scene, const WallData& wall, Index i,
+                                           ForceTorque& sum) {
   const ParticleArrays& particles = scene.particles;
   FoundContacts found;
   int count = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "geometry/pose.hpp"
+#include "math/pose.hpp"
 #include "walls/modules/load_sum.hpp"
 
 namespace scree {
@@ -54,7 +54,7 @@ struct Controller {
   /// Chooses the next speed. The automatic mode asks its `surroundings`
   /// for `particles_near()`, and then perhaps for their `smallest_radius()`.
   template <class Surroundings>
-  SCREE_PORTABLE void respond(ServoState& state, double target, const LoadSum& load, double dt,
+  SCREE_PORTABLE void respond(ServoState& state, double target, const WallLoadSum& load, double dt,
                               const Surroundings& surroundings) const {
     const double measured = -dot((controls_torque ? load.torque : load.force).value(), axis);
     double wanted = 0;

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "geometry/pose.hpp"
-#include "geometry/triangle.hpp"
+#include "math/pose.hpp"
+#include "shapes/triangle.hpp"
 
 namespace scree {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/matrix.hpp"
+#include "math/matrix.hpp"
 
 namespace scree {
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <optional>
 
-#include "core/formula.hpp"
-#include "core/state.hpp"
-#include "geometry/bounds.hpp"
-#include "geometry/pose.hpp"
+#include "base/state.hpp"
+#include "math/bounds.hpp"
+#include "math/formula.hpp"
+#include "math/pose.hpp"
 #include "walls/modules/stress.hpp"
 
 namespace scree {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parallel/exact_sum.hpp"
+#include "math/exact_sum.hpp"
 
 namespace scree {
 
@@ -10,7 +10,7 @@ struct Wrench {
 };
 
 /// The load of one rank's contacts, until it is merged with the others'.
-struct LoadSum {
+struct WallLoadSum {
   ExactVectorSum force;
   ExactVectorSum torque;
   /// Against the motion of a servo, if one asks.
@@ -18,7 +18,7 @@ struct LoadSum {
   ExactSum damping;
   std::int64_t contacts = 0;
 
-  void merge(const LoadSum& other) {
+  void merge(const WallLoadSum& other) {
     force.merge(other.force);
     torque.merge(other.torque);
     stiffness.merge(other.stiffness);

@@ -1,6 +1,6 @@
 #include "walls/modules/motion.hpp"
 
-#include "core/state.hpp"
+#include "base/state.hpp"
 
 namespace scree {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "core/formula.hpp"
-#include "core/part.hpp"
-#include "geometry/pose.hpp"
+#include "base/fix.hpp"
+#include "math/formula.hpp"
+#include "math/pose.hpp"
 
 namespace scree {
 
@@ -66,7 +66,7 @@ class MeshMotion {
 };
 
 /// Moves the meshes that it names, and those that name it. Each has its own clock.
-class MeshMover final : public Part {
+class MeshMover final : public Fix {
  public:
   MeshMover(MotionSettings settings, std::vector<std::string> meshes)
       : settings_(std::move(settings)), meshes_(std::move(meshes)) {}

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/state.hpp"
+#include "base/state.hpp"
 
 namespace scree {
 
@@ -47,7 +47,7 @@ double Servo::present_target() {
   return last_target_ = target;
 }
 
-void Servo::respond(const LoadSum& load, double dt, const Surroundings& surroundings) {
+void Servo::respond(const WallLoadSum& load, double dt, const Surroundings& surroundings) {
   if (state_.running) controller().respond(state_, present_target(), load, dt, surroundings);
 }
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/formula.hpp"
-#include "geometry/triangle.hpp"
+#include "math/formula.hpp"
+#include "shapes/triangle.hpp"
 #include "walls/modules/controller.hpp"
 #include "walls/modules/stress.hpp"
 
@@ -57,7 +57,7 @@ class Servo {
   /// What that gave last. Asking anew might step a variable.
   [[nodiscard]] double last_target() const { return last_target_; }
   void advance(RigidBody& body, double dt) const { controller().advance(state_, body, dt); }
-  void respond(const LoadSum& load, double dt, const Surroundings& surroundings);
+  void respond(const WallLoadSum& load, double dt, const Surroundings& surroundings);
 
   void set_target(Expression target);
   void set_gains(const ServoSettings::Gains& gains);

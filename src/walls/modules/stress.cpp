@@ -6,8 +6,8 @@
 
 namespace scree {
 
-LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
-  LoadSum sum;
+WallLoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
+  WallLoadSum sum;
   wall.for_each_contact([&](const WallContact& contact) {
     sum.force.add(-contact.force.vector);
     sum.torque.add(reaction_torque(pose.to_lab(contact.centre()) - reference, contact.force.vector,
@@ -17,7 +17,7 @@ LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference) {
   return sum;
 }
 
-void sum_resistance(LoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
+void sum_resistance(WallLoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
                     const Controller& controller) {
   wall.for_each_contact([&](const WallContact& contact) {
     const double weight = controller.weight(pose.to_lab(contact.point) - reference);
@@ -33,12 +33,12 @@ std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_
     std::int64_t triangle;
   };
   // One rank adds up each triangle's, in the order of the IDs.
-  ranks::Mail<Push> mail(ranks::count());
+  ranks::PerRank<Push> messages(ranks::count());
   wall.for_each_contact([&](const WallContact& contact) {
-    mail[ranks::holder_of(contact.piece)].push_back(
+    messages[ranks::holder_of(contact.piece)].push_back(
         {contact.force.vector, contact.id, contact.piece});
   });
-  std::vector<Push> pushes = ranks::deliver(std::move(mail));
+  std::vector<Push> pushes = ranks::deliver(std::move(messages));
   std::ranges::stable_sort(pushes, {}, &Push::id);
   std::vector<Vec3> forces(triangle_count);
   for (const Push& push : pushes) forces.at(push.triangle) -= push.force;

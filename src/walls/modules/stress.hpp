@@ -10,10 +10,10 @@
 namespace scree {
 
 /// The torque is about a point of the laboratory.
-LoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference);
+WallLoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference);
 
 /// Adds the contacts' stiffness and damping against the motion of a servo.
-void sum_resistance(LoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
+void sum_resistance(WallLoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
                     const Controller& controller);
 
 /// From all ranks.

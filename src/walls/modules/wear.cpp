@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "contact/contact.hpp"
+#include "interactions/contact.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
@@ -49,11 +49,11 @@ void Wear::prepare(const Materials& materials, int wall_type) {
   }
 }
 
-void Wear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles, int share,
-               double dt) {
+void Wear::add(const Wall& wall, const MeshSurface& surface, const Particles& particles,
+               int partition, double dt) {
   const Rotation to_body = surface.pose().rotation.inverse();
 
-  wall.share(share).for_each_contact([&](const WallContact& contact) {
+  wall.partition(partition).for_each_contact([&](const WallContact& contact) {
     const Vec3 velocity =
         to_body(particles.motion[contact.particle].velocity - contact.wall_velocity.vector);
     const Triangle& triangle = surface.triangles()[contact.piece];
@@ -62,7 +62,7 @@ void Wear::add(const Wall& wall, const MeshSurface& surface, const Particles& pa
                             : abrasion(contact, velocity, particles, to_body);
     const double volume = coefficients_[particles.type(contact.particle)] * rate * dt;
     if (volume > 0) {
-      pending_[share].push_back({pending_steps_, contact.piece, volume / triangle.area()});
+      pending_[partition].push_back({pending_steps_, contact.piece, volume / triangle.area()});
     }
   });
 }
@@ -75,13 +75,13 @@ void Wear::end_step() {
 }
 
 void Wear::settle(std::vector<double>& depths) const {
-  ranks::Mail<Increment> mail(ranks::count());
+  ranks::PerRank<Increment> messages(ranks::count());
   for (const std::vector<Increment>& increments : pending_) {
     for (const Increment& increment : increments) {
-      mail[ranks::holder_of(increment.triangle)].push_back(increment);
+      messages[ranks::holder_of(increment.triangle)].push_back(increment);
     }
   }
-  std::vector<Increment> own = ranks::deliver(std::move(mail));
+  std::vector<Increment> own = ranks::deliver(std::move(messages));
   // Sorted, so that the sums depend neither on the order of the particles nor on when they are
   // taken.
   std::ranges::sort(own, {}, [](const Increment& i) { return std::pair(i.step, i.depth); });

@@ -27,7 +27,7 @@ class Wear {
   void prepare(const Materials& materials, int wall_type);
   /// Adds one step's wear by a share's contacts. The particles must still have the velocities that
   /// the contacts saw.
-  void add(const Wall& wall, const MeshSurface& surface, const Particles& particles, int share,
+  void add(const Wall& wall, const MeshSurface& surface, const Particles& particles, int partition,
            double dt);
   void end_step();
 

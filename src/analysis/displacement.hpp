@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "domain/box.hpp"
+
+namespace scree {
+
+class Particles;
+/// Where each particle was, with periodic images undone.
+struct Origins;
+
+/// Keeps the present positions in fields, unless a restart has brought fields of this name. A
+/// particle that comes later has no origin, and counts as being at rest.
+std::shared_ptr<const Origins> remember_positions(Particles& particles, const Box& box,
+                                                  const std::string& name);
+
+/// For each particle: along x, y and z, and the length.
+std::vector<std::array<double, 4>> displacements_from(const Origins& origins,
+                                                      const Particles& particles, const Box& box);
+
+}  // namespace scree

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "analysis/gate.hpp"
+#include "base/cadence.hpp"
+#include "base/files.hpp"
+#include "domain/region.hpp"
+#include "math/formula.hpp"
+#include "math/pose.hpp"
+#include "population/particle_modifier.hpp"
+#include "shapes/triangle.hpp"
+
+namespace scree {
+
+// Fixes that follow each particle through the steps, and keep a field for it.
+
+struct FlowMeterSettings {
+  std::string id;
+  Groups group = all_particles;
+  /// Both in the frame of the face, which moves if it has a `placement`.
+  std::vector<Triangle> face;
+  Gate::Outside outside;
+  std::function<RigidBody()> placement;
+  bool counts_once = true;
+  bool removes = false;
+  /// The rates are means over this many of the last steps.
+  Cadence rate_window = 1000;
+  /// To be summed over the spheres that cross; with `net`, less those that cross back. A constant
+  /// counts once for a whole clump.
+  std::vector<std::pair<std::string, Expression>> quantities;
+  bool net = false;
+  /// Is told of each particle that is counted: the time, and its ID, mass, diameter, position and
+  /// velocity.
+  std::function<void(double, std::span<const double>)> report;
+};
+
+/// Counts the particles whose centres cross a face. Its outputs are mass, count, their rates, and
+/// the further sums.
+std::unique_ptr<ParticleModifier> make_flow_meter(FlowMeterSettings settings, Particles& particles);
+
+struct ResidenceSettings {
+  std::string id;
+  Groups group = all_particles;
+  std::vector<Region> regions;
+  /// How often the regions are looked at. Each look stands for the steps since the last one.
+  Cadence every = 1;
+  /// Adds up the distance travelled, not the time.
+  bool distance = false;
+};
+
+/// Its outputs are the group's means for the whole box and for each region.
+std::unique_ptr<ParticleModifier> make_residence_meter(ResidenceSettings settings,
+                                                       Particles& particles);
+
+}  // namespace scree

@@ -1,0 +1,26 @@
+#include "analysis/overlap_watch.hpp"
+
+#include "analysis/overlap.hpp"
+#include "engine/crushing.hpp"
+#include "engine/engine.hpp"
+
+namespace scree {
+
+void OverlapWatch::prepare(const Engine& simulation) { every_ = simulation.steps_between_looks(); }
+
+void OverlapWatch::observe(const Engine& simulation) {
+  // Softened grains reach a fifth of a radius in ordinary impacts.
+  constexpr double deep = 0.3;
+  const auto [overlap, particle] = deepest_overlap(simulation);
+  if (overlap < deep) return;
+  log_.warn_once(
+      "deep overlap",
+      fmt::format("at step {}, particle {} has an overlap of {:.0f}% of a radius, far beyond what "
+                  "the contact laws describe; it is too soft for its load or its speed, or was "
+                  "placed so",
+                  simulation.clock().step, particle, 100 * overlap));
+  check_none_is_crushed(simulation.particles(), simulation.walls(), simulation.setup().box,
+                        simulation.clock().step);
+}
+
+}  // namespace scree

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "domain/box.hpp"
+#include "particles/groups.hpp"
+#include "particles/new_particle.hpp"
+
+namespace scree {
+
+class Particles;
+
+// Every rank holds the centres of all chosen particles while these run.
+
+struct RadialBin {
+  double distance, density, coordination;
+};
+
+/// The lowest and the highest type.
+using TypeRange = std::pair<std::int64_t, std::int64_t>;
+
+/// The radial distribution of `others` about `centres`, up to the largest diameter.
+std::vector<RadialBin> radial_distribution(const Particles& particles, const Box& box, Groups group,
+                                           int bins, TypeRange centres, TypeRange others);
+
+/// In ascending order, the particles of `removable` that must go so that none is left within
+/// `distance` of a particle of `others`.
+std::vector<ParticleId> crowded_particles(const Particles& particles, const Box& box,
+                                          double distance, Groups removable, Groups others);
+
+}  // namespace scree

@@ -1,0 +1,103 @@
+#include "analysis/servo_watch.hpp"
+
+#include "base/state.hpp"
+#include "engine/engine.hpp"
+#include "engine/planned.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/totals.hpp"
+#include "walls/mesh.hpp"
+#include "walls/modules/stress.hpp"
+
+namespace scree {
+namespace {
+
+/// Whether the wall is past all particles, and heads on.
+bool runs_away(const Engine& simulation, const Mesh& mesh, const Vec3& heading) {
+  const Bounds bed = extent_of_centres(simulation.particles());
+  if (bed.empty() || !planned_particles(simulation).empty()) return false;
+  const Bounds wall = mesh.placed_bounds();
+  double front_of_bed = -infinity;
+  double back_of_wall = infinity;
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    front_of_bed = std::max(front_of_bed, dot(bed.corner(corner), heading));
+    back_of_wall = std::min(back_of_wall, dot(wall.corner(corner), heading));
+  }
+  return back_of_wall > front_of_bed && dot(simulation.gravity(), heading) <= 0;
+}
+
+/// What one step's correction does to the load, over the error that caused it. From 2 on, the error
+/// grows as it changes sign.
+double loop_gain(const Controller& controller, const WallLoadSum& load, double target, double dt) {
+  if (controller.follows_stiffness || controller.automatic_ratio) return 0;
+  const double resistance = load.stiffness.value() * dt + 2 * load.damping.value();
+  return controller.top_speed * controller.gains.proportional * resistance /
+         (controller.arm * std::abs(target));
+}
+
+}  // namespace
+
+void ServoWatch::prepare(const Engine& simulation) { every_ = simulation.steps_between_looks(); }
+
+std::string ServoWatch::fault_of(const Engine& simulation, const std::string& id, Mesh& mesh) {
+  Servo& servo = *mesh.servo();
+  const Controller controller = servo.controller();
+  const Pose pose = mesh.surface().pose();
+  const Vec3 centre = pose.to_lab(mesh.reference_point());
+  WallLoadSum load = sum_load(mesh.wall(), pose, centre);
+  sum_resistance(load, mesh.wall(), pose, centre, controller);
+  load = ranks::merged(load);
+
+  const double target = servo.last_target();
+  const double measured = servo.state().last_measured;
+  if (target == 0) return {};
+  const double error = (measured - target) / std::abs(target);
+  if (load.contacts == 0 && !controller.controls_torque &&
+      runs_away(simulation, mesh, servo.state().speed * controller.axis)) {
+    return fmt::format(
+        "it moves away from all particles at {:.3g}; check the signs of its axis and "
+        "of its target of {:g}",
+        std::abs(servo.state().speed), target);
+  }
+  const double gain = loop_gain(controller, load, target, simulation.clock().dt);
+  if (gain > 2 && std::abs(error) > 0.02) {
+    return fmt::format(
+        "each step corrects {:.3g} times the error, so it chatters, now at {:.4g} for "
+        "a target of {:g}; lower kp to {:.2g}, or use 'mode stiffness'",
+        gain, measured, target, controller.gains.proportional / gain / 2);
+  }
+
+  constexpr double far_off = 0.5;
+  constexpr double memory = 0.95;
+  constexpr double too_many = 4;
+  Swings& swings = swings_[id];
+  if (swings.target != target) swings = {target};
+  swings.count *= memory;
+  if (std::abs(error) < far_off) return {};
+  const double side = std::copysign(1.0, error);
+  if (std::exchange(swings.side, side) == -side) ++swings.count;
+  if (swings.count < too_many) return {};
+  return fmt::format(
+      "its load keeps swinging through the target of {:g} by over {:g}%, now to {:.4g}; "
+      "lower its gains or its top speed",
+      target, 100 * far_off, measured);
+}
+
+void ServoWatch::observe(const Engine& simulation) {
+  for (const auto& [id, mesh] : simulation.fixes().all<Mesh>()) {
+    if (mesh->servo() == nullptr || !mesh->servo()->state().running) continue;
+    const std::string fault = fault_of(simulation, id, *mesh);
+    if (fault.empty()) continue;
+    log_.warn_once("settling of " + id, fmt::format("servo {} cannot settle at step {}: {}", id,
+                                                    simulation.clock().step, fault));
+  }
+}
+
+void ServoWatch::save(State& state) const {
+  for (const auto& [id, swings] : swings_) state.put(id, swings);
+}
+
+void ServoWatch::load(const State& state) {
+  for (const auto& [id, table] : state.tables) swings_[id] = state.get<Swings>(id);
+}
+
+}  // namespace scree

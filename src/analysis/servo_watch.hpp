@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/log.hpp"
+#include "engine/observer.hpp"
+
+namespace scree {
+
+class Mesh;
+struct State;
+
+/// Looks at the servos now and then, and warns once of each that cannot settle.
+class ServoWatch final : public Observer {
+ public:
+  explicit ServoWatch(Log& log) : log_(log) {}
+
+  void prepare(const Engine& simulation) override;
+  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
+  void observe(const Engine& simulation) override;
+
+  void forget() { swings_.clear(); }
+  void save(State& state) const;
+  void load(const State& state);
+
+ private:
+  /// Of a load through its target.
+  struct Swings {
+    double target = 0;
+    /// Where it was last far off: 1 above, -1 below.
+    double side = 0;
+    /// Older ones count for less.
+    double count = 0;
+  };
+
+  /// What is wrong, or nothing.
+  std::string fault_of(const Engine& simulation, const std::string& id, Mesh& mesh);
+
+  Log& log_;
+  Step every_ = 1;
+  std::map<std::string, Swings> swings_;
+};
+
+}  // namespace scree

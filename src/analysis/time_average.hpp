@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/fix.hpp"
+#include "engine/observer.hpp"
+#include "math/formula.hpp"
+
+namespace scree {
+
+/// Averages samples of a table of values. Its outputs are the last averages, row by row.
+class TimeAverage final : public Fix, public Observer {
+ public:
+  struct Settings {
+    /// An average is due at each multiple of `period`. It is of that step and earlier ones.
+    Step period;
+    std::int64_t samples;
+    Step between_samples;
+    /// No sample is taken before it.
+    Step first_step;
+    /// Row by row.
+    std::vector<Expression> values;
+    /// For each value, whether its last sample is taken in place of an average.
+    std::vector<bool> unaveraged;
+    /// Each output is the mean of so many averages; with zero, of all so far.
+    std::size_t window = 1;
+    std::function<void(Step, const std::vector<double>&)> report;
+    /// What the values are called. Saved averages of other values are not taken over.
+    std::string names;
+  };
+
+  explicit TimeAverage(Settings settings)
+      : settings_(std::move(settings)),
+        sums_(settings_.values.size()),
+        means_(settings_.values.size()) {}
+
+  void prepare(const Engine& simulation) override;
+  void begin_run(const Engine& simulation) override;
+  [[nodiscard]] bool due(Step step) const override;
+  void observe(const Engine& simulation) override;
+
+  [[nodiscard]] std::vector<double> outputs() const override { return means_; }
+  void save(State& state) const override;
+  void load(const State& state) override;
+
+ private:
+  [[nodiscard]] Step steps_to_average(Step step) const {
+    return (settings_.period - step % settings_.period) % settings_.period;
+  }
+  [[nodiscard]] std::string description() const;
+  void close_average(const std::vector<double>& last_sample);
+
+  Settings settings_;
+  std::vector<double> sums_;
+  std::int64_t sampled_ = 0;
+  Step last_sampled_ = -1;
+  /// The averages in the window one after the other or, without a window, their sum.
+  std::vector<double> kept_;
+  std::int64_t averages_ = 0;
+  std::vector<double> means_;
+};
+
+}  // namespace scree

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "base/format.hpp"
+
+namespace scree {
+
+/// Something that the user can put right. The interpreter adds the place in the script.
+class Error : public std::runtime_error {
+ public:
+  template <class... Values>
+  explicit Error(fmt::format_string<Values...> format, Values&&... values)
+      : std::runtime_error(fmt::format(format, std::forward<Values>(values)...)) {}
+
+  /// The ID of the part whose definition is at fault, if that is known.
+  [[nodiscard]] const std::string& culprit() const { return culprit_; }
+
+  void blame(const std::string& fix_id) {
+    if (culprit_.empty()) culprit_ = fix_id;
+  }
+
+ private:
+  std::string culprit_;
+};
+
+/// An error whose message already starts with a file and a line.
+class LocatedError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Runs `action`, and lays any error that has no culprit yet at the door of `fix_id`.
+template <class Action>
+decltype(auto) on_behalf_of(const std::string& fix_id, Action&& action) {
+  try {
+    return std::forward<Action>(action)();
+  } catch (Error& error) {
+    error.blame(fix_id);
+    throw;
+  }
+}
+
+}  // namespace scree

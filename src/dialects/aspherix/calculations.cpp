@@ -1,0 +1,252 @@
+#include <fmt/ranges.h>
+
+#include "analysis/friction_census.hpp"
+#include "analysis/gauge.hpp"
+#include "analysis/meters.hpp"
+#include "analysis/statistics.hpp"
+#include "base/text.hpp"
+#include "dialects/aspherix/commands.hpp"
+#include "dialects/common_meshes.hpp"
+#include "dialects/time_series.hpp"
+#include "io/text/periodic_print.hpp"
+
+namespace scree::aspherix {
+namespace {
+
+/// `v_name` and `id_name` are known by their bare names.
+std::string result_name(const Word& word) {
+  return is_reference(word.text) ? word.text.substr(word.text.find('_') + 1) : word.text;
+}
+
+std::unique_ptr<Fix> over_particles(Session& session, const Arguments& a, const std::string& kind,
+                                    Groups group) {
+  Selection selection{group};
+  if (a.has("region")) selection.region = session.region(a["region"]);
+  std::vector<std::string> names;
+  std::vector<Expression> quantities;
+  for (const Value& word : a.one_of({"quantity", "quantities"}).values) {
+    names.push_back(result_name(word));
+    quantities.push_back(particle_column(session, word).value);
+  }
+  return std::make_unique<Gauge>(names, [&session, kind, selection, quantities]() mutable {
+    std::vector<double> values;
+    for (Expression& quantity : quantities) {
+      quantity.compile();
+      Formula formula = *quantity;
+      values.push_back(
+          statistics_of(formula, session.simulation.particles(), selection).named(kind));
+    }
+    return values;
+  });
+}
+
+std::unique_ptr<Fix> over_meshes(Session& session, const Arguments& a, const std::string& kind) {
+  refuse(a, "meshes", "region particle_group quantity quantities");
+  const std::vector<Value>& properties = a.clause("mesh_properties").values;
+  const std::vector<Value> weights =
+      a.has("property_weights") ? a.clause("property_weights").values : std::vector<Value>();
+  for (const Value& word : properties) check_choice(word, mesh_scalar_names());
+  for (const Value& word : weights) {
+    check_choice(word, {"area", "none"});
+    if (weights.size() != 1 && weights.size() != properties.size()) {
+      word.place.fail("give one weight, or one for each property");
+    }
+  }
+  const std::vector<std::string> meshes = texts_of(a.clause("meshes").values);
+  const std::vector<std::string> names = texts_of(properties);
+  return std::make_unique<Gauge>(
+      names, [&session, kind, meshes, names, weighted = texts_of(weights)] {
+        std::vector<double> values;
+        for (std::size_t k = 0; k < names.size(); ++k) {
+          const bool by_area = !weighted.empty() && weighted[k % weighted.size()] == "area";
+          values.push_back(
+              mesh_statistics(session.simulation.fixes(), meshes, names[k], by_area).named(kind));
+        }
+        return values;
+      });
+}
+
+/// A gauge that also writes its outputs to a file.
+class LoggedGauge final : public Fix, public Observer {
+ public:
+  LoggedGauge(std::unique_ptr<Fix> gauge, const Clock& clock, Cadence every, OutputFile file)
+      : gauge_(std::move(gauge)),
+        print_(
+            std::move(every), [this, &clock] { return line(clock); }, nullptr, std::move(file)) {}
+
+  [[nodiscard]] std::vector<double> outputs() const override { return gauge_->outputs(); }
+  [[nodiscard]] std::vector<std::string> output_names() const override {
+    return gauge_->output_names();
+  }
+  void prepare(const Engine& simulation) override { print_.prepare(simulation); }
+  [[nodiscard]] bool due(Step step) const override { return print_.due(step); }
+  void observe(const Engine& simulation) override { print_.observe(simulation); }
+
+ private:
+  [[nodiscard]] std::string line(const Clock& clock) const {
+    std::string text = fmt::format("{:.15g}", clock.time());
+    for (const double value : outputs()) text += fmt::format(" {:.15g}", value);
+    return text;
+  }
+
+  std::unique_ptr<Fix> gauge_;
+  PeriodicPrint print_;
+};
+
+std::unique_ptr<Fix> centre_of_mass(Session& session, const Arguments& a, Groups group) {
+  const Engine& simulation = session.simulation;
+  auto gauge =
+      std::make_unique<Gauge>(std::vector<std::string>{"x", "y", "z"}, [&simulation, group] {
+        std::vector<double> centre(3);
+        for (int k = 0; k < 3; ++k) {
+          centre[k] = mass_weighted_mean(simulation.particles(), {group},
+                                         component(Attribute::x, k), simulation.setup().box);
+        }
+        return centre;
+      });
+  if (!a.has("file")) return gauge;
+  return std::make_unique<LoggedGauge>(std::move(gauge), simulation.clock(),
+                                       terminal_cadence(session, a, "write_every_time"),
+                                       open_time_series(session, a["file"], "# time x y z"));
+}
+
+std::unique_ptr<Fix> mass_flow(Session& session, const Arguments& a, const std::string& id,
+                               Groups group) {
+  const Clause& side = a.one_of({"outward_vector", "point_at_outlet", "point_inside_mesh"});
+  FlowMeterSettings settings{
+      .id = id,
+      .group = group,
+      .outside = {side.vector(), side.key != "outward_vector",
+                  a["inside_out"].yes() != (side.key == "point_inside_mesh")},
+      .counts_once = a["count_particles_once"].yes() || side.key == "point_at_outlet",
+      .removes = a["delete_atoms"].yes(),
+      .net = a["sum_additional_properties_mode"].text == "net"};
+  if (a.has("rate_window_time")) {
+    settings.rate_window = cadence_of(session, a["rate_window_time"].real());
+  }
+  if (a.one_of({"mesh", "outlet_shape"}).key == "mesh") {
+    meter_at_mesh(session, a["mesh"], settings);
+  } else {
+    settings.face = shape_from(a, "outlet_shape", a.clause("outward_vector").direction());
+  }
+  if (a.has("sum_additional_properties")) {
+    for (const Value& word : a.clause("sum_additional_properties").values) {
+      settings.quantities.emplace_back(result_name(word), particle_column(session, word).value);
+    }
+  }
+  if (a.has("file")) {
+    settings.report = [file = std::make_shared<OutputFile>(open_time_series(
+                           session, a["file"], "# time id mass diameter x y z vx vy vz"))](
+                          double time, std::span<const double> row) {
+      file->write(
+          fmt::format("{:.10g} {:.0f} {:g}\n", time, row[0], fmt::join(row.subspan(1), " ")));
+      file->flush();
+    };
+  }
+  return make_flow_meter(std::move(settings), session.simulation.edit_labels());
+}
+
+std::vector<Keyword> flow_keywords() {
+  return std::vector<Keyword>{
+             {"mesh <mesh:word>", "A mesh. The next three move with it."},
+             {"outward_vector <x:vector>", "The direction that counts, and the normal of a shape."},
+             {"point_at_outlet <x:vector>", "Or a point on the far side."},
+             {"point_inside_mesh <x:vector>", "Or one on the near side."},
+             {"inside_out <on:switch>", "Counts the other direction.", "no"},
+             {"count_particles_once <on:switch>", "However often they cross.", "yes"},
+             {"delete_atoms <on:switch>", "Removes what it counts.", "no"},
+             {"rate_window_time <time:positive>",
+              "The rates are means over this time. By default 1,000 steps."},
+             group_keyword(),
+             {"file <file:output>", "Gets a line for each particle."},
+             {"sum_additional_properties <properties:list>",
+              "Further results: sums over the particles."},
+             {"sum_additional_properties_mode <mode:out|net>",
+              "With `net`, less those that cross back.", "out"}} +
+         shape_keywords("outlet_shape");
+}
+
+}  // namespace
+
+void add_calculation_commands(Session& session) {
+  constexpr Forces unaffected = Forces::do_not_depend_on_it;
+  const Keyword final_update{"final_update <on:switch>",
+                             "Has no effect: results are worked out when they are read."};
+  add_keyword_fix(
+      session,
+      {"calculate <kind:average|sum|minimum|maximum>",
+       "Over particles, or over the triangles of meshes. Results: one for each quantity, by its "
+       "name.",
+       {{"quantity <quantity:word>", "An attribute, `v_name` or `id_name`."},
+        {"quantities <quantities:list>", "Several."},
+        {"region <region:word>", "Only in this region."},
+        group_keyword(),
+        {"meshes all", "Over all meshes."},
+        {"meshes <meshes:list>", "Or over these."},
+        {"mesh_properties <properties:list>", "Any of " + join(mesh_scalar_names(), ", ") + "."},
+        {"property_weights <weights:list>", "`area` or `none`."},
+        final_update},
+       unaffected,
+       [&session](const Arguments& a, const std::string&, Groups group) {
+         return a.has("meshes") ? over_meshes(session, a, a["kind"].text)
+                                : over_particles(session, a, a["kind"].text, group);
+       }});
+  add_keyword_fix(session,
+                  {"calculate center_of_mass",
+                   "Results: `x`, `y`, `z`.",
+                   {group_keyword(),
+                    {"file <file:output>", "Gets them at intervals."},
+                    {"write_every_time <time:positive>", "By default the terminal's interval."},
+                    final_update},
+                   unaffected,
+                   [&session](const Arguments& a, const std::string&, Groups group) {
+                     return centre_of_mass(session, a, group);
+                   }});
+  add_keyword_fix(session, {"calculate massflow",
+                            "Counts the centres that cross a face. Results: `mass`, `count`, "
+                            "`mass_rate`, `count_rate`.",
+                            flow_keywords(), unaffected,
+                            [&session](const Arguments& a, const std::string& id, Groups group) {
+                              return mass_flow(session, a, id, group);
+                            }});
+  for (const std::string kind : {"time", "distance"}) {
+    add_keyword_fix(
+        session,
+        {"calculate residence_" + kind,
+         "Results: the particles' mean " + kind + " in the box, and then in each region.",
+         {group_keyword(),
+          {"regions <regions:list>", "The regions."},
+          {"check_every_time <time:positive>",
+           "How often the regions are looked at. By default at every step."}},
+         unaffected,
+         [&session, kind](const Arguments& a, const std::string& id, Groups group) {
+           ResidenceSettings settings{.id = id, .group = group, .distance = kind == "distance"};
+           if (a.has("check_every_time")) {
+             settings.every = cadence_of(session, a["check_every_time"].real());
+           }
+           for (const Value& name :
+                a.has("regions") ? a.clause("regions").values : std::vector<Value>()) {
+             settings.regions.push_back(session.region(name));
+           }
+           return make_residence_meter(std::move(settings), session.simulation.edit_labels());
+         }});
+  }
+  for (const std::string kind : {"particle", "wall"}) {
+    add_keyword_fix(
+        session,
+        {"calculate " + kind + "_contact_network",
+         "Counts these contacts. Results: `contacts`, `stuck`, `sliding`, and the mean "
+         "`mobilised`.",
+         {{"properties <properties:list>",
+           "What `output_settings` writes of each contact, if it names this command: as in "
+           "`compute pair/gran/local`, or `ids`."}},
+         unaffected,
+         [&session, kind](const Arguments&, const std::string&, Groups) {
+           return std::make_unique<Gauge>(FrictionCensus::names(), [&session, kind] {
+             return friction_census(session.simulation, kind != "wall", kind == "wall").values();
+           });
+         }});
+  }
+}
+
+}  // namespace scree::aspherix

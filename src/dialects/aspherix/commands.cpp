@@ -1,0 +1,167 @@
+#include "dialects/aspherix/commands.hpp"
+
+#include "base/text.hpp"
+#include "shapes/flat_face.hpp"
+
+namespace scree {
+
+void add_aspherix_commands(Session& session) {
+  using Chapter = std::pair<const char*, void (*)(Session&)>;
+  constexpr auto chapters = std::to_array<Chapter>({
+      {"set-up", aspherix::add_setup_commands},
+      {"groups", aspherix::add_group_commands},
+      {"materials and contacts", aspherix::add_material_commands},
+      {"particles", aspherix::add_particle_commands},
+      {"insertion", aspherix::add_insertion_commands},
+      {"walls", aspherix::add_wall_commands},
+      {"mesh modules", aspherix::add_module_commands},
+      {"running", aspherix::add_run_commands},
+      {"output", aspherix::add_output_commands},
+      {"calculations", aspherix::add_calculation_commands},
+  });
+  for (const auto& [title, add_commands] : chapters) {
+    session.interpreter.commands().chapter(std::string("Keyword dialect: ") + title);
+    add_commands(session);
+  }
+}
+
+namespace aspherix {
+namespace {
+
+/// Where no interval is set.
+constexpr Step default_interval = 1000;
+
+void adopt_defaults(Engine& simulation) {
+  if (simulation.setup().type_count > 0) return;
+  Setup& setup = simulation.edit_setup();
+  if (!setup.stated.contains("boundary")) {
+    for (int axis = 0; axis < 3; ++axis) setup.box.set_faces(axis, "f");
+  }
+  if (setup.stated.contains("units")) return;
+  const double skin = setup.skin;
+  const double dt = simulation.clock().dt;
+  set_units(simulation, "si");
+  if (setup.stated.contains("skin")) setup.skin = skin;
+  if (setup.stated.contains("timestep")) simulation.set_timestep(dt);
+}
+
+Cadence given_or(const Session& session, const Arguments& a, const char* keyword,
+                 const Cadence& usual) {
+  if (a.has(keyword)) return cadence_of(session, a[keyword].real());
+  return Cadence([&usual] {
+    Cadence now = usual;
+    now.refresh();
+    return now.steps() > 0 ? now.steps() : default_interval;
+  });
+}
+
+}  // namespace
+
+void add(Session& session, Command command) {
+  command.action = [&session, action = std::move(command.action)](const Arguments& a) {
+    adopt_defaults(session.simulation);
+    action(a);
+  };
+  session.add(std::move(command));
+}
+
+void add_keyword_fix(Session& session, FixCommand command) {
+  const auto define = [&session, forces = command.forces, make = std::move(command.make),
+                       afterwards = std::move(command.afterwards)](const Arguments& a) {
+    const std::string id = id_of(a);
+    const Groups group = group_of(session, a);
+    session.define_fix(id, a.words, a.name, make(a, id, group), group, forces);
+    if (afterwards) afterwards(id);
+  };
+  const std::vector<Keyword> id{{"id <ID:id>", "The name by which other commands know it."}};
+  add(session,
+      {std::move(command.pattern), std::move(command.help), id + command.keywords, define});
+}
+
+std::string id_of(const Arguments& a) {
+  if (a.has("id")) return a["id"].text;
+  // A second one of these takes the place of the first.
+  if (a.name == "enable_gravity" || a.name == "check_timestep") {
+    return a.name + (a.has("particle_group") ? ':' + a["particle_group"].text : "");
+  }
+  return fmt::format("{}_{:04x}", a.words[0].text, hash_of(a.text()) & 0xFFFFFFFF);
+}
+
+Groups group_of(const Session& session, const Arguments& a) {
+  return a.has("particle_group") ? session.group(a["particle_group"]) : all_particles;
+}
+
+Keyword group_keyword() { return {"particle_group <group:word>", "Only for this group."}; }
+
+int material(const Session& session, const Word& name) {
+  const std::vector<std::string>& names = session.simulation.setup().materials;
+  const auto found = std::ranges::find(names, name.text);
+  if (found != names.end()) return static_cast<int>(found - names.begin()) + 1;
+  name.place.fail(
+      fmt::format("'materials' has declared no '{}'{}", name.text, suggestion(name.text, names)));
+}
+
+Cadence cadence_of(const Session& session, double time) {
+  return Cadence([&session, time] {
+    return std::max<Step>(1, steps_in(time, session.simulation.clock().dt));
+  });
+}
+
+Cadence output_cadence(const Session& session, const Arguments& a, const char* keyword) {
+  return given_or(session, a, keyword, session.output_interval);
+}
+
+Cadence terminal_cadence(const Session& session, const Arguments& a, const char* keyword) {
+  return given_or(session, a, keyword, session.thermo.interval());
+}
+
+void refuse(const Arguments& a, const char* choice, std::string_view keywords) {
+  for (const std::string_view keyword : split_words(keywords)) {
+    if (a.has(keyword)) {
+      a.clause(keyword).place.fail(
+          fmt::format("this is not for '{}'", text_of(a.clause(choice).words)));
+    }
+  }
+}
+
+std::vector<Word> words_at(const Place& place, std::string_view text) {
+  std::vector<Word> words;
+  for (const std::string_view word : split_words(text)) words.push_back({std::string(word), place});
+  return words;
+}
+
+Keyword unsupported(const std::string& word) { return {word, not_supported}; }
+
+std::vector<Keyword> unsupported(std::initializer_list<const char*> words) {
+  std::vector<Keyword> keywords;
+  for (const char* word : words) keywords.push_back(unsupported(word));
+  return keywords;
+}
+
+std::vector<Keyword> shape_keywords(const std::string& key) {
+  return {{key + " <shape:circle|square>", "A flat shape in place of a mesh."},
+          unsupported(key + " <shape:ellipse|rectangle>"),
+          {"center <point:vector>", "Its centre."},
+          {"radius <radius:positive>", "That of a circle."},
+          {"length <length:positive>", "The side of a square."},
+          {"x_axis <direction:vector>", "The direction of one side."}};
+}
+
+std::vector<Triangle> shape_from(const Arguments& a, const std::string& key, const Vec3& normal) {
+  const Vec3 centre = a.clause("center").vector("point");
+  if (a[key].text == "circle") {
+    constexpr int corners = 128;
+    const Vec3 first = a["radius"].real() *
+                       unit_or_zero(across(unit_along(std::abs(normal.x) < 0.5 ? 0 : 1), normal));
+    return polygon_face(centre, first, cross(normal, first), corners);
+  }
+  const Vec3 side =
+      a["length"].real() * unit_or_zero(across(a.clause("x_axis").vector("direction"), normal));
+  if (side == Vec3{}) a["x_axis"].place.fail("this direction must not be the shape's normal");
+  const Vec3 first = 0.5 * (side + cross(normal, side));
+  return polygon_face(centre, first, cross(normal, first), 4);
+}
+
+}  // namespace aspherix
+
+}  // namespace scree

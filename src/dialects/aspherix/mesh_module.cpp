@@ -1,0 +1,59 @@
+#include "dialects/aspherix/mesh_module.hpp"
+
+namespace scree::aspherix {
+namespace {
+
+std::string first_defined(const std::set<std::string>& ids, const FixList& fixes) {
+  const auto found =
+      std::ranges::find_if(ids, [&](const std::string& id) { return fixes.has(id); });
+  return found == ids.end() ? "" : *found;
+}
+
+}  // namespace
+
+void MeshModule::note_copy_in(const std::string& mesh) {
+  meshes_.insert(mesh);
+  was_listed_ = true;
+}
+
+void MeshModule::forget_copy_in(const std::string& mesh) {
+  meshes_.erase(mesh);
+  meshes_with_old_copy_.erase(mesh);
+}
+
+std::string MeshModule::any_mesh(const FixList& fixes) const {
+  const std::string mesh = first_defined(meshes_, fixes);
+  return mesh.empty() ? first_defined(meshes_with_old_copy_, fixes) : mesh;
+}
+
+void MeshModule::take_place_of(const MeshModule& earlier, bool is_the_same) {
+  meshes_with_old_copy_ = earlier.meshes_with_old_copy_;
+  (is_the_same ? meshes_ : meshes_with_old_copy_)
+      .insert(earlier.meshes_.begin(), earlier.meshes_.end());
+  was_listed_ = is_the_same && earlier.was_listed_;
+}
+
+void MeshModule::prepare(const Engine& simulation) {
+  if (const std::string mesh = first_defined(meshes_with_old_copy_, simulation.fixes());
+      !mesh.empty()) {
+    throw Error(
+        "the mesh {} still has the earlier module of this id; define the mesh anew, or change a "
+        "servo with modify_command",
+        mesh);
+  }
+  if (!was_listed_ && !std::holds_alternative<std::monostate>(settings)) {
+    throw Error("this module acts on nothing: list it in a mesh's 'mesh_modules'");
+  }
+}
+
+const MeshModule* find_module(const Session& session, const std::string& id) {
+  const FixList& fixes = session.simulation.fixes();
+  return fixes.has(id) ? dynamic_cast<const MeshModule*>(fixes.find(id).fix.get()) : nullptr;
+}
+
+std::string mesh_with_module(const Session& session, const std::string& id) {
+  const MeshModule* module = find_module(session, id);
+  return module != nullptr ? module->any_mesh(session.simulation.fixes()) : "";
+}
+
+}  // namespace scree::aspherix

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <variant>
+
+#include "dialects/common_meshes.hpp"
+
+namespace scree::aspherix {
+
+/// Settings that wait for a mesh to list them. Each such mesh gets its own copy. It observes only
+/// to refuse a run in which they would not act.
+class MeshModule final : public Fix, public Observer {
+ public:
+  std::variant<std::monostate, ServoSettings, FreeBodySettings, WearSettings> settings;
+
+  void note_copy_in(const std::string& mesh);
+  /// For a mesh that is defined anew.
+  void forget_copy_in(const std::string& mesh);
+  [[nodiscard]] bool has_copy_in(const std::string& mesh) const { return meshes_.contains(mesh); }
+  /// The ID of a mesh that has a copy, or nothing.
+  [[nodiscard]] std::string any_mesh(const FixList& fixes) const;
+
+  /// The meshes that copied an earlier module with this ID keep their copies.
+  void take_place_of(const MeshModule& earlier, bool is_the_same);
+  /// For a resumed run, in which its mesh may be gone.
+  void allow_idleness() { was_listed_ = true; }
+
+  void prepare(const Engine& simulation) override;
+  [[nodiscard]] bool due(Step /*step*/) const override { return false; }
+  void observe(const Engine& /*simulation*/) override {}
+
+ private:
+  std::set<std::string> meshes_;
+  std::set<std::string> meshes_with_old_copy_;
+  bool was_listed_ = false;
+};
+
+/// Null if there is no servo, 6dof or wear module with this ID.
+const MeshModule* find_module(const Session& session, const std::string& id);
+/// The ID of a mesh that has copied this module, or nothing.
+std::string mesh_with_module(const Session& session, const std::string& id);
+
+}  // namespace scree::aspherix

@@ -1,0 +1,208 @@
+#include "dialects/aspherix/commands.hpp"
+#include "dialects/aspherix/mesh_module.hpp"
+
+namespace scree::aspherix {
+namespace {
+
+template <class Settings>
+std::unique_ptr<Fix> module_of(Settings settings) {
+  auto module = std::make_unique<MeshModule>();
+  module->settings = std::move(settings);
+  return module;
+}
+
+std::vector<Keyword> servo_keywords() {
+  return std::vector<Keyword>{
+             {"center_of_mass <x:vector>",
+              "The point that moves with the wall, after any scaling and rotation. Required."},
+             {"maximum_velocity <speed:positive>",
+              "The speed limit of the wall's fastest point, below skin / (2 dt). Required."},
+             {"axis <x:vector>", "The direction of motion, or the axis of rotation.", "(0,0,-1)"}} +
+         servo_control_keywords();
+}
+
+std::unique_ptr<Fix> make_servo(Session& session, const Arguments& a) {
+  ServoSettings servo = servo_control_from(session, a);
+  servo.centre = a.clause("center_of_mass").vector();
+  servo.top_speed = a["maximum_velocity"].real();
+  servo.is_restricted = true;
+  return module_of(std::move(servo));
+}
+
+std::vector<Keyword> motion_keywords() {
+  return {{"<style:linear|rotate|wiggle|riggle>",
+           "The kind of motion, as in `fix move/mesh`. Required."},
+          unsupported("<style:file|coin|viblin|vibrot|excenter|follow/6dof>"),
+          {"meshes <meshes:list>", "The meshes to move, besides those that list this module."},
+          {"velocity <x:values>", "For `linear`."},
+          {"origin <x:vector>", "For `rotate` and `riggle`."},
+          {"axis <x:vector>", "The same."},
+          {"period <time>", "For all but `linear`."},
+          {"omega <rate:value>", "In its place, for `rotate`."},
+          {"amplitude <amplitude:numbers>", "A vector for `wiggle`, and degrees for `riggle`."}};
+}
+
+MotionSettings motion_from(Session& session, const Arguments& a) {
+  const std::string& style = a.one_of({"style"}).values[0].text;
+  const std::map<std::string, std::string> takes{{"linear", "velocity"},
+                                                 {"rotate", "origin axis period omega"},
+                                                 {"wiggle", "amplitude period"},
+                                                 {"riggle", "origin axis period amplitude"}};
+  for (const char* keyword : {"velocity", "origin", "axis", "period", "omega", "amplitude"}) {
+    if (a.has(keyword) && takes.at(style).find(keyword) == std::string::npos) {
+      a.clause(keyword).place.fail("this is not for a motion of the style " + style);
+    }
+  }
+  if (style == "linear") return {.velocity = global_vector(session, a.clause("velocity"))};
+  if (a.has("period") && a["period"].real() == 0) a["period"].place.fail("a period cannot be zero");
+  if (a.has("amplitude") && a.clause("amplitude").values.size() != (style == "wiggle" ? 3 : 1)) {
+    a["amplitude"].place.fail("the amplitude is a vector for wiggle, and an angle for riggle");
+  }
+  if (style == "wiggle") {
+    return {.direction = a.clause("amplitude").vector("amplitude"),
+            .harmonics = {sine(1, a["period"].real())}};
+  }
+  MotionSettings motion{.direction = a.clause("axis").direction(),
+                        .origin = a.clause("origin").vector()};
+  if (style == "riggle") {
+    motion.harmonics = {sine(radians(a["amplitude"].real()), a["period"].real())};
+    return motion;
+  }
+  motion.rate = a.one_of({"period", "omega"}).key == "period"
+                    ? 2 * pi / a["period"].real()
+                    : session.global_expression(a["omega"]);
+  motion.origin_is_carried = true;
+  return motion;
+}
+
+std::vector<Keyword> free_body_keywords() {
+  return {{"mass <mass:positive>", "Required."},
+          {"center_of_mass <x:vector>", "Required."},
+          {"moment_of_inertia principal <x:vector> off_diagonal <products:vector>",
+           "The tensor's entries xx, yy, zz and xy, xz, yz. Required."},
+          {"velocity <x:vector>", "At the start.", "(0,0,0)"},
+          {"angular_momentum <x:vector>", "At the start.", "(0,0,0)"},
+          {"limit_vel <speed:positive>", "A limit on the centre's speed."},
+          {"external_force <x:values>", "It acts at the centre.", "(0,0,0)"},
+          {"movement_axis <x:vector>", "It moves only along this."},
+          {"rotation_axis <x:vector>", "It turns only about this."},
+          {"forceflags <x:vector>",
+           "With a 0, no force acts along that axis, and the body keeps its `velocity` there.",
+           "(1,1,1)"},
+          {"torqueflags <x:vector>",
+           "With a 0, it keeps its first angular velocity about that axis.", "(1,1,1)"},
+          {"suspension", "Ties it to where it starts. Requires the next four."},
+          {"k_t <stiffness:nonnegative>", "Force per distance."},
+          {"c_t <damping:nonnegative>", "Force per speed."},
+          {"k_r <stiffness:nonnegative>", "Torque per radian."},
+          {"c_r <damping:nonnegative>", "Torque per angular velocity."},
+          {"negative_angle_limit <degrees>", "A stop, from -180 to 0. Needs `rotation_axis`."},
+          {"positive_angle_limit <degrees>", "A stop, from 0 to 180."}};
+}
+
+Vec3 flags_from(const Clause& clause) {
+  for (const Value& flag : clause.values) {
+    if (flag.real() != 0 && flag.real() != 1) flag.place.fail("a flag is 0 or 1");
+  }
+  return clause.vector();
+}
+
+double angle_limit(const Arguments& a, const char* keyword, double sign) {
+  if (!a.has(keyword)) return sign * infinity;
+  if (!a.has("rotation_axis")) {
+    a.clause(keyword).place.fail("a limit on the angle needs a rotation_axis");
+  }
+  const double degrees = sign * a[keyword].real();
+  if (degrees < 0 || degrees > 180) {
+    a[keyword].place.fail(fmt::format("this must be from 0 to {}", sign * 180));
+  }
+  return sign * radians(degrees);
+}
+
+std::unique_ptr<Fix> make_free_body(Session& session, const Arguments& a) {
+  FreeBodySettings body{.mass = a["mass"].real(),
+                        .centre = a.clause("center_of_mass").vector(),
+                        .inertia = a.clause("moment_of_inertia").vector(),
+                        .inertia_products = a.clause("moment_of_inertia").vector("products"),
+                        .velocity = a.clause("velocity").vector(),
+                        .angular_momentum = a.clause("angular_momentum").vector(),
+                        .top_speed = a.optional_real("limit_vel").value_or(infinity),
+                        .force = global_vector(session, a.clause("external_force")),
+                        .may_move = flags_from(a.clause("forceflags")),
+                        .may_turn = flags_from(a.clause("torqueflags")),
+                        .least_angle = angle_limit(a, "negative_angle_limit", -1),
+                        .greatest_angle = angle_limit(a, "positive_angle_limit", 1)};
+  if (a.has("movement_axis")) body.movement_axis = a.clause("movement_axis").direction();
+  if (a.has("rotation_axis")) body.rotation_axis = a.clause("rotation_axis").direction();
+  if (a.has("suspension") || a.has("k_t") || a.has("c_t") || a.has("k_r") || a.has("c_r")) {
+    body.translation = {a["k_t"].real(), a["c_t"].real()};
+    body.rotation = {a["k_r"].real(), a["c_r"].real()};
+  }
+  const FreeBody checked(body);
+  return module_of(std::move(body));
+}
+
+std::unique_ptr<Fix> make_wear(const Arguments& a) {
+  if (a["model"].text == "off") return std::make_unique<MeshModule>();
+  if (a["sum_wear_output"].text == "mass") std::ignore = a.clause("density");
+  return module_of(WearSettings{
+      a["model"].text == "finnie" ? WearSettings::Law::finnie : WearSettings::Law::archard,
+      a.optional_real("density")});
+}
+
+void add_module(Session& session, const std::string& style, const std::string& help,
+                const std::vector<Keyword>& keywords,
+                const std::function<std::unique_ptr<Fix>(const Arguments&)>& make) {
+  const auto make_named = [&session, make](const Arguments& a, const std::string&, Groups) {
+    const std::string& id = a["id"].text;
+    std::unique_ptr<Fix> part = make(a);
+    auto* module = dynamic_cast<MeshModule*>(part.get());
+    if (module == nullptr) return part;
+    if (const MeshModule* earlier = find_module(session, id)) {
+      module->take_place_of(*earlier, text_of(*session.definitions.words_of(id)) == a.text());
+    }
+    if (session.replaying) module->allow_idleness();
+    return part;
+  };
+  add_keyword_fix(session,
+                  {"mesh_module " + style, help, keywords, Forces::depend_on_it, make_named});
+}
+
+}  // namespace
+
+void add_module_commands(Session& session) {
+  add_module(session, "servo",
+             "Moves a mesh until it carries a target load; see [servo "
+             "walls](servos.md). The mesh's results 10 to 12 are `xcm`, `ycm`, `zcm`.",
+             servo_keywords(), [&session](const Arguments& a) { return make_servo(session, a); });
+  add_module(session, "motion", "Moves meshes as prescribed. Several motions add up.",
+             motion_keywords(), [&session](const Arguments& a) {
+               return std::make_unique<MeshMover>(
+                   motion_from(session, a), a.has("meshes") ? texts_of(a.clause("meshes").values)
+                                                            : std::vector<std::string>());
+             });
+  add_module(session, "6dof",
+             "Makes a mesh a [free body](physics.md#free-bodies). Its results 10 to 12 are `xcm`, "
+             "`ycm`, `zcm`.",
+             free_body_keywords(),
+             [&session](const Arguments& a) { return make_free_body(session, a); });
+  add_module(session, "wear",
+             "Adds up [wear](physics.md#walls). The mesh gets the results `eroded_volume` and, "
+             "with a density, `eroded_mass`.",
+             {{"model <law:finnie|archard|off>", "Required."},
+              unsupported("model <law:finnie_unresolved|deformation|combined>"),
+              {"sum_wear_output <kind:volume|mass>", "`mass` requires a density.", "volume"},
+              {"density <density:positive>", "That of the wall."}},
+             make_wear);
+  session.add({"mesh_module <style:deform|6dofexternal|heattransfer>", not_supported});
+  add(session, {"mesh module <word:word+>",
+                "The same as `mesh_module`.",
+                {},
+                [&session](const Arguments& a) {
+                  std::vector<Word> words(a.words.begin() + 1, a.words.end());
+                  words[0].text = "mesh_module";
+                  session.interpreter.commands().execute(words);
+                }});
+}
+
+}  // namespace scree::aspherix

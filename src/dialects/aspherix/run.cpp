@@ -1,0 +1,183 @@
+#include "analysis/statistics.hpp"
+#include "analysis/timestep_check.hpp"
+#include "base/text.hpp"
+#include "dialects/aspherix/commands.hpp"
+#include "dialects/aspherix/mesh_module.hpp"
+#include "engine/planned.hpp"
+#include "population/distribution.hpp"
+#include "population/remover.hpp"
+
+namespace scree::aspherix {
+namespace {
+
+/// Of the particles and their templates. Infinite if there are none.
+double smallest(const Session& session, Attribute attribute) {
+  Formula formula = formula_for(attribute);
+  double least = statistics_of(formula, session.simulation.particles(), {}).named("minimum");
+  if (least == 0) least = infinity;
+  for (const Named<Distribution>& distribution : session.simulation.fixes().all<Distribution>()) {
+    for (const ParticleKind& kind : distribution.fix->mixture().kinds()) {
+      least = std::min(least, attribute == Attribute::mass ? kind.mass() : kind.smallest_radius());
+    }
+  }
+  return least;
+}
+
+void complete_setup(Session& session) {
+  Setup& setup = session.simulation.edit_setup();
+  if (!setup.stated.contains("timestep")) {
+    throw Error("simulate needs a time step: give 'simulation_timestep'");
+  }
+  setup.implies_integrator = true;
+  if (setup.stated.contains("skin")) return;
+  const double radius = smallest(session, Attribute::radius);
+  if (radius == infinity) return;
+  setup.skin = radius / 2;
+  setup.stated.emplace("skin");
+}
+
+Step steps_from(const Session& session, const Arguments& a) {
+  const Clock& clock = session.simulation.clock();
+  const Clause& length = a.one_of({"time", "target_time", "time_steps", "target_time_steps"});
+  const Value& value = length.values[0];
+  const bool is_target = length.key.starts_with("target");
+  const Step steps = length.key.ends_with("steps")
+                         ? value.integer() - (is_target ? clock.step : 0)
+                         : steps_in(value.real() - (is_target ? clock.time() : 0), clock.dt);
+  if (steps < 0) {
+    value.place.fail(fmt::format("the simulation is already at step {} and time {:g}", clock.step,
+                                 clock.time()));
+  }
+  return steps;
+}
+
+std::function<bool(double&)> test_from(Session& session, const Arguments& a) {
+  if (a["mode"].text == "until_condition_reached") {
+    Expression condition =
+        session.global_expression({"v_" + a["condition_id"].text, a["condition_id"].place});
+    condition.compile();
+    return [condition](double&) mutable { return condition->value() != 0; };
+  }
+  const bool fills = a["mode"].text == "until_filled";
+  Selection inside;
+  if (fills || a.has("filling_region")) inside.region = session.region(a["filling_region"]);
+  const double most_change =
+      fills ? a.optional_real("mass_threshold").value_or(10 * smallest(session, Attribute::mass))
+            : infinity;
+  return [&session, inside, most_change,
+          speed = a.optional_real("velocity_threshold")
+                      .value_or(1e-3 * from_si(session.simulation, 1, -1))](double& last_mass) {
+    const Engine& simulation = session.simulation;
+    const double mass = total_mass(simulation.particles(), inside);
+
+    if (count(simulation.particles()) == 0 && planned_particles(simulation).empty()) {
+      throw Error("at step {} there are no particles left to wait for", simulation.clock().step);
+    }
+    const double change = std::abs(mass - std::exchange(last_mass, mass));
+    return mass > 0 && change < most_change &&
+           2 * kinetic_energy(simulation.particles(), inside) < mass * speed * speed;
+  };
+}
+
+void simulate(Session& session, const Arguments& a) {
+  session.require_box(a);
+  complete_setup(session);
+  const std::vector<std::unique_ptr<Observer>> observers = status_observers(session, a.head.place);
+  if (a["mode"].text == "fixed_time") {
+    refuse(a, "mode", "filling_region velocity_threshold mass_threshold condition_id");
+    session.run(steps_from(session, a), observers);
+    return;
+  }
+  refuse(a, "mode", "time target_time time_steps target_time_steps");
+  const double interval = a.optional_real("check_convergence_every_time")
+                              .value_or(0.05 * from_si(session.simulation, 0, 1));
+  const Step every = std::max<Step>(1, steps_in(interval, session.simulation.clock().dt));
+  session.run(endless, observers, {every, test_from(session, a)});
+  if (a["mode"].text != "until_filled") return;
+  const Criterion outside{
+      {[region = session.region(a["filling_region"])](const Particles& p, Index i) {
+        return !region.contains(centre_of(p, i));
+      }}};
+  session.log.line(fmt::format("Deleted {} particles outside the filling region",
+                               remove_particles(session.simulation.edit_particles(), outside)));
+}
+
+void modify(Session& session, const Arguments& a) {
+  if (!a["old_style"].yes()) {
+    throw Error("only servos can be modified, and their options need 'old_style yes'");
+  }
+  modify_servo(session, a["id"], a);
+}
+
+}  // namespace
+
+void add_run_commands(Session& session) {
+  add(session,
+      {"simulate",
+       "Takes steps, as `run` does. Times are rounded to whole steps.",
+       {{"mode <mode:fixed_time|until_settled|until_filled|until_condition_reached>",
+         "See [running until](keyword-dialect.md#running-until).", "fixed_time"},
+        {"time <time:nonnegative>", "Runs for this long."},
+        {"target_time <time:nonnegative>", "Or until this time."},
+        {"time_steps <steps:count>", "Or for so many steps."},
+        {"target_time_steps <step:count>", "Or until this step."},
+        {"filling_region <region:word>",
+         "Where to look. By default everywhere; required by `until_filled`."},
+        {"velocity_threshold <speed:positive>",
+         "The speed that counts as settled. By default 1 mm/s, in the script's `units`."},
+        {"mass_threshold <mass:positive>",
+         "The change of mass that counts as filled. By default ten of the lightest particles."},
+        {"condition_id <variable:id>", "The variable that ends the run when it is true."},
+        {"check_convergence_every_time <time:positive>",
+         "The interval of these checks. By default 0.05 s, in the script's `units`."}},
+       [&session](const Arguments& a) { simulate(session, a); }});
+  add(session, {"modify_command", "Changes a servo between runs.",
+                std::vector<Keyword>{{"id <mesh:word>", "The ID of its mesh. Required."},
+                                     {"old_style <on:switch>", "Must be `yes`.", "no"}} +
+                    servo_change_keywords(),
+                [&session](const Arguments& a) { modify(session, a); }});
+  add(session,
+      {"disable_command id <ID:word>",
+       "Ends what a command has defined, as `unfix` does.",
+       {},
+       [&session](const Arguments& a) {
+         const std::string user = mesh_with_module(session, a["ID"].text);
+         if (!user.empty()) {
+           a["ID"].place.fail(fmt::format(
+               "this module is part of the mesh {}; disable that, or define it anew", user));
+         }
+         std::ignore = session.fix<Fix>(a["ID"], "");
+         session.forget(a["ID"].text);
+       }});
+  add_keyword_fix(
+      session,
+      {"check_timestep",
+       "Warns at the terminal's interval. Results: `rayleigh`, `hertz` and `skin`, each also "
+       "with `_fraction`; `maximum_overlap_pp`, `maximum_overlap_pw`.",
+       {{"rayleigh_fraction <share:fraction>", "The longest step, as a share of the Rayleigh time.",
+         "0.1"},
+        {"hertz_fraction <share:fraction>", "And of the Hertz time.", "0.1"},
+        {"check_overlap <on:switch>", "Measures overlaps too.", "no"},
+        {"maximum_overlap <share:fraction>", "As a share of the smaller radius.", "0.1"},
+        {"check_conduction <off:no|off>", "The time step of conduction is not checked."},
+        unsupported("check_conduction <on:yes|on>"),
+        {"conduction_fraction <share:fraction>",
+         "Has no effect: it is for `check_conduction yes`."}},
+       Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, const std::string&, Groups) {
+         TimestepCheck::Settings settings{all_particles,
+                                          terminal_cadence(session, a, ""),
+                                          a["rayleigh_fraction"].fraction(),
+                                          a["hertz_fraction"].fraction(),
+                                          true,
+                                          false,
+                                          0};
+         if (a["check_overlap"].yes()) {
+           settings.greatest_overlap = a["maximum_overlap"].fraction();
+         }
+         return std::make_unique<TimestepCheck>(settings, session.log);
+       }});
+  add_read_command(session);
+}
+
+}  // namespace scree::aspherix

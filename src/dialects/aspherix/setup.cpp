@@ -1,0 +1,196 @@
+#include "dialects/aspherix/commands.hpp"
+#include "dynamics/body_force.hpp"
+#include "dynamics/velocity_verlet.hpp"
+
+namespace scree::aspherix {
+namespace {
+
+Bounds domain_from(const Arguments& a) {
+  if (a.has("low") || a.has("high")) {
+    return {a.clause("low").vector("corner"), a.clause("high").vector("corner")};
+  }
+  return {{a["xlo"].real(), a["ylo"].real(), a["zlo"].real()},
+          {a["xhi"].real(), a["yhi"].real(), a["zhi"].real()}};
+}
+
+/// Defines a region as the LIGGGHTS command does, so that a resumed run needs nothing else.
+void define_block(Session& session, const Word& id, const Bounds& bounds, const std::string& side) {
+  std::vector<Word> words{{"region", id.place}, id, {"block", id.place}};
+  for (int k = 0; k < 3; ++k) {
+    for (const double bound : {bounds.low[k], bounds.high[k]}) {
+      words.push_back({fmt::format("{}", bound), id.place});
+    }
+  }
+  words.insert(words.end(), {{"side", id.place}, {side, id.place}});
+  session.interpreter.commands().execute(words);
+}
+
+void set_domain(Session& session, const Arguments& a) {
+  Engine& simulation = session.simulation;
+  Bounds bounds = domain_from(a);
+  if (bounds.volume() <= 0) {
+    throw Error("the low corner must lie below the high one along each axis");
+  }
+  const Word region{"simulation_domain_region_", a.head.place};
+  session.forget("region " + region.text);
+  define_block(session, region, bounds, "in");
+  for (int k = 0; k < 3; ++k) {
+    if (simulation.setup().box.periodic(k)) continue;
+    bounds.low[k] -= 1e-10;
+    bounds.high[k] += 1e-10;
+  }
+  if (simulation.setup().type_count == 0) simulation.create_box(bounds, 1);
+  Setup& setup = simulation.edit_setup();
+  setup.implies_integrator = true;
+  // Restated after a restart, it may follow the boundaries that it once came before.
+  const Bounds& old = setup.box.bounds;
+  if (norm(bounds.low - old.low) + norm(bounds.high - old.high) < 1e-9) return;
+  setup.box.bounds = bounds;
+  simulation.invalidate_forces();
+}
+
+void set_boundaries(Session& session, const Arguments& a) {
+  Setup& setup = session.simulation.edit_setup();
+  const auto before = setup.box.faces;
+  for (const Clause& clause : a.given) {
+    setup.box.set_faces(clause["axis"].axis(), clause["kind"].text.substr(0, 1));
+  }
+  setup.stated.emplace("boundary");
+  if (setup.box.faces != before) session.simulation.invalidate_forces();
+}
+
+void set_neighbour_list(Session& session, const Arguments& a) {
+  Setup& setup = session.simulation.edit_setup();
+  if (a.has("skin_size")) {
+    setup.skin = a["skin_size"].real();
+    setup.stated.emplace("skin");
+  }
+  for (const Clause& clause : a.given) {
+    if (clause.key != "exclude") continue;
+    const std::vector<Value> pair = clause.list("two");
+    if (pair.size() != 2) clause.place.fail("an exclusion takes a list of two names");
+    if (clause["kind"].text == "group") {
+      setup.exclusions.groups.emplace_back(session.group(pair[0]), session.group(pair[1]));
+    } else {
+      setup.exclusions.types.emplace_back(material(session, pair[0]), material(session, pair[1]));
+    }
+  }
+}
+
+void set_integrator(Session& session, const Arguments& a) {
+  if (a.has("particle_group")) {
+    std::ignore = a.clause("particle_type");
+    const Groups group = group_of(session, a);
+    const std::vector<Word> words{a.words[0], a.clause("particle_group").words[0],
+                                  a["particle_group"], a.clause("particle_type").words[0],
+                                  a.clause("particle_type").words[1]};
+    session.define_fix("integrator:", words, a.name,
+                       std::make_unique<VelocityVerlet>(group, VelocityVerlet::Freedom::turns),
+                       group, Forces::do_not_depend_on_it);
+  }
+  if (!a.has("disable")) return;
+  const std::string pause = "integrator:disabled";
+  if (a["disable"].yes()) {
+    session.define_fix(pause, {a.words[0], a.clause("disable").words[0], a["disable"]}, a.name,
+                       std::make_unique<IntegrationPause>(), 0, Forces::do_not_depend_on_it);
+  } else if (session.simulation.fixes().has(pause)) {
+    session.forget(pause);
+  }
+}
+
+Expression gravity_from(Session& session, const Arguments& a) {
+  if (a.has("magnitude")) return session.global_expression(a["magnitude"]);
+  // The units may be chosen later.
+  return Expression([&session] { return Formula(9.807 * from_si(session.simulation, 1, -2)); });
+}
+
+void add_regions(Session& session) {
+  const Keyword side{"side <side:in|out>", "Which side of the surface is meant.", "in"};
+  for (const char* corners :
+       {"low <low:vector> high <high:vector>", "high <high:vector> low <low:vector>"}) {
+    add(session, {std::string("region <ID:word> block ") + corners,
+                  "A box. The forms of the other dialect work too.",
+                  {side},
+                  [&session](const Arguments& a) {
+                    define_block(session, a["ID"], {a.head.vector("low"), a.head.vector("high")},
+                                 a["side"].text);
+                  }});
+  }
+}
+
+}  // namespace
+
+void add_setup_commands(Session& session) {
+  add(session, {"particle_shape <shape:word>",
+                "The shape of all particles, which must be `sphere`.",
+                {{"use_advanced_models no", "There are none."},
+                 {"magnetic no", "No particle is."},
+                 {"charged no", "No particle is."},
+                 unsupported("shapes")},
+                [](const Arguments& a) {
+                  if (a["shape"].text != "sphere") {
+                    a["shape"].place.fail("this shape is not supported; only 'sphere' is");
+                  }
+                }});
+  std::vector<Keyword> domain{
+      {"low <corner:vector>", "One corner."},
+      {"high <corner:vector>", "The opposite one."},
+      {"volume_limit <volume>", "Has no effect: a box may be of any size."}};
+  for (const char* bound : {"xlo", "xhi", "ylo", "yhi", "zlo", "zhi"}) {
+    domain.push_back({std::string(bound) + " <bound>", "Or the bounds one by one."});
+  }
+  add(session, {"simulation_domain",
+                "Defines or changes the box, and the region `simulation_domain_region_`. Faces "
+                "that are not periodic move out by 1e-10.",
+                domain, [&session](const Arguments& a) { set_domain(session, a); }});
+  add(session, {"boundary_conditions",
+                "Sets the faces of the box. At first they are fixed, and particles that cross them "
+                "are lost.",
+                {{"<axis:x|y|z> <kind:fixed|periodic>", "Both faces along an axis."}},
+                [&session](const Arguments& a) { set_boundaries(session, a); }});
+  add(session, {"simulation_timestep <dt:positive>",
+                "Sets the time step.",
+                {},
+                [&session](const Arguments& a) {
+                  session.simulation.set_timestep(a["dt"].real());
+                  session.simulation.edit_setup().stated.emplace("timestep");
+                }});
+  add(session, {"neighbor_list",
+                "Sets the skin, as `neighbor` does, and excludes pairs from contact.",
+                {{"skin_size <skin:positive>", "By default half the smallest radius."},
+                 {"exclude <kind:material|group> <two:list>", "No contacts between these two."},
+                 {"type <type:monodisperse_binning|polydisperse_binning>",
+                  "Has no effect: Scree tunes its search itself, and misses no contact."},
+                 {"<tuning:bin_size|skin_limit_factor> <value>", "The same."},
+                 {"<option:stencil_check|neighbor_optimization|log_skin_and_binsize> <on:switch>",
+                  "The same."}},
+                [&session](const Arguments& a) { set_neighbour_list(session, a); }});
+  add_keyword_fix(
+      session, {"enable_gravity",
+                "An acceleration of particles and of `6dof` meshes.",
+                {{"magnitude <magnitude:value>", "By default 9.807 m/s², in the script's `units`."},
+                 {"direction <direction:values>", "Of any length.", "(0,0,-1)"},
+                 group_keyword()},
+                Forces::depend_on_it,
+                [&session](const Arguments& a, const std::string&, Groups group) {
+                  return make_gravity({group, gravity_from(session, a),
+                                       global_vector(session, a.clause("direction"), "direction")});
+                }});
+  add(session, {"integrator",
+                "All particles move and turn, unless this or a `fix nve` says otherwise.",
+                {{"disable <on:switch>", "Halts all particles, or lets them go on."},
+                 group_keyword(),
+                 {"particle_type sphere", "Required with a group."}},
+                [&session](const Arguments& a) { set_integrator(session, a); }});
+  add_accepted(session, "enable_loadbalancing <setting:word...>", "the ranks are always balanced.");
+  add_regions(session);
+  for (const char* command :
+       {"enable_heat_transfer", "enable_heat_conduction", "enable_cfd_coupling",
+        "enable_electrical_conductivity", "enable_one_way_coupling", "enable_dem_drag",
+        "enable_surface_heating", "coarsegraining", "custom_material_properties", "mark_particles",
+        "define_lattice"}) {
+    session.add({command, not_supported});
+  }
+}
+
+}  // namespace scree::aspherix

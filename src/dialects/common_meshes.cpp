@@ -1,0 +1,145 @@
+#include "dialects/common_meshes.hpp"
+
+#include "analysis/advice.hpp"
+#include "analysis/meters.hpp"
+#include "base/line_reader.hpp"
+#include "base/text.hpp"
+#include "io/mesh_file.hpp"
+#include "parallel/ranks.hpp"
+#include "shapes/mesh_repair.hpp"
+
+namespace scree {
+namespace {
+
+Expression target_from(Session& session, const Value& word, const ServoSettings& servo) {
+  if (parse_real(word.text) == 0.0 && !servo.follows_stiffness) {
+    word.place.fail("the target cannot be zero: the error is relative to it");
+  }
+  return session.global_expression(word);
+}
+
+std::set<std::size_t> excluded_facets(const Session& session, const Arguments& a) {
+  std::set<std::size_t> facets;
+  const Clause* list = a.find("element_exclusion_list");
+  if (list == nullptr) return facets;
+  const Value& file = (*list)["file"];
+  at(file.place, [&] {
+    if (list->words.at(1).text == "write") {
+      // No facet is too thin for Scree.
+      if (!session.replaying) OutputFile(file.text, true).flush();
+      return;
+    }
+    for (LineReader reader(file.text); reader.next();) facets.insert(reader.integer(0));
+  });
+  return facets;
+}
+
+}  // namespace
+
+std::vector<Triangle> read_triangles(Session& session, const Arguments& a) {
+  const Value& file = a["file"];
+
+  // The root may still be writing it.
+  ranks::barrier();
+  const std::set<std::size_t> excluded = excluded_facets(session, a);
+  std::vector<Triangle> triangles =
+      at(file.place, [&] { return read_mesh_file(file.text, excluded); });
+  const auto transform = [&](const auto& map) {
+    for (Triangle& triangle : triangles) {
+      std::ranges::transform(triangle.corners, triangle.corners.begin(), map);
+    }
+  };
+  for (const Clause& clause : a.given) {
+    if (clause.key == "scale") {
+      transform([factor = clause["factor"].real()](const Vec3& p) { return factor * p; });
+    } else if (clause.key == "scale_axes") {
+      transform([by = clause.vector()](const Vec3& p) { return scaled(p, by); });
+    } else if (clause.key == "move" || clause.key == "translate") {
+      transform([shift = clause.vector()](const Vec3& p) { return p + shift; });
+    } else if (clause.key == "rotate") {
+      transform(Rotation::about(clause.direction(), radians(clause["degrees"].real())));
+    }
+  }
+  at(file.place, [&] { check_corners(triangles); });
+  if (const std::string repairs = repair(triangles, a.optional_real("precision"));
+      !repairs.empty()) {
+    session.log.warn(fmt::format("{}: {}", file.text, repairs));
+  }
+  if (triangles.empty()) file.place.fail("no triangle in this file has an area");
+  if (!a.has("region")) return triangles;
+  std::erase_if(triangles, [&region = session.region(a["region"])](const Triangle& t) {
+    return !region.contains(t.centre());
+  });
+  if (triangles.empty()) a["region"].place.fail("no triangle lies in this region");
+  return triangles;
+}
+
+void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& settings) {
+  note_use_of_mesh(session.log, id.text);
+  settings.face = session.fix<Mesh>(id, "a mesh").surface().triangles();
+  settings.placement = [&fixes = session.simulation.fixes(), mesh = id.text] {
+    return fixes.get<Mesh>(mesh, "a mesh").surface().body();
+  };
+}
+
+std::vector<Keyword> servo_control_keywords() {
+  return {
+      {"ctrlPV <quantity:force|torque|stress>", "What is controlled.", "force"},
+      {"target_val <target:value>", "What the wall exerts along the axis. Required."},
+      {"area <area:value>", "What a stress acts on. Required by `ctrlPV stress`."},
+      {"mode <mode:pid|auto|stiffness>",
+       "`auto` takes `ratio` in place of the gains, and `stiffness` needs neither.", "pid"},
+      {"kp <gain:nonnegative>", "Proportional gain.", "0.01"},
+      {"ki <gain:nonnegative>", "Integral gain.", "0"},
+      {"kd <gain:nonnegative>", "Derivative gain.", "0"},
+      {"ratio <ratio:positive>", "Near particles, the longest move of a step, in smallest radii."}};
+}
+
+ServoSettings servo_control_from(Session& session, const Arguments& a) {
+  ServoSettings servo{.axis = a.clause("axis").direction(),
+                      .controls_torque = a["ctrlPV"].text == "torque",
+                      .gains = {a["kp"].real(), a["ki"].real(), a["kd"].real()},
+                      .follows_stiffness = a["mode"].text == "stiffness"};
+  servo.target = target_from(session, a["target_val"], servo);
+  if (a["mode"].text == "auto") servo.automatic_ratio = a["ratio"].real();
+  if (a.has("ratio") && !servo.automatic_ratio) {
+    session.log.warn("a servo's ratio has no effect without 'mode auto'");
+  }
+  if (a["ctrlPV"].text == "stress") servo.area = session.global_expression(a["area"]);
+  if (a.has("area") && !servo.area) a.clause("area").place.fail("an area is for 'ctrlPV stress'");
+  return servo;
+}
+
+std::vector<Keyword> servo_change_keywords() {
+  return {
+      {"<target:servo/target_val|target_val> <value:value>", "A new target. Clears the integral."},
+      {"<gains:servo/ctrlParam|ctrlParam> <kp:nonnegative> <ki:nonnegative> <kd:nonnegative>",
+       "New gains. Clears the integral."},
+      {"<limit:servo/vel_max|vel_max> <speed:positive>", "A new speed limit."},
+      {"<step:servo/ratio|ratio> <ratio:positive>", "A new ratio for `mode auto`."},
+      {"<control:servo/integrate|integrate> <action:start|stop>", "Halts or resumes the wall."}}
+
+  ;
+}
+
+void modify_servo(Session& session, const Word& id, const Arguments& a) {
+  Servo* servo =
+      session.fix<Mesh>(id, "the mesh of a servo, which is all that can be modified").servo();
+  if (servo == nullptr) id.place.fail("this mesh has no servo");
+  std::string changed;
+  for (const Clause& clause : a.given) {
+    if (clause.key == "id" || clause.key == "old_style") continue;
+    const Value& value = clause.values[1];
+    changed += clause.key + ' ';
+    if (clause.key == "target") servo->set_target(target_from(session, value, servo->settings()));
+    if (clause.key == "limit") servo->set_top_speed(value.real());
+    if (clause.key == "step") servo->set_ratio(value.real());
+    if (clause.key == "control") servo->set_running(value.text == "start");
+    if (clause.key == "gains") {
+      servo->set_gains({clause["kp"].real(), clause["ki"].real(), clause["kd"].real()});
+    }
+  }
+  session.definitions.note_change(id.text, changed, a.words);
+}
+
+}  // namespace scree

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "dialects/common.hpp"
+#include "walls/mesh.hpp"
+
+namespace scree {
+
+struct FlowMeterSettings;
+
+/// Reads the keyword `file`, applies the keywords that transform it in their order, and keeps what
+/// is in any `region`.
+std::vector<Triangle> read_triangles(Session& session, const Arguments& a);
+
+/// Makes a mesh the face of a flow meter.
+void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& settings);
+
+/// What both dialects spell alike: all of a servo but its centre, its top speed, and the axis's
+/// form.
+std::vector<Keyword> servo_control_keywords();
+ServoSettings servo_control_from(Session& session, const Arguments& a);
+
+std::vector<Keyword> servo_change_keywords();
+void modify_servo(Session& session, const Word& id, const Arguments& a);
+
+}  // namespace scree

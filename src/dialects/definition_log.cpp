@@ -1,0 +1,168 @@
+#include "dialects/definition_log.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "script/archive.hpp"
+
+namespace scree {
+
+const DefinitionLog::Entry* DefinitionLog::find(const std::string& id) const {
+  const auto entry = std::ranges::find(entries_, id, &Entry::id);
+  return entry == entries_.end() ? nullptr : &*entry;
+}
+
+DefinitionLog::Entry& DefinitionLog::find_or_add(const std::string& id) {
+  const auto entry = std::ranges::find(entries_, id, &Entry::id);
+  return entry == entries_.end() ? entries_.emplace_back(Entry{id}) : *entry;
+}
+
+std::shared_ptr<const DefinitionLog::Recorded> DefinitionLog::record(std::string defines,
+                                                                     std::vector<Word> words,
+                                                                     Groups group) {
+  return std::make_shared<Recorded>(
+      Recorded{++records_, std::move(defines), std::move(words), used_, group, working_folder()});
+}
+
+std::string DefinitionLog::full_text(const Recorded& record) {
+  std::string text;
+  for (const std::shared_ptr<const Recorded>& need : record.needs) {
+    text += text_of(need->words) + '\n';
+  }
+  return text + text_of(record.words);
+}
+
+std::map<std::int64_t, const DefinitionLog::Recorded*> DefinitionLog::needed_records() const {
+  std::map<std::int64_t, const Recorded*> needed;
+  const std::function<void(const Recorded&)> keep = [&](const Recorded& record) {
+    if (!needed.emplace(record.number, &record).second) return;
+    for (const std::shared_ptr<const Recorded>& need : record.needs) keep(*need);
+  };
+  for (const Entry& entry : entries_) {
+    if (entry.record) keep(*entry.record);
+    for (const auto& [key, change] : entry.changes) keep(*change);
+  }
+  return needed;
+}
+
+void DefinitionLog::note_use(const std::string& id) const {
+  if (const Entry* entry = find(id); entry != nullptr && entry->record) {
+    used_.push_back(entry->record);
+  }
+}
+
+bool DefinitionLog::define(Definition definition) {
+  auto& [id, words, group, forces] = definition;
+  return std::exchange(find_or_add(id), {id, record(id, std::move(words), group), forces}).forces ==
+         Forces::depend_on_it;
+}
+
+bool DefinitionLog::remove(const std::string& id) {
+  const Entry* old = find(id);
+  const bool mattered = old != nullptr && old->forces == Forces::depend_on_it;
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.id == id; });
+  return mattered;
+}
+
+void DefinitionLog::note_change(const std::string& id, const std::string& key,
+                                std::vector<Word> words) {
+  auto& changes = find_or_add(id).changes;
+  std::erase_if(changes, [&](const auto& change) { return change.first == key; });
+  changes.emplace_back(key, record("", std::move(words)));
+}
+
+const std::vector<Word>* DefinitionLog::words_of(const std::string& id) const {
+  const Entry* entry = find(id);
+  return entry != nullptr && entry->record ? &entry->record->words : nullptr;
+}
+
+const Place* DefinitionLog::place_of(const std::string& id) const {
+  const std::vector<Word>* words = words_of(id);
+  return words != nullptr ? &words->front().place : nullptr;
+}
+
+std::string DefinitionLog::definition_of(const std::string& id) const {
+  return full_text(*find(id)->record);
+}
+
+std::vector<std::string> DefinitionLog::ids() const {
+  std::vector<std::string> ids(entries_.size());
+  std::ranges::transform(entries_, ids.begin(), &Entry::id);
+  return ids;
+}
+
+Groups DefinitionLog::groups_under_force() const {
+  Groups groups = 0;
+  for (const Entry& entry : entries_) {
+    groups |= entry.forces == Forces::depend_on_it ? entry.record->group : 0;
+  }
+  return groups;
+}
+
+Groups DefinitionLog::groups_named() const {
+  Groups groups = 0;
+  for (const auto& [number, record] : needed_records()) groups |= record->group;
+  return groups;
+}
+
+std::string DefinitionLog::force_definitions() const {
+  std::string text;
+  for (const Entry& entry : entries_) {
+    if (entry.forces == Forces::depend_on_it) text += text_of(entry.record->words) + '\n';
+  }
+  return text;
+}
+
+void DefinitionLog::save_fix_changes(State& state) const {
+  state.children = restored_;
+  for (const Entry& entry : entries_) {
+    state.children.erase(entry.id);
+    if (entry.changes.empty() || entry.forces != Forces::depend_on_it) continue;
+    std::map<std::string, std::string>& texts = state.children[entry.id].texts;
+    texts["definition"] = full_text(*entry.record);
+    for (const auto& [key, change] : entry.changes) {
+      texts["changes"] += text_of(change->words) + '\n';
+    }
+  }
+}
+
+std::string DefinitionLog::restored_changes(const std::string& id) const {
+  const auto saved = restored_.find(id);
+  if (saved == restored_.end() ||
+      saved->second.text("definition") != full_text(*find(id)->record)) {
+    return {};
+  }
+  return saved->second.text("changes");
+}
+
+void DefinitionLog::save(State& state, Archive& archive) const {
+  std::vector<Word> order;
+  order.reserve(entries_.size());
+  for (const Entry& entry : entries_) order.push_back({entry.id});
+  archive.put(state.children["ids"], order);
+  State& commands = state.children["commands"];
+  for (const auto& [number, record] : needed_records()) {
+    State& saved = commands.add_item();
+    saved.texts["defines"] = record->defines;
+    saved.texts["folder"] = record->folder;
+    archive.put(saved, record->words);
+  }
+}
+
+void DefinitionLog::replay(const State& state, const Archive& archive, const Player& player) {
+  for (const State* command : state.child("commands").items()) {
+    if (find(command->text("defines")) != nullptr) player.forget(command->text("defines"));
+    const FolderVisit visit(command->texts.contains("folder") ? command->text("folder") : "");
+    player.execute(archive.words(*command));
+  }
+  const std::vector<Word> order = archive.words(state.child("ids"));
+  const auto position = [&](const std::string& id) {
+    return std::ranges::find(order, id, &Word::text);
+  };
+  for (const std::string& id : ids()) {
+    if (position(id) == order.end()) player.forget(id);
+  }
+  std::ranges::sort(entries_, {}, [&](const Entry& entry) { return position(entry.id); });
+}
+
+}  // namespace scree

@@ -1,0 +1,231 @@
+#include "dialects/functions.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "engine/engine.hpp"
+#include "math/random.hpp"
+#include "particles/attributes.hpp"
+#include "particles/totals.hpp"
+
+namespace scree {
+namespace {
+
+struct GroupFunction {
+  std::string_view name;
+  /// The words that its second argument can be, if it has one.
+  std::string_view choices;
+  double (*value)(const Engine&, const Selection&, int choice);
+};
+
+using S = const Engine&;
+using G = const Selection&;
+
+template <Attribute first>
+double mean(S s, G g, int axis) {
+  return mass_weighted_mean(s.particles(), g, component(first, axis), s.setup().box);
+}
+
+constexpr std::array<GroupFunction, 7> group_functions{{
+    {"count", "", [](S s, G g, int) { return static_cast<double>(count(s.particles(), g)); }},
+    {"mass", "", [](S s, G g, int) { return total_mass(s.particles(), g); }},
+    {"ke", "", [](S s, G g, int) { return kinetic_energy(s.particles(), g); }},
+    {"xcm", "x y z", mean<Attribute::x>},
+    {"vcm", "x y z", mean<Attribute::vx>},
+    {"fcm", "x y z",
+     [](S s, G g, int axis) { return total(s.particles(), g, component(Attribute::fx, axis)); }},
+    {"bound", "xmin ymin zmin xmax ymax zmax",
+     [](S s, G g, int side) {
+       Bounds extent = extent_of_centres(s.particles(), g);
+       // A check inserts nothing, and goes further with a place that can be.
+       if (extent.empty() && is_dry_run()) extent = s.bounds();
+       return std::clamp(side < 3 ? extent.low[side] : extent.high[side - 3], -1e20, 1e20);
+     }},
+}};
+
+Formula group_function(const std::string& name, std::vector<std::string> arguments,
+                       const Names& names, const Engine& simulation) {
+  const GroupFunction* function = find_named(group_functions, name);
+  if (function == nullptr) {
+    throw Error("the function '{}' is unknown, or not supported{}", name,
+                suggestion(name, names_in(group_functions)));
+  }
+  const std::vector<std::string_view> choices = split_words(function->choices);
+  const std::size_t needed = choices.empty() ? 1 : 2;
+  Selection selection{simulation.setup().groups.find(arguments[0])};
+  if (arguments.size() == needed + 1) {
+    selection.region = names.region(arguments.back());
+    arguments.pop_back();
+  }
+  const auto choice = std::ranges::find(choices, arguments.back());
+  if (arguments.size() != needed || (!choices.empty() && choice == choices.end())) {
+    throw Error("{}() takes a group{}{}, and perhaps a region", name,
+                choices.empty() ? "" : ", then one of ", function->choices);
+  }
+  return Formula::input(
+      [&simulation, function, selection, k = static_cast<int>(choice - choices.begin())] {
+        return function->value(simulation, selection, k);
+      });
+}
+
+using Numbers = const std::array<double, 3>&;
+
+double now(S s) { return static_cast<double>(s.clock().step); }
+double time_in_span(S s) {
+  return static_cast<double>(s.clock().step - s.progress().span.first) * s.clock().dt;
+}
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw Error("{}", rule);
+}
+
+double stagger(S s, Numbers x) {
+  require(x[1] > 0 && x[0] > x[1], "stagger(x,y) needs x > y > 0");
+  const double last = std::floor(now(s) / x[0]) * x[0];
+  return last + (now(s) - last < x[1] ? x[1] : x[0]);
+}
+
+double logfreq(S s, Numbers x) {
+  require(x[0] > 0 && x[1] >= 1 && x[2] >= x[1] + 1, "logfreq(x,y,z) needs x > 0 and z > y > 0");
+  double unit = x[0];
+  while (now(s) >= x[2] * unit) unit *= x[2];
+  const double multiple = std::floor(now(s) / unit) + 1;
+  return unit * (multiple <= x[1] ? multiple : x[2]);
+}
+
+double stride(S s, Numbers x) {
+  require(x[2] > 0 && x[0] <= x[1], "stride(x,y,z) needs x <= y and z > 0");
+  const double next = now(s) < x[0] ? x[0] : x[0] + (std::floor((now(s) - x[0]) / x[2]) + 1) * x[2];
+  return next <= x[1] ? next : 9e18;
+}
+
+struct TimeFunction {
+  std::string_view name;
+  std::size_t arguments;
+  double (*value)(S, Numbers);
+};
+
+constexpr std::array<TimeFunction, 7> time_functions{{
+    {"ramp", 2,
+     [](S s, Numbers x) {
+       return x[0] + (x[1] - x[0]) * s.progress().span.share_at(s.clock().step);
+     }},
+    {"vdisplace", 2, [](S s, Numbers x) { return x[0] + x[1] * time_in_span(s); }},
+    {"swiggle", 3,
+     [](S s, Numbers x) {
+       return x[0] + x[1] * std::sin(perform(Operation::divide, 2 * pi * time_in_span(s), x[2]));
+     }},
+    {"cwiggle", 3,
+     [](S s, Numbers x) {
+       return x[0] +
+              x[1] * (1 - std::cos(perform(Operation::divide, 2 * pi * time_in_span(s), x[2])));
+     }},
+    {"stagger", 2, stagger},
+    {"logfreq", 3, logfreq},
+    {"stride", 3, stride},
+}};
+
+/// Works out a function of numbers, for each particle if one of them differs between particles.
+Formula of_numbers(const TimeFunction& function, std::vector<Formula> inputs,
+                   const Engine& simulation) {
+  const auto value = [&function, &simulation](const std::vector<Formula>& all, Index i) {
+    std::array<double, 3> numbers{};
+    std::ranges::transform(all, numbers.begin(), [&](const Formula& input) {
+      return evaluate(input, simulation.particles(), i);
+    });
+    return function.value(simulation, numbers);
+  };
+  const bool per_particle = std::ranges::any_of(inputs, &Formula::per_particle);
+  const auto as_input =
+      std::ranges::any_of(inputs, &Formula::reads_state) ? Formula::input : Formula::clock_input;
+  auto prepare = [value, all = std::move(inputs)]() mutable -> Formula::Reader {
+    for (Formula& input : all) input.refresh();
+    return [value, all](Index i) { return value(all, i); };
+  };
+  return per_particle ? Formula::particle_input(prepare)
+                      : as_input([prepare]() mutable { return prepare()(0); });
+}
+
+/// In a run there is one number for each step, so that reading it changes nothing.
+Formula deviate(const Reference& call, Formula seed, const Names& names, const Engine& simulation) {
+  auto prepare = [&names, &simulation, seed, site = call.site, normal = call.name == "normal",
+                  each = call.in_atom_variable]() mutable -> Formula::Reader {
+    const std::int64_t event =
+        simulation.moment() ? simulation.clock().step : -++names.random_draws;
+    return [=, &simulation, key = std::llround(seed.value())](Index i) {
+      Random random(key, Random::Use::formula, event, each ? id_of(simulation.particles(), i) : 0,
+                    site);
+      return normal ? random.gaussian() : random.uniform();
+    };
+  };
+  return call.in_atom_variable ? Formula::particle_input(prepare)
+                               : Formula::input([prepare]() mutable { return prepare()(0); });
+}
+
+Formula of_list(const std::string& name, std::vector<Formula> elements) {
+  return Formula::input([name, all = std::move(elements)]() mutable {
+    std::vector<double> values(all.size());
+    std::ranges::transform(all, values.begin(), &Formula::value);
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    if ((name == "min" || name == "max") && !std::isnan(sum)) {
+      return name == "min" ? std::ranges::min(values) : std::ranges::max(values);
+    }
+    if (name == "trap") return sum - (values.front() + values.back()) / 2;
+    return name == "ave" ? sum / static_cast<double>(values.size()) : sum;
+  });
+}
+
+}  // namespace
+
+Formula call_function(const Reference& call, const std::vector<std::string>& arguments,
+                      const Names& names, const Engine& simulation) {
+  const std::string& name = call.name;
+  const auto expect = [&](std::size_t count) {
+    if (arguments.size() != count) {
+      throw Error("{}() takes {} arguments, not {}", name, count, arguments.size());
+    }
+  };
+  const auto numbers = [&](std::size_t count) {
+    expect(count);
+    std::vector<Formula> formulas(count);
+    std::ranges::transform(arguments, formulas.begin(), call.compile);
+    return formulas;
+  };
+  if (const TimeFunction* function = find_named(time_functions, name)) {
+    return of_numbers(*function, numbers(function->arguments), simulation);
+  }
+  if (name == "random" || name == "normal") {
+    const std::vector<Formula> x = numbers(3);
+    const Formula width =
+        name == "normal" ? x[1] : Formula::binary(Operation::subtract, x[1], x[0]);
+    return Formula::binary(
+        Operation::add, x[0],
+        Formula::binary(Operation::multiply, width, deviate(call, x[2], names, simulation)));
+  }
+  if (std::ranges::count(split_words("sum min max ave trap"), name) > 0) {
+    expect(1);
+    return of_list(name, names.elements(reference_in(arguments[0])));
+  }
+  if (name == "exists") {
+    expect(1);
+    const std::optional<std::int64_t> id = parse_integer(arguments[0]);
+    if (!id) throw Error("exists() takes a particle's ID, not '{}'", printable(arguments[0]));
+    return names.exists(*id);
+  }
+  if (name == "gmask" || name == "rmask" || name == "grmask") {
+    expect(name == "grmask" ? 2 : 1);
+    Selection selection{name == "rmask" ? all_particles
+                                        : simulation.setup().groups.find(arguments[0])};
+    if (name != "gmask") selection.region = names.region(arguments.back());
+    return Formula::particle_input([&simulation, selection] {
+      return [&simulation, selection](Index i) {
+        return selection.holds(simulation.particles(), i) ? 1.0 : 0.0;
+      };
+    });
+  }
+  return group_function(name == "count_particles" ? "count" : name, arguments, names, simulation);
+}
+
+}  // namespace scree

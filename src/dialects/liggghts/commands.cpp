@@ -1,0 +1,82 @@
+#include "dialects/liggghts/commands.hpp"
+
+#include <array>
+
+namespace scree {
+
+void add_liggghts_commands(Session& session) {
+  using Chapter = std::pair<const char*, void (*)(Session&)>;
+  constexpr auto chapters = std::to_array<Chapter>({
+      {"Box and general settings", add_setup_commands},
+      {"Changing the box", add_box_change_commands},
+      {"Regions", add_region_commands},
+      {"Creating and deleting particles", add_creation_commands},
+      {"Changing particles", add_particle_commands},
+      {"Groups", add_group_commands},
+      {"Materials, contacts and walls", add_contact_commands},
+      {"Meshes and servos", add_mesh_commands},
+      {"Mesh motion", add_mesh_motion_commands},
+      {"Integration", add_integration_commands},
+      {"Forces", add_force_commands},
+      {"Heat and other properties of particles", add_heat_commands},
+      {"Templates and clumps", add_template_commands},
+      {"Insertion", add_insertion_commands},
+      {"Thermo output", add_thermo_commands},
+      {"Computes", add_compute_commands},
+      {"Averages and flows", add_average_commands},
+      {"Dumps", add_dump_commands},
+      {"Running and restarting", add_run_commands},
+      {"Not supported", add_refusals},
+  });
+  for (const auto& [title, add_commands] : chapters) {
+    session.interpreter.commands().chapter(title);
+    add_commands(session);
+  }
+}
+
+void add_fix(Session& session, FixStyle style) {
+  const auto define = [&session, forces = style.forces, make = std::move(style.make),
+                       afterwards = std::move(style.afterwards)](const Arguments& a) {
+    session.require_box(a);
+    const Groups group = session.group(a["group"]);
+    session.define_fix(a["ID"].text, a.words, a.words[3].text, make(a, group), group, forces);
+    if (afterwards) afterwards(a["ID"].text);
+  };
+  session.add({"fix <ID:id> <group:word> " + style.pattern, std::move(style.help),
+               std::move(style.keywords), define});
+}
+
+Keyword units_keyword() {
+  return {"units <units:box|lattice>", "Distances may be in spacings of the lattice.", "box"};
+}
+
+Vec3 unit_of(const Session& session, const Arguments& a) {
+  if (a["units"].text == "box") return {1, 1, 1};
+  session.definitions.note_use("lattice style");
+  return session.lattice.spacing;
+}
+
+Vec3 distances(const Session& session, const Arguments& a, std::string_view first) {
+  return scaled(a.head.vector(first), unit_of(session, a));
+}
+
+std::pair<std::int64_t, std::int64_t> range_in(const Value& word) {
+  const std::size_t star = word.text.find('*');
+  const auto end = [&](const std::string& text, std::int64_t otherwise) {
+    return text.empty() ? otherwise : Value{{text, word.place}, word.name}.integer();
+  };
+  const std::int64_t first = end(word.text.substr(0, star), 1);
+  return {first, star == std::string::npos
+                     ? first
+                     : end(word.text.substr(star + 1), std::numeric_limits<std::int64_t>::max())};
+}
+
+std::optional<OutputFile> file_from(Session& session, const Arguments& a,
+                                    const std::string& title) {
+  if (!a.has("file") && !a.has("append")) return std::nullopt;
+  const Clause& target = a.one_of({"file", "append"});
+  return open_with_title(session, target["file"], target.key == "append",
+                         title == "none" ? std::nullopt : std::optional(title));
+}
+
+}  // namespace scree

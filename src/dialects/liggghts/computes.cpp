@@ -1,0 +1,350 @@
+#include <algorithm>
+
+#include "analysis/contact_sums.hpp"
+#include "analysis/displacement.hpp"
+#include "analysis/friction_census.hpp"
+#include "analysis/pair_distances.hpp"
+#include "analysis/statistics.hpp"
+#include "base/text.hpp"
+#include "dialects/liggghts/commands.hpp"
+#include "dialects/particle_outputs.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/attributes.hpp"
+#include "particles/particles.hpp"
+#include "script/pattern.hpp"
+
+namespace scree {
+namespace {
+
+void add_compute(Session& session, const std::string& pattern, std::string help,
+                 std::function<Compute(const Arguments&, Groups)> make) {
+  const auto define = [&session, compute = std::move(make)](const Arguments& a) {
+    const std::string& id = a["ID"].text;
+    const Groups group = session.group(a["group"]);
+    if (session.names.computes.contains(id)) {
+      a["ID"].place.fail(fmt::format("this compute exists; 'uncompute {}' removes it", id));
+    }
+    session.names.computes.emplace(id, compute(a, group));
+    session.note_definition("compute " + id, a, group);
+  };
+  std::vector<Keyword> keywords;
+  if (pattern.find("<word:") == std::string::npos) {
+    keywords.push_back({"update_on_run_end <on:yes|no>",
+                        "Has no effect: a compute is worked out whenever it is read."});
+  }
+  session.add(
+      {"compute <ID:id> <group:word> " + pattern, std::move(help), std::move(keywords), define});
+}
+
+/// The words after a compute's style, without the keyword that all may have and that means nothing
+/// here.
+std::vector<Value> words_of(const Arguments& a) {
+  std::vector<Value> words = a.head.list("word");
+  const auto general = std::ranges::find(words, "update_on_run_end", &Value::text);
+  words.erase(general, general + std::min<std::ptrdiff_t>(2, words.end() - general));
+  return words;
+}
+
+void check_choices(const std::vector<Value>& words, const std::vector<std::string>& choices) {
+  for (const Value& word : words) check_choice(word, choices);
+}
+
+Compute of_components(std::vector<Formula> components) {
+  return components.size() == 1 ? Compute{.whole = components[0]}
+                                : Compute{.components = std::move(components)};
+}
+
+/// Zero outside the group.
+Compute for_members(std::vector<Formula> columns, Groups group) {
+  for (Formula& column : columns) {
+    column = Formula::binary(Operation::multiply, std::move(column), formula_for_membership(group));
+  }
+  return of_components(std::move(columns));
+}
+
+/// Compiles an expression whenever it is refreshed, since what it names may come later.
+Formula late(const Expression& expression, const Engine& simulation) {
+  return Formula::particle_input([&simulation, own = expression]() mutable {
+    own.compile();
+    own->refresh();
+    return [&simulation, formula = *own](Index i) {
+      return evaluate(formula, simulation.particles(), i);
+    };
+  });
+}
+
+Compute properties(Session& session, const Arguments& a, Groups group) {
+  std::vector<Formula> columns;
+  for (const Value& word : words_of(a)) {
+    if (is_reference(word.text)) word.place.fail("this takes attributes, such as vx");
+    columns.push_back(late(particle_column(session, word).value, session.simulation));
+  }
+  if (columns.empty()) throw Error("this needs at least one attribute");
+  return for_members(std::move(columns), group);
+}
+
+Compute stress(Session& session, const Arguments& a, Groups group) {
+  const std::vector<Value> terms = words_of(a);
+  check_choices(terms,
+                {"ke", "pair", "virial", "fix", "bond", "angle", "dihedral", "improper", "kspace"});
+  const auto has = [&](const char* term) {
+    return terms.empty() || std::ranges::count(terms, term, &Value::text) > 0;
+  };
+  const Engine& simulation = session.simulation;
+  const auto virials = [&simulation, kinetic = has("ke"), pairs = has("pair") || has("virial")] {
+    const Particles& particles = simulation.particles();
+    return contact_virials(particles,
+                           pairs ? simulation.contacts(true, particles.has_clumps(), true)
+                                 : std::vector<ContactReport>(),
+                           kinetic);
+  };
+  return for_members(columns_of(simulation, 6, virials), group);
+}
+
+Compute contact_count(const Engine& simulation, bool bridges, Groups group) {
+  const auto counts = remembered(simulation, [&simulation, bridges] {
+    return contact_counts(simulation.particles(), simulation.contacts(true, false, true), bridges);
+  });
+  return for_members({Formula::particle_input(
+                         [counts] { return [all = counts()](Index i) { return (*all)[i]; }; })},
+                     group);
+}
+
+/// From where each particle was at the definition. The fields live as long as the formulas.
+std::vector<Formula> displacements(Session& session, const Arguments& a) {
+  session.require_box(a);
+  const auto origins =
+      remember_positions(session.simulation.edit_labels(), session.simulation.setup().box,
+                         "origin_for_" + a["ID"].text);
+  return columns_of(session.simulation, 4, [&simulation = session.simulation, origins] {
+    return displacements_from(*origins, simulation.particles(), simulation.setup().box);
+  });
+}
+
+Formula statistic(const Engine& simulation, Formula of, Selection selection, const char* kind) {
+  return Formula::input(
+      [&simulation, own = std::move(of), among = std::move(selection), kind]() mutable {
+        return statistics_of(own, simulation.particles(), among).named(kind);
+      });
+}
+
+Formula reduction(Session& session, const Value& word, const Selection& selection,
+                  const char* kind) {
+  const Engine& simulation = session.simulation;
+  const auto local =
+      at(word.place, [&] { return session.names.contact_column(reference_in(word.text)); });
+  if (!local) {
+    return statistic(simulation, late(particle_column(session, word).value, simulation), selection,
+                     kind);
+  }
+  session.definitions.note_use("compute " + reference_in(word.text).name.substr(2));
+  return Formula::input([&simulation, source = *local, kind] {
+    const ContactTable table = tabulate_contacts(simulation, source.first);
+    Statistics statistics;
+    for (std::size_t row = 0; row < table.keys.size(); ++row) {
+      statistics.add(table.at(row, source.second));
+    }
+    return ranks::merged(statistics).named(kind);
+  });
+}
+
+Compute reduce(Session& session, const Arguments& a, Groups group) {
+  Selection selection{group};
+  if (const Value* region = a.head.find("region")) selection.region = session.region(*region);
+  const std::map<std::string, const char*> kinds{
+      {"sum", "sum"}, {"min", "minimum"}, {"max", "maximum"}, {"ave", "average"}};
+  std::vector<Formula> results;
+  for (const Value& word : words_of(a)) {
+    if (word.text == "replace") word.place.fail("'replace' is not supported");
+    results.push_back(reduction(session, word, selection, kinds.at(a["mode"].text)));
+  }
+  if (results.empty()) throw Error("this needs something to reduce");
+  Compute compute = of_components(std::move(results));
+  compute.extensive = a["mode"].text == "sum";
+  return compute;
+}
+
+Compute contacts(const Arguments& a, Groups group) {
+  check_choices(words_of(a), contact_quantities());
+  ContactQuery query{a["style"].text.starts_with("pair"), group, texts_of(words_of(a))};
+  if (query.quantities.empty()) {
+    query.quantities = {"pos", "vel", "id", "force", "torque", "history", "contactArea"};
+  }
+  return {.contacts = query};
+}
+
+Compute pair_properties(const Arguments& a, Groups group) {
+  check_choices(words_of(a),
+                {"patom1", "patom2", "ptype1", "ptype2", "natom1", "natom2", "ntype1", "ntype2"});
+  Compute compute{.contacts = ContactQuery{true, group, {"id", "type"}}};
+  for (const Value& word : words_of(a)) {
+    compute.contact_columns.push_back((word.text[1] == 't' ? 3 : 0) + (word.text.back() - '1'));
+  }
+  if (compute.contact_columns.empty()) throw Error("this needs at least one attribute");
+  return compute;
+}
+
+Compute radial(const Engine& simulation, const Arguments& a, Groups group) {
+  std::vector<Value> types = words_of(a);
+  if (types.empty()) types.assign(2, {{"*", a.head.place}});
+  if (types.size() % 2 != 0) types.back().place.fail("types come in pairs");
+  if (a["bins"].integer() > 100'000) a["bins"].place.fail("there can be at most 100000 bins");
+  const auto bins = static_cast<int>(a["bins"].integer());
+  Compute compute;
+  for (std::size_t k = 0; k < types.size(); k += 2) {
+    const auto table = remembered(
+        simulation,
+        [&simulation, group, bins, centres = range_in(types[k]), others = range_in(types[k + 1])] {
+          return radial_distribution(simulation.particles(), simulation.setup().box, group, bins,
+                                     centres, others);
+        });
+    for (const auto member :
+         {&RadialBin::distance, &RadialBin::density, &RadialBin::coordination}) {
+      if (k > 0 && member == &RadialBin::distance) continue;
+      std::vector<Formula>& column = compute.array.emplace_back();
+      for (int bin = 0; bin < bins; ++bin) {
+        column.push_back(Formula::input([table, bin, member] { return (*table())[bin].*member; }));
+      }
+    }
+  }
+  return compute;
+}
+
+void add_totals(Session& session) {
+  const Engine& simulation = session.simulation;
+  const auto energy = [&simulation](double (*measure)(const Particles&, const Selection&),
+                                    Groups among = 0) {
+    return [&simulation, measure, among](const Arguments&, Groups group) {
+      const auto value = [&simulation, measure, group = among != 0 ? among : group] {
+        return measure(simulation.particles(), {group});
+      };
+      return Compute{.whole = Formula::input(value), .extensive = true};
+    };
+  };
+  add_compute(session, "ke", "A group's energy of translation.", energy(kinetic_energy));
+  add_compute(session, "erotate", "Its energy of rotation.", energy(rotational_energy));
+  add_compute(session, "erotate/sphere", "The same without clumps.",
+              energy(spin_energy_of_spheres));
+  add_compute(session, "ke/multisphere", "The energy of translation of all clumps.",
+              energy(kinetic_energy, in_a_clump));
+  add_compute(session, "erotate/multisphere", "Their energy of rotation.",
+              energy(spin_energy_of_clumps, in_a_clump));
+  add_compute(session, "pe <word:word...>",
+              "Zero: as in LIGGGHTS, contacts report no potential energy.",
+              [](const Arguments&, Groups) { return Compute{.whole = Formula()}; });
+  add_compute(session, "com", "A group's centre of mass, as outputs 1 to 3.",
+              [&session](const Arguments& a, Groups) {
+                Compute compute;
+                for (const char* axis : {"x", "y", "z"}) {
+                  compute.components.push_back(
+                      session.names.resolve({"xcm", {}, {{a["group"].text, axis}}}));
+                }
+                return compute;
+              });
+  add_compute(session, "msd",
+              "Its mean squared displacement since now: along x, y and z, and in all.",
+              [&session](const Arguments& a, Groups group) {
+                Compute compute;
+                for (const Formula& move : displacements(session, a)) {
+                  compute.components.push_back(statistic(
+                      session.simulation, Formula::binary(Operation::multiply, move, move), {group},
+                      "average"));
+                }
+                return compute;
+              });
+  add_compute(
+      session, "contact/state <kind:pair|wall|all>",
+      "Counts contacts. Outputs: how many there are, how many stick, how many slide, and the mean "
+      "share of their friction that they use.",
+      [&simulation](const Arguments& a, Groups group) {
+        if (group != all_particles) {
+          a["group"].place.fail("contacts are counted for the group 'all' only");
+        }
+        Compute compute;
+        for (std::size_t k = 0; k < FrictionCensus::names().size(); ++k) {
+          compute.components.push_back(Formula::input([&simulation, k, kind = a["kind"].text] {
+            return friction_census(simulation, kind != "wall", kind != "pair").values()[k];
+          }));
+        }
+        return compute;
+      });
+  const std::string inputs = "<mode:sum|min|max|ave> <word:word+>";
+  const auto reducer = [&session](const Arguments& a, Groups group) {
+    return reduce(session, a, group);
+  };
+  add_compute(session, "reduce " + inputs,
+              "Reduces each of some values of particles, as in `dump custom`, or of contacts to "
+              "one number.",
+              reducer);
+  add_compute(session, "reduce update_on_run_end <on:yes|no> " + inputs, "The same.", reducer);
+  add_compute(session, "reduce/region <region:word> " + inputs,
+              "The same for the particles in a region.", reducer);
+  add_compute(
+      session, "rdf <bins:natural> <word:word...>",
+      "A table up to the largest diameter: the distance, and for each pair of types or ranges of "
+      "types the radial distribution and the coordination number.",
+      [&simulation](const Arguments& a, Groups group) { return radial(simulation, a, group); });
+}
+
+void add_particle_values(Session& session) {
+  add_compute(
+      session, "property/atom <word:word+>",
+      "Attributes of each particle, as in `dump custom`. Like all values of particles, they are "
+      "zero outside the group.",
+      [&session](const Arguments& a, Groups group) { return properties(session, a, group); });
+  add_compute(session, "ke/atom", "Each particle's energy of translation.",
+              [&session](const Arguments&, Groups group) {
+                return for_members({session.names.formula("0.5*mass*(vx*vx+vy*vy+vz*vz)")}, group);
+              });
+  add_compute(session, "erotate/sphere/atom", "Its energy of rotation.",
+              [&session](const Arguments&, Groups group) {
+                const char* factor = session.simulation.setup().box.dimension == 2 ? "0.25" : "0.2";
+                return for_members(
+                    {session.names.formula(fmt::format(
+                        "{}*mass*r*r*(omegax*omegax+omegay*omegay+omegaz*omegaz)", factor))},
+                    group);
+              });
+  add_compute(session, "displace/atom",
+              "Its displacement since now: along x, y and z, and its length.",
+              [&session](const Arguments& a, Groups group) {
+                return for_members(displacements(session, a), group);
+              });
+  add_compute(session, "<style:contact/atom|contact/atom/gran> <word:word...>",
+              "How many particles it touches; with `/gran`, through liquid bridges too.",
+              [&session](const Arguments& a, Groups group) {
+                check_choices(words_of(a), {"update_on_run_end"});
+                return contact_count(session.simulation, a["style"].text.ends_with("gran"), group);
+              });
+  add_compute(session, "stress/atom <word:word...>",
+              "Its stress times its volume, negative in compression: xx, yy, zz, xy, xz, yz. Give "
+              "`ke` or `pair` for only that part. A clump adds what it carries between "
+              "its spheres. Walls add nothing else.",
+              [&session](const Arguments& a, Groups group) { return stress(session, a, group); });
+}
+
+}  // namespace
+
+void add_compute_commands(Session& session) {
+  add_totals(session);
+  add_particle_values(session);
+  add_compute(session, "<style:pair/gran/local|wall/gran/local> <word:word...>",
+              "A row for each contact of two particles, or of a particle and a mesh. Whatever the "
+              "order of the words, the columns come as " +
+                  join(contact_quantities(), ", ") +
+                  ". The default is pos, vel, id, force, torque, history and contactArea.",
+              contacts);
+  add_compute(session, "property/local <word:word+>",
+              "For the same rows as `pair/gran/local`: `patom1`, `patom2`, `ptype1` or `ptype2`.",
+              pair_properties);
+  session.add({"uncompute <ID:word>", "Removes a compute.", {}, [&session](const Arguments& a) {
+                 std::ignore =
+                     at(a["ID"].place, [&] { return &session.names.compute(a["ID"].text); });
+                 session.forget("compute " + a["ID"].text);
+               }});
+  add_accepted(
+      session, "compute_modify <ID:word>", "particles are always counted anew.",
+      {{"<option:dynamic|thermo> <on:yes|no>", "Has no effect: it is for computes of temperature."},
+       {"extra <freedoms>", "The same."}});
+}
+
+}  // namespace scree

@@ -1,0 +1,123 @@
+#include "base/text.hpp"
+#include "dialects/liggghts/commands.hpp"
+#include "walls/mesh.hpp"
+#include "walls/primitive.hpp"
+
+namespace scree {
+namespace {
+
+PrimitiveShape shape_from(Session& session, const Arguments& a) {
+  const Clause& form = a.one_of({"plane", "cylinder"});
+  PrimitiveShape shape{.axis = form[form.key].axis()};
+  if (form.key == "plane") {
+    shape.origin[shape.axis] = form["position"].real();
+  } else {
+    shape.origin[(shape.axis + 1) % 3] = form["c1"].real();
+    shape.origin[(shape.axis + 2) % 3] = form["c2"].real();
+    if (shape.axis == 1 && shape.origin.x != shape.origin.z) {
+      session.log.warn_once("ycylinder",
+                            "a ycylinder wall takes its axis as z, then x, as in the "
+                            "LIGGGHTS program; a cylinder region takes x, then z");
+    }
+    shape.cylinder_radius = form["radius"].real();
+  }
+  const Clause* shear = a.find("shear");
+  if (shear == nullptr) return shape;
+  const int direction = (*shear)["direction"].axis();
+  const double speed = (*shear)["speed"].real();
+  if (form.key == "plane" || direction == shape.axis) {
+    shape.velocity[direction] = speed;
+  } else {
+    shape.angular_velocity = speed;
+    session.log.warn_once(
+        "cylinder shear",
+        "'shear' across a cylinder's axis is an angular velocity, right-handed about "
+        "that axis, as in the LIGGGHTS program; its manual says a rim speed");
+  }
+  return shape;
+}
+
+std::unique_ptr<Fix> make_wall(Session& session, const Arguments& a, Groups group) {
+  WallSettings settings{group, model_from(a, "model"), heat_area_from(a)};
+  if (a.one_of({"primitive", "mesh"}).key == "primitive") {
+    if (a.has("n_meshes")) a.clause("n_meshes").place.fail("a primitive wall has no meshes");
+    auto primitive =
+        std::make_unique<PrimitiveWall>(std::make_unique<PrimitiveSurface>(shape_from(session, a)),
+                                        session.type(a["type"]), std::move(settings));
+    primitive->wall().temperature = a.optional_real("temperature");
+    return primitive;
+  }
+  for (const char* keyword : {"type", "plane", "cylinder", "shear"}) {
+    if (a.has(keyword)) a.clause(keyword).place.fail("this is for primitive walls, not for meshes");
+  }
+  if (a.has("temperature")) {
+    session.log.warn(
+        "the temperature of a mesh wall has no effect, as in LIGGGHTS; each mesh has its own");
+  }
+  const std::vector<Value> meshes = a.clause("n_meshes").list("mesh");
+  for (const Value& id : meshes) std::ignore = session.fix<Mesh>(id, "a mesh");
+  return std::make_unique<MeshWall>(texts_of(meshes), std::move(settings));
+}
+
+void add_property(Session& session, const std::string& pattern, std::string help,
+                  Property::Shape shape) {
+  add_fix(session,
+          {"property/global <name:word> " + pattern,
+           std::move(help),
+           {},
+           Forces::depend_on_it,
+           [shape](const Arguments& a, Groups) {
+             Property property{a["name"].text, shape};
+             for (const Value& value : a.head.list("value")) {
+               property.values.push_back(value.real());
+             }
+             const Value* columns = a.head.find("types");
+             if (columns != nullptr && std::ssize(property.values) % columns->integer() != 0) {
+               columns->place.fail(fmt::format("{} values do not fill rows of this length",
+                                               property.values.size()));
+             }
+             return std::make_unique<PropertyDefinition>(std::move(property));
+           }});
+}
+
+}  // namespace
+
+void add_contact_commands(Session& session) {
+  add_property(session, "scalar <value>", "A material property with one value.",
+               Property::Shape::scalar);
+  add_property(session, "<style:peratomtype|atomtype|vector> <value:real+>",
+               "A material property with a value for each type.", Property::Shape::per_type);
+  add_property(session, "<style:peratomtypepair|atomtypepair|matrix> <types:natural> <value:real+>",
+               "A material property with a value for each pair of types, row by row.",
+               Property::Shape::per_type_pair);
+
+  session.add({"pair_style gran", "Chooses the laws for contacts between particles.",
+               model_keywords("model", {}), [&session](const Arguments& a) {
+                 session.simulation.edit_setup().pair_model = model_from(a, "model");
+                 session.note_definition("pair style", a);
+               }});
+  add_accepted(session, "pair_coeff <one:word> <other:word>",
+               "coefficients come from `fix property/global`.");
+
+  const std::vector<Keyword> wall_keywords{
+      {"mesh", "The wall consists of meshes."},
+      {"n_meshes <count:natural> meshes <mesh:word*>", "Their IDs."},
+      {"primitive", "The wall is an endless plane or cylinder."},
+      {"type <type:natural>", "Its material type."},
+      {"<plane:xplane|yplane|zplane> <position>", "A plane across an axis."},
+      {"<cylinder:xcylinder|ycylinder|zcylinder> <radius:positive> <c1> <c2>",
+       "A cylinder whose axis is at (y, z), (z, x) or (x, y)."},
+      {"shear <direction:x|y|z> <speed>",
+       "The surface slides. Across a cylinder's axis, this is an angular velocity."},
+      {"temperature <value>", "Without one, a primitive wall conducts no heat."},
+      {"store_force <on:yes|no>",
+       "Has no effect: `f_force_ID[1]` to `[3]` is always its force on each particle."},
+      {"<storage:store_force_contact|store_force_contact_stress> no",
+       "For the force of each contact, use `compute wall/gran/local`."}};
+  add_fix(session,
+          {"wall/gran", "A wall with two sides. It has its own laws, and inherits none.",
+           model_keywords("model", {}) + wall_keywords + heat_area_keywords(), Forces::depend_on_it,
+           [&session](const Arguments& a, Groups group) { return make_wall(session, a, group); }});
+}
+
+}  // namespace scree

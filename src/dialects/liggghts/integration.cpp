@@ -1,0 +1,97 @@
+#include "dialects/liggghts/commands.hpp"
+#include "dynamics/body_force.hpp"
+#include "dynamics/integrator.hpp"
+#include "dynamics/velocity_verlet.hpp"
+#include "population/particle_modifier.hpp"
+
+namespace scree {
+namespace {
+
+void add_integrator(Session& session, const char* style, const char* help,
+                    VelocityVerlet::Freedom freedom) {
+  add_fix(session,
+          {style, help, {}, Forces::do_not_depend_on_it, [freedom](const Arguments&, Groups group) {
+             return std::make_unique<VelocityVerlet>(group, freedom);
+           }});
+}
+
+/// `describe(arguments, axis, its settings)` is called for each axis.
+void add_path(Session& session, const std::string& pattern, const char* help,
+              std::function<void(const Arguments&, int, PathSettings&)> describe) {
+  add_fix(session, {"move " + pattern,
+                    help,
+                    {units_keyword()},
+                    Forces::do_not_depend_on_it,
+                    [&session, fill = std::move(describe)](const Arguments& a, Groups group) {
+                      PathSettings settings{a["ID"].text, group};
+                      if (const Value* period = a.head.find("period")) {
+                        if (period->real() == 0) period->place.fail("a period cannot be zero");
+                        settings.period = period->real();
+                      }
+                      for (int axis = 0; axis < 3; ++axis) fill(a, axis, settings);
+                      return make_path(std::move(settings), session.simulation.edit_labels());
+                    }});
+}
+
+void add_paths(Session& session) {
+  const auto distance = [&session](const Arguments& a, int k) {
+    const Value& word = (&a["x"])[k];
+    return word.text == "NULL" ? std::nullopt : std::optional(word.real() * unit_of(session, a)[k]);
+  };
+  add_path(session, "linear <x:word> <y:word> <z:word>",
+           "Moves a group with a velocity, whatever the forces. An axis with `NULL` is integrated.",
+           [distance](const Arguments& a, int k, PathSettings& path) {
+             path.axes[k].velocity = distance(a, k);
+           });
+  add_path(session, "wiggle <x:word> <y:word> <z:word> <period>",
+           "Moves it by a sine with these amplitudes.",
+           [distance](const Arguments& a, int k, PathSettings& path) {
+             path.axes[k].amplitude = distance(a, k);
+           });
+  add_path(session, "rotate <ox> <oy> <oz> <x> <y> <z> <period>", "Turns it about a line.",
+           [&session](const Arguments& a, int /*k*/, PathSettings& path) {
+             path.turn_origin = distances(session, a, "ox");
+             path.turn_axis = a.head.direction();
+           });
+  add_path(session, "variable <dx:word> <dy:word> <dz:word> <vx:word> <vy:word> <vz:word>",
+           "Gives it a displacement, a velocity or both. Each is `v_name` or `NULL`.",
+           [&session](const Arguments& a, int k, PathSettings& path) {
+             const auto formula = [&](const Value& word) {
+               return word.text == "NULL" ? std::nullopt : std::optional(session.expression(word));
+             };
+             path.axes[k] = {formula((&a["dx"])[k]), formula((&a["vx"])[k])};
+           });
+}
+
+}  // namespace
+
+void add_integration_commands(Session& session) {
+  using enum VelocityVerlet::Freedom;
+  add_integrator(session, "nve/sphere", "Moves and turns a group by velocity Verlet.", turns);
+  add_integrator(session, "nve", "Moves a group, and leaves its spin as it is.", moves);
+  add_integrator(session, "nve/noforce", "Moves a group with the velocities that it has.", coasts);
+  add_fix(session, {"nve/limit <unit:absolute|radius_ratio> <limit:positive>",
+                    "Like `nve`, but no particle moves further in a step than a distance, or a "
+                    "share of its radius. Output: how often that has held one back.",
+                    {},
+                    Forces::do_not_depend_on_it,
+                    [](const Arguments& a, Groups group) {
+                      return make_limited_integrator(group, a["limit"].real(),
+                                                     a["unit"].text != "absolute");
+                    }});
+  add_paths(session);
+  add_fix(session, {"enforce2d",
+                    "Keeps a group in the plane of x and y.",
+                    {},
+                    Forces::depend_on_it,
+                    [](const Arguments&, Groups group) { return make_flattener(group); }});
+  add_fix(session, {"momentum <every:natural> linear <x:0|1> <y:0|1> <z:0|1>",
+                    "Clears a group's momentum along some axes.",
+                    {},
+                    Forces::do_not_depend_on_it,
+                    [](const Arguments& a, Groups group) {
+                      return make_zero_momentum(group, a["every"].integer(), a.head.vector());
+                    }});
+}
+
+}  // namespace scree

@@ -1,0 +1,114 @@
+#include "analysis/advice.hpp"
+#include "dialects/common_meshes.hpp"
+#include "dialects/liggghts/commands.hpp"
+
+namespace scree {
+namespace {
+
+std::vector<Keyword> surface_keywords() {
+  return {
+      {"file <file:word>", "STL, OBJ or VTK. Required."},
+      {"type <type:natural>", "The material type.", "1"},
+      {"scale <factor:positive>", "Scales about the origin. These three act in the order written."},
+      {"move <x> <y> <z>", "Shifts the mesh."},
+      {"rotate axis <x> <y> <z> angle <degrees>", "Turns it about the origin."},
+      {"region <region:word>", "Keeps the triangles whose centres are then in this region."},
+      {"surface_vel <x:value> <y:value> <z:value>", "The surface runs like a conveyor belt."},
+      {"surface_ang_vel origin <ox> <oy> <oz> axis <x> <y> <z> omega <rate:value>",
+       "The surface runs like a turntable."},
+      {"curvature <degrees:nonnegative>",
+       "Faces that meet at a smaller angle give one contact, not two. By default 0.256."},
+      {"precision <distance:positive>",
+       "Corners this near are welded. By default 1e-7 of the mesh's size."},
+      {"temperature <value>", "Without one, it conducts no heat."},
+      {"element_exclusion_list <action:read|write> <file:word>",
+       "Leaves out the facets that start on the listed lines, or in a binary file have those "
+       "numbers. `write` lists none."},
+
+      {"<option:curvature_tolerant|verbose> <on:yes|no>",
+       "Has no effect: slivers do no harm, so they draw no message."},
+      {"cell_data <on:yes|no>", "Has no effect: no command reads a mesh file's cell data."},
+      {"heal <mode:auto_remove_duplicates|no>",
+       "Has no effect: doubled triangles are always left out."},
+  };
+}
+
+std::vector<Keyword> stress_keywords() {
+  return {{"reference_point <x> <y> <z>",
+           "Torques are about this point, which moves with the mesh.", "0 0 0"},
+          {"stress <on:on|off>", "Measures loads.", "on"},
+          {"wear <law:finnie|archard|off>", "Adds up [wear](physics.md#walls).", "off"}};
+}
+
+std::vector<Keyword> servo_keywords() {
+  return std::vector<Keyword>{
+             {"com <x> <y> <z>",
+              "The point that moves with the wall, and about which it turns. Required."},
+
+             {"axis <x> <y> <z>", "The direction of motion, or the axis of rotation. Required."},
+
+             {"vel_max <speed:positive>", "The speed limit of the wall's fastest point. Required."},
+         } +
+         servo_control_keywords();
+}
+
+std::optional<Belt> belt_from(Session& session, const Arguments& a) {
+  if (!a.has("surface_vel") && !a.has("surface_ang_vel")) return std::nullopt;
+  const Clause& clause = a.one_of({"surface_vel", "surface_ang_vel"});
+  if (clause.key == "surface_vel") return Belt{.velocity = global_vector(session, clause)};
+  return Belt{.angular_velocity = session.global_expression(clause["rate"]),
+              .axis = clause.direction(),
+              .origin = clause.vector("ox")};
+}
+
+std::unique_ptr<Fix> make_mesh(Session& session, const Arguments& a, Groups group) {
+  MeshSettings mesh{.triangles = read_triangles(session, a),
+                    .type = session.type(a["type"]),
+                    .group = group,
+                    .belt = belt_from(session, a)};
+  if (a.words[3].text.ends_with("planar")) note_use_of_mesh(session.log, a["ID"].text);
+  mesh.temperature = a.optional_real("temperature");
+  if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
+  if (a.find("stress") != nullptr) {
+    if (a["stress"].yes()) mesh.reference_point = a.clause("reference_point").vector();
+    if (a["wear"].text != "off") {
+      mesh.wear = {a["wear"].text == "finnie" ? WearSettings::Law::finnie
+                                              : WearSettings::Law::archard};
+    }
+  }
+  if (a.find("ctrlPV") != nullptr) {
+    ServoSettings& servo = mesh.servo.emplace(servo_control_from(session, a));
+    servo.centre = a.clause("com").vector();
+    servo.top_speed = a["vel_max"].real();
+  }
+  return std::make_unique<Mesh>(std::move(mesh));
+}
+
+}  // namespace
+
+void add_mesh_commands(Session& session) {
+  const auto add_mesh = [&session](const char* style, const char* help,
+                                   std::vector<Keyword> keywords) {
+    add_fix(session, {style, help, std::move(keywords), Forces::depend_on_it,
+                      [&session](const Arguments& a, Groups group) {
+                        return make_mesh(session, a, group);
+                      }});
+  };
+  add_mesh("mesh/surface", "A rigid mesh. It acts on its group once a `wall/gran` lists it.",
+           surface_keywords());
+  add_mesh("mesh/surface/planar", "The same, for a face to insert from.", surface_keywords());
+  add_mesh("mesh/surface/stress",
+           "A mesh that measures its load. Outputs: the force on it (1-3), the torque (4-6), the "
+           "reference point (7-9).",
+           surface_keywords() + stress_keywords());
+  add_mesh("mesh/surface/stress/servo",
+           "A mesh that moves until it carries a target load; see [servo "
+           "walls](servos.md). "
+           "Outputs 10-12 are the position of `com`.",
+           surface_keywords() + stress_keywords() + servo_keywords());
+
+  session.add({"fix_modify <ID:word>", "Changes a servo between runs.", servo_change_keywords(),
+               [&session](const Arguments& a) { modify_servo(session, a["ID"], a); }});
+}
+
+}  // namespace scree

@@ -1,0 +1,116 @@
+#include "dialects/liggghts/commands.hpp"
+
+namespace scree {
+namespace {
+
+/// Each round is a run of its own, so that a checkpoint can fall anywhere.
+void run_in_rounds(Session& session, const Arguments& a, Step steps, const Span& span) {
+  const auto round = [&](Step length) {
+    std::vector<Word> commands{
+        {fmt::format("run {} start {} stop {}", length, span.first, span.last), a.head.place}};
+    std::ranges::copy_if(a.clause("every").list("command"), std::back_inserter(commands),
+                         [](const Word& word) { return word.text != "NULL"; });
+    return commands;
+  };
+  const Step every = a["every"].integer();
+  session.interpreter.run_rounds(
+      round(every), steps / every,
+      steps % every != 0 || steps == 0 ? round(steps % every) : std::vector<Word>());
+}
+
+void run(Session& session, const Arguments& a) {
+  session.require_box(a);
+  const Step now = session.simulation.clock().step;
+  const Step steps = a["steps"].whole_part() - (a.has("upto") ? now : 0);
+  if (steps < 0) a["steps"].place.fail(fmt::format("the simulation is already at step {}", now));
+  const Span span{a.has("start") ? a["start"].integer() : now,
+                  a.has("stop") ? a["stop"].integer()
+                                : now + std::min(steps, std::numeric_limits<Step>::max() - now)};
+  if (a.has("every")) {
+    run_in_rounds(session, a, steps, span);
+  } else {
+    session.run(steps, {}, {}, span);
+  }
+}
+
+void schedule_restarts(Session& session, const Arguments& a) {
+  const Value& every = a["every"];
+  const std::vector<Value> files = a.head.list("file");
+  constexpr std::array ids{"restart files", "restart files in turns"};
+  RestartSchedule::Settings settings{.every = every.text.starts_with("v_") ? 0 : every.integer()};
+  if (every.text.starts_with("v_")) {
+    settings.next_step = session.global_expression(every);
+  } else if (settings.every == 0) {
+    for (const char* id : ids) session.forget(id);
+    return;
+  }
+  if (settings.every < 0) every.place.fail("the interval cannot be negative");
+  if (files.empty() || files.size() > ids.size()) {
+    a.words.back().place.fail("restart takes one file name, or two that take turns");
+  }
+  for (const Value& file : files) {
+    const bool needs_step = files.size() == 1 && file.text.find('*') == std::string::npos;
+    settings.paths.push_back(restart_path(file) + (needs_step ? ".*" : ""));
+    at(file.place, [&] { check_writable(path_at_step(settings.paths.back(), 0)); });
+    if (is_dry_run()) note_written(settings.paths.back());
+  }
+  const char* id = ids[files.size() - 1];
+  session.restart_schedules[id] = std::make_unique<RestartSchedule>(
+      std::move(settings), [&session, id](const std::string& path) {
+        on_behalf_of(id, [&] { session.write_restart(path); });
+      });
+  session.note_definition(id, a);
+}
+
+}  // namespace
+
+void add_run_commands(Session& session) {
+  session.add({"run <steps:nonnegative>",
+               "Takes steps. Two runs give the same bits as one of their joint length.",
+               {{"upto", "Runs until that step number instead."},
+                {"start <step:count>",
+                 "Where `ramp`, `vdisplace`, the wiggles and `fix deform` count from, if not from "
+                 "this run's first step."},
+                {"stop <step:count>", "Where `ramp` and `fix deform` end, if not at its last."},
+                {"every <steps:natural> <command:word+>",
+                 "Runs quoted commands after so many steps, and at the end. It comes last."},
+                {"<stage:pre|post> <on:yes|no>",
+                 "Has no effect: forces are evaluated anew only if they have to be."}},
+               [&session](const Arguments& a) { run(session, a); }});
+  session.add({"unfix <ID:word>", "Removes a fix.", {}, [&session](const Arguments& a) {
+                 at(a["ID"].place, [&] {
+                   std::ignore = session.simulation.fixes().find(a["ID"].text);
+                   session.forget(a["ID"].text);
+                 });
+               }});
+  session.add(
+      {"reset_timestep <step:count>",
+       "Sets the step number. Time and insertion shift with it.",
+       {},
+       [&session](const Arguments& a) { session.simulation.reset_step(a["step"].integer()); }});
+  session.add({"write_restart <file:output>",
+               "Saves the whole state; see [restart files](restart.md). A `*` stands for the step.",
+               {},
+               [&session](const Arguments& a) {
+                 session.require_box(a);
+                 session.write_restart(
+                     path_at_step(restart_path(a["file"]), session.simulation.clock().step));
+               }});
+  session.add({"restart <every:value> <file:output...>",
+               "Saves the state every so many steps, or at the step that a variable gives. One "
+               "name gets the step in place of a `*`, or at its end; two names take turns. Both "
+               "forms can be in force; `restart 0` ends them.",
+               {},
+               [&session](const Arguments& a) { schedule_restarts(session, a); }});
+  session.add(
+      {"read_restart <file:word>",
+       "Restores a state in place of `create_box`. A fix gets its state back when it is restated "
+       "with its old ID and style. A `*` stands for the highest step for which there is a file.",
+       {},
+       [&session](const Arguments& a) {
+         session.require_no_box(a);
+         load_restart(session, a["file"]);
+       }});
+}
+
+}  // namespace scree

@@ -1,0 +1,242 @@
+#include "dialects/names.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/text.hpp"
+#include "dialects/functions.hpp"
+#include "dialects/particle_outputs.hpp"
+#include "engine/engine.hpp"
+#include "io/keywords.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/totals.hpp"
+
+namespace scree {
+namespace {
+
+/// A value that one rank at most has.
+struct Finding {
+  bool found = false;
+  double value = 0;
+
+  void merge(const Finding& other) {
+    if (other.found) *this = other;
+  }
+};
+
+template <class Map>
+const auto& look_up(const Map& map, const std::string& id, const char* what) {
+  const auto found = map.find(id);
+  if (found != map.end()) return found->second;
+  throw Error("there is no {} '{}'{}", what, id, suggestion(id, names_in(map)));
+}
+
+}  // namespace
+
+const Region& Names::region(const std::string& id) const { return look_up(regions, id, "region"); }
+
+const Compute& Names::compute(const std::string& id) const {
+  return look_up(computes, id, "compute");
+}
+
+Formula Names::resolve(const Reference& reference) const {
+  const std::string& name = reference.name;
+  const std::vector<std::int64_t>& indices = reference.indices;
+  if (reference.arguments) {
+    return call_function(reference, *reference.arguments, *this, simulation_);
+  }
+  // What `$` gives for an absent particle.
+  if (name == "nan") return Formula::input([] { return std::numeric_limits<double>::quiet_NaN(); });
+  if (name.starts_with("id_")) return result(reference);
+  if (name.starts_with("f_") || name.starts_with("c_")) return output(reference);
+  if (const std::optional<Attribute> attribute = find_attribute(name == "r" ? "radius" : name)) {
+    if (indices.size() > 1) throw Error("'{}' takes one index, a particle's ID", name);
+    const Formula formula = formula_for(*attribute);
+    return indices.empty() ? formula : for_particle(formula, indices[0]);
+  }
+  std::optional<Column> keyword = thermo_keyword(name, simulation_);
+  if (!keyword) {
+    throw Error("'{0}' means nothing in a formula; a variable is written v_{0} or ${{{0}}}", name);
+  }
+  if (!indices.empty()) throw Error("'{}' takes no index", name);
+  keyword->value.compile();
+  return *keyword->value;
+}
+
+Formula Names::for_particle(Formula formula, std::int64_t id) const {
+  return Formula::input(
+      [this, id, finder = ParticleFinder(id), own = std::move(formula)]() mutable {
+        own.refresh();
+        Finding finding;
+        if (const std::optional<Index> index = finder.in(simulation_.particles())) {
+          finding = {true, evaluate(own, simulation_.particles(), *index)};
+        }
+        finding = ranks::merged(finding);
+        if (finding.found || lacks_inserted_particles) return finding.value;
+        // Output goes on when a particle that it follows is lost, or not yet inserted.
+        const std::string text = fmt::format("there is no particle {}; its values are NaN", id);
+        log_.warn_once(text, text);
+        last_absent_ = id;
+        return std::numeric_limits<double>::quiet_NaN();
+      });
+}
+
+Formula Names::exists(std::int64_t id) const {
+  return Formula::input([this, finder = ParticleFinder(id)]() mutable {
+    return ranks::any(finder.in(simulation_.particles()).has_value()) ? 1.0 : 0.0;
+  });
+}
+
+Formula Names::required(Formula formula, const Place& place) const {
+  if (!formula.reads_state()) return formula;
+  const auto checked = [this, place](double value) {
+    if (!std::isnan(value)) return value;
+    if (last_absent_ == 0) place.fail("a number is needed here, but this is NaN");
+    place.fail(fmt::format(
+        "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
+        "exists({1}) tests for it",
+        simulation_.clock().step, last_absent_));
+  };
+  if (!formula.per_particle()) {
+    return Formula::input(
+        [checked, own = std::move(formula)]() mutable { return checked(own.value()); });
+  }
+  return Formula::particle_input([this, checked, own = std::move(formula)]() mutable {
+    own.refresh();
+    return [this, checked, own](Index i) {
+      return checked(evaluate(own, simulation_.particles(), i));
+    };
+  });
+}
+
+/// `id_NAME` is a fix's output, a compute's, or the time.
+Formula Names::result(const Reference& reference) const {
+  const std::string id = reference.name.substr(3);
+  if (!simulation_.fixes().has(id) && reference.property.empty()) {
+    if (computes.contains(id)) return output({"c_" + id, reference.indices});
+    if (id == "time") return resolve({id, reference.indices});
+  }
+  const std::vector<std::string> names = simulation_.fixes().find(id).fix->output_names();
+  if (reference.property.empty()) return output({"f_" + id, reference.indices});
+  const auto found = std::ranges::find(names, reference.property);
+  if (found == names.end() || !reference.indices.empty()) {
+    throw Error("{} has no result '{}'{}{}", id, reference.property,
+                names.empty() ? "" : "; it has ", join(names, ", "));
+  }
+  return output({"f_" + id, {found - names.begin() + 1}});
+}
+
+/// A fix's outputs take the form of a compute's.
+Compute Names::source(const std::string& name) const {
+  const std::string id = name.substr(2);
+  if (name.starts_with("c_")) return compute(id);
+  Compute found{.components = particle_outputs(simulation_, id)};
+  if (found.components.empty()) {
+    Fix& fix = *simulation_.fixes().find(id).fix;
+    const std::size_t size =
+        fix.output_names().empty() ? fix.outputs().size() : fix.output_names().size();
+    if (size == 0) throw Error("fix {} has no output", id);
+    fix.expect_reads();
+    for (std::size_t k = 0; k < size; ++k) {
+      found.components.push_back(Formula::input([&fix, k] { return fix.outputs()[k]; }));
+    }
+  }
+  if (found.components.size() == 1) found.whole = found.components[0];
+  return found;
+}
+
+Formula Names::column(const Reference& reference) const {
+  const Compute found = source(reference.name);
+  const std::vector<std::int64_t>& indices = reference.indices;
+  const auto is_in = [&](std::size_t k, const auto& list) {
+    return indices[k] >= 1 && indices[k] <= std::ssize(list);
+  };
+  if (found.contacts) {
+    throw Error("{} has a value for each contact, for `dump local` or `compute reduce`",
+                reference.name);
+  }
+  if (found.whole && (indices.empty() || indices == std::vector<std::int64_t>{0})) {
+    return *found.whole;
+  }
+  if (indices.size() == 1 && is_in(0, found.components)) return found.components[indices[0] - 1];
+  if (indices.size() == 2 && is_in(1, found.array) && is_in(0, found.array[0])) {
+    return found.array[indices[1] - 1][indices[0] - 1];
+  }
+
+  const std::string owner =
+      (reference.name.starts_with("c_") ? "compute " : "fix ") + reference.name.substr(2);
+  if (!found.array.empty()) {
+    throw Error("{} is a table of {} rows and {} columns, so it takes two indices", owner,
+                found.array[0].size(), found.array.size());
+  }
+  if (found.whole) throw Error("{} has a single value, so it takes no index", owner);
+  throw Error("the outputs of {0} are {1}[1] to {1}[{2}]", owner, reference.name,
+              found.components.size());
+}
+
+Formula Names::formula(std::string_view text) const {
+  return parse_formula(text, [&](const Reference& name) { return resolve(name); });
+}
+
+/// With values for each particle, an index before the column's is a particle's ID.
+Formula Names::output(const Reference& reference) const {
+  const Compute found = source(reference.name);
+  const bool per_particle = found.whole
+                                ? found.whole->per_particle()
+                                : !found.components.empty() && found.components[0].per_particle();
+  if (!per_particle || reference.indices.size() != (found.whole ? 1 : 2) ||
+      reference.indices[0] == 0) {
+    return column(reference);
+  }
+  return for_particle(
+      column({reference.name, {reference.indices.begin() + 1, reference.indices.end()}}),
+      reference.indices[0]);
+}
+
+std::optional<std::pair<ContactQuery, std::size_t>> Names::contact_column(
+    const Reference& reference) const {
+  if (!reference.name.starts_with("c_")) return std::nullopt;
+  const Compute& found = compute(reference.name.substr(2));
+  if (!found.contacts) return std::nullopt;
+  const std::vector<std::size_t>& columns = found.contact_columns;
+  const std::int64_t number = reference.indices.empty() ? 1 : reference.indices[0];
+  if (reference.indices.size() > 1 || number < 1 ||
+      (!columns.empty() && number > std::ssize(columns))) {
+    throw Error("{} has no such column", reference.name);
+  }
+  return std::pair(*found.contacts,
+                   columns.empty() ? static_cast<std::size_t>(number - 1) : columns[number - 1]);
+}
+
+std::vector<Formula> Names::elements(const Reference& reference) const {
+  const Compute found = reference.name.starts_with("c_") || reference.name.starts_with("f_")
+                            ? source(reference.name)
+                            : Compute{};
+  const std::vector<std::int64_t>& indices = reference.indices;
+  if (indices.empty() && !found.components.empty() && !found.components[0].per_particle()) {
+    return found.components;
+  }
+  if (indices.size() == 1 && indices[0] >= 1 && indices[0] <= std::ssize(found.array)) {
+    return found.array[indices[0] - 1];
+  }
+  throw Error(
+      "this needs a compute or a fix with a list of outputs, or a column of a table, unlike {}",
+      reference.name);
+}
+
+Reference reference_in(const std::string& text) {
+  std::vector<Reference> found;
+  parse_formula(text, [&](const Reference& reference) {
+    found.push_back(reference);
+    return Formula();
+  });
+  if (found.size() != 1 || !text.starts_with(found[0].name) ||
+      text.find_first_of("+-*/^") != std::string::npos) {
+    throw Error("expected a name such as c_ID[1], not '{}'", printable(text));
+  }
+  return found[0];
+}
+
+}  // namespace scree

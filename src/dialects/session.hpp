@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/servo_watch.hpp"
+#include "dialects/definition_log.hpp"
+#include "dialects/names.hpp"
+#include "domain/lattice.hpp"
+#include "engine/engine.hpp"
+#include "io/dump.hpp"
+#include "io/restart/restart_schedule.hpp"
+#include "io/text/summary.hpp"
+#include "io/text/thermo.hpp"
+#include "script/interpreter.hpp"
+
+namespace scree {
+
+/// What `status_style` has chosen. Where it has not, the defaults hold.
+struct StatusStyle {
+  std::optional<std::vector<Word>> terminal;
+  std::optional<std::vector<Word>> file;
+  std::string header_prefix;
+};
+
+/// A simulation, the interpreter that drives it, and what only a script has: names and outputs.
+class Session {
+ public:
+  explicit Session(Log& destination);
+
+  Log& log;
+  Engine simulation;
+  Names names;
+  Interpreter interpreter;
+  DefinitionLog definitions;
+  Thermo thermo;
+  Summary summary;
+  ServoWatch servo_watch;
+  std::vector<std::unique_ptr<Dump>> dumps;
+  std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
+  Lattice lattice;
+  StatusStyle status_style;
+  /// The default of many intervals in the keyword dialect.
+  Cadence output_interval;
+  /// Taken between steps and between commands.
+  Pause pause;
+  /// Commands are being given again, to rebuild what a checkpoint holds. They write nothing.
+  bool replaying = false;
+  /// Each is called once, when the clock can no longer be reset before a step.
+  std::vector<std::function<void()>> before_next_run;
+  /// With one, it is called in place of each run.
+  std::function<void(Step steps, const std::vector<Observer*>&)> dry_run;
+
+  void add(Command command);
+
+  // Each of these fails at the word that it is given.
+  [[nodiscard]] Groups group(const Word& name) const;
+  [[nodiscard]] const Region& region(const Word& id) const;
+  [[nodiscard]] int type(const Value& number) const;
+  /// A number, or a formula such as `v_name` that is compiled for each run.
+  [[nodiscard]] Expression expression(const Word& word);
+  /// The same, where one value for all particles is needed.
+  [[nodiscard]] Expression global_expression(const Word& word);
+  template <class Role>
+  [[nodiscard]] Role& fix(const Word& id, const char* what) const {
+    definitions.note_use(id.text);
+    return *at(id.place, [&] { return &simulation.fixes().get<Role>(id.text, what); });
+  }
+
+  void require_box(const Arguments& command) const;
+  void require_no_box(const Arguments& command) const;
+
+  void define_fix(const std::string& id, const std::vector<Word>& words, const std::string& style,
+                  std::unique_ptr<Fix> fix, Groups group, Forces forces);
+  /// Removes what the journal has under this ID, of whatever kind.
+  void forget(const std::string& id);
+  /// Lets errors that are laid at `id` point to this command, and a resumed run give it again.
+  void note_definition(const std::string& id, const Arguments& command, Groups group = 0);
+  /// Runs `action`, and puts an error that has a culprit at that culprit's definition.
+  void with_blame(const std::function<void()>& action) const;
+
+  void run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers = {},
+           const Goal& goal = {}, std::optional<Span> span = {});
+  /// Undoes all but the variables and the log.
+  void clear();
+  [[nodiscard]] State save() const;
+  void write_restart(const std::string& path) const;
+  void read_restart(const std::string& path);
+
+ private:
+  [[nodiscard]] std::string describe_forces();
+
+  bool has_looked_ahead_ = false;
+
+  /// A script's `shell cd` ends with its session.
+  FolderVisit folder_{working_folder()};
+};
+
+}  // namespace scree

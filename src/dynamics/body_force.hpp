@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/fix.hpp"
+#include "base/range.hpp"
+#include "domain/region.hpp"
+#include "dynamics/plain_force.hpp"
+#include "math/formula.hpp"
+#include "particles/groups.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// Acts on each particle by itself, after the pair forces and in script order with the walls.
+class BodyForce : public Fix {
+ public:
+  struct Pass {
+    int partitions;
+    /// Somebody may read the outputs after this step.
+    bool observed;
+  };
+
+  virtual void prepare(int /*type_count*/) {}
+  /// Whether a formula of its reads more than the clock and the particle that it acts on.
+  [[nodiscard]] virtual bool reads_state() const { return false; }
+  /// The particles that contacts are to treat as infinitely heavy.
+  [[nodiscard]] virtual Groups frozen() const { return 0; }
+
+  /// If it is gravity, as of the last `begin_step`: its acceleration, and whether free meshes feel
+  /// that.
+  [[nodiscard]] virtual Vec3 acceleration() const { return {}; }
+  [[nodiscard]] virtual bool acts_on_walls() const { return false; }
+  virtual void begin_step(const Pass& /*pass*/) {}
+  /// After all have begun the step.
+  virtual void feel_gravity(const Vec3& /*total*/) {}
+  /// Threads call this at the same time, each for chunks of its own share.
+  virtual void apply(Particles& particles, int partition, Range chunk) = 0;
+  virtual void end_step() {}
+  /// What `apply` does as of the last `begin_step`, if that is simple enough for the device loop.
+  [[nodiscard]] virtual std::optional<PlainForce> plain() const { return std::nullopt; }
+};
+
+struct GravitySettings {
+  Groups group;
+  Expression magnitude;
+  /// Any vector along the direction, or with `by_angles` its azimuth and its angle from +z in
+  /// degrees.
+  std::array<Expression, 3> direction;
+  bool by_angles = false;
+};
+std::unique_ptr<BodyForce> make_gravity(GravitySettings settings);
+
+struct ViscousSettings {
+  Groups group;
+  double damping;
+  /// A type, and the factor on its damping.
+  std::vector<std::pair<int, double>> scales;
+};
+std::unique_ptr<BodyForce> make_viscous(ViscousSettings settings);
+
+/// Adds to the force or replaces it. Its outputs are the total force before that.
+struct ForceEditSettings {
+  Groups group;
+  /// A component that is missing stays as it is.
+  std::array<std::optional<Expression>, 3> components;
+  bool replaces = false;
+  std::optional<Region> region;
+};
+std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings);
+
+/// Clears force and torque. Its outputs are the total force before that.
+std::unique_ptr<BodyForce> make_freeze(Groups group);
+
+/// A liquid at rest, up to a level along an axis. Its outputs are the total force that it exerts.
+struct BuoyancySettings {
+  Groups group;
+  double density;
+  int axis;
+  double level;
+  std::optional<Region> region;
+};
+std::unique_ptr<BodyForce> make_buoyancy(BuoyancySettings settings);
+
+/// Clears all motions and loads that would take a particle out of the plane of x and y.
+std::unique_ptr<BodyForce> make_flattener(Groups group);
+
+}  // namespace scree

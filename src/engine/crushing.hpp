@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "base/clock.hpp"
+#include "domain/box.hpp"
+#include "particles/greatest.hpp"
+
+namespace scree {
+
+class Particles;
+class Wall;
+
+/// Throws a `BlowUp` on all ranks if `passing` names a particle on any: one whose centre has gone
+/// through another's.
+void check_no_centre_has_passed(const Greatest& passing, Step step);
+
+/// The same if walls crush the particles: if they have passed centres that other loads hold on the
+/// far side, or are about to squeeze them out of the box. A stray grain that is pinched in a gap
+/// does not count. The particles must have their loads.
+void check_none_is_crushed(const Particles& particles, const std::vector<Wall*>& walls,
+                           const Box& box, Step step);
+
+}  // namespace scree

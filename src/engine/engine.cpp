@@ -1,0 +1,231 @@
+#include "engine/engine.hpp"
+
+#include "base/limits.hpp"
+#include "engine/stepper.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/totals.hpp"
+#include "walls/primitive.hpp"
+
+namespace scree {
+
+Engine::Engine(Log& log)
+    : log_(log),
+      particles_(std::make_unique<Particles>()),
+      neighbours_(std::make_unique<Neighbours>()) {}
+
+Engine::~Engine() = default;
+
+Bounds Engine::bounds() const {
+  if (!setup_.box.can_change()) return setup_.box.bounds;
+  Bounds contents = extent_of_centres(*particles_);
+  for (const Named<Mesh>& mesh : fixes_.all<Mesh>()) contents.merge(mesh.fix->placed_bounds());
+  return setup_.box.around(contents);
+}
+
+std::vector<RankLoad> Engine::rank_loads() const {
+  const Halo& halo = neighbours_->halo();
+  return ranks::gather(RankLoad{particles_->count(), halo.ghost_count(), halo.source_count(),
+                                neighbours_->balancer().work()});
+}
+
+std::vector<Wall*> Engine::walls() const {
+  std::vector<Wall*> all;
+  for (const Named<Mesh>& mesh : fixes_.all<Mesh>()) all.push_back(&mesh.fix->wall());
+  for (const Named<PrimitiveWall>& primitive : fixes_.all<PrimitiveWall>()) {
+    all.push_back(&primitive.fix->wall());
+  }
+  return all;
+}
+
+std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_end) const {
+  if (dry_run_done_) return {};
+  if (ranks::any(!lists_are_valid_)) {
+    throw Error("{}",
+                running_
+                    ? "contacts are not known in the part of a step that moves and edits particles"
+                    : "contacts are not known until a run has followed the last change to the "
+                      "particles; add 'run 0'");
+  }
+  std::vector<ContactReport> reports;
+  if (pairs) reports = contacts_->report_pairs();
+  if (!either_end) {
+    std::erase_if(reports, [](const ContactReport& report) { return !report.owned[0]; });
+  }
+  for (const Wall* wall : this->walls()) {
+    if (walls) wall->report(*particles_, reports);
+  }
+  return reports;
+}
+
+std::vector<double> Engine::field_with_ghosts(const std::string& name) const {
+  std::vector<double> values;
+  neighbours_->halo().extend(*particles_, *particles_->find_extra_field(name), values);
+  return values;
+}
+
+const PairList& Engine::pairs() const { return neighbours_->pairs(); }
+
+Mobility Engine::mobility() const { return contacts_ ? contacts_->mobility() : Mobility{}; }
+
+Vec3 Engine::gravity() const {
+  Vec3 sum{};
+  for (const Named<BodyForce>& force : fixes_.all<BodyForce>()) sum += force.fix->acceleration();
+  return sum;
+}
+
+int Engine::checked_type(std::int64_t type) const {
+  if (type < 1 || type > setup_.type_count) {
+    throw Error("there is no type {}: the box has the types 1 to {}", type, setup_.type_count);
+  }
+  return static_cast<int>(type);
+}
+
+Setup& Engine::edit_setup() {
+  definitions_edited_ = true;
+  return setup_;
+}
+
+Particles& Engine::edit_particles() {
+  forces_stale_ = true;
+  lists_are_valid_ = false;
+  return *particles_;
+}
+
+Particles& Engine::edit_labels() {
+  definitions_edited_ = true;
+  return *particles_;
+}
+
+void Engine::create_box(const Bounds& bounds, std::int64_t type_count) {
+  if (setup_.type_count > 0) throw Error("the box is already defined");
+  if (bounds.volume() <= 0 || !std::isfinite(bounds.volume())) {
+    throw Error("the box must have a finite length, above zero, along each axis");
+  }
+  add_types(type_count);
+  setup_.box.bounds = bounds;
+  particles_->set_dimension(setup_.box.dimension);
+}
+
+void Engine::add_types(std::int64_t type_count) {
+  if (type_count < 1 || type_count > limits::types) {
+    throw Error("the number of types must be from 1 to {}, not {}", limits::types, type_count);
+  }
+  setup_.type_count = std::max(
+      {setup_.type_count, static_cast<int>(type_count), static_cast<int>(setup_.materials.size())});
+}
+
+bool Engine::add_particle(NewParticle particle) {
+  particle.type = checked_type(particle.type);
+  if (!setup_.box.wrap(particle.centre, particle.image)) return false;
+  if (particle.id == 0) particle.id = particles_->last_id() + 1;
+  use_ids_to(particle.id);
+  if (ranks::holder_of(particle.id) == ranks::own()) edit_particles().add(particle);
+  return true;
+}
+
+void Engine::use_ids_to(ParticleId last) { particles_->use_ids_to(last); }
+
+void Engine::wet_particles() { LiquidFilm::field_in(*particles_, materials()); }
+
+std::int64_t Engine::ids_given() const { return particles_->last_id() + ids_freed_; }
+
+void Engine::compress_ids() {
+  edit_particles();
+  renumber();
+}
+
+void Engine::renumber() {
+  std::vector<ParticleId> ids;
+  for (const Index i : particles_->in_id_order()) ids.push_back(particles_->id[i]);
+  ids = ranks::pool(ids);
+  std::ranges::sort(ids);
+  const Renumbering new_id = [&](ParticleId old) -> ParticleId {
+    const auto found = std::ranges::lower_bound(ids, old);
+    return found != ids.end() && *found == old ? found - ids.begin() + 1 : 0;
+  };
+  ids_freed_ += particles_->last_id() - std::ssize(ids);
+  particles_->renumber(new_id, std::ssize(ids));
+  neighbours_->pairs().renumber(new_id);
+  for (Wall* wall : walls()) wall->renumber(new_id);
+}
+
+void Engine::clear() {
+  fixes_ = {};
+  contacts_.reset();
+  particles_ = std::make_unique<Particles>();
+  neighbours_ = std::make_unique<Neighbours>();
+  setup_ = {};
+  clock_ = {};
+  progress_ = {};
+  unclaimed_.clear();
+  lost_ = ids_freed_ = steps_shifted_since_load_ = 0;
+  forces_stale_ = definitions_edited_ = true;
+  lists_are_valid_ = false;
+}
+
+void Engine::set_membership(Groups group, std::span<const Index> indices, bool member) {
+  for (const Index i : indices) {
+    Groups& groups = particles_->groups[i];
+    groups = member ? groups | group : groups & ~group;
+  }
+  definitions_edited_ = true;
+}
+
+void Engine::reset_step(Step step, std::optional<double> time) {
+  for (const Named<ParticleModifier>& modifier : fixes_.all<ParticleModifier>()) {
+    modifier.fix->shift_steps(step - clock_.step);
+  }
+  steps_shifted_since_load_ += step - clock_.step;
+  clock_.step = step;
+  if (time) clock_ = {step, clock_.dt, step, *time};
+}
+
+void Engine::add_fix(const std::string& id, const std::string& style, std::unique_ptr<Fix> fix,
+                     const std::function<void()>& before_loading, const std::string& definition) {
+  fix->definition = definition;
+  fixes_.add({id, style, std::move(fix)});
+  definitions_edited_ = true;
+  inherit_state(fixes_.find(id), before_loading);
+}
+
+void Engine::inherit_state(const FixList::Entry& entry,
+                           const std::function<void()>& before_loading) {
+  const auto saved = unclaimed_.find(entry.id);
+  if (saved == unclaimed_.end()) return;
+  if (saved->second.text("style") != entry.style) {
+    if (auto* modifier = dynamic_cast<ParticleModifier*>(entry.fix.get())) modifier->reset_fields();
+    return;
+  }
+  if (before_loading) before_loading();
+  const std::string anew =
+      entry.fix->inherit({saved->second, *particles_, steps_shifted_since_load_, log_, entry.id});
+  if (!anew.empty()) {
+    log_.line(fmt::format("{} has other settings than in the restart file. Starting anew: {}",
+                          entry.id, anew));
+  }
+  unclaimed_.erase(saved);
+}
+
+void Engine::remove_fix(const std::string& id) {
+  fixes_.remove(id);
+  definitions_edited_ = true;
+}
+
+void Engine::drop_unheld_fields() { particles_->drop_unheld_fields(true); }
+
+void Engine::describe_forces(std::string description) {
+  definitions_edited_ = description != force_description_;
+  force_description_ = std::move(description);
+}
+
+void Engine::drop_unclaimed_state() {
+  for (const auto& [id, state] : std::exchange(unclaimed_, {})) {
+    const bool is_defined = std::ranges::count(fixes_.entries(), id, &FixList::Entry::id) > 0;
+    log_.warn(
+        fmt::format("the restart file has state for fix {} ({}), but {}", id, state.text("style"),
+                    is_defined ? "that fix has another style now, and starts as the script gives it"
+                               : "no such fix is defined"));
+  }
+}
+
+}  // namespace scree

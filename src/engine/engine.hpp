@@ -1,0 +1,183 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/log.hpp"
+#include "base/range.hpp"
+#include "base/state.hpp"
+#include "engine/fix_list.hpp"
+#include "engine/observer.hpp"
+#include "engine/run.hpp"
+#include "engine/setup.hpp"
+#include "interactions/friction_state.hpp"
+#include "particles/mobility.hpp"
+#include "particles/new_particle.hpp"
+
+namespace scree {
+
+class Contacts;
+class Neighbours;
+class PairList;
+class Particles;
+class Stepper;
+class Wall;
+
+/// Particles, the fixes that act on them, and time. It needs no script, only a `Runtime`.
+/// All ranks make the same calls, and each has a share of the particles.
+class Engine {
+ public:
+  explicit Engine(Log& log);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Particles& particles() const { return *particles_; }
+  [[nodiscard]] const FixList& fixes() const { return fixes_; }
+  [[nodiscard]] const RunProgress& progress() const { return progress_; }
+  /// How many IDs have been given, those that insertion has used again included.
+  [[nodiscard]] std::int64_t ids_given() const;
+  /// How many particles have left the box. A clump goes as a whole, and counts as its spheres.
+  [[nodiscard]] std::int64_t lost() const { return lost_; }
+  /// The box as it is now.
+  [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] Materials materials() const {
+    return fixes_.materials(setup_.type_count, setup_.materials);
+  }
+  /// The contacts between particles, with walls, or both, whose first particle this rank owns; with
+  /// `either_end`, also those whose second it owns. A run must have come after any change to the
+  /// particles.
+  [[nodiscard]] std::vector<ContactReport> contacts(bool pairs, bool walls,
+                                                    bool either_end = false) const;
+  /// An extra field, with the values of the ghosts that such contacts point to.
+  [[nodiscard]] std::vector<double> field_with_ghosts(const std::string& name) const;
+  /// Those of meshes and primitives.
+  [[nodiscard]] std::vector<Wall*> walls() const;
+  /// In a run, this is the same only as long as nothing changes. Between runs it is missing.
+  [[nodiscard]] std::optional<std::int64_t> moment() const {
+    return running_ ? std::optional(moment_) : std::nullopt;
+  }
+  [[nodiscard]] const PairList& pairs() const;
+  /// As of the last run.
+  [[nodiscard]] Mobility mobility() const;
+  /// Of each rank, as of the last rebuild.
+  [[nodiscard]] std::vector<RankLoad> rank_loads() const;
+
+  [[nodiscard]] const TimeSpent& time_spent() const { return time_spent_; }
+  /// How often an observer may look without slowing the run down.
+  [[nodiscard]] Step steps_between_looks() const { return uses_device() ? 100'000 : 1000; }
+  /// As of the last step.
+  [[nodiscard]] Vec3 gravity() const;
+
+  /// Throws unless there is such a type.
+  [[nodiscard]] int checked_type(std::int64_t type) const;
+
+  Setup& edit_setup();
+  Particles& edit_particles();
+  void create_box(const Bounds& bounds, std::int64_t type_count);
+  /// Gives the box at least this many types.
+  void add_types(std::int64_t type_count);
+  /// Wraps the particle into a periodic box. Returns false, and adds nothing, if it is outside.
+  bool add_particle(NewParticle particle);
+  /// Keeps the IDs up to this one from being given to new particles.
+  void use_ids_to(ParticleId last);
+  /// Gives the particles their films of liquid now, and not only at the next run.
+  void wet_particles();
+  /// Gives the particles the IDs from 1 on, in the order of their present ones.
+  void compress_ids();
+  /// Back to the state of a new simulation.
+  void clear();
+  /// For a caller that changes nothing but groups or extra fields, and knows whether forces depend
+  /// on them.
+  Particles& edit_labels();
+  /// Makes the particles at these indices members of a group, or no longer members.
+  void set_membership(Groups group, std::span<const Index> indices, bool member);
+  void set_timestep(double dt) { clock_.set_dt(dt); }
+  /// Without a time, that shifts with the step.
+  void reset_step(Step step, std::optional<double> time = {});
+
+  /// If a restart holds state for this ID and style, the fix gets it, after `before_loading`.
+  /// The `definition` is a text that changes with its settings.
+  void add_fix(const std::string& id, const std::string& style, std::unique_ptr<Fix> part,
+               const std::function<void()>& before_loading = {},
+               const std::string& definition = {});
+  void remove_fix(const std::string& id);
+  /// Call when something that may have held a field is gone, so that its successor starts afresh.
+  void drop_unheld_fields();
+
+  /// Forces are part of the state, and any change to the set-up or the fixes has them evaluated
+  /// anew. A caller that can describe all that the forces depend on may do so before a run: if the
+  /// description is the one under which they were computed, and no particle was edited, they stay.
+  void describe_forces(std::string description);
+  /// For a change that such a description does not show.
+  void invalidate_forces() { forces_stale_ = true; }
+
+  /// Fixes that are observers come before these.
+  void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
+           const Goal& goal = {}, std::optional<Span> span = {});
+  /// Prepares and checks all as `run` would, and moves the clock on, but takes no step. Returns
+  /// about how many particles would be added. It calls `when_prepared` before they count as added.
+  double dry_run(Step steps, const std::vector<Observer*>& observers,
+                 const std::function<void()>& when_prepared);
+  void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
+  /// Takes the steps that were left of a run when the state was saved.
+  void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
+
+  [[nodiscard]] State save() const;
+  /// Only in place of `create_box`.
+  void load(const State& state);
+
+  /// What a checkpoint needs beyond `save`, since no script restates it.
+  void save_progress(State& state) const;
+  /// Like `load`, but `redefine` adds all fixes before they get their states. It returns their IDs
+  /// in the order in which they are to act.
+  void resume(const State& state, const State& progress,
+              const std::function<std::vector<std::string>()>& redefine);
+
+ private:
+  void inherit_state(const FixList::Entry& entry, const std::function<void()>& before_loading);
+  void renumber();
+  /// Returns whether any rank wants a pause after it.
+  bool take_step(Stepper& stepper, bool observed, const Pause& pause);
+  void drop_unclaimed_state();
+  Stepper make_stepper();
+  [[nodiscard]] bool uses_device() const;
+  void plan_run(Step steps, std::optional<Span> span);
+  [[nodiscard]] std::vector<Named<Observer>> with_own(
+      const std::vector<Observer*>& observers) const;
+  void take_steps(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal,
+                  bool resumed);
+
+  Log& log_;
+  LoopShape loop_shape_ = LoopShape::best;
+  Setup setup_;
+  Clock clock_;
+  std::unique_ptr<Particles> particles_;
+  std::unique_ptr<Neighbours> neighbours_;
+  FixList fixes_;
+  RunProgress progress_;
+  std::unique_ptr<Contacts> contacts_;
+  bool lists_are_valid_ = false;
+  bool running_ = false;
+  bool dry_run_done_ = false;
+  TimeSpent time_spent_;
+  std::int64_t moment_ = 0;
+  std::int64_t lost_ = 0;
+  std::int64_t ids_freed_ = 0;
+  /// During a step that may take long, the state before it. `save` then gives this.
+  std::optional<State> before_step_;
+
+  bool forces_stale_ = true;
+  bool definitions_edited_ = true;
+  std::string force_description_;
+  /// By ID, from a restart.
+  std::map<std::string, State> unclaimed_;
+  Step steps_shifted_since_load_ = 0;
+};
+
+}  // namespace scree

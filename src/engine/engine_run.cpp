@@ -1,0 +1,151 @@
+#include <algorithm>
+
+#include "base/finally.hpp"
+#include "base/limits.hpp"
+#include "base/stopwatch.hpp"
+#include "device/memory.hpp"
+#include "engine/engine.hpp"
+#include "engine/pause_point.hpp"
+#include "engine/stepper.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/soundness.hpp"
+
+namespace scree {
+
+void Engine::plan_run(Step steps, std::optional<Span> span) {
+  if (setup_.type_count == 0) throw Error("a run needs a box");
+  // With the limits on masses and radii, this keeps the gains of a kick finite.
+  constexpr double longest_timestep = 1e30;
+  if (clock_.dt > longest_timestep) {
+    throw Error("the limit on the time step is {:g}", longest_timestep);
+  }
+  // A run with a goal asks for twice that.
+  if (steps > 2 * limits::whole_number || clock_.step > limits::whole_number) {
+    throw Error("the limit on steps is {}", limits::whole_number);
+  }
+  progress_ = {.first_step = clock_.step,
+               .last_step = clock_.step + steps,
+               .span = span.value_or(Span{clock_.step, clock_.step + steps}),
+               .lost_before = lost_};
+}
+
+void Engine::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
+                 const Goal& goal, std::optional<Span> span) {
+  plan_run(steps, span);
+  take_steps(observers, pause, goal, false);
+}
+
+double Engine::dry_run(Step steps, const std::vector<Observer*>& observers,
+                       const std::function<void()>& when_prepared) {
+  plan_run(steps, {});
+  dry_run_done_ = true;
+  const Finally move_on([&] { clock_.step = progress_.last_step; });
+  drop_unclaimed_state();
+  Stepper stepper = make_stepper();
+  for (const Named<Observer>& named : with_own(observers)) {
+    named([&](Observer& o) { o.prepare(*this); });
+  }
+  for (Observer* observer : observers) observer->review_plan(*this, stepper.plan());
+  stepper.prepare_dry_run();
+  when_prepared();
+  const double added = stepper.dry_run(progress_.last_step);
+  for (const Named<Observer>& named : with_own(observers)) named([](Observer& o) { o.dry_run(); });
+  return added;
+}
+
+std::vector<Named<Observer>> Engine::with_own(const std::vector<Observer*>& observers) const {
+  std::vector<Named<Observer>> all = fixes_.all<Observer>();
+  for (Observer* observer : observers) all.push_back({"", observer});
+  return all;
+}
+
+bool Engine::uses_device() const {
+  return loop_shape_ == LoopShape::device || (loop_shape_ == LoopShape::best && device::is_a_gpu());
+}
+
+void Engine::finish_run(const std::vector<Observer*>& observers, const Pause& pause,
+                        const Goal& goal) {
+  take_steps(observers, pause, goal, true);
+}
+
+Stepper Engine::make_stepper() {
+  check_soundness(*particles_, setup_.type_count);
+  return Stepper({*particles_, clock_, setup_, fixes_, *neighbours_, lost_,
+                  [this] { return bounds(); }, log_, progress_.span, contacts_, lists_are_valid_,
+                  time_spent_, [this] { renumber(); }});
+}
+
+/// Half a step cannot be saved. So a pause in a long insertion saves the state before its step, and
+/// a run that resumes takes that step again.
+bool Engine::take_step(Stepper& stepper, bool observed, const Pause& pause) {
+  if (!pause.take || !stepper.may_take_long()) return stepper.step(observed, pause.is_wanted());
+  before_step_ = save();
+  const Finally discard([&] { before_step_.reset(); });
+  const auto take = [&] {
+    --clock_.step;
+    pause.take();
+    ++clock_.step;
+  };
+  const Pause at_last_step{[&] { return pause.is_wanted(); }, take, pause.grace_seconds};
+  return stepper.step(observed, pause.is_wanted(), pause_point(at_last_step));
+}
+
+void Engine::take_steps(const std::vector<Observer*>& observers, const Pause& pause,
+                        const Goal& goal, bool resumed) {
+  const Stopwatch whole_run(time_spent_.runs);
+  drop_unclaimed_state();
+  const std::vector<Named<Observer>> watching = with_own(observers);
+  const auto tell = [&](void (Observer::*event)(const Engine&)) {
+    const Stopwatch stopwatch(time_spent_.output);
+    for (const Named<Observer>& named : watching) named([&](Observer& o) { (o.*event)(*this); });
+  };
+
+  Stepper stepper = make_stepper();
+  running_ = true;
+  const Finally stop([&] { running_ = false; });
+  ++moment_;
+  tell(&Observer::prepare);
+  for (Observer* observer : observers) {
+    if (!resumed) observer->review_plan(*this, stepper.plan());
+  }
+  stepper.begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
+  forces_stale_ = definitions_edited_ = false;
+  ++moment_;
+  const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
+  progress_.started = std::chrono::steady_clock::now();
+  if (!resumed) tell(&Observer::begin_run);
+
+  const auto is_due = [&](const Named<Observer>& observer, Step step) {
+    return observer.fix->due(step) ||
+           (step == progress_.last_step && observer.fix->wants_last_step());
+  };
+  const auto checks_goal = [&](Step step) {
+    return goal.every > 0 && (step - progress_.first_step) % goal.every == 0;
+  };
+  const auto is_observed = [&](Step step) {
+    return checks_goal(step) || step == progress_.last_step ||
+           std::ranges::any_of(
+               watching, [&](const Named<Observer>& observer) { return is_due(observer, step); });
+  };
+  const bool on_device = uses_device();
+  while (clock_.step < progress_.last_step) {
+    if (on_device) {
+      progress_.steps_on_device += stepper.step_on_device(is_observed, pause.is_wanted);
+    }
+    const Step next = clock_.step + 1;
+    ++moment_;
+    const bool pauses = take_step(stepper, is_observed(next), pause);
+    ++moment_;
+    progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
+    if (checks_goal(next) && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
+    for (const Named<Observer>& named : watching) {
+      if (!is_due(named, next)) continue;
+      const Stopwatch stopwatch(time_spent_.output);
+      named([&](Observer& observer) { observer.observe(*this); });
+    }
+    if (pauses) pause.take();
+  }
+  tell(&Observer::end_run);
+}
+
+}  // namespace scree

@@ -1,0 +1,185 @@
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "engine/engine.hpp"
+#include "engine/neighbours.hpp"
+#include "engine/stepper.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+#include "particles/soundness.hpp"
+
+namespace scree {
+namespace {
+
+void save_setup(const Setup& setup, State& state) {
+  state.texts["units"] = setup.units;
+  state.texts["boundary"] = setup.box.letters();
+  state.texts["groups"] = setup.groups.saved();
+  state.put("box", setup.box.bounds);
+  state.put("skin", setup.skin);
+  state.put_integer("dimension", setup.box.dimension);
+  state.put_integer("type_count", setup.type_count);
+  state.texts["materials"] = join(setup.materials);
+  state.texts["stated"] = join({setup.stated.begin(), setup.stated.end()});
+  state.put_integer("implies_integrator", setup.implies_integrator ? 1 : 0);
+  if (!setup.pair_model) return;
+  State& model = state.children["pair_model"];
+  model.texts = setup.pair_model->laws;
+  for (const auto& [name, on] : setup.pair_model->switches) model.put_integer(name, on ? 1 : 0);
+}
+
+void load_setup(const State& state, Setup& setup) {
+  setup.units = state.text("units");
+  setup.skin = state.get("skin");
+  if (state.tables.contains("dimension")) {
+    setup.box.dimension = state.integer("dimension") == 2 ? 2 : 3;
+  }
+  const std::string& letters = state.text("boundary");
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    setup.box.set_faces(static_cast<int>(axis),
+                        letters.substr(std::min(3 * axis, letters.size()), 2));
+  }
+  setup.groups.load(state.text("groups"));
+  if (state.texts.contains("materials")) {
+    const std::vector<std::string_view> materials = split_words(state.text("materials"));
+    if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
+    for (const std::string_view name : split_words(state.text("stated"))) {
+      setup.stated.emplace(name);
+    }
+    setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
+  }
+  if (!state.children.contains("pair_model")) return;
+  const State& saved = state.child("pair_model");
+  ModelSettings& model = setup.pair_model.emplace(ModelSettings{.laws = saved.texts});
+  for (const auto& [name, table] : saved.tables) model.switches[name] = saved.integer(name) != 0;
+}
+
+template <class Number>
+void save_pairs(State& state, const char* name,
+                const std::vector<std::pair<Number, Number>>& pairs) {
+  std::vector<std::array<std::int64_t, 2>> rows;
+  rows.reserve(pairs.size());
+  for (const auto& [one, other] : pairs) {
+    rows.push_back({static_cast<std::int64_t>(one), static_cast<std::int64_t>(other)});
+  }
+  state.put_rows<std::int64_t>(name, rows);
+}
+
+template <class Number>
+void load_pairs(const State& state, const char* name,
+                std::vector<std::pair<Number, Number>>& pairs) {
+  for (const auto& [one, other] : state.rows<std::array<std::int64_t, 2>, std::int64_t>(name)) {
+    pairs.emplace_back(one, other);
+  }
+}
+
+}  // namespace
+
+State Engine::save() const {
+  if (before_step_) return *before_step_;
+  State state;
+  save_setup(setup_, state.children["setup"]);
+  State& clock = state.children["clock"];
+  clock.put_integer("step", clock_.step);
+  clock.put("dt", clock_.dt);
+  clock.put_integer("epoch_step", clock_.epoch_step);
+  clock.put("epoch_time", clock_.epoch_time);
+  state.put_integer("lost", lost_);
+  state.put_integer("forces_stale", ranks::any(forces_stale_) ? 1 : 0);
+  state.texts["force_description"] = force_description_;
+  particles_->save(state.children["particles"]);
+  neighbours_->pairs().save(state.children["pair_contacts"], *particles_);
+
+  std::map<std::string, State>& fixes = state.children["parts"].children = unclaimed_;
+  for (const FixList::Entry& entry : fixes_.entries()) {
+    State saved;
+    entry.fix->save(saved);
+    if (saved.tables.empty() && saved.children.empty()) continue;
+    saved.texts["style"] = entry.style;
+    fixes[entry.id] = std::move(saved);
+  }
+  return state;
+}
+
+void Engine::load(const State& state) {
+  const State& setup = state.child("setup");
+  // A checkpoint may be from before the box was defined.
+  if (setup.integer("type_count") != 0) {
+    create_box(setup.get<Bounds>("box"), setup.integer("type_count"));
+  }
+  load_setup(setup, setup_);
+  particles_->set_dimension(setup_.box.dimension);
+  const State& clock = state.child("clock");
+  clock_ = {clock.integer("step"), clock.get("dt"), clock.integer("epoch_step"),
+            clock.get("epoch_time")};
+  lost_ = state.integer("lost");
+  const auto is_count = [](std::int64_t n) { return n >= 0 && n <= limits::whole_number; };
+  // A run may start at the limit, and what it saves must open.
+  const auto is_step = [](Step n) { return n >= 0 && n <= 2 * limits::whole_number; };
+  if (!is_step(clock_.step) || !is_step(clock_.epoch_step) || !is_count(lost_) ||
+      !is_count(state.child("particles").integer("last_id")) ||
+      !std::isfinite(clock_.dt + setup_.skin) || clock_.dt <= 0 || setup_.skin < 0) {
+    throw Error("the saved clock, skin or counts make no sense");
+  }
+  forces_stale_ = state.integer("forces_stale") != 0;
+  force_description_ = state.text("force_description");
+  particles_->restore(state.child("particles"));
+  check_soundness(*particles_, setup_.type_count);
+  neighbours_->pairs().load(state.child("pair_contacts"));
+  unclaimed_ = state.child("parts").children;
+  steps_shifted_since_load_ = 0;
+}
+
+void Engine::save_progress(State& state) const {
+  save_pairs(state, "excluded_groups", setup_.exclusions.groups);
+  save_pairs(state, "excluded_types", setup_.exclusions.types);
+  state.put_integer("steps_shifted_since_load", steps_shifted_since_load_);
+  state.put_integer("ids_freed", ids_freed_);
+  state.put_integer("first_step", progress_.first_step);
+  state.put_integer("last_step", progress_.last_step);
+  state.put_integer("lost_before", progress_.lost_before);
+  state.put_integer("list_builds", progress_.list_builds);
+  state.put_rows<std::int64_t>("span", std::vector{progress_.span});
+  state.put_integer("contacts_known", ranks::any(!lists_are_valid_) ? 0 : 1);
+  state.put("seconds", progress_.seconds());
+  state.put("last_measure", progress_.last_measure);
+}
+
+void Engine::resume(const State& state, const State& progress,
+                    const std::function<std::vector<std::string>()>& redefine) {
+  load(state);
+  std::map<std::string, State> saved_parts = std::exchange(unclaimed_, {});
+  const bool forces_were_stale = forces_stale_;
+  fixes_.reorder(redefine());
+  forces_stale_ = forces_were_stale;
+  unclaimed_ = std::move(saved_parts);
+  for (const FixList::Entry& entry : fixes_.entries()) {
+    const auto saved = unclaimed_.find(entry.id);
+    if (saved == unclaimed_.end() || saved->second.text("style") != entry.style) continue;
+    entry.fix->load(saved->second);
+    unclaimed_.erase(saved);
+  }
+  if (progress.tables.contains("ids_freed")) ids_freed_ = progress.integer("ids_freed");
+  load_pairs(progress, "excluded_groups", setup_.exclusions.groups);
+  load_pairs(progress, "excluded_types", setup_.exclusions.types);
+  steps_shifted_since_load_ = progress.integer("steps_shifted_since_load");
+  progress_ = {.first_step = progress.integer("first_step"),
+               .last_step = progress.integer("last_step"),
+               .lost_before = progress.integer("lost_before"),
+               .list_builds = progress.integer("list_builds"),
+               .earlier_seconds = progress.get("seconds")};
+  if (progress.tables.contains("last_measure")) {
+    progress_.last_measure = progress.get("last_measure");
+  }
+  progress_.span = {progress_.first_step, progress_.last_step};
+  if (!progress.tables.contains("span")) return;
+  progress_.span = progress.rows<Span, std::int64_t>("span", 1)[0];
+  if (progress.integer("contacts_known") == 0) return;
+  try {
+    make_stepper().list_contacts();
+  } catch (const Error&) {
+    // The script was half-way through new definitions. Its next run will say if they are wrong.
+    lists_are_valid_ = false;
+  }
+}
+
+}  // namespace scree

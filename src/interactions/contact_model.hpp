@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "interactions/law_kernel.hpp"
+
+namespace scree {
+
+/// The laws that together give the force of a contact.
+class ContactModel {
+ public:
+  /// No model keeps more records for a contact than this: one for each law, and two for an
+  /// incremental spring.
+  static constexpr int most_records = law_kinds.size() + 1;
+
+  explicit ContactModel(const ModelSettings& settings);
+
+  void prepare(const Materials& materials);
+  /// Fills the block's responses, and advances its contacts' memories.
+  void evaluate(ContactBlock& block, const Evaluation& evaluation) const;
+
+  /// Two spheres interact up to this many times the sum of their radii.
+  [[nodiscard]] double range() const { return range_; }
+  /// Whether the block needs its `wettings`.
+  [[nodiscard]] bool is_wet() const { return range_ > 1; }
+  [[nodiscard]] const std::vector<std::unique_ptr<LawKernel>>& kernels() const { return kernels_; }
+  [[nodiscard]] int type_count() const { return type_count_; }
+  /// The names of the records that each contact keeps.
+  [[nodiscard]] const std::vector<std::string>& history_names() const { return history_names_; }
+  [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const {
+    return kernels_.front()->force_scale(pair);
+  }
+
+ private:
+  void forget_across_gaps(ContactBlock& block) const;
+
+  std::vector<std::unique_ptr<LawKernel>> kernels_;
+  std::vector<std::string> history_names_;
+  int type_count_ = 0;
+  double range_ = 1;
+};
+
+}  // namespace scree

@@ -1,0 +1,132 @@
+#include "interactions/law_kernel.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "interactions/contact_block.hpp"
+#include "interactions/law_table.hpp"
+
+namespace scree {
+namespace {
+
+/// A law in its role, with its table of constants and the loop over a block.
+template <class LawInRole>
+class LawKernelOf final : public LawKernel {
+ public:
+  explicit LawKernelOf(Switches& switches) : role_(switches) {}
+
+  [[nodiscard]] std::string_view history_names() const override {
+    if constexpr (KeepsHistory<Law>) return Law::history_names;
+    return {};
+  }
+
+  [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const override {
+    if constexpr (LawInRole::kind == law_kinds[0]) return Law::force_scale(pair);
+    return {};
+  }
+
+  [[nodiscard]] double range() const override {
+    if constexpr (ActsAcrossGaps<Law>) return role_.law.range();
+    return 1;
+  }
+
+  void prepare(const Materials& materials, int history_slot) override {
+    history_slot_ = history_slot;
+    if constexpr (requires { role_.law.prepare(materials); }) role_.law.prepare(materials);
+    table_ = tabulate(materials, [&](const MaterialPair& pair) {
+      const auto values =
+          std::bit_cast<std::array<double, constant_count>>(role_.law.constants(pair));
+      std::array<double, 4 * records> padded{};
+      std::ranges::copy(values, padded.begin());
+      return std::bit_cast<Row>(padded);
+    });
+  }
+
+  [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& evaluation) const override {
+    // Copies, which the stores below cannot be taken to change.
+    const Evaluation e = evaluation;
+    const LawInRole role = role_;
+    const int slot = history_slot_;
+    block.for_each_pack<Constants>(table_.front().data(), [&](int pack, const Constants& k) {
+      std::array<Record*, lanes> places{};
+      for (int lane = 0; width > 0 && lane < lanes; ++lane) {
+        places[lane] = block.history[pack * lanes + lane] + slot;
+      }
+      std::array<RecordPack, width> history;
+      for (int r = 0; r < width; ++r)
+        history[r] = gather([&](int lane) { return places[lane] + r; });
+      role(LawArguments<Pack>{block.contacts[pack], e, block.responses[pack], history.data(),
+                              &block.wettings[pack]},
+           k);
+      for (int r = 0; e.advances && r < width; ++r) {
+        scatter(history[r], [&](int lane) { return places[lane] + r; });
+      }
+    });
+  }
+
+  [[nodiscard]] LawData data() const override {
+    return {role_, {table_.front().data(), records * table_.size()}, history_slot_};
+  }
+
+ private:
+  using Law = typename LawInRole::Law;
+  using Constants = typename Law::template Constants<Pack>;
+  static constexpr int width = history_width<Law>();
+  static constexpr std::size_t constant_count = sizeof(Constants) / sizeof(Pack);
+  static constexpr std::size_t records = records_for(constant_count);
+  using Row = std::array<Record, records>;
+
+  LawInRole role_;
+  std::vector<Row> table_;
+  int history_slot_ = 0;
+};
+
+struct Entry {
+  std::string_view kind;
+  std::string_view name;
+  bool is_linear;
+  std::unique_ptr<LawKernel> (*make)(Switches&);
+};
+
+template <class LawInRole>
+std::unique_ptr<LawKernel> make(Switches& switches) {
+  return std::make_unique<LawKernelOf<LawInRole>>(switches);
+}
+
+template <class... Roles>
+constexpr auto entries_of(std::type_identity<std::variant<Roles...>>) {
+  return std::array{
+      Entry{Roles::kind, Roles::Law::name, IsLinear<typename Roles::Law>, make<Roles>}...};
+}
+
+constexpr auto law_table = entries_of(std::type_identity<AnyLaw>());
+
+}  // namespace
+
+std::vector<std::string> law_names(std::string_view kind) {
+  std::vector<std::string> names;
+  for (const Entry& law : law_table) {
+    if (law.kind == kind) names.emplace_back(law.name);
+  }
+  return names;
+}
+
+bool ModelSettings::is_linear() const {
+  return std::ranges::any_of(law_table, [&](const Entry& law) {
+    const auto chosen = laws.find(std::string(law.kind));
+    return law.is_linear && chosen != laws.end() && chosen->second == law.name;
+  });
+}
+
+std::unique_ptr<LawKernel> make_law_kernel(std::string_view kind, std::string_view name,
+                                           Switches& switches) {
+  for (const Entry& law : law_table) {
+    if (law.kind == kind && law.name == name) return law.make(switches);
+  }
+  throw Error("'{} {}' is not supported; the choices are {}", kind, name,
+              join(law_names(kind), ", "));
+}
+
+}  // namespace scree

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "interactions/contact_block.hpp"
+#include "interactions/pair_list.hpp"
+
+namespace scree {
+
+/// Most systems do not fit in a core's own caches. This prefetches the particles that a sweep is
+/// about to reach, a few at a time, so that they arrive during the arithmetic.
+class LookAhead {
+ public:
+  LookAhead(const Particles& particles, const PairList::Partition& partition)
+      : spheres_(particles.sphere.data()),
+        motions_(particles.motion.data()),
+        spins_(particles.spin.data()),
+        loads_(particles.load.data()),
+        pairs_(partition.pairs),
+        own_(partition.particles) {}
+
+  /// The sweep has come to this slot, at the end of an octet.
+  void aim(std::size_t slot) {
+    if (!is_needed()) return;
+    Index front = 0;
+    for (const auto& [first, second] : pairs_.subspan(slot - PairList::octet, PairList::octet)) {
+      front = std::max(front, std::min(first, second));
+    }
+    if (next_ < front || next_ > front + 2 * lead) next_ = front;
+    limit_ = std::min(front + lead, own_.end - batch);
+    for (std::size_t k = slot + pair_lead; k < std::min(pairs_.size(), slot + 2 * pair_lead);
+         k += PairList::octet) {
+      fetch(&pairs_[k]);
+    }
+  }
+
+  void fetch_some() {
+    if (next_ >= limit_) return;
+    for (Index i = next_; i < next_ + batch; i += 2) {
+      fetch(spheres_ + i);
+      fetch(motions_ + i);
+      fetch(spins_ + i);
+      fetch(loads_ + i);
+      fetch(loads_ + i + 1);
+    }
+
+    next_ += batch;
+  }
+
+  /// The second particles of a block's pairs are scattered in memory, so the processor cannot
+  /// predict them. Call this for each pack, as its motion is worked out.
+  void fetch_second_ends(const std::array<Pair, ContactBlock::capacity>& block, int pack) const {
+    if (!is_needed()) return;
+    const int first = pack * lanes;
+    for (int k = first; k < first + lanes; ++k) __builtin_prefetch(loads_ + block[k].second);
+    const int later = first + contact_lead;
+    if (later >= ContactBlock::capacity) return;
+    for (int k = later; k < later + lanes; ++k) {
+      __builtin_prefetch(motions_ + block[k].second);
+      __builtin_prefetch(spins_ + block[k].second);
+    }
+  }
+
+ private:
+  static constexpr Index particles_in_cache = 8000;
+  /// Somewhat more particles than lie between the two ends of a pair.
+  static constexpr Index lead = 2000;
+  static constexpr Index batch = 8;
+  static constexpr std::size_t pair_lead = 256;
+  static constexpr int contact_lead = 16;
+
+  [[nodiscard]] bool is_needed() const { return own_.size() >= particles_in_cache; }
+
+  /// Into the second-level cache.
+  static void fetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+  const Sphere* spheres_;
+  const Motion* motions_;
+  const Spin* spins_;
+  const ForceTorque* loads_;
+  std::span<const Pair> pairs_;
+  Range own_;
+  Index next_ = 0;
+  Index limit_ = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "base/line_reader.hpp"
+#include "base/range.hpp"
+#include "particles/clump.hpp"
+
+// The sections `ClumpIntegrator` and `ClumpSpheres` of a data file. Both are in the laboratory's
+// frame.
+namespace scree {
+
+class Particles;
+
+/// First ID, number of spheres, mass, inertia (xx, yy, zz, xy, xz, yz), force and torque flags.
+inline constexpr int clump_columns = 15;
+/// ID, mass, and the vector from the clump's centre of mass.
+inline constexpr int clump_sphere_columns = 5;
+
+/// This rank's particles by ID, less the remains of clumps that have just lost a sphere.
+std::vector<Index> without_broken_clumps(const Particles& particles);
+std::vector<double> clump_rows(const Particles& particles, std::span<const Index> indices);
+std::vector<double> clump_sphere_rows(const Particles& particles, std::span<const Index> indices);
+
+/// Collects the clumps of a file that is being read.
+class DataFileClumps {
+ public:
+  void read_clump(const LineReader& reader);
+  void read_sphere(const LineReader& reader);
+
+  [[nodiscard]] std::int64_t count() const { return std::ssize(bodies_); }
+  [[nodiscard]] std::int64_t sphere_count() const { return sphere_count_; }
+  /// A clump's spheres all start on the rank of its first.
+  [[nodiscard]] bool is_held_here(ParticleId id) const;
+
+  /// `particles` are those that this rank holds.
+  void check_complete(const LineReader& reader, std::span<const NewParticle> particles) const;
+  /// Once the particles have been added.
+  void join(Particles& particles) const;
+
+ private:
+  struct Member {
+    double mass;
+    Vec3 arm;
+  };
+
+  /// The first ID of the clump that a sphere is in, or zero.
+  [[nodiscard]] ParticleId clump_of(ParticleId id) const;
+
+  std::map<ParticleId, ClumpBody> bodies_;
+  std::int64_t sphere_count_ = 0;
+  /// Only those held here.
+  std::unordered_map<ParticleId, Member> members_;
+};
+
+}  // namespace scree

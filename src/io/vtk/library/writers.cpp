@@ -1,0 +1,188 @@
+#include <sstream>
+
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkDoubleArray.h>
+#include <vtkFloatArray.h>
+#include <vtkImageData.h>
+#include <vtkIntArray.h>
+#include <vtkLongLongArray.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataWriter.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkRectilinearGridWriter.h>
+#include <vtkSmartPointer.h>
+#include <vtkUnstructuredGrid.h>
+#include <vtkXMLDataElement.h>
+#include <vtkXMLImageDataWriter.h>
+#include <vtkXMLPolyDataWriter.h>
+#include <vtkXMLRectilinearGridWriter.h>
+#include <vtkXMLUnstructuredGridWriter.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/vtk/vtk.hpp"
+
+namespace scree {
+namespace {
+
+void set_compressor(vtkXMLWriter& writer, const std::string& name) {
+  if (name == "none") writer.SetCompressorTypeToNone();
+  if (name == "zlib") writer.SetCompressorTypeToZLib();
+  if (name == "lz4") writer.SetCompressorTypeToLZ4();
+  if (name == "lzma") writer.SetCompressorTypeToLZMA();
+  // Doubles hardly shrink, so more effort would only cost time.
+  writer.SetCompressionLevel(1);
+}
+
+template <class Writer>
+std::string write(vtkDataObject* data, const VtkFormat& format) {
+  const vtkNew<Writer> writer;
+  writer->SetInputData(data);
+  writer->WriteToOutputStringOn();
+  constexpr bool legacy = std::is_base_of_v<vtkDataWriter, Writer>;
+  if constexpr (legacy) {
+    writer->SetHeader(vtk_title);
+    writer->SetFileType(format.binary ? VTK_BINARY : VTK_ASCII);
+  } else {
+    writer->SetDataMode(format.binary ? Writer::Binary : Writer::Ascii);
+    set_compressor(*writer, format.compressor);
+  }
+  if (writer->Write() == 0) throw Error("the VTK library could not write the frame");
+  if constexpr (legacy) {
+    return writer->GetOutputStdString();
+  } else {
+    return writer->GetOutputString();
+  }
+}
+
+vtkSmartPointer<vtkDataArray> convert(const VtkArray& array) {
+  vtkSmartPointer<vtkDataArray> result;
+
+  if (array.single) {
+    result = vtkSmartPointer<vtkFloatArray>::New();
+  } else if (!array.integer) {
+    result = vtkSmartPointer<vtkDoubleArray>::New();
+  } else if (!needs_64_bits(array)) {
+    result = vtkSmartPointer<vtkIntArray>::New();
+  } else {
+    result = vtkSmartPointer<vtkLongLongArray>::New();
+  }
+  result->SetName(array.name.c_str());
+  result->SetNumberOfComponents(array.components);
+  const vtkIdType tuples = std::ssize(array.values) / array.components;
+  result->SetNumberOfTuples(tuples);
+  for (vtkIdType k = 0; k < tuples; ++k) result->SetTuple(k, &array.values[k * array.components]);
+  return result;
+}
+
+/// The library writes names into XML as they are.
+void add_arrays(vtkDataSetAttributes& data, const std::vector<VtkArray>& arrays, bool for_xml) {
+  for (const VtkArray& array : arrays) {
+    const vtkSmartPointer<vtkDataArray> converted = convert(array);
+    if (for_xml) converted->SetName(escaped_for_xml(array.name).c_str());
+    data.AddArray(converted);
+  }
+}
+
+/// Each cell's values, once for each of its points.
+std::vector<VtkArray> repeated(std::vector<VtkArray> arrays, int points_per_cell) {
+  for (VtkArray& array : arrays) {
+    const std::vector<double> of_cells = std::exchange(array.values, {});
+    for (auto cell = of_cells.begin(); cell != of_cells.end(); cell += array.components) {
+      for (int point = 0; point < points_per_cell; ++point) {
+        array.values.insert(array.values.end(), cell, cell + array.components);
+      }
+    }
+  }
+  return arrays;
+}
+
+void fill(vtkPointSet& set, vtkCellArray& connectivity, const VtkCells& cells,
+          const VtkFormat& format) {
+  const vtkNew<vtkPoints> points;
+  for (const Vec3& point : cells.points) {
+    const vtkIdType number = points->InsertNextPoint(point.x, point.y, point.z);
+    if (number % cells.points_per_cell == 0) connectivity.InsertNextCell(cells.points_per_cell);
+    connectivity.InsertCellPoint(number);
+  }
+  set.SetPoints(points);
+  const bool for_xml = format.kind != VtkKind::legacy;
+  if (cells.points_per_cell == 1) {
+    add_arrays(*set.GetPointData(), cells.arrays, for_xml);
+  } else if (format.on_points) {
+    add_arrays(*set.GetPointData(), repeated(cells.arrays, cells.points_per_cell), for_xml);
+  } else {
+    add_arrays(*set.GetCellData(), cells.arrays, for_xml);
+  }
+}
+
+}  // namespace
+
+bool has_vtk_library() { return true; }
+
+std::string to_vtk(const VtkCells& cells, const VtkFormat& format) {
+  const vtkNew<vtkCellArray> connectivity;
+  if (format.kind == VtkKind::xml_unstructured) {
+    const vtkNew<vtkUnstructuredGrid> grid;
+    fill(*grid, *connectivity, cells, format);
+    grid->SetCells(std::array{VTK_VERTEX, VTK_LINE, VTK_TRIANGLE}[cells.points_per_cell - 1],
+                   connectivity);
+    return write<vtkXMLUnstructuredGridWriter>(grid, format);
+  }
+  const vtkNew<vtkPolyData> data;
+  fill(*data, *connectivity, cells, format);
+  if (cells.points_per_cell == 1) data->SetVerts(connectivity);
+  if (cells.points_per_cell == 2) data->SetLines(connectivity);
+  if (cells.points_per_cell == 3) data->SetPolys(connectivity);
+  return format.kind == VtkKind::legacy ? write<vtkPolyDataWriter>(data, format)
+                                        : write<vtkXMLPolyDataWriter>(data, format);
+}
+
+std::string to_vtk(const Bounds& box, const VtkFormat& format) {
+  const auto ends = [&](int axis) { return convert({.values = {box.low[axis], box.high[axis]}}); };
+  const vtkNew<vtkRectilinearGrid> grid;
+  grid->SetDimensions(2, 2, 2);
+  grid->SetXCoordinates(ends(0));
+  grid->SetYCoordinates(ends(1));
+  grid->SetZCoordinates(ends(2));
+  return format.kind == VtkKind::legacy ? write<vtkRectilinearGridWriter>(grid, format)
+                                        : write<vtkXMLRectilinearGridWriter>(grid, format);
+}
+
+std::string to_vti(const Bounds& box, const std::array<int, 3>& cells,
+                   const std::vector<VtkArray>& arrays, bool binary,
+                   const std::string& compressor) {
+  const vtkNew<vtkImageData> image;
+  image->SetDimensions(cells[0] + 1, cells[1] + 1, cells[2] + 1);
+  image->SetOrigin(box.low.x, box.low.y, box.low.z);
+  image->SetSpacing(box.size().x / cells[0], box.size().y / cells[1], box.size().z / cells[2]);
+  add_arrays(*image->GetCellData(), arrays, true);
+  return write<vtkXMLImageDataWriter>(image, {.binary = binary, .compressor = compressor});
+}
+
+std::string to_vtm(const std::vector<std::pair<std::string, std::string>>& blocks) {
+  const vtkNew<vtkXMLDataElement> list;
+  list->SetName("vtkMultiBlockDataSet");
+  for (const auto& [name, path] : blocks) {
+    const vtkNew<vtkXMLDataElement> block;
+    block->SetName("DataSet");
+    block->SetIntAttribute("index", list->GetNumberOfNestedElements());
+    block->SetAttribute("name", name.c_str());
+    block->SetAttribute("file", path.c_str());
+    list->AddNestedElement(block);
+  }
+  const vtkNew<vtkXMLDataElement> file;
+  file->SetName("VTKFile");
+  file->SetAttribute("type", list->GetName());
+  file->SetAttribute("version", "1.0");
+  file->AddNestedElement(list);
+  std::ostringstream text;
+  text << "<?xml version=\"1.0\"?>\n";
+  file->PrintXML(text, vtkIndent());
+  return std::move(text).str();
+}
+
+}  // namespace scree

@@ -1,0 +1,248 @@
+#include "io/vtk/series_index.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <vector>
+
+#include <sys/stat.h>
+
+#include "base/files.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+
+namespace scree {
+namespace {
+
+namespace fs = std::filesystem;
+using SteadyClock = std::chrono::steady_clock;
+
+/// An index of up to this many frames costs no more than a frame does, and never lags.
+constexpr std::size_t short_index = 256;
+/// For each frame of a longer one, the pause after writing it, and after looking for missing
+/// frames. Each is many times what the work takes, which so stays a fixed share of a job's time.
+constexpr std::chrono::microseconds pause_after_writing{10};
+constexpr std::chrono::microseconds pause_after_pruning{200};
+/// How many such pauses the ends of runs may skip.
+constexpr int pauses_skipped = 8;
+
+std::string escaped_for_json(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const bool is_plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
+    escaped += is_plain ? std::string(1, c) : fmt::format("\\u{:04x}", c);
+  }
+  return escaped;
+}
+
+/// A frame has a line to itself. Its name is in quotes, and holds none.
+struct Syntax {
+  std::string_view head;
+  std::string_view between_lines;
+  std::string_view tail;
+  std::string_view before_name;
+  std::string_view before_time;
+  std::string_view after_time;
+  char escape;
+  std::string (*line)(const std::string& name, const std::string& time);
+};
+
+constexpr Syntax series_syntax{.head = "{\"file-series-version\": \"1.0\", \"files\": [\n",
+                               .between_lines = ",\n",
+                               .tail = "\n]}\n",
+                               .before_name = R"({"name": ")",
+                               .before_time = R"(", "time": )",
+                               .after_time = "}",
+                               .escape = '\\',
+                               .line = [](const std::string& name, const std::string& time) {
+                                 return fmt::format(R"({{"name": "{}", "time": {}}})",
+                                                    escaped_for_json(name), time);
+                               }};
+
+constexpr Syntax pvd_syntax{
+    .head =
+        "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",
+    .between_lines = "\n",
+    .tail = "\n</Collection>\n</VTKFile>\n",
+    .before_name = R"(" file=")",
+    .before_time = R"(<DataSet timestep=")",
+    .after_time = "\"",
+    .escape = '&',
+    .line = [](const std::string& name, const std::string& time) {
+      return fmt::format(R"(<DataSet timestep="{}" file="{}"/>)", time, escaped_for_xml(name));
+    }};
+
+/// Empty if it is not there.
+std::string_view between(std::string_view line, std::string_view before, std::string_view after) {
+  const std::size_t start = line.find(before);
+  if (start == std::string_view::npos) return {};
+  line.remove_prefix(start + before.size());
+  const std::size_t end = line.find(after);
+  return line.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+/// Tells one version of a file from another.
+using Stamp = std::array<std::int64_t, 3>;
+
+Stamp stamp_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_nsec};
+}
+
+/// For destructors.
+void warn_on_failure(const std::function<void()>& action) noexcept {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    note(std::string("warning: ") + error.what());
+  }
+}
+
+class IndexFile {
+ public:
+  /// As it is seen from the first working folder, and absolute.
+  IndexFile(std::string name, std::string path)
+      : name_(std::move(name)),
+        path_(std::move(path)),
+        syntax_(path_.ends_with(".pvd") ? pvd_syntax : series_syntax) {}
+  IndexFile(const IndexFile&) = delete;
+  IndexFile& operator=(const IndexFile&) = delete;
+  ~IndexFile() {
+    warn_on_failure([this] { complete(); });
+  }
+
+  void add(const std::string& frame_name, double time, bool prunes) {
+    prunes_ = prunes_ || prunes;
+    if (stamp_of(path_) != stamp_) read();
+    take(syntax_.line(frame_name, fmt::format("{:.15g}", time)));
+    ++unwritten_;
+    write_after_pause(0);
+  }
+
+  void write_after_pause(int skipped) {
+    const SteadyClock::time_point now = SteadyClock::now();
+    if (is_short() || now + skipped * pause_after_writing * count() >= next_writing_) write();
+  }
+
+  /// An index that has been removed stays so.
+  void complete() {
+    if (unwritten_ > 0 && stamp_of(path_) == stamp_) write();
+  }
+
+ private:
+  struct Frame {
+    double time;
+    std::string line;
+  };
+
+  void write() {
+    if (unwritten_ == 0) return;
+    unwritten_ = 0;
+    if (prunes_ && (is_short() || SteadyClock::now() >= next_pruning_)) prune();
+    std::string text(syntax_.head);
+    for (const Frame& frame : frames_) {
+      if (&frame != frames_.data()) text += syntax_.between_lines;
+      text += frame.line;
+    }
+    text += syntax_.tail;
+    const FolderVisit visit;
+    write_whole_file(name_, text);
+    stamp_ = stamp_of(path_);
+    if (is_short()) return;
+    next_writing_ = std::max(next_writing_, SteadyClock::now()) + pause_after_writing * count();
+  }
+
+  [[nodiscard]] std::int64_t count() const { return std::ssize(frames_); }
+  [[nodiscard]] bool is_short() const { return frames_.size() <= short_index; }
+
+  void take(std::string line) {
+    const std::optional<double> time =
+        parse_real(between(line, syntax_.before_time, syntax_.after_time));
+    if (!time || between(line, syntax_.before_name, "\"").empty()) return;
+    if (line.ends_with(',')) line.pop_back();
+    while (!frames_.empty() && frames_.back().time >= *time) frames_.pop_back();
+    frames_.push_back({*time, std::move(line)});
+  }
+
+  /// Takes in what an earlier job has left, or a shell command.
+  void read() {
+    const std::vector<Frame> unwritten(frames_.end() - std::min(unwritten_, count()),
+                                       frames_.end());
+    frames_.clear();
+    stamp_ = stamp_of(path_);
+    std::ifstream file(path_);
+    for (std::string line; std::getline(file, line);) take(line);
+    for (const Frame& frame : unwritten) take(frame.line);
+    prunes_ = true;
+    next_pruning_ = {};
+  }
+
+  void prune() {
+    const fs::path folder = fs::path(path_).parent_path();
+    std::erase_if(frames_, [&](const Frame& frame) {
+      const std::string_view name = between(frame.line, syntax_.before_name, "\"");
+      std::error_code unknown;
+      return name.find(syntax_.escape) == std::string_view::npos &&
+             !fs::exists(folder / name, unknown) && !unknown;
+    });
+    prunes_ = false;
+    next_pruning_ = SteadyClock::now() + pause_after_pruning * count();
+  }
+
+  std::string name_;
+  std::string path_;
+  const Syntax& syntax_;
+  std::vector<Frame> frames_;
+  std::int64_t unwritten_ = 0;
+  bool prunes_ = false;
+  /// Of the file that `frames_` was read from or written to.
+  Stamp stamp_{};
+  SteadyClock::time_point next_writing_;
+  SteadyClock::time_point next_pruning_;
+};
+
+/// By absolute path. They outlast their writers, since each `write_dump` is a new one.
+std::map<std::string, IndexFile>& index_files() {
+  static std::map<std::string, IndexFile> files;
+  return files;
+}
+
+}  // namespace
+
+SeriesIndex::~SeriesIndex() {
+  warn_on_failure([this] { end_run(); });
+}
+
+void SeriesIndex::add(const std::string& index_path, const std::string& frame_path, double time) {
+  note_written(index_path);
+  if (!writes_output()) return;
+  const fs::path path = fs::absolute(index_path).lexically_normal();
+  const bool is_first = std::exchange(path_, path) != path;
+  index_files()
+      .try_emplace(path_, from_first_folder(index_path), path_)
+      .first->second.add(
+          fs::absolute(frame_path).lexically_normal().lexically_relative(path.parent_path()), time,
+          is_first);
+}
+
+void SeriesIndex::end_run() {
+  if (!path_.empty()) index_files().at(path_).write_after_pause(pauses_skipped);
+}
+
+void complete_indexes() {
+  for (auto& [path, file] : index_files()) file.complete();
+}
+
+std::string series_path_for(std::string pattern) {
+  const std::size_t star = pattern.rfind('*');
+  const std::size_t stem_end = star == 0 ? 0 : pattern.find_last_not_of("_-.", star - 1) + 1;
+  const bool has_stem = stem_end > 0 && pattern[stem_end - 1] != '/';
+  const std::size_t cut = has_stem ? stem_end : star;
+  return pattern.replace(cut, star + 1 - cut, has_stem ? "" : "frames") + ".series";
+}
+
+}  // namespace scree

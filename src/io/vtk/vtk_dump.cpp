@@ -1,0 +1,132 @@
+#include "io/vtk/vtk_dump.hpp"
+
+#include <limits>
+
+#include "base/earlier_output.hpp"
+#include "base/log.hpp"
+#include "base/state.hpp"
+#include "engine/engine.hpp"
+#include "io/vtk/vtkhdf.hpp"
+#include "parallel/ranks.hpp"
+
+namespace scree {
+namespace {
+
+bool root_finds(const std::string& path) {
+  return ranks::any(ranks::is_root() && holds_output(path));
+}
+
+DumpSettings checked(DumpSettings settings) {
+  if (!is_vtkhdf_path(settings.path)) require_vtk_library();
+  return settings;
+}
+
+}  // namespace
+
+VtkDump::VtkDump(DumpSettings given) : Dump(checked(std::move(given))) {
+  if (has_index()) ranks::on_root([&] { claim_output(series_path_for(settings().path)); });
+}
+
+std::string VtkDump::xml_compressor() const {
+  return settings().compressor.empty() ? "zlib" : settings().compressor;
+}
+
+bool VtkDump::compresses_vtkhdf() const {
+  return !settings().compressor.empty() && settings().compressor != "none";
+}
+
+void VtkDump::write_frame(const Engine& simulation, const ByteSink& sink) {
+  write_vtk_frame(
+      rows(simulation),
+      {vtk_kind(settings().path), settings().binary, xml_compressor(), settings().on_points}, sink);
+}
+
+void VtkDump::write(const Engine& simulation) {
+  if (is_vtkhdf_path(settings().path)) {
+    add_to_vtkhdf(simulation);
+    return;
+  }
+  Dump::write(simulation);
+  if (!has_index()) return;
+  const Clock& clock = simulation.clock();
+  index_.add(series_path_for(settings().path),
+             path_at_step(settings().path, clock.step, settings().pad), clock.time());
+}
+
+std::string VtkDump::continue_after_restart(const VtkRows& frame, double time) const {
+  if (file_number_ > 1 || earlier_output().clock_was_set_back()) return "time has gone back";
+  VtkHdfContinuation wanted{time, earlier_output().restart_time().value_or(time)};
+  // If the earlier job went on into a second file, all of the first may be from before the restart.
+  if (root_finds(numbered_path(settings().path, 2))) {
+    wanted.keep_before = std::numeric_limits<double>::infinity();
+  }
+  if (!settings().append) wanted.compressed = compresses_vtkhdf();
+  return continue_vtkhdf(vtkhdf_path(), frame, wanted);
+}
+
+bool VtkDump::go_on_with_vtkhdf(const VtkRows& frame, double time) const {
+  const std::string path = vtkhdf_path();
+  if (!root_finds(path)) {
+    if (last_time_) {
+      note(fmt::format("warning: '{}' has lost output from before the checkpoint", path));
+    }
+    return false;
+  }
+  // `write_dump` has no ID, and always gives a file of one frame.
+  const bool follows_restart =
+      !last_time_ && earlier_output().restart_time() && !settings().id.empty();
+  const bool appends = settings().append && file_number_ == 1;
+  if (!last_time_ && !follows_restart && !appends) return false;
+  const std::string obstacle =
+      follows_restart ? continue_after_restart(frame, time) : continue_vtkhdf(path, frame, {time});
+  if (obstacle.empty()) return true;
+  const std::string problem = fmt::format("cannot go on with '{}': {}", path, obstacle);
+  if (!last_time_ && !follows_restart) throw Error("{}; move it away", problem);
+  note("warning: " + problem);
+  ranks::on_root([&] { set_aside(path); });
+  return false;
+}
+
+void VtkDump::open_vtkhdf(const VtkRows& frame, double time) {
+  const std::string path = vtkhdf_path();
+  ranks::on_root([&] { claim_output(path); });
+  if (!go_on_with_vtkhdf(frame, time)) start_vtkhdf(path, frame, compresses_vtkhdf());
+  note_written(path);
+  is_open_ = true;
+}
+
+void VtkDump::add_to_vtkhdf(const Engine& simulation) {
+  const VtkRows frame = rows(simulation);
+  if (is_dry_run()) return;
+  const FolderVisit visit(folder());
+  const double time = simulation.clock().time();
+  if (last_time_ && time <= *last_time_) {
+    // No checkpoint will see to this file any more.
+    if (is_open_) sync_vtkhdf(vtkhdf_path());
+    ++file_number_;
+    last_time_.reset();
+    is_open_ = false;
+    note(fmt::format("time has gone back, so the frames go on in '{}'", vtkhdf_path()));
+  }
+  if (!is_open_) open_vtkhdf(frame, time);
+  add_vtkhdf_frame(vtkhdf_path(), frame, time);
+  last_time_ = time;
+}
+
+void VtkDump::save(State& state) const {
+  Dump::save(state);
+  if (!last_time_) return;
+  state.put("last_time", *last_time_);
+  state.put_integer("file_number", file_number_);
+  const FolderVisit visit(folder());
+  if (is_open_) sync_vtkhdf(vtkhdf_path());
+}
+
+void VtkDump::load(const State& state) {
+  Dump::load(state);
+  if (!state.tables.contains("last_time")) return;
+  last_time_ = state.get("last_time");
+  file_number_ = state.integer("file_number");
+}
+
+}  // namespace scree

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include "base/portable.hpp"
+
+// Contact laws are written once for any number type. These give `double` the vocabulary of a pack.
+namespace scree {
+
+using std::abs;
+using std::cos;
+using std::exp;
+using std::log;
+using std::nearbyint;
+using std::sin;
+using std::sqrt;
+
+constexpr double min(double a, double b) { return a < b ? a : b; }
+constexpr double max(double a, double b) { return a > b ? a : b; }
+constexpr double select(bool condition, double yes, double no) { return condition ? yes : no; }
+
+/// The unsigned integers that hold the bits of a number type.
+template <class Real>
+struct BitsOf {
+  using Type = std::uint64_t;
+};
+
+// Libraries round their exponentials and logarithms differently. These are good to two units in the
+// last place, and give the same bits for a pack, a `double` and a GPU.
+namespace elementary {
+
+inline constexpr int mantissa_bits = 52;
+/// Added to a small whole number, this leaves it, as a biased exponent, in the lowest bits.
+inline constexpr double exponent_carrier = 0x1p52 + 1023;
+/// The first part of ln 2 is short enough for its multiples to be exact.
+// NOLINTNEXTLINE(modernize-use-std-numbers)
+inline constexpr double ln2_high = 0x1.62e42feep-1;
+inline constexpr double ln2_low = 0x1.a39ef35793c76p-33;
+
+template <class Real>
+SCREE_PORTABLE Real two_to_the(const Real& whole) {
+  using Bits = typename BitsOf<Real>::Type;
+  return std::bit_cast<Real>(std::bit_cast<Bits>(whole + Real(exponent_carrier)) << mantissa_bits);
+}
+
+template <class Real>
+SCREE_PORTABLE Real exponent_of(const Real& positive) {
+  using Bits = typename BitsOf<Real>::Type;
+  const Bits biased = std::bit_cast<Bits>(positive) >> mantissa_bits;
+  return std::bit_cast<Real>(biased | std::bit_cast<Bits>(Real(0x1p52))) - Real(exponent_carrier);
+}
+
+/// 1/first! + x/(first+1)! + ... up to `last`, with `coefficient` = 1/first!.
+template <int first, int last, class Real>
+SCREE_PORTABLE Real exponential_series(const Real& x, double coefficient) {
+  if constexpr (first == last) {
+    return Real(coefficient);
+  } else {
+    return coefficient + x * exponential_series<first + 1, last>(x, coefficient / (first + 1));
+  }
+}
+
+/// 1/first + x/(first+2) + ... up to `last`.
+template <int first, int last, class Real>
+SCREE_PORTABLE Real odd_series(const Real& x) {
+  if constexpr (first == last) {
+    return Real(1.0 / first);
+  } else {
+    return 1.0 / first + x * odd_series<first + 2, last>(x);
+  }
+}
+
+}  // namespace elementary
+
+/// It levels off at the ends of the range of normal numbers.
+template <class Real>
+SCREE_PORTABLE Real exponential(const Real& argument) {
+  using namespace elementary;
+  const Real x = min(max(argument, Real(-708)), Real(709));
+  const Real twos = nearbyint(x * Real(1 / (ln2_high + ln2_low)));
+  const Real rest = (x - twos * Real(ln2_high)) - twos * Real(ln2_low);
+  return two_to_the(twos) * exponential_series<0, 13>(rest, 1);
+}
+
+/// An argument under 1e-300 counts as that.
+template <class Real>
+SCREE_PORTABLE Real logarithm(const Real& argument) {
+  using namespace elementary;
+  const Real x = min(max(argument, Real(1e-300)), Real(1e300));
+  const Real twos = exponent_of(Real(std::numbers::sqrt2) * x);
+  const Real excess = x * two_to_the(-twos) - 1.0;
+  // ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 (1/3 + s^2/5 + ...)), with s = f / (2 + f).
+  const Real s = excess / (2.0 + excess);
+  const Real rest = excess - s * (excess - 2.0 * s * s * odd_series<3, 21>(s * s));
+  return twos * Real(ln2_high) + (rest + twos * Real(ln2_low));
+}
+
+/// For a base that is not negative.
+template <class Real>
+SCREE_PORTABLE Real power(const Real& base, double exponent) {
+  return exponential(exponent * logarithm(base));
+}
+
+}  // namespace scree

@@ -1,0 +1,113 @@
+#include "neighbours/cell_grid.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace scree {
+namespace {
+
+/// More cells than this along an axis would lose the precision of a cell number.
+constexpr double most_cells_along_axis = 0x1p30;
+constexpr double most_cells_per_particle = 6;
+constexpr double particles_across_a_strip = 1000;
+constexpr int narrowest_strip = 8;
+
+/// Where nearly all of the members are, going by a sample. The strays fold onto these cells.
+Bounds core_of(const Particles& particles, std::span<const Index> members, const Bounds& extent,
+               double width) {
+  constexpr std::size_t samples = 512;
+  constexpr std::size_t strays = 4;
+  if (members.size() < 4 * samples) return extent;
+  Bounds core = extent;
+  std::array<double, samples> values{};
+  for (int k = 0; k < 3; ++k) {
+    for (std::size_t n = 0; n < samples; ++n) {
+      // Steps of the golden ratio fall in with no lattice.
+      const double place = std::fmod(static_cast<double>(n) * std::numbers::phi, 1.0) *
+                           static_cast<double>(members.size());
+      values[n] = particles.sphere[members[static_cast<std::size_t>(place)]].centre[k];
+    }
+    std::ranges::sort(values);
+    const double low = values[strays];
+    const double high = values[samples - 1 - strays];
+    const double margin = (high - low) / 4 + 2 * width;
+    core.low[k] = std::max(extent.low[k], low - margin);
+    core.high[k] = std::min(extent.high[k], high + margin);
+  }
+  return core;
+}
+
+}  // namespace
+
+void CellGrid::lay_out(const Box& box, const Bounds& extent, const Bounds& core, double width,
+                       std::size_t members) {
+  const std::array earlier{axes_[0].direction, axes_[1].direction, axes_[2].direction};
+  std::array<double, 3> cells{};
+  std::array<double, 3> ring{};
+  for (int k = 0; k < 3; ++k) {
+    const double fit = (box.periodic(k) ? box.bounds.size()[k] : core.size()[k]) / width;
+    cells[k] = std::clamp(std::floor(fit) + (box.periodic(k) ? 0 : 1), 1.0, most_cells_along_axis);
+    ring[k] = cells[k];
+  }
+  const double budget = std::min(64 + most_cells_per_particle * static_cast<double>(members), 2e9);
+  while (ring[0] * ring[1] * ring[2] > budget) {
+    double& longest = *std::ranges::max_element(ring);
+    longest = std::floor(longest * 0.75);
+  }
+
+  for (int k = 0; k < 3; ++k) {
+    axes_[k] = {.direction = k, .ring = static_cast<int>(ring[k])};
+    if (box.periodic(k)) {
+      // A period must go round the ring a whole number of times.
+      axes_[k].origin = box.bounds.low[k];
+      axes_[k].inverse_width = std::floor(cells[k] / ring[k]) * ring[k] / box.bounds.size()[k];
+    } else {
+      axes_[k].origin = core.low[k];
+      axes_[k].inverse_width = 1 / std::max(width, extent.size()[k] / most_cells_along_axis);
+    }
+  }
+  // The longest axis goes last. Unless strips are needed, rows run along the second longest, so
+  // that few cells are at an end. Axes of about the same length keep their order, which is that of
+  // the sorted particles.
+  const auto length = [&](const Axis& a) {
+    if (a.direction == earlier[2]) return 1.6 * a.ring;
+    return (a.direction == earlier[0] ? 1.3 : 1.0) * a.ring;
+  };
+  std::ranges::stable_sort(axes_, {}, length);
+  const double per_cell = static_cast<double>(members) / (ring[0] * ring[1] * ring[2]);
+  if (per_cell * axes_[0].ring * axes_[1].ring < 2 * particles_across_a_strip) {
+    std::swap(axes_[0], axes_[1]);
+    strip_ = axes_[1].ring;
+  } else {
+    strip_ = std::max(narrowest_strip,
+                      static_cast<int>(particles_across_a_strip / (per_cell * axes_[0].ring)));
+  }
+}
+
+void CellGrid::fill(const Particles& particles, std::span<const Index> members, const Box& box,
+                    const Bounds& extent, double width) {
+  lay_out(box, extent, core_of(particles, members, extent, width), width, members.size());
+  const auto count = static_cast<Index>(members.size());
+  cell_of_.reset(count);
+  for_each_index("find cells", count, [&](Index m) {
+    const auto centre = std::bit_cast<std::array<double, 4>>(particles.sphere[members[m]]);
+    const auto cell = [&](const Axis& a) { return a.rolled(a.unrolled(centre[a.direction])); };
+    cell_of_[m] = row(cell(axes_[1]), cell(axes_[2])) + cell(axes_[0]);
+  });
+
+  // A counting sort. The counts are stored two places on, so that filling leaves the starts.
+  starts_.assign(row(0, axes_[2].ring) + 2, 0);
+  Index* starts = starts_.data();
+  for (Index m = 0; m < count; ++m) ++starts[cell_of_[m] + 2];
+  std::partial_sum(starts, starts + starts_.size(), starts);
+  order_.reset(count);
+  cell_at_.reset(count);
+  for (Index m = 0; m < count; ++m) {
+    const Index cell = cell_of_[m];
+    const Index place = starts[cell + 1]++;
+    order_[place] = members[m];
+    cell_at_[place] = cell;
+  }
+}
+
+}  // namespace scree

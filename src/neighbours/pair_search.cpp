@@ -1,0 +1,323 @@
+#include "neighbours/pair_search.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/memory_limit.hpp"
+#include "math/pack.hpp"
+
+namespace scree {
+namespace {
+
+constexpr int float_lanes = FloatPack::size;
+/// The cells of one level are this many times as wide as those of the next, at most.
+constexpr double level_ratio = 2;
+
+bool excluded(const Exclusions& exclusions, const Particles& particles, Index i, Index j) {
+  if (particles.in(i, in_a_clump) && std::max(i, j) < particles.size() &&
+      particles.body_id(i) == particles.body_id(j)) {
+    return true;
+  }
+  const auto kind = [&](Index k) {
+    return std::pair(particles.groups[k], exclusions.types.empty() ? 0 : particles.type(k));
+  };
+  return is_excluded(exclusions.groups, exclusions.types, kind(i), kind(j));
+}
+
+}  // namespace
+
+/// One thread's part of the search.
+class PairSearch::Searcher {
+ public:
+  Searcher(const Particles& particles, const Box& box, const Exclusions& exclusions,
+           const ThreadPartitions& partitions, int partition, std::vector<std::vector<Pair>>& found)
+      : particles_(particles),
+        periods_(box.periods<float>()),
+        periodic_(periods_.any()),
+        exclusions_(exclusions),
+        partitions_(partitions),
+        partition_(partition),
+        found_(found) {
+    for (const auto& [one, other] : exclusions.groups) suspects_ |= one | other;
+    if (particles.has_clumps()) suspects_ |= in_a_clump;
+    if (!exclusions.types.empty()) suspects_ = all_particles;
+  }
+
+  /// Each particle looks at those that come after it in its own grid.
+  [[gnu::flatten]] void search_within(const Level& level) {
+    const CellGrid& grid = level.grid;
+    const Range mine = my_part_of(level);
+    Index passed = 0;
+    grid.for_each_row([&](int cell1, int cell2, Range places) {
+      const Index shift = places.begin - std::exchange(passed, passed + places.size());
+      const Range own{std::max(places.begin, mine.begin + shift),
+                      std::min(places.end, mine.end + shift)};
+      if (own.size() <= 0) return;
+      const Index row = grid.row(cell1, cell2);
+      list_later_rows(grid, cell1, cell2);
+      for (Index k = own.begin; k < own.end; ++k) {
+        const Probe probe = probe_for(level, k);
+        const int cell = grid.cell(k) - row;
+        grid.for_each_run(row, cell - 1, 3, [&](Range run) {
+          test(probe, level, {std::max(run.begin, k + 1), run.end});
+        });
+        for (const Index later : later_rows_) {
+          grid.for_each_run(later, cell - 1, 3, [&](Range run) { test(probe, level, run); });
+        }
+      }
+    });
+    deliver(level);
+  }
+
+  /// Each large particle sweeps the cells of a finer grid that it can reach.
+  [[gnu::flatten]] void search_across(const Level& coarse, const Level& fine, double skin) {
+    const CellGrid& grid = fine.grid;
+    const Range mine = my_part_of(coarse);
+    for (Index k = mine.begin; k < mine.end; ++k) {
+      const Probe probe = probe_for(coarse, k);
+      const Sphere& sphere = particles_.sphere[probe.particle];
+      const double reach = sphere.radius + fine.largest_radius + skin;
+      std::array<std::int64_t, 3> first{};
+      std::array<std::int64_t, 3> count{};
+      for (int a = 0; a < 3; ++a) {
+        const CellGrid::Axis& axis = grid.axis(a);
+        first[a] = axis.unrolled(sphere.centre[axis.direction] - reach);
+        count[a] = std::min<std::int64_t>(
+            axis.unrolled(sphere.centre[axis.direction] + reach) - first[a] + 1, axis.ring);
+      }
+      for (std::int64_t n2 = 0; n2 < count[2]; ++n2) {
+        for (std::int64_t n1 = 0; n1 < count[1]; ++n1) {
+          const Index row =
+              grid.row(grid.axis(1).rolled(first[1] + n1), grid.axis(2).rolled(first[2] + n2));
+          grid.for_each_run(row, first[0], count[0], [&](Range run) { test(probe, fine, run); });
+        }
+      }
+    }
+    deliver(fine);
+  }
+
+ private:
+  struct Probe {
+    Vector<FloatPack> centre;
+    FloatPack reach;
+    Index particle;
+  };
+
+  [[nodiscard]] Range my_part_of(const Level& level) const {
+    return ThreadPartitions(static_cast<Index>(level.members.size()),
+                            partitions_.count())[partition_];
+  }
+
+  static Probe probe_for(const Level& level, Index k) {
+    return {{level.x[k], level.y[k], level.z[k]}, level.reach[k], level.grid.order()[k]};
+  }
+
+  void list_later_rows(const CellGrid& grid, int cell1, int cell2) {
+    later_rows_.clear();
+    for (int step2 = -1; step2 <= 1; ++step2) {
+      for (int step1 = -1; step1 <= 1; ++step1) {
+        const Index row =
+            grid.row(grid.axis(1).rolled(cell1 + step1), grid.axis(2).rolled(cell2 + step2));
+        // On a ring of one or two cells, both neighbours are the same.
+        if (row > grid.row(cell1, cell2) && std::ranges::count(later_rows_, row) == 0) {
+          later_rows_.push_back(row);
+        }
+      }
+    }
+  }
+
+  /// Notes which particles of `run` the probe is near. Most runs take one turn of the loop.
+  void test(const Probe& probe, const Level& level, Range run) {
+    Index k = run.begin;
+    do {
+      const auto load = [k](const Array<float>& a) {
+        return FloatPack::load_unaligned(a.data() + k);
+      };
+      Vector<FloatPack> apart =
+          probe.centre - Vector<FloatPack>{load(level.x), load(level.y), load(level.z)};
+      if (periodic_) apart = periods_.nearest_image(apart);
+      const FloatPack reach = probe.reach + load(level.reach);
+      const unsigned in_run = (1U << std::clamp(run.end - k, 0, float_lanes)) - 1;
+      const unsigned near = bits(norm_squared(apart) <= reach * reach) & in_run;
+      std::fill_n(&probes_[pending_], float_lanes, probe.particle);
+      pending_ += list_set_bits(near, k, &places_[pending_]);
+      if (pending_ > most_pending) [[unlikely]]
+        deliver(level);
+      k += float_lanes;
+    } while (k < run.end);
+  }
+
+  [[nodiscard]] int share_of(Index i) const {
+    return i < particles_.size() ? partitions_.owner(i) : nobody;
+  }
+
+  /// Orients the pending pairs, and hands each to the shares that own its particles.
+  [[gnu::noinline]] void deliver(const Level& level) {
+    const Index* order = level.grid.order().data();
+    const ParticleId* id = particles_.id.data();
+    const Range own = partitions_[partition_];
+    std::array<Pair, capacity> kept;
+    int count = 0;
+    for (int n = 0; n < pending_; ++n) {
+      const Index i = probes_[n];
+      const Index j = order[places_[n]];
+      if (suspects_ != 0 && particles_.in(i, suspects_) &&
+          excluded(exclusions_, particles_, i, j)) {
+        continue;
+      }
+      const Index swap = (i ^ j) & -static_cast<Index>(id[j] < id[i]);
+      const Pair pair{i ^ swap, j ^ swap};
+      if (own.contains(i) && own.contains(j)) {
+        kept[count++] = pair;
+      } else {
+        const int one = share_of(i);
+        const int other = share_of(j);
+        if (one != nobody) found_[one].push_back(pair);
+        if (other != nobody && other != one) found_[other].push_back(pair);
+      }
+    }
+    found_[partition_].insert(found_[partition_].end(), kept.begin(), kept.begin() + count);
+    pending_ = 0;
+    if (static_cast<double>(found_[partition_].size()) > most_pairs_) {
+      throw Error(
+          "more than {:.3g} pairs are near each other, which is the limit for a thread with this "
+          "memory; do the particles overlap heavily?",
+          most_pairs_);
+    }
+  }
+
+  /// The share of a ghost.
+  static constexpr int nobody = -1;
+  static constexpr int most_pending = 512;
+  static constexpr int capacity = most_pending + 16;
+
+  const Particles& particles_;
+  const BasicPeriods<float> periods_;
+  const bool periodic_;
+  const Exclusions& exclusions_;
+  Groups suspects_ = 0;
+  const ThreadPartitions partitions_;
+  const int partition_;
+  std::vector<std::vector<Pair>>& found_;
+  /// A pair takes its two indices, and at least one record of history.
+  const double most_pairs_ = std::min(memory_limit() / 40 / partitions_.count(), 2e9);
+  std::vector<Index> later_rows_;
+  std::array<Index, capacity> probes_{};
+  std::array<Index, capacity> places_{};
+  int pending_ = 0;
+};
+
+void PairSearch::split_by_size(const Particles& particles, double skin) {
+  double largest = 0;
+  for (Index i = 0; i < particles.size_with_ghosts(); ++i) {
+    largest = std::max(largest, particles.sphere[i].radius);
+  }
+  for (Level& level : levels_) {
+    level.members.clear();
+    level.extent = {};
+    level.largest_radius = 0;
+  }
+  for (Index i = 0; i < particles.size_with_ghosts(); ++i) {
+    if (!particles.in(i, all_particles)) continue;
+    const Sphere& sphere = particles.sphere[i];
+    std::size_t rank = 0;
+    for (double width = (2 * sphere.radius + skin) * level_ratio; width < 2 * largest + skin;
+         width *= level_ratio) {
+      ++rank;
+    }
+    if (rank >= levels_.size()) levels_.resize(rank + 1);
+    Level& level = levels_[rank];
+    level.members.push_back(i);
+    level.extent.include(sphere.centre);
+    level.largest_radius = std::max(level.largest_radius, sphere.radius);
+  }
+  extent_ = {};
+  for (const Level& level : levels_) extent_.merge(level.extent);
+}
+
+std::span<const Index> PairSearch::spatial_order(const Particles& particles, const Box& box,
+                                                 double skin) {
+  if (particles.count() == 0) return {};
+  split_by_size(particles, skin);
+  std::vector<Index> everyone;
+  for (const Level& level : levels_) {
+    everyone.insert(everyone.end(), level.members.begin(), level.members.end());
+  }
+  Level& commonest =
+      *std::ranges::max_element(levels_, {}, [](const Level& l) { return l.members.size(); });
+  commonest.grid.fill(particles, everyone, box, extent_, 2 * commonest.largest_radius + skin);
+  std::vector<Index>& order = commonest.members;
+  order.clear();
+  commonest.grid.for_each_row([&](int /*cell1*/, int /*cell2*/, Range places) {
+    std::ranges::copy(commonest.grid.order().subspan(places.begin, places.size()),
+                      std::back_inserter(order));
+  });
+  return order;
+}
+
+void PairSearch::fill_grids(const Particles& particles, const Box& box, double skin) {
+  // The reach allows for what single precision loses.
+  const double rounding = 0x1p-21 * (norm(extent_.size()) + norm(box.periods().length));
+  for (Level& level : levels_) {
+    if (level.members.empty()) continue;
+    level.grid.fill(particles, level.members, box, level.extent, 2 * level.largest_radius + skin);
+    const auto count = static_cast<Index>(level.members.size());
+    for (Array<float>* column : {&level.x, &level.y, &level.z, &level.reach}) {
+      column->reset(count + float_lanes);
+      std::fill_n(column->data() + count, float_lanes, 0.0F);
+    }
+    for_each_index("copy to grid", count, [&](Index k) {
+      const Sphere& sphere = particles.sphere[level.grid.order()[k]];
+      const Vec3 centre = sphere.centre - extent_.low;
+      level.x[k] = static_cast<float>(centre.x);
+      level.y[k] = static_cast<float>(centre.y);
+      level.z[k] = static_cast<float>(centre.z);
+      level.reach[k] = static_cast<float>((sphere.radius + skin / 2) * (1 + 0x1p-20) + rounding);
+    });
+  }
+}
+
+void PairSearch::find(const Particles& particles, const Box& box, double skin,
+                      const Exclusions& exclusions, const ThreadPartitions& partitions) {
+  split_by_size(particles, skin);
+  fill_grids(particles, box, skin);
+  found_.resize(partitions.count());
+  for_each_partition("find pairs", partitions.count(), [&](int partition) {
+    found_[partition].resize(partitions.count());
+    for (std::vector<Pair>& pairs : found_[partition]) pairs.clear();
+    Searcher searcher(particles, box, exclusions, partitions, partition, found_[partition]);
+    for (auto level = levels_.begin(); level != levels_.end(); ++level) {
+      if (level->members.empty()) continue;
+      searcher.search_within(*level);
+      for (auto finer = level + 1; finer != levels_.end(); ++finer) {
+        if (!finer->members.empty()) searcher.search_across(*level, *finer, skin);
+      }
+    }
+  });
+}
+
+std::size_t PairSearch::count(int partition) const {
+  std::size_t total = 0;
+  for (const auto& by_thread : found_) total += by_thread[partition].size();
+  return total;
+}
+
+std::vector<Pair> PairSearch::take(int partition) {
+  std::vector<Pair> pairs = std::move(found_[partition][partition]);
+  for (int thread = 0; thread < std::ssize(found_); ++thread) {
+    if (thread != partition) {
+      pairs.insert(pairs.end(), found_[thread][partition].begin(), found_[thread][partition].end());
+    }
+  }
+  return pairs;
+}
+
+void PairSearch::recycle(int partition, std::vector<Pair> pairs) {
+  if (partition < std::ssize(found_)) found_[partition][partition] = std::move(pairs);
+}
+
+void PairSearch::copy(int partition, Pair* out) const {
+  for (const auto& by_thread : found_) out = std::ranges::copy(by_thread[partition], out).out;
+}
+
+}  // namespace scree

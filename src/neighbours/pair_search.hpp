@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "neighbours/cell_grid.hpp"
+#include "neighbours/exclusions.hpp"
+#include "neighbours/pair.hpp"
+
+namespace scree {
+
+/// Finds the pairs whose surfaces are within a skin of each other, and perhaps a few more.
+/// Particles are split by size into levels, each with a grid that fits it.
+class PairSearch {
+ public:
+  /// An order for the particles in which neighbours are mostly close together. Leaves out the
+  /// removed. There must be no ghosts. It lasts until the next search.
+  std::span<const Index> spatial_order(const Particles& particles, const Box& box, double skin);
+
+  /// Gives each share every pair in which it owns a particle. The other may be a ghost.
+  void find(const Particles& particles, const Box& box, double skin, const Exclusions& exclusions,
+            const ThreadPartitions& partitions);
+
+  [[nodiscard]] std::size_t count(int partition) const;
+  void copy(int partition, Pair* out) const;
+  /// In place of a copy: hands over the memory too. It may come back through `recycle`, for the
+  /// next search.
+  std::vector<Pair> take(int partition);
+  void recycle(int partition, std::vector<Pair> pairs);
+
+ private:
+  struct Level {
+    std::vector<Index> members;
+    Bounds extent;
+    double largest_radius = 0;
+    CellGrid grid;
+    /// In grid order and single precision, which is enough for a list that only filters.
+    Array<float> x{"grid x"}, y{"grid y"}, z{"grid z"}, reach{"grid reach"};
+  };
+  class Searcher;
+
+  void split_by_size(const Particles& particles, double skin);
+  void fill_grids(const Particles& particles, const Box& box, double skin);
+
+  /// From the largest particles to the smallest. Some may be empty.
+  std::vector<Level> levels_;
+  Bounds extent_;
+
+  /// What each thread found for each share.
+  std::vector<std::vector<std::vector<Pair>>> found_;
+};
+
+}  // namespace scree

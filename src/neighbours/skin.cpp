@@ -1,0 +1,69 @@
+#include "neighbours/skin.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scree {
+namespace {
+
+// Relative costs, about nanoseconds: in each step, and in a rebuild.
+constexpr double idle_pair = 2;
+constexpr double idle_wall_neighbour = 15;
+constexpr double rebuild_itself = 10'000;
+constexpr double rebuild_per_particle = 60;
+constexpr double rebuild_per_pair = 15;
+constexpr double rebuild_per_wall_query = 12;
+constexpr double rebuild_per_wall_neighbour = 250;
+
+/// In smallest radii. Walls rely on the upper limit: a particle that leaps half its radius must
+/// cause a rebuild.
+constexpr double thinnest = 0.03;
+constexpr double thickest = 1;
+constexpr double greatest_change = 3;
+/// After so many steps, a skin that is hardly used is made thinner.
+constexpr std::int64_t patience = 100;
+
+}  // namespace
+
+void Skin::Census::merge(const Census& other) {
+  particles += other.particles;
+  wall_queries += other.wall_queries;
+  pairs += other.pairs;
+  touching_pairs += other.touching_pairs;
+  near_walls += other.near_walls;
+  touching_walls += other.touching_walls;
+}
+
+bool Skin::expires(double closing) {
+  closing_ = closing;
+  ++steps_;
+  const bool is_hardly_used =
+      steps_ >= patience && 4 * closing * patience < width_ * static_cast<double>(steps_);
+  return closing > width_ || (is_hardly_used && least_ > 0 && width_ > 2 * least_);
+}
+
+void Skin::choose(const Census& census, double suggested, double smallest_radius) {
+  const auto times = [](double cost, std::int64_t count) {
+    return cost * static_cast<double>(std::max<std::int64_t>(count, 0));
+  };
+  if (width_ == 0) {
+    width_ = suggested;
+  } else if (steps_ > 0 && census.particles > 0) {
+    const double waste = 1 + times(idle_pair, census.pairs - census.touching_pairs) +
+                         times(idle_wall_neighbour, census.near_walls - census.touching_walls);
+    const double rebuild = rebuild_itself + times(rebuild_per_particle, census.particles) +
+                           times(rebuild_per_pair, census.pairs) +
+                           times(rebuild_per_wall_query, census.wall_queries) +
+                           times(rebuild_per_wall_neighbour, census.near_walls);
+    // The waste grows in proportion to the skin, and so do the steps between rebuilds.
+    const double best = std::sqrt(rebuild * closing_ * width_ / times(waste, steps_));
+    width_ = std::clamp(best, width_ / greatest_change, width_ * greatest_change);
+  }
+  if (std::isfinite(smallest_radius)) {
+    least_ = thinnest * smallest_radius;
+    width_ = std::clamp(width_, least_, thickest * smallest_radius);
+  }
+  steps_ = 0;
+}
+
+}  // namespace scree

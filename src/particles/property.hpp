@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/fix.hpp"
+
+namespace scree {
+
+class Particles;
+
+/// Keeps a value, or several, for each particle. The fields are `name`, or `name[1]` and so on.
+std::unique_ptr<Fix> make_particle_property(Particles& particles, const std::string& name,
+                                            const std::vector<double>& initial, bool is_vector);
+
+}  // namespace scree

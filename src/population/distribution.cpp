@@ -1,0 +1,117 @@
+#include "population/distribution.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace scree {
+
+double ParticleKind::smallest_radius() const {
+  if (cluster) return std::ranges::min(cluster->balls, {}, &Ball::radius).radius;
+  return radii ? least_radius : particle.radius;
+}
+
+std::vector<ParticleKind> spheres_with(NewParticle particle, const Spread& radii,
+                                       const Spread& densities) {
+  for (const Spread& spread : {radii, densities}) {
+    if (spread.least() > 0 && spread.least() <= spread.greatest() &&
+        spread.greatest() <= 1e6 * spread.least()) {
+      continue;
+    }
+    throw Error(
+        "this gives values from {:g} to {:g}; they must be positive, ascend, and span a factor of "
+        "1e6 at most",
+        spread.least(), spread.greatest());
+  }
+  const auto mean = [](const Spread& spread, int power, double low, double high) {
+    return spread.moment(power, low, high) / spread.moment(0, low, high);
+  };
+  particle.density = mean(densities, 1, densities.least(), densities.greatest());
+  particle.radius = radii.greatest();
+  ParticleKind kind{particle};
+  if (densities.least() < densities.greatest()) kind.densities = densities;
+  if (radii.least() == radii.greatest()) return {kind};
+
+  constexpr double widest_ratio = 1.1;
+  if (radii.least() < limits::least_radius || radii.greatest() > limits::length) {
+    throw Error("radii must be within the limits of {:g} and {:g}", limits::least_radius,
+                limits::length);
+  }
+  const double ratio = radii.greatest() / radii.least();
+  const int count = static_cast<int>(std::ceil(std::log(ratio) / std::log(widest_ratio)));
+  std::vector<ParticleKind> kinds;
+  double total = 0;
+  kind.radii = radii;
+  for (int k = 0; k < count; ++k) {
+    const double low = kind.least_radius = radii.least() * std::pow(ratio, 1.0 * k / count);
+    const double high = kind.particle.radius = radii.least() * std::pow(ratio, (k + 1.0) / count);
+    total += kind.weight = radii.moment(0, low, high);
+    kind.fullness = mean(radii, 3, low, high) / std::pow(high, 3);
+    kinds.push_back(kind);
+  }
+  for (ParticleKind& each : kinds) each.weight /= total;
+  return kinds;
+}
+
+const NewParticle& ParticleTemplate::particle() const {
+  const ParticleKind& kind = kinds_[0];
+  if (kind.radii || kind.densities || kind.cluster) {
+    throw Error("this needs a template of one fixed sphere");
+  }
+  return kind.particle;
+}
+
+Mixture::Mixture(std::vector<Kind> kinds, bool weights_are_masses) : kinds_(std::move(kinds)) {
+  std::erase_if(kinds_, [](const Kind& kind) { return kind.weight == 0; });
+  if (kinds_.empty()) throw Error("at least one template needs a weight above zero");
+  double sum = 0;
+  for (Kind& kind : kinds_) {
+    if (weights_are_masses) kind.weight /= kind.mass();
+    sum += kind.weight;
+  }
+  for (Kind& kind : kinds_) kind.weight /= sum;
+  std::ranges::stable_sort(kinds_, std::greater(), [](const Kind& k) { return k.particle.radius; });
+}
+
+double Mixture::mean_mass() const {
+  double mean = 0;
+  for (const Kind& kind : kinds_) mean += kind.weight * kind.mass();
+  return mean;
+}
+
+double Mixture::mean_volume() const {
+  double mean = 0;
+  for (const Kind& kind : kinds_) mean += kind.weight * kind.volume();
+  return mean;
+}
+
+double Mixture::mean_spheres() const {
+  double mean = 0;
+  for (const Kind& kind : kinds_) {
+    mean += kind.weight * (kind.cluster ? static_cast<double>(kind.cluster->balls.size()) : 1);
+  }
+  return mean;
+}
+
+std::vector<std::int64_t> Mixture::split(std::int64_t total, bool exact, Random random) const {
+  std::vector<std::int64_t> counts;
+  // Rounding the running total with one offset keeps the sum exact and each count unbiased.
+  const double offset = random.uniform();
+  double running = 0;
+  std::int64_t given = 0;
+  for (const Kind& kind : kinds_) {
+    const double expected = static_cast<double>(total) * kind.weight;
+    running += expected;
+    const std::int64_t so_far = &kind == &kinds_.back()
+                                    ? total
+                                    : std::min(total, static_cast<std::int64_t>(running + offset));
+    counts.push_back(exact ? so_far - given : random.round(expected));
+    given = so_far;
+  }
+  return counts;
+}
+
+}  // namespace scree

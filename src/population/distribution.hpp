@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/fix.hpp"
+#include "math/random.hpp"
+#include "particles/clump.hpp"
+#include "particles/new_particle.hpp"
+#include "population/spread.hpp"
+
+namespace scree {
+
+/// One kind of particle to insert: a sphere, spheres of about one size, or a cluster.
+struct ParticleKind {
+  /// It has the largest radius, which for a cluster is its reach, and the mean density.
+  NewParticle particle;
+  double weight = 1;
+  /// The mean volume over that of `particle`.
+  double fullness = 1;
+  /// Radii are drawn from `least_radius` up to that of `particle`.
+  std::optional<Spread> radii;
+  double least_radius = 0;
+  std::optional<Spread> densities;
+  std::shared_ptr<const Cluster> cluster;
+  /// Without one, the spheres of a cluster are free.
+  std::optional<ClumpBody> body;
+
+  [[nodiscard]] double volume() const { return fullness * sphere_volume(particle.radius); }
+  [[nodiscard]] double mass() const { return particle.density * volume(); }
+  [[nodiscard]] double smallest_radius() const;
+};
+
+/// Narrow classes of size, so that the large can be placed before the small. Their weights are
+/// fractions of the number.
+std::vector<ParticleKind> spheres_with(NewParticle particle, const Spread& radii,
+                                       const Spread& densities);
+
+class ParticleTemplate final : public Fix {
+ public:
+  explicit ParticleTemplate(std::vector<ParticleKind> kinds, std::int64_t seed = 0)
+      : kinds_(std::move(kinds)), seed_(seed) {}
+
+  /// It counts only for an insertion that has no seed of its own.
+  [[nodiscard]] std::int64_t seed() const { return seed_; }
+  [[nodiscard]] const std::vector<ParticleKind>& kinds() const { return kinds_; }
+  /// Throws unless it is one fixed sphere.
+  [[nodiscard]] const NewParticle& particle() const;
+
+ private:
+  std::vector<ParticleKind> kinds_;
+  std::int64_t seed_;
+};
+
+/// A mixture of kinds of particle, the largest first.
+class Mixture {
+ public:
+  using Kind = ParticleKind;
+
+  Mixture(std::vector<Kind> kinds, bool weights_are_masses);
+
+  /// The weights are fractions of the number of particles.
+  [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
+  [[nodiscard]] double mean_mass() const;
+  [[nodiscard]] double mean_volume() const;
+  [[nodiscard]] double mean_spheres() const;
+
+  /// How many of `total` particles are of each kind. Unless `exact`, only on average that many.
+  [[nodiscard]] std::vector<std::int64_t> split(std::int64_t total, bool exact,
+                                                Random random) const;
+
+ private:
+  std::vector<Kind> kinds_;
+};
+
+class Distribution final : public Fix {
+ public:
+  explicit Distribution(Mixture mixture, std::int64_t seed = 0)
+      : mixture_(std::move(mixture)), seed_(seed) {}
+
+  [[nodiscard]] std::int64_t seed() const { return seed_; }
+  [[nodiscard]] const Mixture& mixture() const { return mixture_; }
+
+ private:
+  Mixture mixture_;
+  std::int64_t seed_;
+};
+
+}  // namespace scree

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "base/fix.hpp"
+#include "base/log.hpp"
+#include "base/range.hpp"
+#include "domain/box.hpp"
+#include "dynamics/hold.hpp"
+#include "math/formula.hpp"
+#include "particles/new_particle.hpp"
+
+namespace scree {
+
+class Particles;
+class Wall;
+
+/// What an editor has done, on any rank. After a mere removal, the lists stay valid.
+enum class Edit : std::uint8_t { none, removal, change };
+
+/// Adds or changes particles within a step, after they have moved and before the forces.
+class ParticleModifier : public Fix {
+ public:
+  struct EditContext {
+    Particles& particles;
+    const Clock& clock;
+    const Box& box;
+    /// The box as it is now.
+    std::function<Bounds()> bounds;
+    Log& log;
+    /// The run goes on from a checkpoint, so its start has been seen before.
+    bool resumed = false;
+    /// Those that act on particles, where they are now.
+    std::span<Wall* const> walls;
+    /// A particle with a higher ID was inserted in this step, and has not moved yet.
+    ParticleId last_old_id = 0;
+    /// All ranks call this often in an edit that `may_take_long`. It may write a checkpoint of the
+    /// state before this step, and then throw to end the run.
+    std::function<void()> allow_pause;
+  };
+
+  virtual Edit begin_run(const EditContext& context) = 0;
+  virtual Edit edit(const EditContext& context) = 0;
+  /// If not, `edit` would do nothing at that step, and is not called.
+  [[nodiscard]] virtual bool is_due(Step /*step*/) const { return true; }
+  /// Whether the next `edit` could take seconds. All ranks ask at once, and get the same answer.
+  [[nodiscard]] virtual bool may_take_long(const EditContext& /*context*/) const { return false; }
+  /// Writes what `edit` has to report. This waits until all editors have acted, since a checkpoint
+  /// that is written before then goes back to the start of the step.
+  virtual void write_output(Log& /*log*/) {}
+  /// IDs are to be made consecutive after each of its changes.
+  [[nodiscard]] virtual bool compresses_ids() const { return false; }
+
+  std::string inherit(const Restart& restart) override {
+    load(restart.state);
+    shift_steps(restart.shift);
+    return {};
+  }
+  /// Resets its values for each particle, which a restart file has from another kind of fix.
+  virtual void reset_fields() {}
+
+  /// It is always due, whatever its settings.
+  [[nodiscard]] virtual bool watches_every_step() const { return false; }
+  /// The step number has been changed by this much.
+  virtual void shift_steps(Step /*change*/) {}
+  /// The ID of a mesh that must not move while this fix is defined, or nothing.
+  [[nodiscard]] virtual std::string resting_mesh() const { return {}; }
+  [[nodiscard]] virtual bool will_add() const { return false; }
+  [[nodiscard]] virtual bool adds_clumps() const { return false; }
+  /// Of the particles that it may add.
+  [[nodiscard]] virtual double smallest_radius() const {
+    double least = infinity;
+    for (const NewParticle& particle : planned()) least = std::min(least, particle.radius);
+    return least;
+  }
+  /// The smallest sphere of each kind that it may add.
+  [[nodiscard]] virtual std::vector<NewParticle> planned() const { return {}; }
+  /// In place of a run up to that step: about how many spheres it would add.
+  virtual double dry_run(const EditContext& /*context*/, Step /*last_step*/) { return 0; }
+};
+
+/// Overrules the forces and the integrator at the end of a step.
+class Constraint {
+ public:
+  Constraint() = default;
+  Constraint(const Constraint&) = delete;
+  Constraint& operator=(const Constraint&) = delete;
+  virtual ~Constraint() = default;
+
+  /// Threads call this at the same time, each for chunks of its own share.
+  virtual void constrain(Particles& particles, Range chunk, bool time_has_passed) const = 0;
+
+  /// If not, `constrain` would leave the chunk as it is.
+  [[nodiscard]] virtual bool acts_on(Range /*chunk*/) const { return true; }
+
+  /// The same as plain data, for the device loop.
+  struct Held {
+    Hold hold;
+    /// For each particle; zero if it is free.
+    std::span<double> ways_left;
+    std::function<Vec3(ParticleId)> launch_velocity;
+  };
+  [[nodiscard]] virtual std::optional<Held> held() const { return std::nullopt; }
+};
+
+/// Sets the diameters of a group at its first run, and then at every multiple of `every` steps.
+std::unique_ptr<ParticleModifier> make_adapt_diameter(Groups group, Step every,
+                                                      Expression diameter);
+
+/// At every multiple of `every` steps, clears a group's momentum along the axes that have a 1.
+std::unique_ptr<ParticleModifier> make_zero_momentum(Groups group, Step every, const Vec3& axes);
+/// The same, now.
+void clear_momentum(Particles& particles, const Box& box, Groups group, const Vec3& axes);
+
+}  // namespace scree

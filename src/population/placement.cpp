@@ -1,0 +1,228 @@
+#include "population/placement.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "exec/loops.hpp"
+#include "neighbours/ball_table.hpp"
+#include "parallel/ranks.hpp"
+#include "population/periodic.hpp"
+
+namespace scree {
+namespace {
+
+struct Proposal {
+  Placement placement;
+  /// The rank that made it, and the candidate's place among that rank's.
+  int rank;
+  Index candidate;
+  /// It only stands in the way of others.
+  bool is_image = false;
+
+  /// Lower for an earlier candidate. A long cluster gives way to its own image.
+  [[nodiscard]] std::int64_t seniority() const {
+    return 2 * ((std::int64_t{rank} << 32U) + candidate) - (is_image ? 1 : 0);
+  }
+};
+
+/// Has each candidate try a place. All ranks must have as many slices.
+std::vector<Proposal> proposals_of(std::span<const Index> waiting, std::int64_t slices,
+                                   const std::function<std::optional<Placement>(Index)>& try_place,
+                                   const std::function<void()>& allow_pause) {
+  std::vector<Proposal> proposals;
+  for (std::int64_t slice = 0; slice < slices; ++slice) {
+    allow_pause();
+    const std::int64_t first = std::ssize(waiting) * slice / slices;
+    std::vector<std::optional<Placement>> tried(std::ssize(waiting) * (slice + 1) / slices - first);
+    for_each_index("try places", static_cast<Index>(tried.size()),
+                   [&](Index k) { tried[k] = try_place(waiting[first + k]); });
+    for (std::size_t k = 0; k < tried.size(); ++k) {
+      if (const std::optional<Placement>& place = tried[k]) {
+        proposals.push_back({*place, ranks::own(), waiting[first + k]});
+      }
+    }
+  }
+  return proposals;
+}
+
+}  // namespace
+
+/// Rules on the places for candidates of one kind.
+class Placer::Judge {
+ public:
+  Judge(Placer& owner, double radius, std::span<const Ball> cluster, std::size_t expected)
+      : owner_(owner),
+        radius_(radius),
+        cluster_(cluster),
+        present_(table_for(expected, owner.balls_.size())) {
+    for (const Ball& ball : owner.balls_) present_.add(ball);
+  }
+
+  /// Those of this rank's proposals that stand.
+  std::vector<Proposal> review(const std::vector<Proposal>& own) {
+    std::vector<Proposal> proposals = with_rivals(own);
+    owner_.settings_.allow_pause();
+    drop(proposals, [&](const Proposal& /*proposal*/, const Ball& ball) {
+      return present_.any_overlap(ball, [](const BallTable::Entry&) { return true; });
+    });
+
+    owner_.settings_.allow_pause();
+    BallTable rivals = table_for(proposals.size(), 0);
+    for (const Proposal& proposal : proposals) {
+      for_each_ball(proposal, [&](const Ball& ball) { rivals.add(ball, proposal.seniority()); });
+    }
+    drop(proposals, [&](const Proposal& proposal, const Ball& ball) {
+      return proposal.is_image || owner_.fixes_.owner(proposal.placement.centre) != ranks::own() ||
+             rivals.any_overlap(ball, [&](const BallTable::Entry& rival) {
+               return rival.tag < proposal.seniority();
+             });
+    });
+
+    ranks::PerRank<Proposal> verdicts(ranks::count());
+    std::vector<Ball> accepted;
+    for (const Proposal& proposal : proposals) {
+      verdicts[proposal.rank].push_back(proposal);
+      for_each_ball(proposal, [&](const Ball& ball) { accepted.push_back(ball); });
+    }
+    for (const Ball& ball : owner_.hand_out(accepted)) {
+      present_.add(ball);
+      owner_.balls_.push_back(ball);
+    }
+    return ranks::deliver(std::move(verdicts));
+  }
+
+ private:
+  [[nodiscard]] BallTable table_for(std::size_t candidates, std::size_t further_balls) const {
+    return {owner_.settings_.bounds,
+            cluster_.empty() ? radius_ : std::ranges::max(cluster_, {}, &Ball::radius).radius,
+            candidates * std::max<std::size_t>(1, cluster_.size()) + further_balls};
+  }
+
+  template <class Visit>
+  void for_each_ball(const Proposal& proposal, const Visit& visit) const {
+    const Placement& placement = proposal.placement;
+    if (cluster_.empty()) visit(Ball{placement.centre, placement.radius});
+    for (const Ball& ball : cluster_) {
+      visit(Ball{placement.centre + placement.orientation(ball.centre), ball.radius});
+    }
+  }
+
+  /// The proposals in this rank's part and those that may overlap them, cell by cell.
+  [[nodiscard]] std::vector<Proposal> with_rivals(const std::vector<Proposal>& own) const {
+    ranks::PerRank<Proposal> messages(ranks::count());
+    const Settings& settings = owner_.settings_;
+    const double reach = 2.01 * radius_;
+    for (const Proposal& proposal : own) {
+      const Vec3& centre = proposal.placement.centre;
+      for_each_image_in(settings.bounds.grown(reach), settings.box, centre, [&](const Vec3& image) {
+        Proposal copy = proposal;
+        copy.placement.centre = image;
+        copy.is_image = image != centre;
+        owner_.fixes_.for_each_near(image, reach,
+                                    [&](int rank) { messages[rank].push_back(copy); });
+      });
+    }
+    const std::vector<Proposal> received = ranks::deliver(std::move(messages));
+    std::vector<std::uint64_t> cell_and_place(received.size());
+    for (std::size_t k = 0; k < received.size(); ++k) {
+      cell_and_place[k] = present_.cell_of(received[k].placement.centre) << 32U | k;
+    }
+    std::ranges::sort(cell_and_place);
+    std::vector<Proposal> sorted(received.size());
+    std::ranges::transform(cell_and_place, sorted.begin(),
+                           [&](std::uint64_t key) { return received[key & 0xFFFFFFFFU]; });
+    return sorted;
+  }
+
+  template <class Fails>
+  void drop(std::vector<Proposal>& proposals, const Fails& fails) const {
+    constexpr Index rejected = -1;
+    for_each_index("test places", static_cast<Index>(proposals.size()), [&](Index k) {
+      bool failed = false;
+      for_each_ball(proposals[k],
+                    [&](const Ball& ball) { failed = failed || fails(proposals[k], ball); });
+      if (failed) proposals[k].candidate = rejected;
+    });
+    std::erase_if(proposals,
+                  [](const Proposal& proposal) { return proposal.candidate == rejected; });
+  }
+
+  Placer& owner_;
+  double radius_;
+  std::span<const Ball> cluster_;
+  BallTable present_;
+};
+
+Placer::Placer(Settings settings)
+    : settings_(std::move(settings)),
+      surroundings_(settings_.bounds.grown(1.01 * settings_.largest_radius)),
+      fixes_(settings_.bounds) {
+  // The image of a rival may lie a diameter outside, and must fare as the rival does.
+  for (int k = 0; k < 3; ++k) {
+    if (!settings_.box.periodic(k)) continue;
+    surroundings_.low[k] -= 2.01 * settings_.largest_radius;
+    surroundings_.high[k] += 2.01 * settings_.largest_radius;
+  }
+}
+
+void Placer::add_obstacles(const std::vector<Ball>& balls) {
+  const std::vector<Ball> own = hand_out(balls);
+  balls_.insert(balls_.end(), own.begin(), own.end());
+}
+
+std::vector<Ball> Placer::hand_out(const std::vector<Ball>& balls) const {
+  ranks::PerRank<Ball> messages(ranks::count());
+  for (const Ball& ball : balls) {
+    // It can reject a rival that is a diameter outside the part.
+    const double reach = ball.radius + 3.02 * settings_.largest_radius;
+    for_each_image_in(
+        surroundings_.grown(ball.radius), settings_.box, ball.centre, [&](const Vec3& image) {
+          fixes_.for_each_near(image, reach,
+                               [&](int rank) { messages[rank].push_back({image, ball.radius}); });
+        });
+  }
+  return ranks::deliver(std::move(messages));
+}
+
+std::vector<Placement> Placer::place(const Batch& batch, const Propose& propose) {
+  if (batch.count == 0 || settings_.tries <= 0) return {};
+  const std::int64_t first = ranks::start_of_part(batch.count, ranks::own());
+  std::vector<std::optional<Placement>> places(ranks::start_of_part(batch.count, ranks::own() + 1) -
+                                               first);
+  std::vector<Index> waiting(places.size());
+  std::iota(waiting.begin(), waiting.end(), 0);
+  Judge judge(*this, batch.radius, batch.cluster, places.size());
+  ranks::Tally queue = ranks::tally(std::ssize(waiting));
+  double tried = 0;
+  std::int64_t waiting_at_review = queue.total;
+  for (std::int64_t round = 0; settings_.tries > 0 && queue.total > 0; ++round) {
+    const double trying = std::min(std::ceil(settings_.tries), static_cast<double>(queue.total));
+    settings_.tries -= trying;
+    constexpr double tries_in_a_slice = 8192;
+    std::vector<Proposal> proposals = proposals_of(
+        std::span(waiting).first(
+            std::clamp<std::int64_t>(std::llround(trying) - queue.before, 0, std::ssize(waiting))),
+        std::llround(std::ceil(trying / tries_in_a_slice / ranks::count())),
+        [&](Index candidate) { return propose(first + candidate, round); }, settings_.allow_pause);
+    if (settings_.avoid_overlap) proposals = judge.review(proposals);
+    for (const Proposal& proposal : proposals) places[proposal.candidate] = proposal.placement;
+    std::erase_if(waiting, [&](Index candidate) { return places[candidate].has_value(); });
+
+    queue = ranks::tally(std::ssize(waiting));
+    tried += trying;
+    if (tried < batch.tries_between_reviews) continue;
+    const std::int64_t placed = std::exchange(waiting_at_review, queue.total) - queue.total;
+    const double success = static_cast<double>(placed) / std::exchange(tried, 0);
+    if (success * settings_.tries < std::min(batch.least_gain, static_cast<double>(queue.total))) {
+      settings_.tries = 0;
+    }
+  }
+  std::vector<Placement> found;
+  for (const std::optional<Placement>& place : places) {
+    if (place) found.push_back(*place);
+  }
+  return found;
+}
+
+}  // namespace scree

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "domain/box.hpp"
+#include "parallel/decomposition.hpp"
+#include "particles/clump.hpp"
+
+namespace scree {
+
+/// Where a new particle is to be. For a cluster, the radius is that of a ball around it.
+struct Placement {
+  Vec3 centre;
+  double radius;
+  Rotation orientation{};
+};
+
+/// Random sequential addition, in rounds. In each round every candidate that is left tries one
+/// place, and keeps it if it is clear of all that is there and of that round's earlier candidates.
+/// The outcome thus depends on the candidates' numbers, and not on who tests them.
+///
+/// Each rank proposes for an even part of the candidates, and judges the places in one part of the
+/// volume, so none sees all of them.
+class Placer {
+ public:
+  /// The place for a candidate in a round, or nothing if that try has failed.
+  using Propose =
+      std::function<std::optional<Placement>(std::int64_t candidate, std::int64_t round)>;
+
+  struct Settings {
+    /// Where centres will be proposed.
+    Bounds bounds;
+    /// Only its periodic faces matter.
+    Box box;
+    double largest_radius;
+    bool avoid_overlap;
+    /// For all calls of `place` together.
+    double tries;
+    std::function<void()> allow_pause;
+  };
+
+  /// Candidates of one kind.
+  struct Batch {
+    std::int64_t count;
+    /// At most.
+    double radius;
+    /// Each candidate is a ball, or else these balls about its centre.
+    std::span<const Ball> cluster;
+    /// After each so many tries, it is judged whether the volume is full. If so, all tries that are
+    /// left are given up.
+    double tries_between_reviews;
+    /// It is full if, at the latest rate of success, the tries that are left would place neither
+    /// this many candidates nor all that wait.
+    double least_gain;
+  };
+
+  explicit Placer(Settings settings);
+
+  /// A particle that does not reach into this, by any image, is no obstacle.
+  [[nodiscard]] const Bounds& surroundings() const { return surroundings_; }
+  /// Each rank gives its own, without their images.
+  void add_obstacles(const std::vector<Ball>& balls);
+
+  /// The places that were found: this rank's stretch of them, in the candidates' order.
+  std::vector<Placement> place(const Batch& batch, const Propose& propose);
+
+ private:
+  class Judge;
+
+  /// Gives each rank the balls and their images that can decide a place in its part.
+  [[nodiscard]] std::vector<Ball> hand_out(const std::vector<Ball>& balls) const;
+
+  Settings settings_;
+  Bounds surroundings_;
+  Decomposition fixes_;
+  std::vector<Ball> balls_;
+};
+
+}  // namespace scree

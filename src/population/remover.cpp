@@ -1,0 +1,107 @@
+#include "population/remover.hpp"
+
+#include "base/state.hpp"
+#include "dynamics/clump_integrator.hpp"
+#include "math/exact_sum.hpp"
+#include "math/random.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+
+namespace {
+
+std::vector<Index> chosen_by(Criterion& criterion, const Particles& particles) {
+  criterion.refresh();
+  std::vector<Index> chosen;
+  for (Index i = 0; i < particles.size(); ++i) {
+    if (criterion.holds_for(particles, i)) chosen.push_back(i);
+  }
+  return with_whole_clumps(particles, std::move(chosen));
+}
+
+double mass_of(const std::vector<Index>& indices, const Particles& particles) {
+  ExactSum mass;
+  for (const Index i : indices) mass.add(particles.mass[i]);
+  return ranks::merged(mass).value();
+}
+
+std::int64_t bodies_among(const std::vector<Index>& indices, const Particles& particles) {
+  return ranks::sum(std::ranges::count_if(
+      indices, [&](Index i) { return particles.body_id(i) == particles.id[i]; }));
+}
+
+std::int64_t remove_all(const std::vector<Index>& indices, Particles& particles) {
+  for (const Index i : indices) particles.remove(i);
+  return ranks::sum(std::ssize(indices));
+}
+
+class Remover final : public ParticleModifier {
+ public:
+  explicit Remover(RemovalSettings settings) : settings_(std::move(settings)) {}
+
+  Edit begin_run(const EditContext& /*context*/) override {
+    settings_.every.refresh();
+    return Edit::none;
+  }
+
+  [[nodiscard]] bool is_due(Step step) const override { return settings_.every.is_due(step); }
+
+  Edit edit(const EditContext& context) override {
+    std::vector<Index> chosen = chosen_by(settings_.criterion, context.particles);
+    if (settings_.mass_rate) thin_out(chosen, context, *settings_.mass_rate);
+    const double mass = mass_of(chosen, context.particles);
+    totals_.mass += mass;
+    if (settings_.mass_rate) totals_.owed -= mass;
+    totals_.count += static_cast<double>(bodies_among(chosen, context.particles));
+    return remove_all(chosen, context.particles) > 0 ? Edit::removal : Edit::none;
+  }
+
+  [[nodiscard]] std::vector<double> outputs() const override {
+    return {totals_.count, totals_.mass};
+  }
+  void save(State& state) const override { state.put("count_mass_owed", totals_); }
+  void load(const State& state) override { totals_ = state.get<Totals>("count_mass_owed"); }
+
+  /// What went without a rate was not taken in advance.
+  std::string inherit(const Restart& restart) override {
+    load(restart.state);
+    if (!settings_.mass_rate || totals_.owed == -totals_.mass) totals_.owed = 0;
+    return {};
+  }
+
+ private:
+  /// What one draw takes too much or too little is made up by the next. An empty region owes
+  /// nothing.
+  void thin_out(std::vector<Index>& chosen, const EditContext& context, double rate) {
+    const double available = mass_of(chosen, context.particles);
+    totals_.owed += rate * static_cast<double>(settings_.every.steps()) * context.clock.dt;
+    totals_.owed = std::min({totals_.owed, available, settings_.total_mass - totals_.mass});
+    std::erase_if(chosen, [&](Index i) {
+      Random random(settings_.seed, Random::Use::removal, context.clock.step,
+                    context.particles.body_id(i));
+      return random.uniform() * available > totals_.owed;
+    });
+  }
+
+  struct Totals {
+    double count = 0;
+    double mass = 0;
+    double owed = 0;
+  };
+
+  RemovalSettings settings_;
+  Totals totals_;
+};
+
+}  // namespace
+
+std::unique_ptr<ParticleModifier> make_remover(RemovalSettings settings) {
+  return std::make_unique<Remover>(std::move(settings));
+}
+
+std::int64_t remove_particles(Particles& particles, Criterion criterion) {
+  return remove_all(chosen_by(criterion, particles), particles);
+}
+
+}  // namespace scree

@@ -1,0 +1,210 @@
+#include "particles/particles.hpp"
+#include "population/fingerprint.hpp"
+#include "population/inserter.hpp"
+#include "population/periodic.hpp"
+#include "shapes/flat_face.hpp"
+
+namespace scree {
+namespace {
+
+/// The whole steps in a time, where rounding may have left the quotient just short of one more.
+double whole_steps(double time, double dt) { return std::floor(time / dt * (1 + 1e-12)); }
+
+class Stream final : public Inserter, public Constraint {
+ public:
+  Stream(InsertionSettings settings, StreamShape shape, InsertionRate rate)
+      : Inserter(std::move(settings)),
+        face_id_(std::move(shape.mesh)),
+        face_(std::move(shape.face)),
+        given_length_(shape.length),
+        duration_(shape.duration),
+        until_(std::move(shape.until)),
+        rate_(rate) {}
+
+  Edit begin_run(const EditContext& context) override {
+    Inserter::begin_run(context);
+    aim();
+    way_left_ = context.particles.extra_field(field_name());
+    const double dt = context.clock.dt;
+    hold_ = {speed_ * downstream_, speed_ * dt, settings().omega};
+    const Step earlier_interval = std::exchange(interval_, settings().every.steps());
+    length_ = given_length_.value_or(static_cast<double>(duration_ > 0 ? duration_ : interval_) *
+                                     dt * speed_);
+    if (interval_ == 0) {
+      interval_ = static_cast<Step>(std::clamp(whole_steps(length_ / speed_, dt), 1.0, 0x1p61));
+      // With another time step, the last event's particles need another number of steps to leave.
+      if (earlier_interval > 0 && earlier_interval != interval_) {
+        stretch_wait(context.clock.step,
+                     static_cast<double>(interval_) / static_cast<double>(earlier_interval));
+      }
+    }
+    const double diameter = 2 * settings().mixture.kinds().front().particle.radius;
+    if (!settings().avoid_overlap && length_ < diameter) {
+      throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}",
+                  length_, diameter);
+    }
+    return Edit::none;
+  }
+
+  void constrain(Particles& particles, Range chunk, bool time_has_passed) const override {
+    Field<double>& way_left = *way_left_;
+    for (Index i = chunk.begin; i < chunk.end; ++i) {
+      if (way_left[i] == 0) continue;
+      particles.load[i] = {};
+      if (!time_has_passed) continue;
+      const bool released = hold_.releases(way_left[i]);
+      particles.set_body_motion(i,
+                                released ? launch_velocity(particles.body_id(i)) : hold_.velocity,
+                                released ? hold_.omega : Vec3{});
+    }
+  }
+
+  [[nodiscard]] bool acts_on(Range chunk) const override {
+    return std::ranges::count(way_left_->span().subspan(chunk.begin, chunk.size()), 0.0) <
+           chunk.size();
+  }
+
+  [[nodiscard]] std::optional<Held> held() const override {
+    return Held{hold_, {way_left_->data(), way_left_->size()}, [this](ParticleId id) {
+                  return launch_velocity(id);
+                }};
+  }
+
+  [[nodiscard]] bool will_add() const override { return !finished_ && !has_reached(rate_); }
+  [[nodiscard]] std::string resting_mesh() const override { return face_id_; }
+
+  void save(State& state) const override {
+    Inserter::save(state);
+    state.put_integer("interval", interval_);
+    if (finished_) state.put_integer("finished", 1);
+    state.put_rows("face", face_.triangles());
+    state.put_rows("end", end());
+    state.put_integer("side", side());
+  }
+
+  void load(const State& state) override {
+    Inserter::load(state);
+    interval_ = state.integer("interval");
+    finished_ = state.tables.contains("finished");
+    // Like its mesh, the face is where it was, whatever the STL file now says.
+    face_ = FlatFace(state.rows<Triangle>("face"));
+  }
+
+  std::string inherit(const Restart& restart) override {
+    const State& state = restart.state;
+    std::string anew = Inserter::inherit(restart);
+    interval_ = state.integer("interval");
+    finished_ = state.tables.contains("finished") && until_ && !differs(state, "end", end());
+    if (same_face(state.rows<Triangle>("face"), face_.triangles()) &&
+        (!state.tables.contains("side") || state.integer("side") == side())) {
+      return anew;
+    }
+    // Those on their way to the old face are free from where they are.
+    if (Field<double>* way_left = restart.particles.find_extra_field(field_name())) {
+      std::fill_n(way_left->data(), way_left->size(), 0);
+    }
+    return anew.empty() ? "its face" : anew + ", its face";
+  }
+
+ private:
+  [[nodiscard]] std::string field_name() const { return "distance_to_face_of_" + settings().id; }
+  [[nodiscard]] int side() const { return dot(settings().velocity, face_.normal()) < 0 ? -1 : 1; }
+
+  [[nodiscard]] Fingerprint end() const {
+    if (!until_) return {0};
+    Fingerprint numbers = fingerprint_of(until_->first);
+    numbers.push_back(until_->second.amount);
+    numbers.push_back(static_cast<int>(until_->second.measure));
+    return numbers;
+  }
+
+  void aim() {
+    const double along_normal = dot(settings().velocity, face_.normal());
+    speed_ = std::abs(along_normal);
+    if (speed_ <= 1e-9 * norm(settings().velocity)) {
+      throw Error("the velocity must have a component across the insertion face");
+    }
+    downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
+  }
+
+  [[nodiscard]] Step interval() const override { return interval_; }
+
+  void begin_event(const EditContext& context) override {
+    if (until_ && !finished_) {
+      finished_ = shortfall(context, until_->first, until_->second).particles == 0;
+    }
+  }
+
+  [[nodiscard]] Demand demand(const EditContext& context) const override {
+    return finished_ ? Demand{0} : demand_at(rate_, context.clock.dt);
+  }
+
+  [[nodiscard]] double most_in_all(double /*each*/) const override { return rate_.total_particles; }
+
+  [[nodiscard]] Bounds bounds() const override {
+    const Vec3 back = (length_ + settings().mixture.kinds().front().particle.radius) * downstream_;
+    Bounds result = face_.bounds();
+    result.merge({result.low - back, result.high - back});
+    return result;
+  }
+
+  [[nodiscard]] std::optional<Vec3> propose(Random& random, double radius, const Bounds& /*bounds*/,
+                                            const Box& box) const override {
+    constexpr int most_draws = 100;
+    const Bounds counted = off_periodic_faces(box);
+    for (int draw = 0; draw < most_draws; ++draw) {
+      const Vec3 point = face_.sample(random);
+      if (settings().all_in && face_.distance_to_rim(point, counted) < radius) continue;
+      // Without the overlap check, one event's particles must stay clear of the next one's.
+      const double deepest = settings().avoid_overlap ? length_ + radius : length_ - radius;
+      return point - random.uniform(radius, deepest) * downstream_;
+    }
+    return std::nullopt;
+  }
+
+  /// Where the face spans a period, its edges at both ends are no rim.
+  [[nodiscard]] Bounds off_periodic_faces(const Box& box) const {
+    Bounds counted = Bounds::everything();
+    const Bounds open = opened(face_.bounds(), box);
+    for (int k = 0; k < 3; ++k) {
+      if (open.high[k] < infinity) continue;
+      const double slack = 1e-4 * box.bounds.size()[k];
+      counted.low[k] = box.bounds.low[k] + slack;
+      counted.high[k] = box.bounds.high[k] - slack;
+    }
+    return counted;
+  }
+
+  [[nodiscard]] std::optional<Vec3> way_to_release(const Vec3& centre) const override {
+    return std::abs(face_.height_of(centre)) * downstream_;
+  }
+
+  void launch(const EditContext& context, Index i) override {
+    (*way_left_)[i] = std::abs(face_.height_of(context.particles.home(i)));
+    context.particles.motion[i].velocity = hold_.velocity;
+  }
+
+  std::string face_id_;
+  FlatFace face_;
+  std::optional<double> given_length_;
+  Step duration_;
+  std::optional<std::pair<Region, PackTarget>> until_;
+  bool finished_ = false;
+  InsertionRate rate_;
+  Vec3 downstream_{};
+  double speed_ = 0;
+  double length_ = 0;
+  Step interval_ = 0;
+  Hold hold_{};
+  /// To the face; zero for a free particle.
+  std::shared_ptr<Field<double>> way_left_;
+};
+
+}  // namespace
+
+std::unique_ptr<ParticleModifier> make_stream(InsertionSettings settings, StreamShape shape,
+                                              InsertionRate rate) {
+  return std::make_unique<Stream>(std::move(settings), std::move(shape), rate);
+}
+
+}  // namespace scree

@@ -1,0 +1,36 @@
+#include "neighbours/skin.hpp"
+
+#include <gtest/gtest.h>
+
+namespace scree {
+namespace {
+
+/// The skin that a bed of unit spheres comes to, if they close by `pace` in each step.
+double settled_skin(double suggested, double pace) {
+  Skin skin;
+  skin.choose({}, suggested, 1);
+  for (int rebuild = 0; rebuild < 20; ++rebuild) {
+    for (int steps = 1; steps < 10'000 && !skin.expires(pace * steps);) ++steps;
+    const auto idle = static_cast<std::int64_t>(5e5 * skin.width());
+    skin.choose({.particles = 100'000, .pairs = 250'000 + idle, .touching_pairs = 250'000},
+                suggested, 1);
+  }
+  return skin.width();
+}
+
+TEST(Skin, ForgetsTheSuggestion) {
+  const double skin = settled_skin(0.05, 0.002);
+  EXPECT_NEAR(settled_skin(5, 0.002), skin, 0.02 * skin);
+}
+
+TEST(Skin, GrowsWithTheRootOfThePace) {
+  EXPECT_NEAR(settled_skin(0.5, 0.004) / settled_skin(0.5, 0.001), 2, 0.2);
+}
+
+TEST(Skin, ThinsInABedAtRestAndNeverExceedsARadius) {
+  EXPECT_LT(settled_skin(0.5, 1e-9), 0.05);
+  EXPECT_EQ(settled_skin(0.5, 10), 1);
+}
+
+}  // namespace
+}  // namespace scree
