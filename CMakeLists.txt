@@ -45,8 +45,9 @@ target_link_libraries(scree_options INTERFACE fmt::fmt)
 target_compile_options(scree_options INTERFACE -ffp-contract=off -fno-math-errno)
 
 # Only these files see Kokkos, and so only they go through a GPU's compiler.
-add_library(scree_kokkos STATIC ${kokkos_sources})
+add_library(scree_kokkos OBJECT ${kokkos_sources})
 target_link_libraries(scree_kokkos PRIVATE scree_options Kokkos::kokkos)
+target_compile_options(scree_kokkos PRIVATE -fno-semantic-interposition $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
 include(cmake/FusedMultiplyAdd.cmake)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   # Behind ccache, Kokkos's launcher would not know the compiler that it has to replace.
@@ -57,14 +58,14 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
   target_compile_definitions(scree_kokkos PRIVATE FMT_USE_CONSTEXPR=1)
 endif()
 
-add_library(scree_library STATIC ${library_sources})
+add_library(scree_library STATIC ${library_sources} $<TARGET_OBJECTS:scree_kokkos>)
 add_library(Scree::scree ALIAS scree_library)
 set_target_properties(scree_library PROPERTIES OUTPUT_NAME scree)
 
 target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
                                          PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(scree_library PUBLIC scree_options
-                                    PRIVATE scree_kokkos MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
+                                    PRIVATE $<LINK_ONLY:Kokkos::kokkos> MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
 target_compile_options(scree_library PUBLIC -fopenmp-simd $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
 # Position-independent code is otherwise not inlined as freely.
 target_compile_options(scree_library PRIVATE -fno-semantic-interposition)
@@ -72,6 +73,7 @@ target_compile_options(scree_library PRIVATE -fno-semantic-interposition)
 # full-width load. This keeps their members in registers instead.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   file(GLOB contact_sources src/interactions/*.cpp)
+  list(FILTER contact_sources EXCLUDE REGEX "\\.kokkos\\.cpp$")
   set_source_files_properties(${contact_sources} PROPERTIES
                               COMPILE_OPTIONS --param=sra-max-scalarization-size-Ospeed=1024)
 endif()

@@ -43,8 +43,8 @@ std::string fault_of_timestep(const Engine& simulation) {
 }
 
 void warn_of_timestep(const Engine& simulation, const StepPlan& plan, Log& log) {
-  if (!simulation.setup().pair_model && plan.walls.empty()) return;
-  if (plan.integrators.empty() && plan.movers.empty()) return;
+  if (!simulation.setup().pair_model && plan.walls.walls().empty()) return;
+  if (plan.chunk_integrators.empty() && plan.integrators.empty()) return;
   const std::string fault = fault_of_timestep(simulation);
   if (!fault.empty()) log.warn_once("time step and Rayleigh", fault);
 }
@@ -67,9 +67,10 @@ void warn_of_meshes(const Engine& simulation, const StepPlan& plan, Log& log) {
       note_use_of_mesh(log, face);
     }
   }
-  for (const Named<Mesh>& mesh : plan.meshes) {
+  for (const Named<Mesh>& mesh : plan.walls.meshes()) {
     warn_of_mesh_size(simulation, mesh, log);
-    if (std::ranges::count(plan.walls, &mesh.fix->wall()) > 0) note_use_of_mesh(log, mesh.id);
+    if (std::ranges::count(plan.walls.walls(), &mesh.fix->wall()) > 0)
+      note_use_of_mesh(log, mesh.id);
     log.warn_once(
         "use of mesh " + mesh.id,
         fmt::format("no wall uses mesh {} in this run, so particles pass through its {} triangles; "
@@ -85,9 +86,9 @@ void warn_of_missing_integration(const Engine& simulation, const StepPlan& plan,
     return;
   }
   Groups tended = plan.frozen | in_a_clump;
-  for (const Named<VelocityVerlet>& integrator : plan.integrators)
+  for (const Named<ChunkIntegrator>& integrator : plan.chunk_integrators)
     tended |= integrator.fix->group();
-  for (const Named<Integrator>& mover : plan.movers) tended |= mover.fix->moved();
+  for (const Named<Integrator>& named : plan.integrators) tended |= named.fix->moved();
   if ((tended & all_particles) != 0) return;
   const std::int64_t all = count(simulation.particles());
   const std::int64_t idle = all - count(simulation.particles(), {tended});
@@ -104,7 +105,7 @@ void warn_of_missing_integration(const Engine& simulation, const StepPlan& plan,
 }
 
 void warn_of_missing_pair_style(const Engine& simulation, const StepPlan& plan, Log& log) {
-  if (simulation.setup().pair_model || plan.walls.empty()) return;
+  if (simulation.setup().pair_model || plan.walls.walls().empty()) return;
   if (count(simulation.particles()) < 2 && planned_particles(simulation).empty()) return;
   log.warn_once("pair style",
                 "particles meet the walls but pass through each other; add 'pair_style gran ...' "
@@ -112,12 +113,12 @@ void warn_of_missing_pair_style(const Engine& simulation, const StepPlan& plan, 
 }
 
 void warn_of_double_integration(const Particles& particles, const StepPlan& plan, Log& log) {
-  if (plan.integrators.size() < 2) return;
+  if (plan.chunk_integrators.size() < 2) return;
   constexpr ParticleId none = std::numeric_limits<ParticleId>::max();
   ParticleId first = none;
   for (Index i = 0; i < particles.size(); ++i) {
     const auto moves = [&](const auto& named) { return particles.in(i, named.fix->group()); };
-    if (std::ranges::count_if(plan.integrators, moves) > 1) {
+    if (std::ranges::count_if(plan.chunk_integrators, moves) > 1) {
       first = std::min(first, particles.id[i]);
     }
   }
@@ -128,7 +129,7 @@ void warn_of_double_integration(const Particles& particles, const StepPlan& plan
 }
 
 void warn_of_idle_properties(const Engine& simulation, const StepPlan& plan, Log& log) {
-  std::set<std::string> laws = plan.laws;
+  std::set<std::string> laws = plan.walls.laws();
   for (const auto& [kind, law] : simulation.setup().pair_model.value_or(ModelSettings{}).laws) {
     laws.insert(law);
   }

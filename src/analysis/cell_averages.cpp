@@ -4,7 +4,7 @@
 
 #include "base/memory_limit.hpp"
 #include "parallel/ranks.hpp"
-#include "particles/body_velocity.hpp"
+#include "particles/particles.hpp"
 #include "particles/totals.hpp"
 
 namespace scree {
@@ -96,7 +96,7 @@ std::vector<CellAverages::Cell> CellAverages::cells(const Particles& particles, 
     const auto& [centre, radius] = particles.sphere[i];
     const std::int64_t cell = grid.cell_of(centre);
     messages[ranks::holder_of(cell)].push_back(
-        {cell, particles.id[i], body_velocity(particles, i), particles.mass[i],
+        {cell, particles.id[i], particles.body_velocity(i), particles.mass[i],
          particles.solid_volume(i), radius, virials[i][0] + virials[i][1] + virials[i][2]});
   }
   std::vector<Item> items = ranks::deliver(std::move(messages));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "particles/body_velocity.hpp"
+#include "particles/particles.hpp"
 
 namespace scree {
 namespace {
@@ -21,7 +21,7 @@ std::vector<Virial> contact_virials(const Particles& particles, std::vector<Cont
   });
   std::vector<Virial> sums(particles.size());
   for (Index i = 0; with_motion && i < particles.size(); ++i) {
-    const Vec3 velocity = body_velocity(particles, i);
+    const Vec3 velocity = particles.body_velocity(i);
     sums[i] = product(-particles.mass[i] * velocity, velocity);
   }
   for (const ContactReport& c : reports) {

@@ -1,15 +1,15 @@
 #include <bit>
 #include <utility>
 
+#include "analysis/crossings.hpp"
 #include "analysis/meters.hpp"
 #include "analysis/rate_window.hpp"
 #include "base/state.hpp"
 #include "base/text.hpp"
-#include "dynamics/clump_integrator.hpp"
 #include "parallel/ranks.hpp"
-#include "particles/attributes.hpp"
 #include "particles/particles.hpp"
 #include "population/fingerprint.hpp"
+#include "walls/mesh.hpp"
 
 namespace scree {
 
@@ -21,23 +21,56 @@ class FlowMeter final : public ParticleModifier {
       : settings_(std::move(settings)),
         gate_(std::move(settings_.face), settings_.outside),
         totals_(fixed_outputs + settings_.quantities.size()),
-        counted_(particles.extra_field("massflow_" + settings_.id)) {}
+        counted_(particles.extra_field("massflow_" + settings_.id)),
+        finder_({settings_.group, settings_.counts_once, settings_.net, settings_.removes},
+                *counted_) {}
 
-  Edit begin_run(const EditContext& /*context*/) override {
+  Edit begin_run(const EditContext& context) override {
+    particles_ = &context.particles;
     settings_.rate_window.refresh();
-    for (auto& [name, quantity] : settings_.quantities) quantity.compile();
+    carrier_ = settings_.carrier ? &settings_.carrier() : nullptr;
+    waits_each_step_ = !context.particles.executor().is_device();
+    for (auto& [name, quantity] : settings_.quantities) {
+      quantity.compile();
+      waits_each_step_ = waits_each_step_ || quantity->has_inputs();
+    }
+    return Edit::none;
+  }
+  [[nodiscard]] bool is_a_kernel() const override { return true; }
+  [[nodiscard]] bool needs_walls() const override {
+    return carrier_ != nullptr && carrier_->is_moved();
+  }
+
+  Edit edit(const EditContext& context) override {
+    finder_.find({context.particles, gate_, carrier_ != nullptr ? &carrier_->surface() : nullptr,
+                  context.clock, context.last_old_id});
+    uncounted_.push_back(context.clock);
+    constexpr std::size_t most_uncounted = 1000;
+    if (waits_each_step_ || uncounted_.size() == most_uncounted) catch_up();
+    finder_.mark(context.particles);
     return Edit::none;
   }
 
-  [[nodiscard]] bool watches_every_step() const override { return true; }
-
-  Edit edit(const EditContext& context) override {
-    window_.add_step(context.clock.dt, settings_.rate_window.steps());
-    std::vector<std::pair<Index, bool>> crossings = find_crossings(context);
-    if (!ranks::any(!crossings.empty())) return Edit::none;
-    if (settings_.removes) add_rest_of_clumps(crossings, context.particles);
-    count(crossings, context);
-    return settings_.removes ? Edit::removal : Edit::none;
+  /// Few cross in a step, so every rank gets them all, and adds them in the order of their IDs.
+  void catch_up() override {
+    if (uncounted_.empty()) return;
+    const std::vector<Crossing> crossings = finder_.take(particles_->executor());
+    std::vector<double> all;
+    if (ranks::any(!crossings.empty())) all = ranks::pool(rows_of(crossings));
+    const std::size_t width = 1 + reported.size() + 1 + settings_.quantities.size();
+    std::vector<std::span<const double>> rows;
+    for (std::size_t k = 0; k < all.size(); k += width) rows.emplace_back(&all[k], width);
+    std::ranges::sort(rows, {}, [](std::span<const double> row) {
+      return std::tuple(row[0], row[1], row[1 + reported.size()]);
+    });
+    auto row = rows.begin();
+    for (std::size_t k = 0; k < uncounted_.size(); ++k) {
+      window_.add_step(uncounted_[k].dt, settings_.rate_window.steps());
+      for (; row != rows.end() && (*row)[0] == static_cast<double>(k); ++row) {
+        add(row->subspan(1), uncounted_[k].time());
+      }
+    }
+    uncounted_.clear();
   }
 
   void write_output(Log& /*log*/) override {
@@ -46,6 +79,8 @@ class FlowMeter final : public ParticleModifier {
   }
 
   [[nodiscard]] std::vector<double> outputs() const override {
+    // Counting what is noted changes nothing that can be seen.
+    const_cast<FlowMeter*>(this)->catch_up();
     std::vector<double> values = totals_;
     if (!window_.empty()) std::tie(values[2], values[3]) = window_.rates();
     return values;
@@ -123,65 +158,26 @@ class FlowMeter final : public ParticleModifier {
     return join(anew, ", ");
   }
 
-  /// A clump that is removed goes as a whole, so all of it must be counted now.
-  static void add_rest_of_clumps(std::vector<std::pair<Index, bool>>& crossings,
-                                 const Particles& particles) {
-    std::vector<Index> leaving;
-    for (const auto& [i, outwards] : crossings) {
-      if (outwards) leaving.push_back(i);
-    }
-    std::erase_if(crossings, [](const auto& crossing) { return crossing.second; });
-    for (const Index i : with_whole_clumps(particles, leaving)) crossings.emplace_back(i, true);
-  }
-
-  /// Each with whether it went outwards. The velocities are still those of the drift.
-  [[nodiscard]] std::vector<std::pair<Index, bool>> find_crossings(
-      const EditContext& context) const {
-    const Particles& particles = context.particles;
-
-    std::vector<std::pair<Index, bool>> crossings;
-    const RigidBody face = settings_.placement ? settings_.placement() : RigidBody{};
-    const bool has_moved = face.pose != Pose{};
-    const double dt = context.clock.dt;
-    for (Index i = 0; i < particles.size(); ++i) {
-      const Vec3& centre = particles.sphere[i].centre;
-      const Vec3& velocity = particles.motion[i].velocity;
-      const int way =
-          has_moved ? gate_.crossing(
-                          face.pose.to_body(centre),
-                          dt * face.pose.rotation.inverse()(velocity - face.velocity_at(centre)))
-                    : gate_.crossing(centre, dt * velocity);
-      if (way == 0 || !particles.in(i, settings_.group) || particles.id[i] > context.last_old_id)
-        continue;
-      if (way > 0 ? !settings_.counts_once || (*counted_)[i] == 0 : settings_.net) {
-        crossings.emplace_back(i, way > 0);
-      }
-    }
-    return crossings;
-  }
-
-  /// Few cross in a step, so every rank gets them all, and adds them in the order of their IDs.
-  void count(const std::vector<std::pair<Index, bool>>& crossings, const EditContext& context) {
+  /// For each: its place among the uncounted steps, what is reported, its share, and the
+  /// quantities.
+  std::vector<double> rows_of(const std::vector<Crossing>& crossings) {
+    // Inputs are those of this step, since the host then waits in each.
     for (auto& [name, quantity] : settings_.quantities) quantity->refresh();
-    std::vector<double> own;
-    for (const auto& [i, outwards] : crossings) {
-      for (const Attribute attribute : reported)
-        own.push_back(read(context.particles, i, attribute));
-      const double share = context.particles.share_of_body(i);
-      own.push_back(outwards ? share : -share);
+    std::vector<double> rows;
+    for (const Crossing& crossing : crossings) {
+      rows.push_back(static_cast<double>(crossing.step - uncounted_[0].step));
+      for (const Attribute attribute : reported) rows.push_back(crossing[attribute]);
+      rows.push_back(crossing.share);
+      const auto read = [&](int number) {
+        return number < attribute_count ? crossing.attributes[number]
+                                        : membership(crossing.groups, number);
+      };
       for (const auto& [name, quantity] : settings_.quantities) {
-        own.push_back(evaluate(*quantity, context.particles, i) *
-                      (quantity.is_constant() ? share : 1));
+        rows.push_back((*quantity).evaluate(read, crossing.particle) *
+                       (quantity.is_constant() ? std::abs(crossing.share) : 1));
       }
-      if (outwards) (*counted_)[i] = 1;
-      if (outwards && settings_.removes) context.particles.remove(i);
     }
-    const std::vector<double> all = ranks::pool(own);
-    const std::size_t width = reported.size() + 1 + settings_.quantities.size();
-    std::vector<std::span<const double>> rows;
-    for (std::size_t k = 0; k < all.size(); k += width) rows.emplace_back(&all[k], width);
-    std::ranges::sort(rows, {}, [](std::span<const double> row) { return row[0]; });
-    for (const std::span<const double> row : rows) add(row, context.clock.time());
+    return rows;
   }
 
   void add(std::span<const double> row, double time) {
@@ -205,6 +201,12 @@ class FlowMeter final : public ParticleModifier {
   /// Of this step: the time, and a row for `report`.
   std::vector<std::pair<double, std::vector<double>>> unreported_;
   std::shared_ptr<Field<double>> counted_;
+  CrossingFinder finder_;
+  const Particles* particles_ = nullptr;
+  const Mesh* carrier_ = nullptr;
+  bool waits_each_step_ = false;
+  /// The steps whose crossings are not in the totals yet.
+  std::vector<Clock> uncounted_;
 };
 
 }  // namespace

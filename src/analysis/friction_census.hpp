@@ -13,14 +13,14 @@ struct FrictionCensus {
   std::int64_t sliding = 0;
   ExactSum mobilised;
 
-  void add(FrictionState state) {
+  SCREE_PORTABLE void add(FrictionState state) {
     if (state.code == FrictionState::apart) return;
     ++contacts;
     sliding += state.slides() ? 1 : 0;
     mobilised.add(state.mobilised());
   }
 
-  void merge(const FrictionCensus& other) {
+  constexpr void merge(const FrictionCensus& other) {
     contacts += other.contacts;
     sliding += other.sliding;
     mobilised.merge(other.mobilised);

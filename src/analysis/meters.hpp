@@ -10,7 +10,6 @@
 #include "base/files.hpp"
 #include "domain/region.hpp"
 #include "math/formula.hpp"
-#include "math/pose.hpp"
 #include "population/particle_modifier.hpp"
 #include "shapes/triangle.hpp"
 
@@ -18,13 +17,15 @@ namespace scree {
 
 // Fixes that follow each particle through the steps, and keep a field for it.
 
+class Mesh;
+
 struct FlowMeterSettings {
   std::string id;
   Groups group = all_particles;
-  /// Both in the frame of the face, which moves if it has a `placement`.
+  /// Both in the frame of the face, which moves with any `carrier`.
   std::vector<Triangle> face;
   Gate::Outside outside;
-  std::function<RigidBody()> placement;
+  std::function<const Mesh&()> carrier;
   bool counts_once = true;
   bool removes = false;
   /// The rates are means over this many of the last steps.

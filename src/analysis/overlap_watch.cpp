@@ -6,7 +6,7 @@
 
 namespace scree {
 
-void OverlapWatch::prepare(const Engine& simulation) { every_ = simulation.steps_between_looks(); }
+bool OverlapWatch::due(Step step) const { return step % Engine::steps_between_looks == 0; }
 
 void OverlapWatch::observe(const Engine& simulation) {
   // Softened grains reach a fifth of a radius in ordinary impacts.

@@ -11,14 +11,12 @@ class OverlapWatch final : public Observer {
  public:
   explicit OverlapWatch(Log& log) : log_(log) {}
 
-  void prepare(const Engine& simulation) override;
-  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
+  [[nodiscard]] bool due(Step step) const override;
   [[nodiscard]] bool wants_last_step() const override { return true; }
   void observe(const Engine& simulation) override;
 
  private:
   Log& log_;
-  Step every_ = 1;
 };
 
 }  // namespace scree

@@ -3,10 +3,9 @@
 #include "base/state.hpp"
 #include "engine/engine.hpp"
 #include "engine/planned.hpp"
-#include "parallel/ranks.hpp"
 #include "particles/totals.hpp"
 #include "walls/mesh.hpp"
-#include "walls/modules/stress.hpp"
+#include "walls/modules/servo.hpp"
 
 namespace scree {
 namespace {
@@ -36,18 +35,15 @@ double loop_gain(const Controller& controller, const WallLoadSum& load, double t
 
 }  // namespace
 
-void ServoWatch::prepare(const Engine& simulation) { every_ = simulation.steps_between_looks(); }
+bool ServoWatch::due(Step step) const { return step % Engine::steps_between_looks == 0; }
 
 std::string ServoWatch::fault_of(const Engine& simulation, const std::string& id, Mesh& mesh) {
-  Servo& servo = *mesh.servo();
+  const Servo& servo = *mesh.module<Servo>();
   const Controller controller = servo.controller();
-  const Pose pose = mesh.surface().pose();
-  const Vec3 centre = pose.to_lab(mesh.reference_point());
-  WallLoadSum load = sum_load(mesh.wall(), pose, centre);
-  sum_resistance(load, mesh.wall(), pose, centre, controller);
-  load = ranks::merged(load);
-
-  const double target = servo.last_target();
+  LoadRequest request = servo.load_request().value_or(LoadRequest{});
+  request.wants_resistance = true;
+  const WallLoadSum load = mesh.measure_load(request);
+  const double target = servo.state().last_target;
   const double measured = servo.state().last_measured;
   if (target == 0) return {};
   const double error = (measured - target) / std::abs(target);
@@ -84,7 +80,8 @@ std::string ServoWatch::fault_of(const Engine& simulation, const std::string& id
 
 void ServoWatch::observe(const Engine& simulation) {
   for (const auto& [id, mesh] : simulation.fixes().all<Mesh>()) {
-    if (mesh->servo() == nullptr || !mesh->servo()->state().running) continue;
+    const Servo* servo = mesh->module<Servo>();
+    if (servo == nullptr || !servo->is_running()) continue;
     const std::string fault = fault_of(simulation, id, *mesh);
     if (fault.empty()) continue;
     log_.warn_once("settling of " + id, fmt::format("servo {} cannot settle at step {}: {}", id,

@@ -16,8 +16,7 @@ class ServoWatch final : public Observer {
  public:
   explicit ServoWatch(Log& log) : log_(log) {}
 
-  void prepare(const Engine& simulation) override;
-  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
+  [[nodiscard]] bool due(Step step) const override;
   void observe(const Engine& simulation) override;
 
   void forget() { swings_.clear(); }
@@ -38,7 +37,6 @@ class ServoWatch final : public Observer {
   std::string fault_of(const Engine& simulation, const std::string& id, Mesh& mesh);
 
   Log& log_;
-  Step every_ = 1;
   std::map<std::string, Swings> swings_;
 };
 

@@ -11,20 +11,21 @@ namespace scree {
 /// Of weighted values, whatever their order. All are zero if there are none.
 class Statistics {
  public:
-  void add(double value, double weight = 1) {
+  enum class Kind : std::uint8_t { sum, average, minimum, maximum };
+
+  SCREE_PORTABLE void add(double value, double weight = 1) {
     sum_.add(weight * value);
     weight_.add(weight);
     range_.merge({value, value});
   }
 
-  void merge(const Statistics& other) {
+  constexpr void merge(const Statistics& other) {
     sum_.merge(other.sum_);
     weight_.merge(other.weight_);
     range_.merge(other.range_);
   }
 
-  /// "sum", "average", "minimum" or "maximum".
-  [[nodiscard]] double named(std::string_view kind) const;
+  [[nodiscard]] double value(Kind kind) const;
 
  private:
   ExactSum sum_;

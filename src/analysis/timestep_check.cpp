@@ -1,8 +1,8 @@
 #include "analysis/timestep_check.hpp"
 
+#include "analysis/overlap.hpp"
 #include "analysis/time_scales.hpp"
 #include "engine/engine.hpp"
-#include "parallel/ranks.hpp"
 #include "particles/totals.hpp"
 #include "walls/mesh.hpp"
 
@@ -43,13 +43,7 @@ void TimestepCheck::complain(const std::string& topic, const std::string& text) 
 }
 
 void TimestepCheck::check_overlaps(const Engine& simulation, double limit) {
-  overlaps_ = {};
-  for (const ContactReport& contact : simulation.contacts(true, true)) {
-    double& greatest = overlaps_[contact.wall > 0 ? 1 : 0];
-    greatest = std::max(greatest, contact.overlap / contact.smaller_radius);
-  }
-  ranks::fold_each(std::span<double>(overlaps_),
-                   [](double& into, double from) { into = std::max(into, from); });
+  overlaps_ = greatest_overlaps(simulation);
   if (std::ranges::max(overlaps_) <= limit) return;
   complain("overlap",
            fmt::format("at step {} an overlap is {:.3g} of the radius, above the limit of {:g}",

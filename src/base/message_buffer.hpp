@@ -33,8 +33,10 @@ class MessageBuffer {
 
   template <class T>
   void put_list(const std::vector<T>& items) {
+    static_assert(std::is_trivially_copyable_v<T>);
     put(items.size());
-    for (const T& item : items) put(item);
+    const std::span<const std::byte> more = std::as_bytes(std::span(items));
+    bytes_.insert(bytes_.end(), more.begin(), more.end());
   }
   template <class T>
   std::vector<T> take_list() {

@@ -8,3 +8,8 @@
 #else
 #define SCREE_PORTABLE inline
 #endif
+
+/// Defined while the compiler makes the GPU's version of such a function.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SCREE_ON_GPU
+#endif

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "interactions/conduction.hpp"
 #include "script/command_table.hpp"
-#include "walls/heat_area.hpp"
 
 namespace scree {
 

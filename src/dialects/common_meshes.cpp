@@ -77,8 +77,8 @@ std::vector<Triangle> read_triangles(Session& session, const Arguments& a) {
 void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& settings) {
   note_use_of_mesh(session.log, id.text);
   settings.face = session.fix<Mesh>(id, "a mesh").surface().triangles();
-  settings.placement = [&fixes = session.simulation.fixes(), mesh = id.text] {
-    return fixes.get<Mesh>(mesh, "a mesh").surface().body();
+  settings.carrier = [&fixes = session.simulation.fixes(), mesh = id.text]() -> const Mesh& {
+    return fixes.get<Mesh>(mesh, "a mesh");
   };
 }
 
@@ -123,8 +123,8 @@ std::vector<Keyword> servo_change_keywords() {
 }
 
 void modify_servo(Session& session, const Word& id, const Arguments& a) {
-  Servo* servo =
-      session.fix<Mesh>(id, "the mesh of a servo, which is all that can be modified").servo();
+  Servo* servo = session.fix<Mesh>(id, "the mesh of a servo, which is all that can be modified")
+                     .module<Servo>();
   if (servo == nullptr) id.place.fail("this mesh has no servo");
   std::string changed;
   for (const Clause& clause : a.given) {

@@ -2,6 +2,11 @@
 
 #include "dialects/common.hpp"
 #include "walls/mesh.hpp"
+#include "walls/modules/belt.hpp"
+#include "walls/modules/free_body.hpp"
+#include "walls/modules/motion.hpp"
+#include "walls/modules/servo.hpp"
+#include "walls/modules/wear.hpp"
 
 namespace scree {
 

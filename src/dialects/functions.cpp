@@ -138,14 +138,14 @@ Formula of_numbers(const TimeFunction& function, std::vector<Formula> inputs,
     return function.value(simulation, numbers);
   };
   const bool per_particle = std::ranges::any_of(inputs, &Formula::per_particle);
-  const auto as_input =
-      std::ranges::any_of(inputs, &Formula::reads_state) ? Formula::input : Formula::clock_input;
+  const bool reads_state = std::ranges::any_of(inputs, &Formula::reads_state);
   auto prepare = [value, all = std::move(inputs)]() mutable -> Formula::Reader {
     for (Formula& input : all) input.refresh();
     return [value, all](Index i) { return value(all, i); };
   };
-  return per_particle ? Formula::particle_input(prepare)
-                      : as_input([prepare]() mutable { return prepare()(0); });
+  if (per_particle) return Formula::particle_input(prepare);
+  const Formula::Input read = [prepare]() mutable { return prepare()(0); };
+  return reads_state ? Formula::input(read) : Formula::clock_input(read);
 }
 
 /// In a run there is one number for each step, so that reading it changes nothing.
@@ -218,7 +218,8 @@ Formula call_function(const Reference& call, const std::vector<std::string>& arg
     expect(name == "grmask" ? 2 : 1);
     Selection selection{name == "rmask" ? all_particles
                                         : simulation.setup().groups.find(arguments[0])};
-    if (name != "gmask") selection.region = names.region(arguments.back());
+    if (name == "gmask") return formula_for_membership(selection.group);
+    selection.region = names.region(arguments.back());
     return Formula::particle_input([&simulation, selection] {
       return [&simulation, selection](Index i) {
         return selection.holds(simulation.particles(), i) ? 1.0 : 0.0;

@@ -10,21 +10,11 @@
 #include "dialects/particle_outputs.hpp"
 #include "engine/engine.hpp"
 #include "io/keywords.hpp"
-#include "parallel/ranks.hpp"
+#include "particles/particle_finder.hpp"
 #include "particles/totals.hpp"
 
 namespace scree {
 namespace {
-
-/// A value that one rank at most has.
-struct Finding {
-  bool found = false;
-  double value = 0;
-
-  void merge(const Finding& other) {
-    if (other.found) *this = other;
-  }
-};
 
 template <class Map>
 const auto& look_up(const Map& map, const std::string& id, const char* what) {
@@ -68,13 +58,8 @@ Formula Names::resolve(const Reference& reference) const {
 Formula Names::for_particle(Formula formula, std::int64_t id) const {
   return Formula::input(
       [this, id, finder = ParticleFinder(id), own = std::move(formula)]() mutable {
-        own.refresh();
-        Finding finding;
-        if (const std::optional<Index> index = finder.in(simulation_.particles())) {
-          finding = {true, evaluate(own, simulation_.particles(), *index)};
-        }
-        finding = ranks::merged(finding);
-        if (finding.found || lacks_inserted_particles) return finding.value;
+        const std::optional<double> value = finder.value(own, simulation_.particles());
+        if (value || lacks_inserted_particles) return value.value_or(0);
         // Output goes on when a particle that it follows is lost, or not yet inserted.
         const std::string text = fmt::format("there is no particle {}; its values are NaN", id);
         log_.warn_once(text, text);
@@ -85,30 +70,21 @@ Formula Names::for_particle(Formula formula, std::int64_t id) const {
 
 Formula Names::exists(std::int64_t id) const {
   return Formula::input([this, finder = ParticleFinder(id)]() mutable {
-    return ranks::any(finder.in(simulation_.particles()).has_value()) ? 1.0 : 0.0;
+    Formula one(1);
+    return finder.value(one, simulation_.particles()).value_or(0);
   });
 }
 
 Formula Names::required(Formula formula, const Place& place) const {
   if (!formula.reads_state()) return formula;
-  const auto checked = [this, place](double value) {
-    if (!std::isnan(value)) return value;
-    if (last_absent_ == 0) place.fail("a number is needed here, but this is NaN");
-    place.fail(fmt::format(
-        "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
-        "exists({1}) tests for it",
-        simulation_.clock().step, last_absent_));
-  };
-  if (!formula.per_particle()) {
-    return Formula::input(
-        [checked, own = std::move(formula)]() mutable { return checked(own.value()); });
-  }
-  return Formula::particle_input([this, checked, own = std::move(formula)]() mutable {
-    own.refresh();
-    return [this, checked, own](Index i) {
-      return checked(evaluate(own, simulation_.particles(), i));
-    };
-  });
+  return Formula::required(
+      std::move(formula), [this, place](const std::array<double, 3>& /*numbers*/) {
+        if (last_absent_ == 0) place.fail("a number is needed here, but this is NaN");
+        place.fail(fmt::format(
+            "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
+            "exists({1}) tests for it",
+            simulation_.clock().step, last_absent_));
+      });
 }
 
 /// `id_NAME` is a fix's output, a compute's, or the time.
@@ -140,7 +116,8 @@ Compute Names::source(const std::string& name) const {
     if (size == 0) throw Error("fix {} has no output", id);
     fix.expect_reads();
     for (std::size_t k = 0; k < size; ++k) {
-      found.components.push_back(Formula::input([&fix, k] { return fix.outputs()[k]; }));
+      found.components.push_back(
+          Formula::input([&fix, k] { return fix.output(k); }, fix.published(k)));
     }
   }
   if (found.components.size() == 1) found.whole = found.components[0];

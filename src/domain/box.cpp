@@ -10,14 +10,6 @@ bool Box::can_change() const {
   return std::ranges::any_of(faces, [](auto pair) { return moves(pair[0]) || moves(pair[1]); });
 }
 
-Vec3 Box::unwrapped(const Vec3& point, const Image& image) const {
-  Vec3 result = point;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (periodic(axis)) result[axis] += static_cast<double>(image[axis]) * bounds.size()[axis];
-  }
-  return result;
-}
-
 Bounds Box::around(const Bounds& contents) const {
   if (contents.empty()) return bounds;
   Bounds result = bounds;

@@ -83,7 +83,12 @@ struct Box {
 
   [[nodiscard]] bool can_change() const;
   /// A point of the box with the periods that it has travelled undone.
-  [[nodiscard]] Vec3 unwrapped(const Vec3& point, const Image& image) const;
+  [[nodiscard]] SCREE_PORTABLE Vec3 unwrapped(Vec3 point, const Image& image) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (periodic(axis)) point[axis] += static_cast<double>(image[axis]) * bounds.size()[axis];
+    }
+    return point;
+  }
 
   /// The faces that stay where they are; the others are at infinity.
   [[nodiscard]] constexpr Bounds limits() const {

@@ -6,33 +6,33 @@
 #include "base/error.hpp"
 
 namespace scree {
-namespace {
 
-/// The depth inside a shape whose faces meet at right angles, from the depths below those faces.
-double depth_within(const Vec3& below) {
-  const Vec3 beyond{std::min(below.x, 0.0), std::min(below.y, 0.0), std::min(below.z, 0.0)};
-  return beyond == Vec3{} ? std::min({below.x, below.y, below.z}) : -norm(beyond);
+using Kind = RegionNode::Kind;
+
+Region::Region(std::vector<RegionNode> nodes, const Bounds& bounds)
+    : nodes_(std::make_shared<const ConstantTable<RegionNode>>(std::move(nodes))),
+      bounds_(bounds) {}
+
+Region::Region(Depth depth, const Bounds& bounds)
+    : functions_{std::make_shared<const Depth>(std::move(depth))}, bounds_(bounds) {
+  nodes_ = std::make_shared<const ConstantTable<RegionNode>>(
+      std::vector<RegionNode>{{.kind = Kind::function, .function = functions_[0].get()}});
 }
-
-}  // namespace
 
 Region Region::block(const Bounds& bounds) {
   if (bounds.empty()) throw Error("a lower bound of the block lies above its upper bound");
-  const auto depth = [bounds](const Vec3& p) {
-    Vec3 below{};
-    for (int k = 0; k < 3; ++k) below[k] = std::min(p[k] - bounds.low[k], bounds.high[k] - p[k]);
-    return depth_within(below);
-  };
-  return {depth, bounds};
+  return {std::vector<RegionNode>{{.kind = Kind::block, .point = bounds.low, .other = bounds.high}},
+          bounds};
 }
 
 Region Region::sphere(const Vec3& centre, double radius) {
-  return {[=](const Vec3& p) { return radius - norm(p - centre); },
+  return {std::vector<RegionNode>{{.kind = Kind::sphere, .point = centre, .size = radius}},
           Bounds{centre, centre}.grown(radius)};
 }
 
 Region Region::half_space(const Vec3& point, const Vec3& normal) {
-  return {[point, unit = unit_or_zero(normal)](const Vec3& p) { return dot(p - point, unit); },
+  return {std::vector<RegionNode>{
+              {.kind = Kind::half_space, .point = point, .other = unit_or_zero(normal)}},
           Bounds::everything()};
 }
 
@@ -43,14 +43,13 @@ Region Region::cone(const Cone& shape) {
   bounds.low[shape.axis] = shape.low;
   bounds.high[shape.axis] = shape.high;
   const double slope = (shape.high_radius - shape.low_radius) / (shape.high - shape.low);
-  const auto depth = [shape, slope, slant = std::hypot(1.0, slope)](const Vec3& p) {
-    const double height = p[shape.axis];
-    const double radius = shape.low_radius + slope * (height - shape.low);
-    const double side = (radius - norm(across(p - shape.centre, unit_along(shape.axis)))) / slant;
-    const double ends = std::min(height - shape.low, shape.high - height);
-    return slope == 0 ? depth_within({side, ends, infinity}) : std::min(side, ends);
-  };
-  return {depth, bounds};
+  const RegionNode node{.kind = Kind::cone,
+                        .axis = shape.axis,
+                        .point = shape.centre,
+                        .other = {shape.low, shape.high, std::hypot(1.0, slope)},
+                        .size = shape.low_radius,
+                        .slope = slope};
+  return {std::vector{node}, bounds};
 }
 
 Region Region::wedge(const Cone& cylinder, double first_angle, double angle) {
@@ -76,35 +75,48 @@ Region Region::prism(const Vec3& corner, const std::array<Vec3, 3>& edges) {
                  {half_space(corner, inwards), half_space(corner + edges[k], -inwards)});
     bounds.merge({bounds.low + edges[k], bounds.high + edges[k]});
   }
-  return {intersection_of(std::move(sides)).depth_, bounds};
+  return combined(sides, Kind::shallower, infinity, bounds);
 }
 
-Region Region::union_of(std::vector<Region> members) {
+Region Region::combined(const std::vector<Region>& members, Kind kind, double start,
+                        const Bounds& bounds) {
+  std::vector<RegionNode> nodes{{.kind = Kind::constant, .size = start}};
+  std::vector<std::shared_ptr<const Depth>> functions;
+  int nesting = 1;
+  for (Region member : members) {
+    if (member.nesting_ == RegionNode::deepest_stack) {
+      member = {[member](const Vec3& p) { return member.depth(p); }, member.bounds_};
+    }
+    std::ranges::copy(member.nodes(), std::back_inserter(nodes));
+    nodes.push_back({.kind = kind});
+    std::ranges::copy(member.functions_, std::back_inserter(functions));
+    nesting = std::max(nesting, member.nesting_ + 1);
+  }
+  Region result(std::move(nodes), bounds);
+  result.functions_ = std::move(functions);
+  result.nesting_ = nesting;
+  return result;
+}
+
+Region Region::union_of(const std::vector<Region>& members) {
   Bounds bounds;
   for (const Region& member : members) bounds.merge(member.bounds_);
-  const auto depth = [all = std::move(members)](const Vec3& p) {
-    double deepest = -infinity;
-    for (const Region& member : all) deepest = std::max(deepest, member.depth_(p));
-    return deepest;
-  };
-  return {depth, bounds};
+  return combined(members, Kind::deeper, -infinity, bounds);
 }
 
-Region Region::intersection_of(std::vector<Region> members) {
+Region Region::intersection_of(const std::vector<Region>& members) {
   Bounds bounds = Bounds::everything();
   for (const Region& member : members) bounds = bounds.clipped(member.bounds_);
-  const auto depth = [all = std::move(members)](const Vec3& p) {
-    double shallowest = infinity;
-    for (const Region& member : all) shallowest = std::min(shallowest, member.depth_(p));
-    return shallowest;
-  };
-  return {depth, bounds};
+  return combined(members, Kind::shallower, infinity, bounds);
 }
 
 Region Region::outside() const {
-  // The surface belongs to the inside.
-  return {[inside = depth_](const Vec3& p) { return std::nextafter(-inside(p), -infinity); },
-          Bounds::everything()};
+  std::vector<RegionNode> inverted = nodes();
+  inverted.push_back({.kind = Kind::outside});
+  Region result(std::move(inverted), Bounds::everything());
+  result.functions_ = functions_;
+  result.nesting_ = nesting_;
+  return result;
 }
 
 std::optional<Vec3> Region::sample(Random& random, const Bounds& limits, double margin) const {

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "domain/region_node.hpp"
+#include "exec/mirrored.hpp"
 #include "math/bounds.hpp"
 #include "math/random.hpp"
 
@@ -14,9 +17,10 @@ namespace scree {
 class Region {
  public:
   /// The distance to the surface, or less than that; negative outside.
-  using Depth = std::function<double(const Vec3&)>;
+  using Depth = RegionNode::Depth;
 
-  Region(Depth depth, const Bounds& bounds) : depth_(std::move(depth)), bounds_(bounds) {}
+  /// Only the host can test such a region, or one that is made from it.
+  Region(Depth depth, const Bounds& bounds);
 
   static Region block(const Bounds& bounds);
   static Region sphere(const Vec3& centre, double radius);
@@ -34,16 +38,18 @@ class Region {
   static Region wedge(const Cone& cylinder, double first_angle, double angle);
   /// A parallelepiped, from a corner and three edges that form a right-handed set.
   static Region prism(const Vec3& corner, const std::array<Vec3, 3>& edges);
-  static Region union_of(std::vector<Region> members);
-  static Region intersection_of(std::vector<Region> members);
+  static Region union_of(const std::vector<Region>& members);
+  static Region intersection_of(const std::vector<Region>& members);
   [[nodiscard]] Region outside() const;
 
   /// Whether a sphere of radius `margin` around `point` lies inside.
   [[nodiscard]] bool contains(const Vec3& point, double margin = 0) const {
-    return depth_(point) >= margin;
+    return depth(point) >= margin;
   }
 
-  [[nodiscard]] double depth(const Vec3& point) const { return depth_(point); }
+  [[nodiscard]] double depth(const Vec3& point) const { return depth_by(nodes(), point); }
+  [[nodiscard]] bool is_portable() const { return functions_.empty(); }
+  [[nodiscard]] RegionView on(const Executor& exec) const { return {nodes_->on(exec)}; }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
   /// A random point of `limits` that is `margin` inside, or nothing if a thousand draws find none.
@@ -54,7 +60,16 @@ class Region {
   [[nodiscard]] double volume(const Bounds& limits, int samples = 200'000) const;
 
  private:
-  Depth depth_;
+  Region(std::vector<RegionNode> nodes, const Bounds& bounds);
+  /// `start` is the depth with no members.
+  static Region combined(const std::vector<Region>& members, RegionNode::Kind kind, double start,
+                         const Bounds& bounds);
+  [[nodiscard]] const std::vector<RegionNode>& nodes() const { return nodes_->items(); }
+
+  std::shared_ptr<const ConstantTable<RegionNode>> nodes_;
+  /// Those that the nodes point to.
+  std::vector<std::shared_ptr<const Depth>> functions_;
+  int nesting_ = 1;
   Bounds bounds_;
 };
 

@@ -8,41 +8,38 @@
 #include "base/fix.hpp"
 #include "base/range.hpp"
 #include "domain/region.hpp"
-#include "dynamics/plain_force.hpp"
 #include "math/formula.hpp"
+#include "particles/chunk.hpp"
 #include "particles/groups.hpp"
 
 namespace scree {
-
-class Particles;
 
 /// Acts on each particle by itself, after the pair forces and in script order with the walls.
 class BodyForce : public Fix {
  public:
   struct Pass {
-    int partitions;
+    const Particles& particles;
     /// Somebody may read the outputs after this step.
     bool observed;
+    /// The sum of all accelerations.
+    Vec3 gravity;
   };
 
-  virtual void prepare(int /*type_count*/) {}
+  virtual void prepare(const Particles& /*particles*/, int /*type_count*/) {}
   /// Whether a formula of its reads more than the clock and the particle that it acts on.
   [[nodiscard]] virtual bool reads_state() const { return false; }
   /// The particles that contacts are to treat as infinitely heavy.
   [[nodiscard]] virtual Groups frozen() const { return 0; }
 
-  /// If it is gravity, as of the last `begin_step`: its acceleration, and whether free meshes feel
-  /// that.
+  /// For gravity: works out the acceleration of this step, and says whether free meshes feel that.
+  virtual void begin_step() {}
   [[nodiscard]] virtual Vec3 acceleration() const { return {}; }
   [[nodiscard]] virtual bool acts_on_walls() const { return false; }
-  virtual void begin_step(const Pass& /*pass*/) {}
-  /// After all have begun the step.
-  virtual void feel_gravity(const Vec3& /*total*/) {}
-  /// Threads call this at the same time, each for chunks of its own share.
-  virtual void apply(Particles& particles, int partition, Range chunk) = 0;
+
+  /// What it does in this step, once all have begun that.
+  virtual ParticleOperation operation(const Pass& pass) = 0;
+  /// After the operations of all.
   virtual void end_step() {}
-  /// What `apply` does as of the last `begin_step`, if that is simple enough for the device loop.
-  [[nodiscard]] virtual std::optional<PlainForce> plain() const { return std::nullopt; }
 };
 
 struct GravitySettings {
@@ -85,8 +82,5 @@ struct BuoyancySettings {
   std::optional<Region> region;
 };
 std::unique_ptr<BodyForce> make_buoyancy(BuoyancySettings settings);
-
-/// Clears all motions and loads that would take a particle out of the plane of x and y.
-std::unique_ptr<BodyForce> make_flattener(Groups group);
 
 }  // namespace scree

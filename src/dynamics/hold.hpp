@@ -1,6 +1,9 @@
 #pragma once
 
-#include "math/vec3.hpp"
+#include <array>
+
+#include "particles/chunk.hpp"
+#include "particles/field.hpp"
 
 namespace scree {
 
@@ -10,14 +13,14 @@ struct Hold {
   Vec3 velocity;
   /// The distance of one step.
   double stride;
-  /// What they start their free flight with, beside a velocity of their own.
+  /// What they start their free flight with.
+  Vec3 launch_velocity;
   Vec3 omega;
-
-  /// Takes a step off a way that is not zero, and says whether that releases the particle.
-  constexpr bool releases(double& way_left) const {
-    way_left = way_left <= stride ? 0 : way_left - stride;
-    return way_left == 0;
-  }
 };
+
+/// `ways_left` is zero for a free particle. Any `own_velocities` replace the launch velocity.
+ParticleOperation hold_operation(const Hold& hold, Field<double>& ways_left,
+                                 const std::array<const Field<double>*, 3>& own_velocities,
+                                 bool time_has_passed);
 
 }  // namespace scree

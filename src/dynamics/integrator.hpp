@@ -9,17 +9,38 @@
 #include "base/fix.hpp"
 #include "domain/box.hpp"
 #include "math/formula.hpp"
-#include "particles/groups.hpp"
+#include "particles/chunk.hpp"
 
 namespace scree {
 
-class Particles;
+/// Moves each particle by itself, so it can take a chunk while that is in the cache.
+class ChunkIntegrator {
+ public:
+  ChunkIntegrator() = default;
+  ChunkIntegrator(const ChunkIntegrator&) = delete;
+  ChunkIntegrator& operator=(const ChunkIntegrator&) = delete;
+  virtual ~ChunkIntegrator() = default;
 
-/// Moves particles, or the box, in a way of its own. Unlike an `VelocityVerlet` it takes its own
-/// passes.
+  [[nodiscard]] virtual Groups group() const = 0;
+  /// Something else moves these, so it only turns them.
+  virtual void leave_out(Groups carried) = 0;
+  /// Changes velocities by half a step of the loads.
+  virtual void kick(const Chunk& chunk, double dt) const = 0;
+  /// Kicks once or twice, and drifts, in one pass.
+  virtual void kick_and_drift(const Chunk& chunk, double dt, int kicks) const = 0;
+};
+
+/// For a script that names none: all particles move and turn.
+std::unique_ptr<ChunkIntegrator> make_default_integrator();
+
+/// While one is defined, no integrator acts.
+class IntegrationPause final : public Fix {};
+
+/// Moves particles, or the box, in passes of its own.
 class Integrator {
  public:
-  struct Scene {
+  struct MoveContext {
+    Executor exec;
     Particles& particles;
     const Clock& clock;
     Box& box;
@@ -31,16 +52,18 @@ class Integrator {
   Integrator& operator=(const Integrator&) = delete;
   virtual ~Integrator() = default;
 
-  /// The group that an `VelocityVerlet` may only turn.
+  /// The group that a `ChunkIntegrator` may only turn.
   [[nodiscard]] virtual Groups carried() const { return 0; }
-  /// The group that needs no `VelocityVerlet`.
+  /// The group that needs no `ChunkIntegrator`.
   [[nodiscard]] virtual Groups moved() const { return carried(); }
-  virtual void prepare(const Scene& /*scene*/) {}
+  [[nodiscard]] virtual bool moves_clumps() const { return false; }
+
+  virtual void prepare(const MoveContext& /*context*/) {}
   /// At the start of a step, and once its forces are known.
-  virtual void move(const Scene& scene) = 0;
+  virtual void move(const MoveContext& context) = 0;
   /// After any insertion, and before the forces.
-  virtual void prepare_contacts(const Scene& /*scene*/) {}
-  virtual void finish(const Scene& /*scene*/) {}
+  virtual void prepare_contacts(const MoveContext& /*context*/) {}
+  virtual void finish(const MoveContext& /*context*/) {}
 };
 
 /// Velocity Verlet without spin, in which no particle moves further than a limit in one step. That

@@ -1,6 +1,6 @@
 #include "engine/balancer.hpp"
 
-#include "interactions/pair_list.hpp"
+#include "neighbours/neighbour_list.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {
@@ -63,13 +63,11 @@ const Decomposition& Balancer::review(const Workload& workload) {
   return decomposition_;
 }
 
-void Balancer::note_lists(const Workload& workload) {
+void Balancer::note_lists(const Workload& workload, std::int64_t pair_ends) {
   listed_particles_ = workload.particles.size();
   work_ = per_particle * workload.particles.count();
-  workload.pairs.for_each_end([&](Index) { work_ += per_pair_end; });
-  for (const Wall* wall : workload.walls) {
-    wall->for_each_near([&](Index) { work_ += per_particle_near_wall; });
-  }
+  work_ += per_pair_end * pair_ends;
+  for (const Wall* wall : workload.walls) work_ += per_particle_near_wall * wall->near_count();
 }
 
 }  // namespace scree

@@ -7,7 +7,7 @@
 
 namespace scree {
 
-class PairList;
+class NeighbourList;
 class Particles;
 class Wall;
 
@@ -18,14 +18,14 @@ class Balancer {
   /// The particles, and the lists that were last built for them.
   struct Workload {
     const Particles& particles;
-    const PairList& pairs;
+    const NeighbourList& pairs;
     const std::vector<Wall*>& walls;
   };
 
   /// The decomposition for the next lists.
   const Decomposition& review(const Workload& workload);
-  /// Call once they are built.
-  void note_lists(const Workload& workload);
+  /// Call once they are built, with how many ends of pairs are not ghosts.
+  void note_lists(const Workload& workload, std::int64_t pair_ends);
 
   /// This rank's estimated work in one step.
   [[nodiscard]] std::int64_t work() const { return work_; }

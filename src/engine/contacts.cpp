@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/motion_check.hpp"
+
 namespace scree {
 
 Contacts::Contacts(Particles& particles, Neighbours& neighbours, const Setup& setup,
@@ -9,94 +11,100 @@ Contacts::Contacts(Particles& particles, Neighbours& neighbours, const Setup& se
                    const Mobility& mobility)
     : particles_(particles), neighbours_(neighbours), mobility_(mobility) {
   on_behalf_of("pair style", [&] {
-    if (setup.pair_model) {
-      pair_forces_.emplace(*setup.pair_model, materials, setup.box.periods(), mobility);
-    }
+    if (setup.pair_model) pair_forces_.emplace(*setup.pair_model, materials, mobility);
     if (pair_range() > 1 || std::ranges::any_of(walls, &Wall::is_wet)) {
-      liquid_.emplace(particles, materials);
+      liquid_ = std::make_unique<LiquidFilm>(particles, materials);
     }
   });
 }
 
-void Contacts::follow_box(const Box& box) {
-  if (pair_forces_) pair_forces_->set_periods(box.periods());
-}
-
-Evaluation Contacts::completed(Evaluation evaluation) {
+PairForces::Pass Contacts::pair_pass(const Box& box, Evaluation evaluation) {
   evaluation.inertia_factor = particles_.inertia_factor();
-  if (liquid_) {
-    liquid_->begin_step(particles_, neighbours_.halo());
-    evaluation.liquid = &*liquid_;
-  }
-  return evaluation;
+  return {particles_,    neighbours_.list(), neighbours_.history(),
+          liquid_.get(), box.periods(),      evaluation};
 }
 
-void Contacts::add_pairs(int partition, const Evaluation& evaluation, const Riders& riders) {
-  const Range own = neighbours_.partitions()[partition];
-  if (!riders.loads_are_clear)
-    std::fill_n(particles_.load.data() + own.begin, own.size(), ForceTorque{});
-  const auto finish_own = [&](Range chunk) { finish(partition, chunk, riders); };
-  if (pair_forces_) {
-    pair_forces_->add(particles_, neighbours_.pairs(), partition, evaluation,
-                      remainders_[partition],
-                      riders.finish ? PairForces::Finisher(finish_own) : nullptr);
-  }
-  if (!pair_forces_ || !riders.finish) for_each_chunk(own, finish_own);
-}
-
-void Contacts::finish(int partition, Range chunk, const Riders& riders) {
-  remainders_[partition].outliers.add_to(particles_.load.data(), chunk);
-  if (riders.finish) riders.finish(partition, chunk);
-}
-
-Greatest Contacts::passing() const {
-  Greatest first;
-  for (const PairForces::Remainder& remainder : remainders_) first.merge(remainder.passing);
-  return first;
-}
-
-void Contacts::evaluate(const std::vector<Wall*>& walls, Evaluation evaluation,
-                        const Riders& riders) {
-  evaluation = completed(evaluation);
-  const int partitions = neighbours_.partitions().count();
-  remainders_.resize(partitions);
+void Contacts::evaluate(const std::vector<Wall*>& walls, const Box& box, Evaluation evaluation,
+                        const Callbacks& callbacks) {
+  const Executor& exec = particles_.executor();
+  const PairForces::Pass pass = pair_pass(box, evaluation);
+  const Wall::Pass wall_pass{particles_, liquid_.get(), pass.evaluation};
+  if (liquid_) liquid_->begin_step(exec);
   if (particles_.has_clumps()) {
-    for_each_partition("find wall contacts", partitions, [&](int partition) {
-      for (Wall* wall : walls) wall->find_contacts(particles_, partition, evaluation);
+    for_each_partition("find wall contacts", neighbours_.partitions().count(), [&](int partition) {
+      for (Wall* wall : walls) wall->find_contacts(exec, wall_pass, partition);
     });
-    for (Wall* wall : walls) wall->count_points_of_clumps(particles_);
+    for (Wall* wall : walls) wall->count_points_of_clumps(exec, particles_);
   }
-  const auto at_wall = particles_.has_clumps() ? &Wall::evaluate : &Wall::meet;
-  for_each_partition("contacts", partitions, [&](int partition) {
-    for (Wall* wall : walls) (wall->*at_wall)(particles_, partition, evaluation);
-    if (riders.after_walls) riders.after_walls(partition);
-    add_pairs(partition, evaluation, riders);
-  });
-  if (riders.finish && pair_forces_ && partitions > 1) {
-    for_each_partition("finish borders", partitions, [&](int partition) {
-      for (const Range chunk : neighbours_.pairs().partitions()[partition].border) {
-        finish(partition, chunk, riders);
-      }
-    });
+  const auto meet_walls = [&](int partition) {
+    const auto at_wall = particles_.has_clumps() ? &Wall::evaluate : &Wall::meet;
+    for (Wall* wall : walls) (wall->*at_wall)(exec, wall_pass, partition);
+    if (callbacks.after_walls) callbacks.after_walls(exec, partition);
+  };
+  if (exec.is_device()) {
+    meet_walls(0);
+    if (!callbacks.loads_are_clear)
+      apply_to_all(std::array{ParticleOperation{clear_loads}}, particles_);
+    if (pair_forces_) pair_forces_->add(exec, pass, neighbours_.reductions());
+    apply_to_all(callbacks.finish, particles_);
+  } else {
+    exec.submit(
+        [&](const Executor& task) { sweep_on_host(task, pass, std::cref(meet_walls), callbacks); });
   }
-  neighbours_.pairs().drop_carried();
-  if (liquid_) liquid_->end_step();
+  if (liquid_) liquid_->end_step(exec);
 }
 
-void Contacts::find() {
-  for_each_partition("find contacts", neighbours_.partitions().count(), [&](int partition) {
-    if (pair_forces_) pair_forces_->find_contacts(particles_, neighbours_.pairs(), partition);
+void Contacts::sweep_on_host(const Executor& task, const PairForces::Pass& pass,
+                             const std::function<void(int)>& meet_walls,
+                             const Callbacks& callbacks) {
+  const ThreadPartitions& partitions = neighbours_.partitions();
+  const ParticleView view = particles_.view(task, writes::everything);
+  outliers_.resize(partitions.count());
+  const auto finish = [&](int partition, Range range) {
+    outliers_[partition].add_to(view.load, range);
+    apply_to_chunk(callbacks.finish, {task, partition, range, particles_, &view});
+  };
+  const bool finishes_early = pair_forces_ && !callbacks.finish.empty();
+  for_each_partition("contacts", partitions.count(), [&](int partition) {
+    meet_walls(partition);
+    const Range own = partitions[partition];
+    if (!callbacks.loads_are_clear) clear_loads({task, partition, own, particles_, &view});
+    const auto finish_own = [&](Range range) { finish(partition, range); };
+    if (pair_forces_) {
+      pair_forces_->add(pass, partition, outliers_[partition], neighbours_.reductions()[partition],
+                        finishes_early ? PairForces::Finisher(finish_own) : nullptr);
+    }
+    if (!finishes_early) for_each_chunk(own, finish_own);
   });
-  neighbours_.pairs().drop_carried();
+  if (finishes_early && partitions.count() > 1) {
+    for_each_partition("finish borders", partitions.count(), [&](int partition) {
+      for (const Range range : pass.list.partitions()[partition].border) finish(partition, range);
+    });
+  }
+  *pass.history.is_carrying(task) = 0;
 }
 
-std::vector<ContactReport> Contacts::report_pairs() {
+void Contacts::find(const Box& box) {
+  if (!pair_forces_) return;
+  const Executor& exec = particles_.executor();
+  const PairForces::Pass pass = pair_pass(box, {});
+  if (exec.is_device()) {
+    pair_forces_->find_contacts(exec, pass);
+    exec.wait();
+    return;
+  }
+  for_each_partition("find contacts", neighbours_.partitions().count(),
+                     [&](int partition) { pair_forces_->find_contacts(pass, partition); });
+  *pass.history.is_carrying(exec) = 0;
+}
+
+std::vector<ContactReport> Contacts::report_pairs(const Box& box) {
   std::vector<ContactReport> reports;
   if (!pair_forces_) return reports;
   neighbours_.update_ghosts(particles_);
-  const Evaluation evaluation = completed({.advances = false});
+  const PairForces::Pass pass = pair_pass(box, {.advances = false});
   for (int partition = 0; partition < neighbours_.partitions().count(); ++partition) {
-    pair_forces_->report(particles_, neighbours_.pairs(), partition, evaluation, reports);
+    pair_forces_->report(pass, partition, reports);
   }
   return reports;
 }

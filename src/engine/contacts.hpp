@@ -1,11 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <vector>
 
 #include "engine/neighbours.hpp"
 #include "engine/setup.hpp"
-#include "interactions/liquid_film.hpp"
 #include "interactions/pair_forces.hpp"
 #include "walls/wall.hpp"
 
@@ -26,40 +25,37 @@ class Contacts {
   [[nodiscard]] double pair_range() const {
     return pair_forces_ ? pair_forces_->model().range() : 1;
   }
-  [[nodiscard]] const std::optional<PairForces>& pair_forces() const { return pair_forces_; }
   [[nodiscard]] const Mobility& mobility() const { return mobility_; }
-  [[nodiscard]] bool is_wet() const { return liquid_.has_value(); }
-  void follow_box(const Box& box);
 
-  /// What is done along with the contacts, each on the thread of a share.
-  struct Riders {
-    /// Once a share's walls are evaluated.
-    std::function<void(int partition)> after_walls;
-    /// Once no pair needs a chunk of particles any more, so it may even move them.
-    std::function<void(int partition, Range chunk)> finish;
+  /// What is done along with the contacts.
+  struct Callbacks {
+    /// Once a partition's walls are evaluated.
+    std::function<void(const Executor&, int partition)> after_walls;
+    /// Once no pair needs a chunk of particles any more, so they may even move it.
+    std::span<const ParticleOperation> finish;
     bool loads_are_clear = false;
   };
 
   /// Replaces each particle's load by that of its pairs, and evaluates the walls' contacts.
-  void evaluate(const std::vector<Wall*>& walls, Evaluation evaluation, const Riders& riders);
-  /// The first particle of a pair on this rank whose centres have gone through each other, if any.
-  [[nodiscard]] Greatest passing() const;
+  void evaluate(const std::vector<Wall*>& walls, const Box& box, Evaluation evaluation,
+                const Callbacks& callbacks);
   /// In place of `evaluate`, for new lists when the forces are known.
-  void find();
+  void find(const Box& box);
   /// All pairs that have an end on this rank.
-  [[nodiscard]] std::vector<ContactReport> report_pairs();
+  [[nodiscard]] std::vector<ContactReport> report_pairs(const Box& box);
 
  private:
-  Evaluation completed(Evaluation evaluation);
-  void add_pairs(int partition, const Evaluation& evaluation, const Riders& riders);
-  void finish(int partition, Range chunk, const Riders& riders);
+  PairForces::Pass pair_pass(const Box& box, Evaluation evaluation);
+  /// One sweep for each thread, with all of a chunk's work done while it is in the cache.
+  void sweep_on_host(const Executor& task, const PairForces::Pass& pass,
+                     const std::function<void(int)>& meet_walls, const Callbacks& callbacks);
 
   Particles& particles_;
   Neighbours& neighbours_;
   Mobility mobility_;
   std::optional<PairForces> pair_forces_;
-  std::vector<PairForces::Remainder> remainders_;
-  std::optional<LiquidFilm> liquid_;
+  std::vector<OutlierLoads> outliers_;
+  std::unique_ptr<LiquidFilm> liquid_;
 };
 
 }  // namespace scree

@@ -27,13 +27,12 @@ struct OverlapCount {
 
 }  // namespace
 
-void check_no_centre_has_passed(const Greatest& passing, Step step) {
-  const Greatest first = ranks::merged(passing);
-  if (first.value == 0) return;
+void check_no_centre_has_passed(ParticleId passing, Step step) {
+  if (passing == StepReduction::nobody) return;
   BlowUp error(
       "at step {}, the overlap of particle {} with another is so deep that their centres pass each "
       "other",
-      step, first.particle);
+      step, passing);
   error.cause = too_soft;
   throw BlowUp(error);
 }

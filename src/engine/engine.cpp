@@ -4,7 +4,6 @@
 #include "engine/stepper.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/totals.hpp"
-#include "walls/primitive.hpp"
 
 namespace scree {
 
@@ -15,10 +14,15 @@ Engine::Engine(Log& log)
 
 Engine::~Engine() = default;
 
+const Particles& Engine::particles() const {
+  particles_->executor().wait();
+  return *particles_;
+}
+
 Bounds Engine::bounds() const {
   if (!setup_.box.can_change()) return setup_.box.bounds;
   Bounds contents = extent_of_centres(*particles_);
-  for (const Named<Mesh>& mesh : fixes_.all<Mesh>()) contents.merge(mesh.fix->placed_bounds());
+  contents.merge(bounds_of_meshes(fixes_));
   return setup_.box.around(contents);
 }
 
@@ -29,12 +33,8 @@ std::vector<RankLoad> Engine::rank_loads() const {
 }
 
 std::vector<Wall*> Engine::walls() const {
-  std::vector<Wall*> all;
-  for (const Named<Mesh>& mesh : fixes_.all<Mesh>()) all.push_back(&mesh.fix->wall());
-  for (const Named<PrimitiveWall>& primitive : fixes_.all<PrimitiveWall>()) {
-    all.push_back(&primitive.fix->wall());
-  }
-  return all;
+  particles_->executor().wait();
+  return all_walls(fixes_);
 }
 
 std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_end) const {
@@ -47,7 +47,8 @@ std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_
                       "particles; add 'run 0'");
   }
   std::vector<ContactReport> reports;
-  if (pairs) reports = contacts_->report_pairs();
+  particles_->executor().wait();
+  if (pairs) reports = contacts_->report_pairs(setup_.box);
   if (!either_end) {
     std::erase_if(reports, [](const ContactReport& report) { return !report.owned[0]; });
   }
@@ -58,12 +59,15 @@ std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_
 }
 
 std::vector<double> Engine::field_with_ghosts(const std::string& name) const {
-  std::vector<double> values;
-  neighbours_->halo().extend(*particles_, *particles_->find_extra_field(name), values);
-  return values;
+  neighbours_->update_ghosts(*particles_);
+  const std::span<const double> values = particles().find_extra_field(name)->span();
+  return {values.begin(), values.end()};
 }
 
-const PairList& Engine::pairs() const { return neighbours_->pairs(); }
+const ContactHistory& Engine::contact_history() const {
+  particles_->executor().wait();
+  return neighbours_->history();
+}
 
 Mobility Engine::mobility() const { return contacts_ ? contacts_->mobility() : Mobility{}; }
 
@@ -145,11 +149,12 @@ void Engine::renumber() {
   };
   ids_freed_ += particles_->last_id() - std::ssize(ids);
   particles_->renumber(new_id, std::ssize(ids));
-  neighbours_->pairs().renumber(new_id);
+  neighbours_->history().renumber(new_id);
   for (Wall* wall : walls()) wall->renumber(new_id);
 }
 
 void Engine::clear() {
+  stepper_.reset();
   fixes_ = {};
   contacts_.reset();
   particles_ = std::make_unique<Particles>();
@@ -171,7 +176,13 @@ void Engine::set_membership(Groups group, std::span<const Index> indices, bool m
   definitions_edited_ = true;
 }
 
+void Engine::set_timestep(double dt) {
+  if (dt != clock_.dt) stepper_.reset();
+  clock_.set_dt(dt);
+}
+
 void Engine::reset_step(Step step, std::optional<double> time) {
+  stepper_.reset();
   for (const Named<ParticleModifier>& modifier : fixes_.all<ParticleModifier>()) {
     modifier.fix->shift_steps(step - clock_.step);
   }
@@ -214,6 +225,7 @@ void Engine::remove_fix(const std::string& id) {
 void Engine::drop_unheld_fields() { particles_->drop_unheld_fields(true); }
 
 void Engine::describe_forces(std::string description) {
+  stepper_.reset();
   definitions_edited_ = description != force_description_;
   force_description_ = std::move(description);
 }

@@ -6,22 +6,23 @@
 #include <span>
 #include <vector>
 
+#include "base/fix_list.hpp"
 #include "base/log.hpp"
 #include "base/range.hpp"
 #include "base/state.hpp"
-#include "engine/fix_list.hpp"
 #include "engine/observer.hpp"
 #include "engine/run.hpp"
 #include "engine/setup.hpp"
 #include "interactions/friction_state.hpp"
+#include "interactions/materials.hpp"
 #include "particles/mobility.hpp"
 #include "particles/new_particle.hpp"
 
 namespace scree {
 
+class ContactHistory;
 class Contacts;
 class Neighbours;
-class PairList;
 class Particles;
 class Stepper;
 class Wall;
@@ -37,7 +38,8 @@ class Engine {
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
-  [[nodiscard]] const Particles& particles() const { return *particles_; }
+  /// Within a step, it first lets a device catch up. So do the others that read the state.
+  [[nodiscard]] const Particles& particles() const;
   [[nodiscard]] const FixList& fixes() const { return fixes_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
   /// How many IDs have been given, those that insertion has used again included.
@@ -47,7 +49,7 @@ class Engine {
   /// The box as it is now.
   [[nodiscard]] Bounds bounds() const;
   [[nodiscard]] Materials materials() const {
-    return fixes_.materials(setup_.type_count, setup_.materials);
+    return materials_of(fixes_, setup_.type_count, setup_.materials);
   }
   /// The contacts between particles, with walls, or both, whose first particle this rank owns; with
   /// `either_end`, also those whose second it owns. A run must have come after any change to the
@@ -62,7 +64,7 @@ class Engine {
   [[nodiscard]] std::optional<std::int64_t> moment() const {
     return running_ ? std::optional(moment_) : std::nullopt;
   }
-  [[nodiscard]] const PairList& pairs() const;
+  [[nodiscard]] const ContactHistory& contact_history() const;
   /// As of the last run.
   [[nodiscard]] Mobility mobility() const;
   /// Of each rank, as of the last rebuild.
@@ -70,7 +72,7 @@ class Engine {
 
   [[nodiscard]] const TimeSpent& time_spent() const { return time_spent_; }
   /// How often an observer may look without slowing the run down.
-  [[nodiscard]] Step steps_between_looks() const { return uses_device() ? 100'000 : 1000; }
+  static constexpr Step steps_between_looks = 1000;
   /// As of the last step.
   [[nodiscard]] Vec3 gravity() const;
 
@@ -97,7 +99,7 @@ class Engine {
   Particles& edit_labels();
   /// Makes the particles at these indices members of a group, or no longer members.
   void set_membership(Groups group, std::span<const Index> indices, bool member);
-  void set_timestep(double dt) { clock_.set_dt(dt); }
+  void set_timestep(double dt);
   /// Without a time, that shifts with the step.
   void reset_step(Step step, std::optional<double> time = {});
 
@@ -120,10 +122,14 @@ class Engine {
   /// Fixes that are observers come before these.
   void run(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
            const Goal& goal = {}, std::optional<Span> span = {});
+  /// The same, but if nothing has changed since the last run, it goes on with that run's plan,
+  /// lists and compiled formulas. Whoever changes what a formula means must call `describe_forces`.
+  void advance(Step steps, const std::vector<Observer*>& observers = {});
   /// Prepares and checks all as `run` would, and moves the clock on, but takes no step. Returns
   /// about how many particles would be added. It calls `when_prepared` before they count as added.
   double dry_run(Step steps, const std::vector<Observer*>& observers,
                  const std::function<void()>& when_prepared);
+  /// Only before the first run.
   void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
   /// Takes the steps that were left of a run when the state was saved.
   void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
@@ -145,23 +151,32 @@ class Engine {
   /// Returns whether any rank wants a pause after it.
   bool take_step(Stepper& stepper, bool observed, const Pause& pause);
   void drop_unclaimed_state();
-  Stepper make_stepper();
-  [[nodiscard]] bool uses_device() const;
+  std::unique_ptr<Stepper> make_stepper();
+  void choose_loop();
   void plan_run(Step steps, std::optional<Span> span);
   [[nodiscard]] std::vector<Named<Observer>> with_own(
       const std::vector<Observer*>& observers) const;
-  void take_steps(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal,
-                  bool resumed);
+  enum class Start : std::uint8_t { anew, resumed, continued };
+  void run_from(Start start, const std::vector<Observer*>& observers, const Pause& pause,
+                const Goal& goal);
+  void take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
+                  const Pause& pause, const Goal& goal);
 
   Log& log_;
   LoopShape loop_shape_ = LoopShape::best;
   Setup setup_;
   Clock clock_;
+  bool has_chosen_loop_ = false;
+  /// Null in the host loop.
+  std::shared_ptr<Device> device_;
   std::unique_ptr<Particles> particles_;
   std::unique_ptr<Neighbours> neighbours_;
   FixList fixes_;
   RunProgress progress_;
   std::unique_ptr<Contacts> contacts_;
+  /// That of the last run, if it ended well and nothing that it depends on is known to have
+  /// changed.
+  std::unique_ptr<Stepper> stepper_;
   bool lists_are_valid_ = false;
   bool running_ = false;
   bool dry_run_done_ = false;

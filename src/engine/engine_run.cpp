@@ -3,7 +3,6 @@
 #include "base/finally.hpp"
 #include "base/limits.hpp"
 #include "base/stopwatch.hpp"
-#include "device/memory.hpp"
 #include "engine/engine.hpp"
 #include "engine/pause_point.hpp"
 #include "engine/stepper.hpp"
@@ -32,7 +31,13 @@ void Engine::plan_run(Step steps, std::optional<Span> span) {
 void Engine::run(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
                  const Goal& goal, std::optional<Span> span) {
   plan_run(steps, span);
-  take_steps(observers, pause, goal, false);
+  run_from(Start::anew, observers, pause, goal);
+}
+
+void Engine::advance(Step steps, const std::vector<Observer*>& observers) {
+  plan_run(steps, {});
+  const bool has_changed = ranks::any(!stepper_ || forces_stale_ || definitions_edited_);
+  run_from(has_changed ? Start::anew : Start::continued, observers, {}, {});
 }
 
 double Engine::dry_run(Step steps, const std::vector<Observer*>& observers,
@@ -41,14 +46,14 @@ double Engine::dry_run(Step steps, const std::vector<Observer*>& observers,
   dry_run_done_ = true;
   const Finally move_on([&] { clock_.step = progress_.last_step; });
   drop_unclaimed_state();
-  Stepper stepper = make_stepper();
+  const std::unique_ptr<Stepper> stepper = make_stepper();
   for (const Named<Observer>& named : with_own(observers)) {
     named([&](Observer& o) { o.prepare(*this); });
   }
-  for (Observer* observer : observers) observer->review_plan(*this, stepper.plan());
-  stepper.prepare_dry_run();
+  for (Observer* observer : observers) observer->review_plan(*this, stepper->plan());
+  stepper->prepare_dry_run();
   when_prepared();
-  const double added = stepper.dry_run(progress_.last_step);
+  const double added = stepper->dry_run(progress_.last_step);
   for (const Named<Observer>& named : with_own(observers)) named([](Observer& o) { o.dry_run(); });
   return added;
 }
@@ -59,20 +64,25 @@ std::vector<Named<Observer>> Engine::with_own(const std::vector<Observer*>& obse
   return all;
 }
 
-bool Engine::uses_device() const {
-  return loop_shape_ == LoopShape::device || (loop_shape_ == LoopShape::best && device::is_a_gpu());
+void Engine::choose_loop() {
+  const bool wants_device =
+      loop_shape_ == LoopShape::device || (loop_shape_ == LoopShape::best && has_gpu());
+  if (!std::exchange(has_chosen_loop_, true) && wants_device)
+    device_ = std::make_shared<Device>(clock_.step);
+  particles_->set_executor(Executor(device_.get()));
 }
 
 void Engine::finish_run(const std::vector<Observer*>& observers, const Pause& pause,
                         const Goal& goal) {
-  take_steps(observers, pause, goal, true);
+  run_from(Start::resumed, observers, pause, goal);
 }
 
-Stepper Engine::make_stepper() {
+std::unique_ptr<Stepper> Engine::make_stepper() {
+  stepper_.reset();
   check_soundness(*particles_, setup_.type_count);
-  return Stepper({*particles_, clock_, setup_, fixes_, *neighbours_, lost_,
-                  [this] { return bounds(); }, log_, progress_.span, contacts_, lists_are_valid_,
-                  time_spent_, [this] { renumber(); }});
+  return std::make_unique<Stepper>(Stepper::State{
+      *particles_, clock_, setup_, fixes_, *neighbours_, lost_, [this] { return bounds(); }, log_,
+      progress_, contacts_, lists_are_valid_, time_spent_, [this] { renumber(); }});
 }
 
 /// Half a step cannot be saved. So a pause in a long insertion saves the state before its step, and
@@ -90,8 +100,8 @@ bool Engine::take_step(Stepper& stepper, bool observed, const Pause& pause) {
   return stepper.step(observed, pause.is_wanted(), pause_point(at_last_step));
 }
 
-void Engine::take_steps(const std::vector<Observer*>& observers, const Pause& pause,
-                        const Goal& goal, bool resumed) {
+void Engine::run_from(Start start, const std::vector<Observer*>& observers, const Pause& pause,
+                      const Goal& goal) {
   const Stopwatch whole_run(time_spent_.runs);
   drop_unclaimed_state();
   const std::vector<Named<Observer>> watching = with_own(observers);
@@ -100,52 +110,69 @@ void Engine::take_steps(const std::vector<Observer*>& observers, const Pause& pa
     for (const Named<Observer>& named : watching) named([&](Observer& o) { (o.*event)(*this); });
   };
 
-  Stepper stepper = make_stepper();
+  choose_loop();
+  std::unique_ptr<Stepper> stepper =
+      start == Start::continued ? std::move(stepper_) : make_stepper();
   running_ = true;
   const Finally stop([&] { running_ = false; });
   ++moment_;
-  tell(&Observer::prepare);
-  for (Observer* observer : observers) {
-    if (!resumed) observer->review_plan(*this, stepper.plan());
+  try {
+    tell(&Observer::prepare);
+    if (start == Start::anew) {
+      for (Observer* observer : observers) observer->review_plan(*this, stepper->plan());
+    }
+    if (start == Start::continued) {
+      stepper->continue_run();
+    } else {
+      const bool resumed = start == Start::resumed;
+      stepper->begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
+    }
+    forces_stale_ = definitions_edited_ = false;
+    ++moment_;
+    progress_.started = std::chrono::steady_clock::now();
+    if (start != Start::resumed) tell(&Observer::begin_run);
+    take_steps(*stepper, watching, pause, goal);
+  } catch (...) {
+    // A device may still meet an earlier error, and its tasks must not outlive the stepper.
+    particles_->executor().wait();
+    throw;
   }
-  stepper.begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
-  forces_stale_ = definitions_edited_ = false;
-  ++moment_;
-  const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
-  progress_.started = std::chrono::steady_clock::now();
-  if (!resumed) tell(&Observer::begin_run);
+  tell(&Observer::end_run);
+  stepper_ = std::move(stepper);
+}
 
+void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
+                        const Pause& pause, const Goal& goal) {
+  const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
+  const DeviceTraffic earlier_traffic = device_ ? device_->traffic() : DeviceTraffic{};
+  progress_.waits_in_rebuilds = 0;
   const auto is_due = [&](const Named<Observer>& observer, Step step) {
     return observer.fix->due(step) ||
            (step == progress_.last_step && observer.fix->wants_last_step());
   };
-  const auto checks_goal = [&](Step step) {
-    return goal.every > 0 && (step - progress_.first_step) % goal.every == 0;
-  };
-  const auto is_observed = [&](Step step) {
-    return checks_goal(step) || step == progress_.last_step ||
-           std::ranges::any_of(
-               watching, [&](const Named<Observer>& observer) { return is_due(observer, step); });
-  };
-  const bool on_device = uses_device();
   while (clock_.step < progress_.last_step) {
-    if (on_device) {
-      progress_.steps_on_device += stepper.step_on_device(is_observed, pause.is_wanted);
-    }
     const Step next = clock_.step + 1;
+    const bool checks_goal = goal.every > 0 && (next - progress_.first_step) % goal.every == 0;
+    const bool is_observed = checks_goal || next == progress_.last_step ||
+                             std::ranges::any_of(observers, [&](const auto& observer) {
+                               return is_due(observer, next);
+                             });
     ++moment_;
-    const bool pauses = take_step(stepper, is_observed(next), pause);
+    const bool pauses = take_step(stepper, is_observed, pause);
     ++moment_;
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
-    if (checks_goal(next) && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
-    for (const Named<Observer>& named : watching) {
+    if (checks_goal && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
+    for (const Named<Observer>& named : observers) {
       if (!is_due(named, next)) continue;
       const Stopwatch stopwatch(time_spent_.output);
       named([&](Observer& observer) { observer.observe(*this); });
     }
+    if (device_) {
+      ++progress_.steps_on_device;
+      progress_.traffic = device_->traffic() - earlier_traffic;
+    }
     if (pauses) pause.take();
   }
-  tell(&Observer::end_run);
 }
 
 }  // namespace scree

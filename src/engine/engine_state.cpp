@@ -87,7 +87,7 @@ State Engine::save() const {
   state.put_integer("forces_stale", ranks::any(forces_stale_) ? 1 : 0);
   state.texts["force_description"] = force_description_;
   particles_->save(state.children["particles"]);
-  neighbours_->pairs().save(state.children["pair_contacts"], *particles_);
+  neighbours_->history().save(state.children["pair_contacts"], *particles_);
 
   std::map<std::string, State>& fixes = state.children["parts"].children = unclaimed_;
   for (const FixList::Entry& entry : fixes_.entries()) {
@@ -124,7 +124,7 @@ void Engine::load(const State& state) {
   force_description_ = state.text("force_description");
   particles_->restore(state.child("particles"));
   check_soundness(*particles_, setup_.type_count);
-  neighbours_->pairs().load(state.child("pair_contacts"));
+  neighbours_->history().load(state.child("pair_contacts"), *particles_);
   unclaimed_ = state.child("parts").children;
   steps_shifted_since_load_ = 0;
 }
@@ -175,7 +175,8 @@ void Engine::resume(const State& state, const State& progress,
   progress_.span = progress.rows<Span, std::int64_t>("span", 1)[0];
   if (progress.integer("contacts_known") == 0) return;
   try {
-    make_stepper().list_contacts();
+    choose_loop();
+    make_stepper()->list_contacts();
   } catch (const Error&) {
     // The script was half-way through new definitions. Its next run will say if they are wrong.
     lists_are_valid_ = false;

@@ -1,6 +1,9 @@
 #include "engine/neighbours.hpp"
 
+#include "engine/motion_check.hpp"
+#include "exec/rows.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/migration.hpp"
 #include "particles/totals.hpp"
 
 namespace scree {
@@ -21,83 +24,80 @@ void check_periods(const Box& box, double largest_radius) {
 
 }  // namespace
 
-std::span<const Index> Neighbours::sort(Particles& particles, const Box& box) {
-  const std::span<const Index> order = search_.spatial_order(particles, box, skin_.width());
-  new_index_.assign(particles.size(), -1);
-  for_each_index("invert order", static_cast<Index>(order.size()),
-                 [&](Index k) { new_index_[order[k]] = k; });
-  particles.reorder(order);
-  return new_index_.span();
-}
-
 void Neighbours::migrate(Particles& particles, const std::vector<Wall*>& walls) {
-  Migration migration(particles, balancer_.review({particles, pairs_, walls}));
-  pairs_.pack(particles, migration);
+  Migration migration(particles, balancer_.review({particles, list_, walls}));
+  history_.pack(migration);
   for (const Wall* wall : walls) wall->pack(migration);
-  std::vector<Migration::Arrival> arrivals = migration.complete(particles);
-  pairs_.unpack(arrivals);
-  for (Wall* wall : walls) wall->unpack(arrivals);
+  migration.complete();
+  history_.unpack(migration);
+  for (Wall* wall : walls) wall->unpack(migration);
 }
 
-void Neighbours::keep_needed_ghosts(const Particles& particles) {
-  std::vector<bool> needed(particles.size_with_ghosts() - particles.size());
-  for (const PairList::Partition& partition : pairs_.partitions()) {
-    for (const auto& [first, second] : partition.pairs) {
-      const Index ghost = std::max(first, second) - particles.size();
-      if (ghost >= 0) needed[ghost] = true;
-    }
-  }
-  halo_.keep_only(particles, needed);
+void Neighbours::update_ghosts(Particles& particles) {
+  halo_.pack(particles);
+  halo_.exchange(particles);
+  particles.executor().wait();
 }
 
 Skin::Census Neighbours::census(const Particles& particles, const std::vector<Wall*>& walls) const {
   Skin::Census own{.particles = particles.count(),
-                   .wall_queries = particles.count() * std::ssize(walls)};
-  for (const PairList::Partition& partition : pairs_.partitions()) {
-    own.pairs += std::ssize(partition.pairs);
-    own.touching_pairs += partition.touching_count();
-  }
+                   .wall_queries = particles.count() * std::ssize(walls),
+                   .pairs = list_.size(),
+                   .touching_pairs = history_.touching_count(particles.executor())};
   for (const Wall* wall : walls) {
-    wall->for_each_near([&](Index) { ++own.near_walls; });
-    wall->for_each_contact([&](const WallContact&) { ++own.touching_walls; });
+    own.near_walls += wall->near_count();
+    own.touching_walls += wall->contact_count();
   }
   return ranks::merged(own);
 }
 
-void Neighbours::rebuild(Particles& particles, const Setup& setup, double dt, double range,
-                         const std::vector<Wall*>& walls) {
-  listed_periods_ = setup.box.periods().length;
+void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& box, double dt,
+                         double range, const std::vector<Wall*>& walls) {
+  const Executor& exec = particles.executor();
+  listed_periods_ = box.periods().length;
   double longest_gap = 0;
   const Interval radii = range_of_radii(particles);
   if (radii.least < infinity) {
-    check_periods(setup.box, range * radii.greatest);
+    check_periods(box, range * radii.greatest);
     longest_gap = 2 * (range - 1) * radii.greatest;
   }
-  skin_.choose(census(particles, walls), setup.skin, radii.least);
-  const double skin = skin_.width();
+  skin_[0].choose(census(particles, walls), setup.skin, radii.least);
+  const double skin = skin_.value().width();
 
+  history_.carry(particles);
+  for (Wall* wall : walls) wall->carry(exec);
   const bool shared = ranks::count() > 1;
   particles.drop_ghosts();
   if (shared) migrate(particles, walls);
-  const bool was_discarded = std::exchange(are_discarded_, false);
-  const bool sorts = rebuilds_++ % rebuilds_between_sorts == 0 || was_discarded ||
-                     particles.disorder() > particles.count() / particles_per_tolerated_misfit;
-  const std::span<const Index> new_index =
-      sorts ? sort(particles, setup.box) : std::span<const Index>();
-  partitions_ = ThreadPartitions(particles.size());
-  anchors_.reset(particles.size());
-  for_each_index("drop anchors", particles.size(),
-                 [&](Index i) { anchors_[i] = {particles.sphere[i].centre, 0}; });
-
-  if (setup.pair_model) {
-    if (shared) halo_.build(particles, setup.box, skin + longest_gap);
-    pairs_.make_way(search_);
-    search_.find(particles, setup.box, skin + longest_gap, setup.exclusions, partitions_);
-    pairs_.rebuild(search_, partitions_, particles, new_index);
-    if (shared) keep_needed_ghosts(particles);
+  const Mirrored<Index>* new_index = nullptr;
+  if (rebuilds_++ % rebuilds_between_sorts == 0 ||
+      particles.disorder() > particles.count() / particles_per_tolerated_misfit) {
+    list_.spatial_order(particles, box, skin, order_);
+    invert_order(exec, order_, particles.size(), new_index_);
+    particles.reorder(order_);
+    new_index = &new_index_;
   }
+  if (particles.has_clumps()) std::ignore = particles.clumps();
+  partitions_ = exec.partitions_of(particles.size());
+  while (reductions_.count() < partitions_.count()) reductions_.append(std::array{StepReduction{}});
+  note_positions(particles, built_positions_);
+
+  std::int64_t pair_ends = 0;
+  if (setup.pair_model) {
+    if (shared) halo_.build(particles, box, skin + longest_gap);
+    list_.rebuild(particles, box, skin + longest_gap, setup.exclusions, partitions_);
+    if (shared) {
+      Mirrored<Index> needed("needed ghosts");
+      pair_ends = list_.mark_ghosts(particles, needed);
+      halo_.keep_only(particles, needed.span());
+    }
+  } else {
+    list_.clear();
+    halo_ = {};
+  }
+  history_.attach(particles, new_index);
   for (Wall* wall : walls) wall->rebuild(particles, partitions_, skin, dt, new_index);
-  if (shared) balancer_.note_lists({particles, pairs_, walls});
+  if (shared) balancer_.note_lists({particles, list_, walls}, pair_ends);
 }
 
 }  // namespace scree

@@ -1,67 +1,61 @@
 #pragma once
 
-#include <vector>
-
 #include "engine/balancer.hpp"
 #include "engine/setup.hpp"
-#include "interactions/pair_list.hpp"
+#include "interactions/contact_history.hpp"
 #include "neighbours/skin.hpp"
 #include "particles/halo.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {
 
-/// Keeps the lists of what may touch valid, and with them the ranks' shares and ghosts. They only
-/// filter, so neither the skin, nor the moment of a rebuild, nor the owner can change a result.
+/// Keeps the lists of what may touch valid, and with them the ranks' particles and ghosts. They
+/// only filter, so neither the skin, nor the moment of a rebuild, nor the owner can change a
+/// result.
 class Neighbours {
  public:
-  PairList& pairs() { return pairs_; }
-  [[nodiscard]] const PairList& pairs() const { return pairs_; }
+  [[nodiscard]] const NeighbourList& list() const { return list_; }
+  ContactHistory& history() { return history_; }
+  [[nodiscard]] const ContactHistory& history() const { return history_; }
   [[nodiscard]] const ThreadPartitions& partitions() const { return partitions_; }
-  [[nodiscard]] double skin() const { return skin_.width(); }
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
 
-  /// Pairs act up to `range` times the sum of their radii.
-  void rebuild(Particles& particles, const Setup& setup, double dt, double range,
+  /// Pairs act up to `range` times the sum of their radii. The `box` may be an earlier one than the
+  /// set-up has, since the host runs ahead of a device.
+  void rebuild(Particles& particles, const Setup& setup, const Box& box, double dt, double range,
                const std::vector<Wall*>& walls);
+
   /// How much nearer a pair across a periodic face may have come, since the box has changed.
   [[nodiscard]] double slippage(const Box& box) const {
     return 3 * norm(box.periods().length - listed_periods_);
   }
-
-  /// Takes note of a step, by the end of which two bodies may have come `closing` nearer since the
-  /// rebuild.
-  bool have_expired(double closing) { return are_discarded_ || skin_.expires(closing); }
-  /// The particles have gone far unseen, so the next step sorts them and rebuilds.
-  void discard_lists() { are_discarded_ = true; }
-
-  /// For a step without a rebuild.
-  void update_ghosts(Particles& particles) { halo_.update(particles); }
-  [[nodiscard]] const Halo& halo() const { return halo_; }
-  [[nodiscard]] const Balancer& balancer() const { return balancer_; }
-
+  Mirrored<Skin>& skin() { return skin_; }
   /// Where each particle was at the last rebuild.
-  Array<Record>& anchors() { return anchors_; }
+  Mirrored<Record>& built_positions() { return built_positions_; }
+  /// One for each partition.
+  Mirrored<StepReduction>& reductions() { return reductions_; }
+
+  Halo& halo() { return halo_; }
+  /// Outside the order of a step.
+  void update_ghosts(Particles& particles);
+  [[nodiscard]] const Balancer& balancer() const { return balancer_; }
 
  private:
   [[nodiscard]] Skin::Census census(const Particles& particles,
                                     const std::vector<Wall*>& walls) const;
   void migrate(Particles& particles, const std::vector<Wall*>& walls);
-  void keep_needed_ghosts(const Particles& particles);
-
-  /// Returns where each particle went.
-  std::span<const Index> sort(Particles& particles, const Box& box);
 
   Balancer balancer_;
   Halo halo_;
-  PairSearch search_;
-  PairList pairs_;
+  NeighbourList list_;
+  ContactHistory history_{list_};
   ThreadPartitions partitions_;
-  Skin skin_;
-  bool are_discarded_ = false;
+  Mirrored<Skin> skin_{"skin", {}};
+  Mirrored<StepReduction> reductions_{"findings of a step", {}};
   Vec3 listed_periods_{};
-  Array<Record> anchors_{"positions at the last rebuild"};
-  Array<Index> new_index_{"new index of each particle"};
+  Mirrored<Record> built_positions_{"positions at the last rebuild"};
+  Mirrored<Index> order_{"order of the particles"};
+  Mirrored<Index> new_index_{"new index of each particle"};
   std::int64_t rebuilds_ = 0;
 };
 

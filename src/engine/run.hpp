@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/clock.hpp"
+#include "exec/device.hpp"
 
 namespace scree {
 
@@ -15,7 +16,7 @@ inline constexpr Step endless = Step{1} << 61U;
 enum class LoopShape : std::uint8_t {
   /// The device's if Kokkos has a GPU, and otherwise the host's.
   best,
-  /// Blocks of contacts in SIMD packs, with a share of the particles for each thread.
+  /// Blocks of contacts in SIMD packs, with a partition of the particles for each thread.
   host,
   /// A thread for each pair and each particle, on a GPU or else on the host's threads.
   device
@@ -28,7 +29,10 @@ struct RunProgress {
   /// How many particles had left the box at the first step.
   std::int64_t lost_before = 0;
   std::int64_t list_builds = 0;
+  /// Of this start of the run, on this rank, from its first step on.
   Step steps_on_device = 0;
+  DeviceTraffic traffic;
+  std::int64_t waits_in_rebuilds = 0;
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   /// Spent before the run was resumed.
   double earlier_seconds = 0;

@@ -1,22 +1,22 @@
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <vector>
 
 #include "engine/blow_up.hpp"
 #include "engine/contacts.hpp"
-#include "engine/device_stepper.hpp"
-#include "engine/drift.hpp"
 #include "engine/neighbours.hpp"
 #include "engine/run.hpp"
 #include "engine/step_plan.hpp"
 
 namespace scree {
 
-/// Takes the steps of one run.
+/// Takes the steps of a run, in either loop. On a device its kernels lag behind it, so a task holds
+/// by value what belongs to its step, such as the box.
 class Stepper {
  public:
-  struct World {
+  /// The parts of an engine that steps change.
+  struct State {
     Particles& particles;
     Clock& clock;
     Setup& setup;
@@ -26,7 +26,7 @@ class Stepper {
     std::int64_t& lost;
     std::function<Bounds()> bounds;
     Log& log;
-    Span span;
+    RunProgress& progress;
     /// Is filled in. While `lists_are_valid`, contacts can be looked at.
     std::unique_ptr<Contacts>& contacts;
     bool& lists_are_valid;
@@ -35,21 +35,18 @@ class Stepper {
     std::function<void()> compress_ids;
   };
 
-  explicit Stepper(World world);
+  explicit Stepper(State state);
 
   /// Builds the lists. Forces are evaluated only if those in the particles are out of date.
   void begin_run(bool forces_are_current, bool resumed);
+  /// In its place, for further steps when nothing has changed since the last.
+  void continue_run() { tell_integrators(&Integrator::prepare); }
   /// `observed` says that outputs may be read afterwards. Returns whether any rank `wants_pause`:
   /// the ranks talk once in each step anyway.
   bool step(bool observed, bool wants_pause, const std::function<void()>& allow_pause = {});
   /// Whether the next step could take seconds to insert particles. If so, the state can be saved
   /// now, and that step calls `allow_pause` often.
   [[nodiscard]] bool may_take_long() const;
-
-  /// Has the device take what steps it can before the next that `is_observed`, and returns how
-  /// many. A `step` must follow.
-  Step step_on_device(const std::function<bool(Step)>& is_observed,
-                      const std::function<bool()>& wants_pause);
 
   /// In place of a run, so that the contacts of a loaded state can be looked at.
   void list_contacts();
@@ -72,63 +69,62 @@ class Stepper {
     bool clears_loads = false;
   };
 
-  /// What the ranks tell each other once their particles have moved.
-  struct News {
-    double furthest_squared = 0;
-    std::int64_t lost = 0;
-    bool wants_pause = false;
-    /// A particle has blown up on its way out of the box.
-    bool is_wild = false;
-    /// In the step before.
-    bool centres_have_passed = false;
-
-    void merge(const News& other) {
-      furthest_squared = std::max(furthest_squared, other.furthest_squared);
-      lost += other.lost;
-      wants_pause = wants_pause || other.wants_pause;
-      is_wild = is_wild || other.is_wild;
-      centres_have_passed = centres_have_passed || other.centres_have_passed;
-    }
-  };
-
-  News move_particles(bool wants_pause);
-  /// Returns how far any has come since the rebuild.
-  double move_meshes(double dt);
-  [[nodiscard]] ParticleModifier::EditContext editors_scene(bool resumed) const;
-  Edit begin_editing(bool resumed);
-  Edit edit_particles(const std::function<void()>& allow_pause);
-  void follow_up(Edit edit);
-  [[nodiscard]] bool any_editor_is_due(Step step) const;
-  [[nodiscard]] bool inserts_at(Step step) const;
-
-  void kick_and_drift(int partition, Range chunk, int kicks);
-  /// Returns whether the particle is lost.
-  bool wrap_or_remove(Index i);
-  void count_losses(std::int64_t lost);
-  /// Removes the other spheres of clumps that have lost one. Returns whether there were any.
-  bool lose_broken_clumps();
-  void rebuild();
+  // The phases of a step, in their order.
+  void move_particles();
+  void move_walls();
+  void modify_particles(const std::function<void()>& allow_pause);
+  void rebuild_or_update_halo();
   [[nodiscard]] Finish plan_finish(bool observed) const;
   void add_forces_and_kick(const Finish& finish);
-  void begin_body_forces(bool observed);
-  void conduct_heat();
-  void tell_movers(void (Integrator::*action)(const Integrator::Scene&));
-  void finish_chunk(const Finish& finish, int partition, Range chunk);
-  void let_meshes_respond(const Evaluation& evaluation);
-  double smallest_radius();
+  void let_walls_respond(const Finish& finish);
+  /// Lets a device's kernels catch up, and makes sure that the state can be read and saved.
+  void settle();
+  void pace_device();
 
-  World world_;
+  /// The ranks share what they have found in this step. `on_expiry` is called if the lists are to
+  /// be built anew, which a single device may find out many steps later.
+  void review(const std::function<void()>& on_expiry);
+  StepReduction merged_findings();
+  void rebuild(const Box& box);
+  void lose_broken_clumps();
+  void kick_and_drift(const Chunk& chunk, const Box& box, int kicks);
+  std::vector<ParticleOperation> finishing_operations(const Finish& finish);
+  void tell_integrators(void (Integrator::*action)(const Integrator::MoveContext&));
+  [[nodiscard]] WallSet::Pass wall_pass() {
+    return {control_, particles_, neighbours_.reductions()};
+  }
+
+  [[nodiscard]] ParticleModifier::EditContext edit_context(bool resumed) const;
+  Edit begin_editing(bool resumed);
+  void follow_up(Edit edit);
+  /// Whether one that is due at a step has a property.
+  [[nodiscard]] bool any_due(Step step, bool (*has)(const ParticleModifier&)) const;
+  [[nodiscard]] bool inserts_at(Step step) const;
+  /// With several devices the host moves the walls. If it can, it does so when it has waited
+  /// anyway.
+  [[nodiscard]] bool walls_move_late(Step step) const;
+
+  State state_;
   Particles& particles_;
   Neighbours& neighbours_;
+  Executor exec_;
+  /// For the kernels of one thread. Ranks talk through the host, so with several it runs these.
+  Executor control_;
   Materials materials_;
   StepPlan plan_;
   BlowUpGuard guard_;
-
-  std::optional<DeviceStepper> device_;
-  std::vector<Drift> drifts_;
   /// How the last step ended.
   Finish last_finish_;
-  std::optional<double> smallest_radius_;
+  std::int64_t edits_ = 0;
+  Step steps_until_wait_ = 0;
+
+  /// What is known of this step so far.
+  struct {
+    bool wants_pause = false;
+    bool walls_have_moved = false;
+    bool is_reviewed = false;
+    bool needs_rebuild = false;
+  } now_;
 };
 
 }  // namespace scree

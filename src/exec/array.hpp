@@ -10,11 +10,11 @@
 
 namespace scree {
 
-/// Host memory from Kokkos, which its tools know by the label. It is aligned to a cache line.
+/// Host memory, aligned to a cache line. The label is for the error if there is too little.
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes);
 
-/// An array that can grow, with room to spare so that it seldom has to. New items are not
-/// initialised. Resize it only outside parallel loops.
+/// An array in the host's memory that can grow, with room to spare so that it seldom has to. New
+/// items are not initialised.
 template <class T>
 class Array {
  public:
@@ -35,23 +35,29 @@ class Array {
     }
     size_ = size;
   }
-
   /// Resizes without keeping the contents.
   void reset(std::size_t size) {
     size_ = 0;
-    if (size > capacity_) release();
+    if (size > capacity_) {
+      items_.reset();
+      capacity_ = 0;
+    }
     resize(size);
   }
-
-  /// Empties it, and gives its memory back.
-  void release() {
-    items_.reset();
-    size_ = capacity_ = 0;
-  }
-
   void assign(std::size_t size, const T& value) {
     reset(size);
     std::fill_n(data(), size, value);
+  }
+  void append(std::span<const T> more) {
+    resize(size_ + more.size());
+    std::ranges::copy(more, data() + size_ - more.size());
+  }
+  void push_back(const T& item) { append({&item, 1}); }
+  /// Each keeps its label.
+  void swap_items(Array& other) {
+    std::swap(items_, other.items_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
   }
 
   [[nodiscard]] const std::string& label() const { return label_; }

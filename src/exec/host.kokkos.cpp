@@ -1,19 +1,30 @@
 #include <exception>
 
-#include <Kokkos_Core.hpp>
 #if __has_include(<sys/mman.h>)
+#include <new>
+
 #include <sys/mman.h>
 #endif
 
 #include "base/memory_limit.hpp"
 #include "exec/array.hpp"
+#include "exec/kokkos_versions.kokkos.hpp"
 #include "exec/loops.hpp"
 
 namespace scree {
+namespace {
+
+int threads = 1;
+thread_local bool is_worker = false;
+
+}  // namespace
 
 std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
-  require_memory(static_cast<double>(bytes), "the array '" + label + "'");
-  void* memory = Kokkos::kokkos_malloc<Kokkos::HostSpace>(label, bytes);
+  constexpr std::size_t small = 1U << 20U;
+  if (bytes > small) require_memory(static_cast<double>(bytes), "the array '" + label + "'");
+  // Not from Kokkos, which cannot allocate before it has started, or on its own threads.
+  static constexpr std::align_val_t cache_line{64};
+  void* memory = operator new(bytes, cache_line);
 #ifdef MADV_HUGEPAGE
   // With small pages, the gathers of a large system keep missing the address cache.
   constexpr std::size_t huge_page = 2U << 20U;
@@ -22,40 +33,35 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
     madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
   }
 #endif
-  return {memory, Kokkos::kokkos_free<Kokkos::HostSpace>};
+  return {memory, [](void* items) { operator delete(items, cache_line); }};
 }
 
-void start_threads(std::optional<int> count) {
-  // The only place where Kokkos 3 and Kokkos 4 differ for Scree.
-#if KOKKOS_VERSION >= 30700
-  Kokkos::InitializationSettings settings;
-  settings.set_disable_warnings(true);
-  if (count) settings.set_num_threads(*count);
-#else
-  Kokkos::InitArguments settings;
-  settings.disable_warnings = true;
-  if (count) settings.num_threads = *count;
-#endif
-  Kokkos::initialize(settings);
-}
-
-void stop_threads() { Kokkos::finalize(); }
-
-int thread_count() {
+void start_threads(std::optional<int> count, int rank_on_node) {
+  initialise_kokkos(count, rank_on_node);
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): not static in Kokkos 4
-  static const int count = Kokkos::DefaultHostExecutionSpace().concurrency();
-  return count;
+  threads = Kokkos::DefaultHostExecutionSpace().concurrency();
 }
+
+void stop_threads() {
+  if (Kokkos::is_initialized()) Kokkos::finalize();
+  threads = 1;
+}
+
+int thread_count() { return threads; }
+
+bool is_in_parallel_region() { return is_worker; }
 
 void run_on_threads(const char* label, int count, const std::function<void(int)>& body) {
   std::vector<std::exception_ptr> failures(count);
   using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;
   Kokkos::parallel_for(label, Policy(0, count, Kokkos::ChunkSize(1)), [&](int partition) {
+    is_worker = true;
     try {
       body(partition);
     } catch (...) {
       failures[partition] = std::current_exception();
     }
+    is_worker = false;
   });
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);

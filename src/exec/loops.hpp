@@ -8,38 +8,45 @@
 
 namespace scree {
 
-/// Starts Kokkos. With no count, `OMP_NUM_THREADS` or the number of cores decides.
-void start_threads(std::optional<int> count);
+// The host's threads.
+
+/// Starts Kokkos. With no count, `OMP_NUM_THREADS` or the number of cores decides. The rank on the
+/// node picks a GPU. Until then there is one thread, and no GPU is needed.
+void start_threads(std::optional<int> count, int rank_on_node = 0);
 void stop_threads();
 
-/// Runs `count` shares through Kokkos, a thread each. If any throw, the first one's error wins.
+/// Runs `count` partitions through Kokkos, a thread each. If any throw, the first one's error wins.
 void run_on_threads(const char* label, int count, const std::function<void(int)>& body);
+/// Whether the caller is such a thread.
+bool is_in_parallel_region();
 
-/// Calls `body(partition)` for `count` shares. A single share needs no threads.
+/// Calls `body(partition)` for `count` partitions. A single one needs no threads.
 template <class Body>
 void for_each_partition(const char* label, int count, const Body& body) {
   if (count == 1) {
     body(0);
-  } else {
+  } else if (count > 1) {
     run_on_threads(label, count, std::cref(body));
   }
 }
 
-/// Calls `body(i)` for every i below `count`.
+/// Calls `body(i)` for every item.
 template <class Body>
-void for_each_index(const char* label, Index count, const Body& body) {
-  const ThreadPartitions partitions(count);
+void for_each_index(const char* label, const ThreadPartitions& partitions, const Body& body) {
   for_each_partition(label, partitions.count(), [&](int partition) {
     const Range range = partitions[partition];
     for (Index i = range.begin; i < range.end; ++i) body(i);
   });
 }
 
-/// Folds every i below `count` into a `Total` with `add(total, i)`, then merges the threads'
-/// totals. For the same bits on any number of threads, `Total::merge` must be exact.
+template <class Body>
+void for_each_index(const char* label, Index count, const Body& body) {
+  for_each_index(label, ThreadPartitions(count), body);
+}
+
+/// Folds every item into a `Total` with `add(total, i)`, then merges the threads' totals.
 template <class Total, class Add>
-Total reduce(const char* label, Index count, const Add& add) {
-  const ThreadPartitions partitions(count);
+Total reduce(const char* label, const ThreadPartitions& partitions, const Add& add) {
   std::vector<Total> totals(partitions.count());
   for_each_partition(label, partitions.count(), [&](int partition) {
     Total total{};
@@ -47,8 +54,7 @@ Total reduce(const char* label, Index count, const Add& add) {
     for (Index i = range.begin; i < range.end; ++i) add(total, i);
     totals[partition] = total;
   });
-  for (int partition = 1; partition < partitions.count(); ++partition)
-    totals[0].merge(totals[partition]);
+  for (int k = 1; k < partitions.count(); ++k) totals[0].merge(totals[k]);
   return totals[0];
 }
 

@@ -46,8 +46,6 @@ struct Contact {
   Real points;
 };
 
-class LiquidFilm;
-
 /// What is the same for all the contacts that are evaluated together.
 struct Evaluation {
   double dt = 0;
@@ -58,8 +56,6 @@ struct Evaluation {
   double inertia_factor = 0.4;
   /// How the wall has turned.
   Rotation frame;
-  /// Only for a model with liquid bridges.
-  LiquidFilm* liquid = nullptr;
 
   /// The time since the last evaluation.
   [[nodiscard]] constexpr double elapsed() const { return advances ? dt : 0; }

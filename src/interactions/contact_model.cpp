@@ -10,7 +10,7 @@ namespace scree {
 void ModelSettings::check() const { const ContactModel model(*this); }
 
 ContactModel::ContactModel(const ModelSettings& settings) {
-  if (!settings.laws.contains(std::string(law_kinds[0]))) {
+  if (!settings.laws.contains(std::string(normal_kind))) {
     throw Error("a normal law is needed, such as 'model hertz'");
   }
   Switches switches(settings.switches);
@@ -23,6 +23,11 @@ ContactModel::ContactModel(const ModelSettings& settings) {
     }
   }
 
+  for (const std::string& name : history_names_) {
+    if (name == LiquidBridge::history_names) gaps_.bridge = gaps_.width;
+    if (name == FrictionState::history) gaps_.friction = gaps_.width;
+    ++gaps_.width;
+  }
   for (const auto& [name, on] : settings.switches) {
     if (on && !switches.was_asked_for(name)) {
       throw Error("none of the chosen laws has the switch '{}'", name);
@@ -42,18 +47,8 @@ void ContactModel::prepare(const Materials& materials) {
 
 void ContactModel::evaluate(ContactBlock& block, const Evaluation& evaluation) const {
   for (const auto& stage : kernels_) stage->apply(block, evaluation);
-  if (is_wet() && evaluation.advances) forget_across_gaps(block);
-}
-
-/// The laws of solid contact start anew when two surfaces meet again.
-void ContactModel::forget_across_gaps(ContactBlock& block) const {
-  for (std::size_t slot = 0; slot < history_names_.size(); ++slot) {
-    if (history_names_[slot] == LiquidBridge::history_names) continue;
-    const Record blank{{},
-                       history_names_[slot] == FrictionState::history ? FrictionState::apart : 0};
-    for (int k = 0; k < block.size; ++k) {
-      if (block.wettings[k / lanes].gap.get(k % lanes) > 0) block.history[k][slot] = blank;
-    }
+  for (int k = 0; is_wet() && evaluation.advances && k < block.size; ++k) {
+    if (block.wettings[k / lanes].gap.get(k % lanes) > 0) gaps_.forget(block.history[k]);
   }
 }
 

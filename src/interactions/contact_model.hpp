@@ -4,9 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "interactions/friction_state.hpp"
 #include "interactions/law_kernel.hpp"
 
 namespace scree {
+
+class Executor;
 
 /// The laws that together give the force of a contact.
 class ContactModel {
@@ -14,6 +17,28 @@ class ContactModel {
   /// No model keeps more records for a contact than this: one for each law, and two for an
   /// incremental spring.
   static constexpr int most_records = law_kinds.size() + 1;
+
+  /// The laws of solid contact start anew when two surfaces meet again.
+  struct Gaps {
+    int width = 0;
+    /// The records of the bridge and of the friction, or -1.
+    int bridge = -1;
+    int friction = -1;
+
+    constexpr void forget(Record* history) const {
+      for (int slot = 0; slot < width; ++slot) {
+        if (slot != bridge) history[slot] = {{}, slot == friction ? FrictionState::apart : 0};
+      }
+    }
+  };
+
+  /// For a device's traversals. See `respond`.
+  struct View {
+    const LawData* laws;
+    int law_count;
+    int type_count;
+    Gaps gaps;
+  };
 
   explicit ContactModel(const ModelSettings& settings);
 
@@ -25,7 +50,7 @@ class ContactModel {
   [[nodiscard]] double range() const { return range_; }
   /// Whether the block needs its `wettings`.
   [[nodiscard]] bool is_wet() const { return range_ > 1; }
-  [[nodiscard]] const std::vector<std::unique_ptr<LawKernel>>& kernels() const { return kernels_; }
+  [[nodiscard]] View on(const Executor& exec) const;
   [[nodiscard]] int type_count() const { return type_count_; }
   /// The names of the records that each contact keeps.
   [[nodiscard]] const std::vector<std::string>& history_names() const { return history_names_; }
@@ -34,12 +59,14 @@ class ContactModel {
   }
 
  private:
-  void forget_across_gaps(ContactBlock& block) const;
+  struct DeviceLaws;
 
   std::vector<std::unique_ptr<LawKernel>> kernels_;
   std::vector<std::string> history_names_;
   int type_count_ = 0;
   double range_ = 1;
+  Gaps gaps_;
+  mutable std::shared_ptr<DeviceLaws> device_laws_;
 };
 
 }  // namespace scree

@@ -23,8 +23,8 @@ struct FrictionState {
 
   double code = 0;
 
-  [[nodiscard]] bool slides() const { return code < 0; }
-  [[nodiscard]] double mobilised() const { return slides() ? 1 : code; }
+  [[nodiscard]] constexpr bool slides() const { return code < 0; }
+  [[nodiscard]] constexpr double mobilised() const { return slides() ? 1 : code; }
 };
 
 /// Finds that state among a contact's records. Without a spring, a contact counts as sliding.
@@ -38,7 +38,7 @@ class FrictionReader {
     }
   }
 
-  FrictionState operator()(const Record* history) const {
+  constexpr FrictionState operator()(const Record* history) const {
     return {slot_ >= 0 ? history[slot_].scalar : FrictionState::sliding};
   }
 

@@ -23,7 +23,7 @@ class LawKernelOf final : public LawKernel {
   }
 
   [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const override {
-    if constexpr (LawInRole::kind == law_kinds[0]) return Law::force_scale(pair);
+    if constexpr (LawInRole::kind == normal_kind) return Law::force_scale(pair);
     return {};
   }
 

@@ -83,7 +83,7 @@ class Role {
 template <class Law>
 class Normal : public Role<Law> {
  public:
-  static constexpr std::string_view kind = law_kinds[0];
+  static constexpr std::string_view kind = normal_kind;
 
   // A law that adheres has its own say on whether it pulls.
   explicit Normal(Switches& switches)
@@ -125,7 +125,7 @@ class Normal : public Role<Law> {
 template <class Law>
 class Cohesion : public Role<Law> {
  public:
-  static constexpr std::string_view kind = law_kinds[1];
+  static constexpr std::string_view kind = cohesion_kind;
 
   explicit Cohesion(Switches& switches)
       : Role<Law>(switches), reduces_load_(switches.on("tangential_reduce")) {}
@@ -144,7 +144,7 @@ class Cohesion : public Role<Law> {
 template <class Law>
 class Bridge : public Role<Law> {
  public:
-  static constexpr std::string_view kind = law_kinds[1];
+  static constexpr std::string_view kind = cohesion_kind;
 
   explicit Bridge(Switches& switches)
       : Role<Law>(switches), reduces_load_(switches.on("tangential_reduce")) {}
@@ -169,7 +169,7 @@ concept ActsAcrossGaps = requires(const Law& law) { law.range(); };
 
 template <class Law>
 struct Tangential : Role<Law> {
-  static constexpr std::string_view kind = law_kinds[2];
+  static constexpr std::string_view kind = tangential_kind;
   using Role<Law>::Role;
 
   template <class Real, class Constants>
@@ -180,7 +180,7 @@ struct Tangential : Role<Law> {
 
 template <class Law>
 struct Rolling : Role<Law> {
-  static constexpr std::string_view kind = law_kinds[3];
+  static constexpr std::string_view kind = rolling_kind;
   using Role<Law>::Role;
 
   template <class Real, class Constants>

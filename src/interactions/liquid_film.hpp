@@ -1,15 +1,26 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
+#include "interactions/contact.hpp"
 #include "interactions/materials.hpp"
 #include "math/exact_sum.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
 
-class Halo;
+/// The films as a traversal sees them.
+struct LiquidView {
+  /// Over each particle's volume. Ghosts have one too.
+  const double* contents = nullptr;
+  BoundedSum* gains = nullptr;
+
+  template <class Increase = PlainIncrease>
+  SCREE_PORTABLE void add(Index i, double radius, double volume,
+                          const Increase& increase = {}) const {
+    gains[i].add(volume / sphere_volume(radius), 1024, increase);
+  }
+};
 
 /// The liquid on the particles' surfaces, which bridges pass from one to another.
 class LiquidFilm {
@@ -17,22 +28,19 @@ class LiquidFilm {
   /// Gives the particles their films, if they have none.
   static std::shared_ptr<Field<double>> field_in(Particles& particles, const Materials& materials);
 
-  LiquidFilm(Particles& particles, const Materials& materials)
-      : field_(field_in(particles, materials)) {}
+  LiquidFilm(Particles& particles, const Materials& materials);
 
-  void begin_step(const Particles& particles, const Halo& halo);
-  /// Over the particle's volume. Ghosts have one too.
-  [[nodiscard]] double content(Index i) const { return contents_[i]; }
-  /// Only the thread that owns the particle may call this.
-  void add(Index i, double radius, double volume) {
-    gains_[i].add(volume / sphere_volume(radius), 1024);
-  }
-  void end_step();
+  /// Before and after a step's contacts.
+  void begin_step(const Executor& exec);
+  void end_step(const Executor& exec);
+  /// Between those.
+  LiquidView on(const Executor& exec) { return {field_->read(exec), gains_.write(exec)}; }
+  [[nodiscard]] const double* contents(const Executor& exec) const { return field_->read(exec); }
 
  private:
+  const Particles& particles_;
   std::shared_ptr<Field<double>> field_;
-  std::vector<double> contents_;
-  std::vector<BoundedSum> gains_;
+  Mirrored<BoundedSum> gains_{"gains of liquid"};
 };
 
 }  // namespace scree

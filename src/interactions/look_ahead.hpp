@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interactions/contact_block.hpp"
-#include "interactions/pair_list.hpp"
+#include "interactions/contact_history.hpp"
 
 namespace scree {
 
@@ -9,25 +9,28 @@ namespace scree {
 /// about to reach, a few at a time, so that they arrive during the arithmetic.
 class LookAhead {
  public:
-  LookAhead(const Particles& particles, const PairList::Partition& partition)
-      : spheres_(particles.sphere.data()),
-        motions_(particles.motion.data()),
-        spins_(particles.spin.data()),
-        loads_(particles.load.data()),
-        pairs_(partition.pairs),
-        own_(partition.particles) {}
+  /// Pairs are tested in octets, so that one byte says which of them touch.
+  static constexpr int octet = 8;
+
+  LookAhead(const ParticleView& particles, const PairContacts& contacts)
+      : spheres_(particles.sphere),
+        motions_(particles.motion),
+        spins_(particles.spin),
+        loads_(particles.load),
+        pairs_(contacts.pairs, contacts.slots),
+        own_(contacts.particles) {}
 
   /// The sweep has come to this slot, at the end of an octet.
   void aim(std::size_t slot) {
     if (!is_needed()) return;
     Index front = 0;
-    for (const auto& [first, second] : pairs_.subspan(slot - PairList::octet, PairList::octet)) {
+    for (const auto& [first, second] : pairs_.subspan(slot - octet, octet)) {
       front = std::max(front, std::min(first, second));
     }
     if (next_ < front || next_ > front + 2 * lead) next_ = front;
     limit_ = std::min(front + lead, own_.end - batch);
     for (std::size_t k = slot + pair_lead; k < std::min(pairs_.size(), slot + 2 * pair_lead);
-         k += PairList::octet) {
+         k += octet) {
       fetch(&pairs_[k]);
     }
   }

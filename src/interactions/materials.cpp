@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/fix_list.hpp"
 #include "base/text.hpp"
 #include "math/vec3.hpp"
 
@@ -216,6 +217,17 @@ double MaterialPair::shear() const {
 double MaterialPair::damping_ratio() const {
   const double decay = -std::log(coefficient("coefficientRestitution", Must::be_restitution));
   return decay / std::hypot(decay, pi);
+}
+
+Materials materials_of(const FixList& fixes, int type_count,
+                       const std::vector<std::string>& names) {
+  Materials materials(type_count, names);
+  for (const Named<MaterialCard>& card : fixes.all<MaterialCard>())
+    materials.define(card.id, *card.fix);
+  for (const Named<PropertyDefinition>& definition : fixes.all<PropertyDefinition>()) {
+    definition([&](const auto& fix) { materials.define(definition.id, fix.property()); });
+  }
+  return materials;
 }
 
 }  // namespace scree

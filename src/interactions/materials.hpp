@@ -107,6 +107,11 @@ class Materials {
   mutable std::set<std::string> common_;
 };
 
+class FixList;
+
+/// Those that fixes define.
+Materials materials_of(const FixList& fixes, int type_count, const std::vector<std::string>& names);
+
 /// The properties of a contact between two types.
 struct MaterialPair {
   const Materials& materials;

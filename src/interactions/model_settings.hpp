@@ -13,6 +13,11 @@ namespace scree {
 inline constexpr std::array<std::string_view, 4> law_kinds{"model", "cohesion", "tangential",
                                                            "rolling_friction"};
 
+inline constexpr std::string_view normal_kind = law_kinds[0];
+inline constexpr std::string_view cohesion_kind = law_kinds[1];
+inline constexpr std::string_view tangential_kind = law_kinds[2];
+inline constexpr std::string_view rolling_kind = law_kinds[3];
+
 /// The names of the laws of one kind.
 std::vector<std::string> law_names(std::string_view kind);
 

@@ -11,7 +11,7 @@
 namespace scree {
 
 /// The outliers of one share of the particles, from their contacts until their chunks are finished.
-class OutlierLoads {
+class alignas(64) OutlierLoads {
  public:
   void begin_step(Range particles) {
     particles_ = particles;

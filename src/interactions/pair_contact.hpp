@@ -15,6 +15,12 @@ SCREE_PORTABLE auto within_reach(const Vector<Real>& apart, const Real& reach) {
   return (distance_squared < reach * reach) && (distance_squared > Real(0));
 }
 
+/// Between the surfaces; zero if they touch.
+template <class Real>
+SCREE_PORTABLE Real gap_between(const Vector<Real>& apart, const Real& sum_of_radii) {
+  return max(norm(apart) - sum_of_radii, Real(0));
+}
+
 /// Sets all but the spins and the slip. The masses are as `Motion` has them, and `elapsed` is the
 /// time since the last evaluation.
 template <class Real>

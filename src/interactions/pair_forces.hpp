@@ -3,62 +3,71 @@
 #include <functional>
 #include <vector>
 
+#include "interactions/contact_history.hpp"
 #include "interactions/contact_model.hpp"
+#include "interactions/liquid_film.hpp"
 #include "interactions/outlier_loads.hpp"
-#include "interactions/pair_list.hpp"
-#include "particles/greatest.hpp"
 #include "particles/mobility.hpp"
+#include "particles/step_reduction.hpp"
 
 namespace scree {
 
-/// The loop over pairs. The sums on each particle are exact, so their order does not matter.
+/// The forces between particles. The sums on each particle are exact, so their order does not
+/// matter. It has two traversals over the same lists, laws and sums: one in SIMD blocks for the
+/// host (simd_traversal.cpp), and one with a thread for each pair (device_traversal.kokkos.cpp).
 class PairForces {
  public:
-  PairForces(const ModelSettings& settings, const Materials& materials, const Periods& periods,
-             const Mobility& mobility = {});
+  /// What a traversal works on.
+  struct Pass {
+    Particles& particles;
+    const NeighbourList& list;
+    ContactHistory& history;
+    /// Null for a dry model.
+    LiquidFilm* liquid;
+    Periods periods;
+    Evaluation evaluation;
+  };
+
+  PairForces(const ModelSettings& settings, const Materials& materials, const Mobility& mobility);
 
   [[nodiscard]] const ContactModel& model() const { return model_; }
 
-  /// The `ForceScales` of each material row.
-  [[nodiscard]] std::span<const Record> force_scales() const { return force_scales_; }
-
-  void set_periods(const Periods& periods) { periods_ = periods; }
+  // On the host.
 
   /// Takes a chunk of particles whose pairs are all done, while it is still in the cache.
   using Finisher = std::function<void(Range chunk)>;
-
-  /// What a share's pass leaves behind. Each is on cache lines of its own.
-  struct alignas(64) Remainder {
-    /// To be added to each chunk before its loads are read.
-    OutlierLoads outliers;
-    /// The first particle of a pair whose centres have gone through each other.
-    Greatest passing;
-  };
-
-  /// Adds the forces and torques of one share's pairs to the particles that the share owns. Any
-  /// `finish` gets the share's `closings`.
-  void add(Particles& particles, PairList& list, int partition, const Evaluation& evaluation,
-           Remainder& remainder, const Finisher& finish) const;
-
+  /// Adds the forces and torques of one partition's pairs to the particles that it owns, but for
+  /// the `outliers`. Any `finish` gets the partition's `closings`.
+  void add(const Pass& pass, int partition, OutlierLoads& outliers, StepReduction& reduction,
+           const Finisher& finish) const;
   /// For a new list when the forces are known: only finds the contacts, and gives them their
-  /// memories.
-  void find_contacts(Particles& particles, PairList& list, int partition) const;
-  /// Appends a share's contacts, with their forces evaluated anew.
-  void report(Particles& particles, PairList& list, int partition, const Evaluation& evaluation,
-              std::vector<ContactReport>& reports) const;
+  /// history.
+  void find_contacts(const Pass& pass, int partition) const;
+  /// Appends a partition's contacts, with their forces evaluated anew. It serves either loop.
+  void report(const Pass& pass, int partition, std::vector<ContactReport>& reports) const;
+
+  // The same on a device.
+
+  void add(const Executor& exec, const Pass& pass, Mirrored<StepReduction>& reduction);
+  void find_contacts(const Executor& exec, const Pass& pass);
 
  private:
   template <class Action>
-  void with_loop(Particles& particles, PairList& list, int partition, const Action& action) const;
-
+  void with_loop(const Pass& pass, int partition, const Action& action) const;
   template <bool periodic>
   class Loop;
 
   ContactModel model_;
-  Periods periods_;
   Mobility mobility_;
+  /// The `ForceScales` of each material row.
+  ConstantTable<Record> force_scales_;
 
-  std::vector<Record> force_scales_;
+  /// The slots of the pairs that touch, and their number.
+  Mirrored<Index> touching_{"slots of touching pairs"};
+  Mirrored<Index> counts_{"numbers of contacts and outliers"};
+  Mirrored<OutlierLoad> outliers_{"outlying loads"};
+  Mirrored<Index> latest_outliers_{"latest outlying load of each particle"};
+  Index room_for_contacts_ = 0;
 };
 
 }  // namespace scree

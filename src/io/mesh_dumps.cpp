@@ -9,6 +9,7 @@
 #include "io/vtk/vtk_dump.hpp"
 #include "parallel/ranks.hpp"
 #include "walls/mesh.hpp"
+#include "walls/modules/wear.hpp"
 
 namespace scree {
 namespace {
@@ -89,8 +90,9 @@ std::vector<Facet> facets_of(const DumpSettings& settings, const FixList& fixes)
   for (const Mesh* mesh : meshes) {
     const std::vector<Triangle> triangles = mesh->placed_triangles();
     const std::vector<Vec3> forces = force_on_each_triangle(mesh->wall(), triangles.size());
+    const Wear* worn = mesh->module<Wear>();
     const std::vector<double> wear =
-        mesh->wear() != nullptr ? mesh->wear()->depths() : std::vector<double>(triangles.size());
+        worn != nullptr ? worn->depths() : std::vector<double>(triangles.size());
     if (!ranks::is_root()) continue;
     const std::vector<int> neighbours = std::ranges::count(settings.mesh_fields, "nneighs") > 0
                                             ? count_neighbours(mesh->surface().triangles())

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "math/vec3.hpp"
 
@@ -24,7 +25,8 @@ class ExactSum {
   template <class Increase = PlainIncrease>
   SCREE_PORTABLE void add(double term, const Increase& increase = {}) {
     if (!std::isfinite(term)) {
-      increase(not_finite_, term);
+      if (!(term < 0)) increase(plus_infinities_, std::int64_t{1});
+      if (!(term > 0)) increase(minus_infinities_, std::int64_t{1});
       return;
     }
     const auto raw = std::bit_cast<std::uint64_t>(term);
@@ -41,15 +43,19 @@ class ExactSum {
     increase(digit[2], sign * static_cast<std::int64_t>(upper >> digit_bits));
   }
 
-  void merge(const ExactSum& other) {
+  constexpr void merge(const ExactSum& other) {
     carry(digits_);
     for (std::size_t k = 0; k < digits_.size(); ++k) digits_[k] += other.digits_[k];
-    not_finite_ += other.not_finite_;
+    plus_infinities_ += other.plus_infinities_;
+    minus_infinities_ += other.minus_infinities_;
   }
 
   /// The sum, to within a unit in the last place.
   [[nodiscard]] SCREE_PORTABLE double value() const {
-    if (not_finite_ != 0) return not_finite_;
+    using Limits = std::numeric_limits<double>;
+    if (plus_infinities_ > 0)
+      return minus_infinities_ > 0 ? Limits::quiet_NaN() : Limits::infinity();
+    if (minus_infinities_ > 0) return -Limits::infinity();
     Digits digits = digits_;
     carry(digits);
     const bool negative = digits.back() < 0;
@@ -80,7 +86,9 @@ class ExactSum {
 
   /// Digit k counts units of 2^(32 k - 1074). Its spare bits hold the carries.
   Digits digits_{};
-  double not_finite_ = 0;
+  /// A NaN counts as one of each.
+  std::int64_t plus_infinities_ = 0;
+  std::int64_t minus_infinities_ = 0;
 };
 
 class ExactVectorSum {
@@ -89,7 +97,7 @@ class ExactVectorSum {
   SCREE_PORTABLE void add(const Vec3& term, const Increase& increase = {}) {
     for (int k = 0; k < 3; ++k) sums_[k].add(term[k], increase);
   }
-  void merge(const ExactVectorSum& other) {
+  constexpr void merge(const ExactVectorSum& other) {
     for (int k = 0; k < 3; ++k) sums_[k].merge(other.sums_[k]);
   }
   [[nodiscard]] SCREE_PORTABLE Vec3 value() const {
@@ -104,13 +112,14 @@ class ExactVectorSum {
 /// with the same bound and it stays under half of that. It resolves 2^-92 of the bound.
 class BoundedSum {
  public:
-  void add(double term, double bound) {
+  template <class Increase = PlainIncrease>
+  SCREE_PORTABLE void add(double term, double bound, const Increase& increase = {}) {
     const double high = (term + bound) - bound;
     const double fine_bound = 0x1p-40 * bound;
-    high_ += high;
-    low_ += ((term - high) + fine_bound) - fine_bound;
+    increase(high_, high);
+    increase(low_, ((term - high) + fine_bound) - fine_bound);
   }
-  [[nodiscard]] double value() const { return high_ + low_; }
+  [[nodiscard]] constexpr double value() const { return high_ + low_; }
 
  private:
   double high_ = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <span>
 #include <utility>
 
 #include "base/error.hpp"
@@ -16,11 +16,6 @@ double checked(bool allowed, double value, const char* function) {
   return value;
 }
 
-double divisor(double value) {
-  if (value == 0) throw Error("a formula divides by zero");
-  return value;
-}
-
 double checked_power(double base, double exponent) {
   const double result = std::pow(base, exponent);
   if (std::isnan(result) || (base == 0 && exponent < 0)) {
@@ -29,17 +24,30 @@ double checked_power(double base, double exponent) {
   return result;
 }
 
-double truth(bool holds) { return holds ? 1 : 0; }
+std::shared_ptr<const Formula::Address> shared(Formula::Address address) {
+  return address ? std::make_shared<const Formula::Address>(std::move(address)) : nullptr;
+}
 
-/// An operand is NaN, which stands for an unknown number. So is the result, unless the other
-/// operand decides it: scripts switch terms off with `&&`, `||` and a factor of zero.
-double with_unknown(Operation operation, double a, double b) {
-  const double other = std::isnan(a) ? b : a;
-  if (other == 0 && (operation == Operation::multiply || operation == Operation::logical_and)) {
-    return 0;
+/// Appends an operation, or performs it if its operands are constants. False if it cannot be left
+/// to a kernel.
+bool apply(Formula::Term term, std::vector<Formula::Term>& terms) {
+  const std::size_t operands = term.operation >= Operation::add ? 2 : 1;
+  const std::span<const Formula::Term> last = std::span(terms).last(operands);
+  if (std::ranges::count(last, Operation::constant, &Formula::Term::operation) < std::ssize(last)) {
+    terms.push_back(std::move(term));
+    return is_exact(terms.back().operation);
   }
-  if (other != 0 && !std::isnan(other) && operation == Operation::logical_or) return 1;
-  return std::numeric_limits<double>::quiet_NaN();
+  if (term.operation == Operation::require) return !std::isnan(last[0].constant);
+  try {
+    const double value =
+        perform(term.operation, last[0].constant, operands == 2 ? last[1].constant : 0);
+    terms.resize(terms.size() - operands);
+    terms.push_back({.operation = Operation::constant, .constant = value});
+    return true;
+  } catch (const Error&) {
+    // It is an error only if there is a particle to evaluate it for.
+    return false;
+  }
 }
 
 }  // namespace
@@ -47,49 +55,36 @@ double with_unknown(Operation operation, double a, double b) {
 double perform(Operation operation, double a, double b) {
   if (std::isunordered(a, b)) return with_unknown(operation, a, b);
   switch (operation) {
-    case Operation::negate: return -a;
-    case Operation::logical_not: return truth(a == 0);
     case Operation::sqrt: return std::sqrt(checked(a >= 0, a, "sqrt"));
     case Operation::exp: return std::exp(a);
     case Operation::ln: return std::log(checked(a > 0, a, "ln"));
     case Operation::log: return std::log10(checked(a > 0, a, "log"));
-    case Operation::abs: return std::abs(a);
     case Operation::sin: return std::sin(a);
     case Operation::cos: return std::cos(a);
     case Operation::tan: return std::tan(a);
     case Operation::asin: return std::asin(checked(std::abs(a) <= 1, a, "asin"));
     case Operation::acos: return std::acos(checked(std::abs(a) <= 1, a, "acos"));
     case Operation::atan: return std::atan(a);
-    case Operation::ceil: return std::ceil(a);
-    case Operation::floor: return std::floor(a);
-    case Operation::round: return a - std::floor(a) >= 0.5 ? std::ceil(a) : std::floor(a);
-    case Operation::add: return a + b;
-    case Operation::subtract: return a - b;
-    case Operation::multiply: return a * b;
-    case Operation::divide: return a / divisor(b);
-    case Operation::modulo: return std::fmod(a, divisor(b));
     case Operation::power: return checked_power(a, b);
     case Operation::atan2: return std::atan2(a, b);
-    case Operation::equal: return truth(a == b);
-    case Operation::not_equal: return truth(a != b);
-    case Operation::less: return truth(a < b);
-    case Operation::less_equal: return truth(a <= b);
-    case Operation::greater: return truth(a > b);
-    case Operation::greater_equal: return truth(a >= b);
-    case Operation::logical_and: return truth(a != 0 && b != 0);
-    case Operation::logical_or: return truth(a != 0 || b != 0);
-    case Operation::constant:
-    case Operation::input:
-    case Operation::particle_input:
-    case Operation::attribute: break;
+    default: break;
   }
-  throw std::logic_error("this operation has no operands");
+  if (is_undefined(operation, a, b)) throw Error("a formula divides by zero");
+  return perform_exactly(operation, a, b);
+}
+
+const Formula::Complaint& arithmetic_complaint() {
+  static const Formula::Complaint complaint = [](const std::array<double, 3>& numbers) {
+    perform(static_cast<Operation>(numbers[0]), numbers[1], numbers[2]);
+  };
+  return complaint;
 }
 
 Formula::Formula(double constant) : program_{{Operation::constant, 0, constant}} {}
 
-Formula Formula::input(Input read) {
+Formula Formula::input(Input read, Address address) {
   Formula result = clock_input(std::move(read));
+  result.inputs_[0].address = shared(std::move(address));
   result.reads_state_ = true;
   return result;
 }
@@ -97,17 +92,31 @@ Formula Formula::input(Input read) {
 Formula Formula::clock_input(Input read) {
   Formula result;
   result.program_[0].operation = Operation::input;
-  result.inputs_.push_back(std::move(read));
+  result.inputs_.push_back({std::move(read)});
   return result;
 }
 
-Formula Formula::particle_input(ParticleInput prepare) {
+Formula Formula::particle_input(ParticleInput prepare, Address address) {
   Formula result;
   result.program_[0].operation = Operation::particle_input;
-  result.particle_inputs_.push_back(std::move(prepare));
+  result.particle_inputs_.push_back({std::move(prepare), shared(std::move(address))});
   result.reads_state_ = true;
   result.per_particle_ = true;
   return result;
+}
+
+Formula Formula::deferred(std::function<Formula()> compile) {
+  Formula result;
+  result.program_[0].operation = Operation::deferred;
+  result.deferred_.push_back({std::move(compile)});
+  result.reads_state_ = result.per_particle_ = true;
+  return result;
+}
+
+Formula Formula::required(Formula a, Complaint complaint) {
+  a.program_.push_back({Operation::require, static_cast<int>(a.complaints_.size()), 0});
+  a.complaints_.push_back(std::make_shared<const Complaint>(std::move(complaint)));
+  return a;
 }
 
 Formula Formula::attribute(int number) {
@@ -124,15 +133,19 @@ Formula Formula::unary(Operation operation, Formula a) {
 
 Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   for (Instruction instruction : b.program_) {
-    if (instruction.operation == Operation::input) {
-      instruction.operand += static_cast<int>(a.inputs_.size());
-    } else if (instruction.operation == Operation::particle_input) {
-      instruction.operand += static_cast<int>(a.particle_inputs_.size());
-    }
+    const auto shift = [&](Operation kind, const auto& earlier) {
+      if (instruction.operation == kind) instruction.operand += static_cast<int>(earlier.size());
+    };
+    shift(Operation::input, a.inputs_);
+    shift(Operation::particle_input, a.particle_inputs_);
+    shift(Operation::deferred, a.deferred_);
+    shift(Operation::require, a.complaints_);
     a.program_.push_back(instruction);
   }
-  a.inputs_.insert(a.inputs_.end(), b.inputs_.begin(), b.inputs_.end());
+  std::ranges::copy(b.inputs_, std::back_inserter(a.inputs_));
   std::ranges::copy(b.particle_inputs_, std::back_inserter(a.particle_inputs_));
+  std::ranges::copy(b.deferred_, std::back_inserter(a.deferred_));
+  std::ranges::copy(b.complaints_, std::back_inserter(a.complaints_));
   a.depth_ = std::max(a.depth_, b.depth_ + 1);
   a.per_particle_ = a.per_particle_ || b.per_particle_;
   a.reads_state_ = a.reads_state_ || b.reads_state_;
@@ -145,15 +158,67 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   return unary(operation, std::move(a));
 }
 
-void Formula::refresh() {
-  input_values_.resize(inputs_.size());
-  std::ranges::transform(inputs_, input_values_.begin(), [](const Input& read) { return read(); });
-  readers_.clear();
-  for (const ParticleInput& prepare : particle_inputs_) readers_.push_back(prepare());
+void Formula::refresh(Inputs which) {
+  for (Scalar& input : inputs_) {
+    const bool reads = which == Inputs::all || (which == Inputs::published) == bool{input.address};
+    if (reads) input.value = input.read();
+    input.is_known = reads || which == Inputs::published;
+  }
+  if (which == Inputs::published) return;
+  for (PerParticle& input : particle_inputs_) input.read = input.prepare();
+  for (Deferred& part : deferred_) {
+    Formula compiled = part.compile();
+    compiled.refresh();
+    part.compiled = std::make_shared<const Formula>(std::move(compiled));
+  }
+}
+
+bool Formula::append_residue(std::vector<Term>& terms) const {
+  for (const auto& [operation, operand, constant] : program_) {
+    Term term{operation, operand, constant};
+    if (operation == Operation::deferred) {
+      if (!deferred_[operand].compiled->append_residue(terms)) return false;
+      continue;
+    }
+    if (operation == Operation::require) term.complaint = complaints_[operand];
+    if (operation >= Operation::require) {
+      if (!apply(std::move(term), terms)) return false;
+      continue;
+    }
+    if (operation == Operation::input && inputs_[operand].is_known) {
+      term = {.operation = Operation::constant, .constant = inputs_[operand].value};
+    } else if (operation == Operation::input || operation == Operation::particle_input) {
+      term.address = operation == Operation::input ? inputs_[operand].address
+                                                   : particle_inputs_[operand].address;
+      if (!term.address) return false;
+    }
+    terms.push_back(std::move(term));
+  }
+  return true;
+}
+
+std::optional<std::vector<Formula::Term>> Formula::residue() const {
+  std::vector<Term> terms;
+  if (!append_residue(terms)) return std::nullopt;
+  return terms;
+}
+
+int Formula::depth_of(const std::vector<Term>& terms) {
+  int deepest = 0;
+  int depth = 0;
+  for (const Term& term : terms) {
+    if (term.operation < Operation::require) deepest = std::max(deepest, ++depth);
+    if (term.operation >= Operation::add) --depth;
+  }
+  return deepest;
 }
 
 double Formula::value() {
   refresh();
+  return last_value();
+}
+
+double Formula::last_value() const {
   return evaluate([](int) -> double {
     throw Error("a single number is needed here, but the formula has a value for each particle");
   });

@@ -3,57 +3,24 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/range.hpp"
+#include "math/operation.hpp"
 
 namespace scree {
 
-enum class Operation : std::uint8_t {
-  // These take no operand,
-  constant,
-  input,
-  particle_input,
-  attribute,
-  // these one,
-  negate,
-  logical_not,
-  sqrt,
-  exp,
-  ln,
-  log,
-  abs,
-  sin,
-  cos,
-  tan,
-  asin,
-  acos,
-  atan,
-  ceil,
-  floor,
-  round,
-  // and these two.
-  add,
-  subtract,
-  multiply,
-  divide,
-  modulo,
-  power,
-  atan2,
-  equal,
-  not_equal,
-  less,
-  less_equal,
-  greater,
-  greater_equal,
-  logical_and,
-  logical_or
-};
+class Executor;
 
 /// The result of an operation; `b` is not read by those with one operand. Throws on a division by
 /// zero, and on an argument for which a function has no value.
 double perform(Operation operation, double a, double b);
+
+/// Throws the error of `perform` for an operation and two operands.
+const std::function<void(const std::array<double, 3>&)>& arithmetic_complaint();
 
 /// A formula compiled to a small stack program. Its inputs are numbers from the rest of the
 /// simulation; they are read once by `refresh`, after which any thread may call `evaluate`.
@@ -64,11 +31,20 @@ class Formula {
   using Reader = std::function<double(Index)>;
   using ParticleInput = std::function<Reader()>;
 
+  /// Where kernels find an input: a number, or one for each particle.
+  using Address = std::function<const double*(const Executor&)>;
+  using Complaint = std::function<void(const std::array<double, 3>&)>;
+
   explicit Formula(double constant = 0);
-  static Formula input(Input read);
+  /// With an `address`, the input is published: kernels can read it without the host.
+  static Formula input(Input read, Address address = {});
   /// An input that follows from the clock alone.
   static Formula clock_input(Input read);
-  static Formula particle_input(ParticleInput prepare);
+  static Formula particle_input(ParticleInput prepare, Address address = {});
+  /// Is compiled at each refresh, since what it names may come later. It counts as per particle.
+  static Formula deferred(std::function<Formula()> compile);
+  /// The same value, but `complaint` throws in place of a NaN.
+  static Formula required(Formula a, Complaint complaint);
   /// A value that each particle has, by the number that `evaluate`'s caller knows it under.
   static Formula attribute(int number);
   static Formula unary(Operation operation, Formula a);
@@ -79,7 +55,10 @@ class Formula {
   /// Whether it reads more than the clock and the attributes of the particle that it is for.
   [[nodiscard]] bool reads_state() const { return reads_state_; }
 
-  void refresh();
+  [[nodiscard]] bool has_inputs() const { return reads_state_ || !inputs_.empty(); }
+
+  enum class Inputs : std::uint8_t { all, published, unpublished };
+  void refresh(Inputs which = Inputs::all);
 
   template <class ReadAttribute>
   [[nodiscard]] double evaluate(const ReadAttribute& read_attribute, Index particle = 0) const {
@@ -91,11 +70,16 @@ class Formula {
         top = perform(operation, stack[--size], top);
       } else if (operation >= Operation::negate) {
         top = perform(operation, top, 0);
+      } else if (operation == Operation::require) {
+        if (std::isnan(top)) (*complaints_[operand])({});
       } else {
         stack[size++] = top;
         if (operation == Operation::constant) top = constant;
-        if (operation == Operation::input) top = input_values_[operand];
-        if (operation == Operation::particle_input) top = readers_[operand](particle);
+        if (operation == Operation::input) top = inputs_[operand].value;
+        if (operation == Operation::particle_input) top = particle_inputs_[operand].read(particle);
+        if (operation == Operation::deferred) {
+          top = deferred_[operand].compiled->evaluate(read_attribute, particle);
+        }
         if (operation == Operation::attribute) top = read_attribute(operand);
       }
     }
@@ -104,6 +88,20 @@ class Formula {
 
   /// Refreshes and evaluates a formula that is the same for all particles.
   double value();
+  /// The same without the refresh.
+  [[nodiscard]] double last_value() const;
+
+  struct Term {
+    Operation operation;
+    int operand = 0;
+    double constant = 0;
+    std::shared_ptr<const Address> address;
+    std::shared_ptr<const Complaint> complaint;
+  };
+  /// What is left once all that follows from the refreshed inputs has become constants. Nothing if
+  /// that needs the host: an input that is not published, or an operation that is not exact.
+  [[nodiscard]] std::optional<std::vector<Term>> residue() const;
+  static int depth_of(const std::vector<Term>& terms);
 
  private:
   struct Instruction {
@@ -112,13 +110,31 @@ class Formula {
     double constant;
   };
 
+  struct Scalar {
+    Input read;
+    std::shared_ptr<const Address> address;
+    double value = 0;
+    bool is_known = false;
+  };
+  struct PerParticle {
+    ParticleInput prepare;
+    std::shared_ptr<const Address> address;
+    Reader read;
+  };
+  struct Deferred {
+    std::function<Formula()> compile;
+    std::shared_ptr<const Formula> compiled;
+  };
+
   static constexpr int deepest_stack = 128;
 
+  bool append_residue(std::vector<Term>& terms) const;
+
   std::vector<Instruction> program_;
-  std::vector<Input> inputs_;
-  std::vector<double> input_values_;
-  std::vector<ParticleInput> particle_inputs_;
-  std::vector<Reader> readers_;
+  std::vector<Scalar> inputs_;
+  std::vector<PerParticle> particle_inputs_;
+  std::vector<Deferred> deferred_;
+  std::vector<std::shared_ptr<const Complaint>> complaints_;
   int depth_ = 1;
   bool per_particle_ = false;
   bool reads_state_ = false;
@@ -140,6 +156,7 @@ class Expression {
     if (compiler_) formula_ = compiler_();
   }
 
+  Formula& formula() { return formula_; }
   Formula* operator->() { return &formula_; }
   const Formula& operator*() const { return formula_; }
 

@@ -12,21 +12,23 @@ struct SymmetricMatrix {
   std::array<Vec3, 3> rows{};
 
   /// From the entries xx, yy, zz and xy, xz, yz.
-  static SymmetricMatrix of(const Vec3& diagonal, const Vec3& products) {
+  static constexpr SymmetricMatrix of(const Vec3& diagonal, const Vec3& products) {
     const auto [xy, xz, yz] = products;
     return {{{{diagonal.x, xy, xz}, {xy, diagonal.y, yz}, {xz, yz, diagonal.z}}}};
   }
 
-  Vec3 operator*(const Vec3& v) const {
+  constexpr Vec3 operator*(const Vec3& v) const {
     return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
   }
-  [[nodiscard]] double determinant() const { return dot(rows[0], cross(rows[1], rows[2])); }
+  [[nodiscard]] constexpr double determinant() const {
+    return dot(rows[0], cross(rows[1], rows[2]));
+  }
   [[nodiscard]] bool is_positive_definite() const {
     return rows[0].x > 0 && rows[0].x * rows[1].y > rows[0].y * rows[0].y && determinant() > 0;
   }
 
   /// The vector that this matrix turns into `b`, by Cramer's rule.
-  [[nodiscard]] Vec3 solve(const Vec3& b) const {
+  [[nodiscard]] constexpr Vec3 solve(const Vec3& b) const {
     return Vec3{dot(b, cross(rows[1], rows[2])), dot(rows[0], cross(b, rows[2])),
                 dot(rows[0], cross(rows[1], b))} /
            determinant();

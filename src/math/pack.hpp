@@ -36,8 +36,7 @@ using NarrowArchitecture = xsimd::default_arch;
 
 using Pack = xsimd::batch<double, PackArchitecture>;
 inline constexpr int lanes = Pack::size;
-/// These are no wider than a record.
-using NarrowPack = xsimd::batch<double, NarrowArchitecture>;
+/// It is no wider than a record.
 using FloatPack = xsimd::batch<float, NarrowArchitecture>;
 
 using RecordPack = RecordOf<Pack>;
@@ -248,28 +247,6 @@ template <class Value>
 template <class Address>
 [[gnu::always_inline]] inline void scatter(const Vector<Pack>& vector, const Address& address) {
   scatter(RecordPack{vector, 0.0}, address);
-}
-
-/// `to += scale * from` for the vector and the scalar alike, in as few instructions as there are.
-template <int times = 1, RecordShaped To, RecordShaped From>
-[[gnu::always_inline]] inline void add_scaled(To& to, double scale, const From& from) {
-  for (std::size_t k = 0; k < 4; k += NarrowPack::size) {
-    const NarrowPack term = scale * NarrowPack::load_aligned(numbers_of(&from) + k);
-    NarrowPack sum = NarrowPack::load_aligned(numbers_of(&to) + k);
-    for (int time = 0; time < times; ++time) sum += term;
-    sum.store_aligned(numbers_of(&to) + k);
-  }
-}
-
-/// The same with a scale for each number.
-template <RecordShaped To, RecordShaped From>
-[[gnu::always_inline]] inline void add_product(To& to, const Record& scales, const From& from) {
-  for (std::size_t k = 0; k < 4; k += NarrowPack::size) {
-    const auto at = [k](const auto& record) {
-      return NarrowPack::load_aligned(numbers_of(&record) + k);
-    };
-    (at(to) + at(scales) * at(from)).store_aligned(numbers_of(&to) + k);
-  }
 }
 
 #if !XSIMD_WITH_AVX512DQ

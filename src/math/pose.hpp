@@ -49,7 +49,7 @@ struct Pose {
   Rotation rotation;
   Vec3 shift{};
 
-  bool operator==(const Pose&) const = default;
+  constexpr bool operator==(const Pose&) const = default;
 
   [[nodiscard]] SCREE_PORTABLE Vec3 to_lab(const Vec3& point) const {
     return rotation(point) + shift;

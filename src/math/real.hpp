@@ -104,4 +104,32 @@ SCREE_PORTABLE Real power(const Real& base, double exponent) {
   return exponential(exponent * logarithm(base));
 }
 
+template <class Real>
+struct SineCosine {
+  Real sine, cosine;
+};
+
+/// For an angle from 0 to a quarter turn. The polynomials are the usual minimax ones on an eighth
+/// of a turn, and the three parts of pi/2 are Cody and Waite's.
+template <class Real>
+SCREE_PORTABLE SineCosine<Real> sine_and_cosine(const Real& angle) {
+  const auto is_steep = angle > Real(std::numbers::pi / 4);
+  const Real x =
+      select(is_steep, angle - 0x1.921fb544p0 - 0x1.0b4611a6p-34 - 0x1.3198a2ep-69, angle);
+  const Real z = x * x;
+  const auto polynomial = [&z](auto... coefficients) {
+    Real sum(0);
+    ((sum = sum * z + coefficients), ...);
+    return sum;
+  };
+  const Real odd = polynomial(0x1.5d8fd1fcf0ec1p-33, -0x1.ae5e5a9291691p-26, 0x1.71de3567d4896p-19,
+                              -0x1.a01a019bfdf03p-13, 0x1.111111110f7dp-7, -0x1.5555555555548p-3);
+  const Real even =
+      polynomial(0x1.8ff831ad9b219p-37, -0x1.1eea7c1e514d4p-29, 0x1.27e4f8e06d9a5p-22,
+                 -0x1.a01a019ddbcd9p-16, 0x1.6c16c16c15d47p-10, -0x1.5555555555551p-5, 0.5);
+  const Real sine = odd * z * x + x;
+  const Real cosine = 1.0 - even * z;
+  return {select(is_steep, cosine, sine), select(is_steep, -sine, cosine)};
+}
+
 }  // namespace scree

@@ -6,9 +6,6 @@
 namespace scree {
 namespace {
 
-/// More cells than this along an axis would lose the precision of a cell number.
-constexpr double most_cells_along_axis = 0x1p30;
-constexpr double most_cells_per_particle = 6;
 constexpr double particles_across_a_strip = 1000;
 constexpr int narrowest_strip = 8;
 
@@ -42,30 +39,7 @@ Bounds core_of(const Particles& particles, std::span<const Index> members, const
 void CellGrid::lay_out(const Box& box, const Bounds& extent, const Bounds& core, double width,
                        std::size_t members) {
   const std::array earlier{axes_[0].direction, axes_[1].direction, axes_[2].direction};
-  std::array<double, 3> cells{};
-  std::array<double, 3> ring{};
-  for (int k = 0; k < 3; ++k) {
-    const double fit = (box.periodic(k) ? box.bounds.size()[k] : core.size()[k]) / width;
-    cells[k] = std::clamp(std::floor(fit) + (box.periodic(k) ? 0 : 1), 1.0, most_cells_along_axis);
-    ring[k] = cells[k];
-  }
-  const double budget = std::min(64 + most_cells_per_particle * static_cast<double>(members), 2e9);
-  while (ring[0] * ring[1] * ring[2] > budget) {
-    double& longest = *std::ranges::max_element(ring);
-    longest = std::floor(longest * 0.75);
-  }
-
-  for (int k = 0; k < 3; ++k) {
-    axes_[k] = {.direction = k, .ring = static_cast<int>(ring[k])};
-    if (box.periodic(k)) {
-      // A period must go round the ring a whole number of times.
-      axes_[k].origin = box.bounds.low[k];
-      axes_[k].inverse_width = std::floor(cells[k] / ring[k]) * ring[k] / box.bounds.size()[k];
-    } else {
-      axes_[k].origin = core.low[k];
-      axes_[k].inverse_width = 1 / std::max(width, extent.size()[k] / most_cells_along_axis);
-    }
-  }
+  axes_ = lay_out_rings(box, extent, core, width, members);
   // The longest axis goes last. Unless strips are needed, rows run along the second longest, so
   // that few cells are at an end. Axes of about the same length keep their order, which is that of
   // the sorted particles.
@@ -74,7 +48,8 @@ void CellGrid::lay_out(const Box& box, const Bounds& extent, const Bounds& core,
     return (a.direction == earlier[0] ? 1.3 : 1.0) * a.ring;
   };
   std::ranges::stable_sort(axes_, {}, length);
-  const double per_cell = static_cast<double>(members) / (ring[0] * ring[1] * ring[2]);
+  const double per_cell =
+      static_cast<double>(members) / (1.0 * axes_[0].ring * axes_[1].ring * axes_[2].ring);
   if (per_cell * axes_[0].ring * axes_[1].ring < 2 * particles_across_a_strip) {
     std::swap(axes_[0], axes_[1]);
     strip_ = axes_[1].ring;

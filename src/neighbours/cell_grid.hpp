@@ -3,34 +3,16 @@
 #include <array>
 #include <span>
 
-#include "domain/box.hpp"
 #include "exec/array.hpp"
-#include "math/rounding.hpp"
+#include "neighbours/cell_axis.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
 
-/// Particles sorted into cells. Each axis is a ring of cells: a periodic axis naturally, and any
-/// other because a sparse cloud is folded onto itself to keep the cells few. Folding only adds
-/// candidates, which the distance test then rejects.
+/// Particles sorted into cells, on the host.
 class CellGrid {
  public:
-  struct Axis {
-    /// Which of x, y and z this is.
-    int direction = 0;
-    double origin = 0;
-    double inverse_width = 0;
-    int ring = 1;
-
-    /// The cell on the unrolled ring.
-    [[nodiscard]] std::int64_t unrolled(double coordinate) const {
-      return floor_within((coordinate - origin) * inverse_width);
-    }
-    [[nodiscard]] int rolled(std::int64_t cell) const {
-      if (cell >= 0 && cell < ring) return static_cast<int>(cell);
-      return static_cast<int>((cell % ring + ring) % ring);
-    }
-  };
+  using Axis = CellAxis;
 
   /// Sorts `members`, which lie in `extent`, into cells that are at least `width` wide.
   void fill(const Particles& particles, std::span<const Index> members, const Box& box,

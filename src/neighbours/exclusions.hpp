@@ -1,28 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "base/range.hpp"
 #include "particles/groups.hpp"
 
 namespace scree {
-
-/// Whether two particles match one of some pairs of groups or of types.
-constexpr bool is_excluded(std::span<const std::pair<Groups, Groups>> groups,
-                           std::span<const std::pair<int, int>> types,
-                           const std::pair<Groups, int>& a, const std::pair<Groups, int>& b) {
-  bool found = false;
-  for (const auto& [one, other] : groups) {
-    found = found || ((a.first & one) != 0 && (b.first & other) != 0) ||
-            ((b.first & one) != 0 && (a.first & other) != 0);
-  }
-  for (const auto& [one, other] : types) {
-    found =
-        found || (a.second == one && b.second == other) || (b.second == one && a.second == other);
-  }
-  return found;
-}
 
 /// Pairs of particles that pass through each other.
 struct Exclusions {
@@ -30,6 +16,26 @@ struct Exclusions {
   std::vector<std::pair<int, int>> types;
 
   [[nodiscard]] bool empty() const { return groups.empty() && types.empty(); }
+
+  struct View {
+    std::span<const std::pair<Groups, Groups>> groups;
+    std::span<const std::pair<int, int>> types;
+
+    /// So do the spheres of one clump. `Fields` are `Particles` or a `ParticleView`.
+    template <class Fields>
+    [[nodiscard]] constexpr bool hold(const Fields& p, Index first_ghost, Index i, Index j) const {
+      bool found =
+          p.in(i, in_a_clump) && std::max(i, j) < first_ghost && p.body_id(i) == p.body_id(j);
+      for (const auto& [one, other] : groups) {
+        found = found || (p.in(i, one) && p.in(j, other)) || (p.in(j, one) && p.in(i, other));
+      }
+      for (const auto& [one, other] : types) {
+        found = found || (p.type(i) == one && p.type(j) == other) ||
+                (p.type(j) == one && p.type(i) == other);
+      }
+      return found;
+    }
+  };
 };
 
 }  // namespace scree

@@ -13,28 +13,17 @@ constexpr int float_lanes = FloatPack::size;
 /// The cells of one level are this many times as wide as those of the next, at most.
 constexpr double level_ratio = 2;
 
-bool excluded(const Exclusions& exclusions, const Particles& particles, Index i, Index j) {
-  if (particles.in(i, in_a_clump) && std::max(i, j) < particles.size() &&
-      particles.body_id(i) == particles.body_id(j)) {
-    return true;
-  }
-  const auto kind = [&](Index k) {
-    return std::pair(particles.groups[k], exclusions.types.empty() ? 0 : particles.type(k));
-  };
-  return is_excluded(exclusions.groups, exclusions.types, kind(i), kind(j));
-}
-
 }  // namespace
 
 /// One thread's part of the search.
 class PairSearch::Searcher {
  public:
   Searcher(const Particles& particles, const Box& box, const Exclusions& exclusions,
-           const ThreadPartitions& partitions, int partition, std::vector<std::vector<Pair>>& found)
+           const ThreadPartitions& partitions, int partition, std::vector<Array<Pair>>& found)
       : particles_(particles),
         periods_(box.periods<float>()),
         periodic_(periods_.any()),
-        exclusions_(exclusions),
+        exclusions_{exclusions.groups, exclusions.types},
         partitions_(partitions),
         partition_(partition),
         found_(found) {
@@ -162,7 +151,7 @@ class PairSearch::Searcher {
       const Index i = probes_[n];
       const Index j = order[places_[n]];
       if (suspects_ != 0 && particles_.in(i, suspects_) &&
-          excluded(exclusions_, particles_, i, j)) {
+          exclusions_.hold(particles_, particles_.size(), i, j)) {
         continue;
       }
       const Index swap = (i ^ j) & -static_cast<Index>(id[j] < id[i]);
@@ -176,7 +165,7 @@ class PairSearch::Searcher {
         if (other != nobody && other != one) found_[other].push_back(pair);
       }
     }
-    found_[partition_].insert(found_[partition_].end(), kept.begin(), kept.begin() + count);
+    found_[partition_].append(std::span(kept).first(count));
     pending_ = 0;
     if (static_cast<double>(found_[partition_].size()) > most_pairs_) {
       throw Error(
@@ -194,11 +183,11 @@ class PairSearch::Searcher {
   const Particles& particles_;
   const BasicPeriods<float> periods_;
   const bool periodic_;
-  const Exclusions& exclusions_;
+  const Exclusions::View exclusions_;
   Groups suspects_ = 0;
   const ThreadPartitions partitions_;
   const int partition_;
-  std::vector<std::vector<Pair>>& found_;
+  std::vector<Array<Pair>>& found_;
   /// A pair takes its two indices, and at least one record of history.
   const double most_pairs_ = std::min(memory_limit() / 40 / partitions_.count(), 2e9);
   std::vector<Index> later_rows_;
@@ -209,9 +198,7 @@ class PairSearch::Searcher {
 
 void PairSearch::split_by_size(const Particles& particles, double skin) {
   double largest = 0;
-  for (Index i = 0; i < particles.size_with_ghosts(); ++i) {
-    largest = std::max(largest, particles.sphere[i].radius);
-  }
+  for (const Sphere& sphere : particles.sphere.span()) largest = std::max(largest, sphere.radius);
   for (Level& level : levels_) {
     level.members.clear();
     level.extent = {};
@@ -283,8 +270,9 @@ void PairSearch::find(const Particles& particles, const Box& box, double skin,
   fill_grids(particles, box, skin);
   found_.resize(partitions.count());
   for_each_partition("find pairs", partitions.count(), [&](int partition) {
-    found_[partition].resize(partitions.count());
-    for (std::vector<Pair>& pairs : found_[partition]) pairs.clear();
+    while (std::ssize(found_[partition]) < partitions.count())
+      found_[partition].emplace_back("pairs");
+    for (Array<Pair>& pairs : found_[partition]) pairs.reset(0);
     Searcher searcher(particles, box, exclusions, partitions, partition, found_[partition]);
     for (auto level = levels_.begin(); level != levels_.end(); ++level) {
       if (level->members.empty()) continue;
@@ -296,28 +284,15 @@ void PairSearch::find(const Particles& particles, const Box& box, double skin,
   });
 }
 
-std::size_t PairSearch::count(int partition) const {
-  std::size_t total = 0;
-  for (const auto& by_thread : found_) total += by_thread[partition].size();
-  return total;
-}
-
-std::vector<Pair> PairSearch::take(int partition) {
-  std::vector<Pair> pairs = std::move(found_[partition][partition]);
+void PairSearch::take(int partition, Mirrored<Pair>& pairs) {
+  pairs.swap_items(found_[partition][partition]);
   for (int thread = 0; thread < std::ssize(found_); ++thread) {
-    if (thread != partition) {
-      pairs.insert(pairs.end(), found_[thread][partition].begin(), found_[thread][partition].end());
-    }
+    if (thread != partition) pairs.append(found_[thread][partition].span());
   }
-  return pairs;
 }
 
-void PairSearch::recycle(int partition, std::vector<Pair> pairs) {
-  if (partition < std::ssize(found_)) found_[partition][partition] = std::move(pairs);
-}
-
-void PairSearch::copy(int partition, Pair* out) const {
-  for (const auto& by_thread : found_) out = std::ranges::copy(by_thread[partition], out).out;
+void PairSearch::recycle(int partition, Mirrored<Pair>& pairs) {
+  if (partition < std::ssize(found_)) pairs.swap_items(found_[partition][partition]);
 }
 
 }  // namespace scree

@@ -9,8 +9,9 @@
 
 namespace scree {
 
-/// Finds the pairs whose surfaces are within a skin of each other, and perhaps a few more.
-/// Particles are split by size into levels, each with a grid that fits it.
+/// The broad phase of the host loop. It finds the pairs whose surfaces are within a skin of each
+/// other, and perhaps a few more. Particles are split by size into levels, each with a grid that
+/// fits it.
 class PairSearch {
  public:
   /// An order for the particles in which neighbours are mostly close together. Leaves out the
@@ -21,12 +22,9 @@ class PairSearch {
   void find(const Particles& particles, const Box& box, double skin, const Exclusions& exclusions,
             const ThreadPartitions& partitions);
 
-  [[nodiscard]] std::size_t count(int partition) const;
-  void copy(int partition, Pair* out) const;
-  /// In place of a copy: hands over the memory too. It may come back through `recycle`, for the
-  /// next search.
-  std::vector<Pair> take(int partition);
-  void recycle(int partition, std::vector<Pair> pairs);
+  /// Hands over a partition's pairs with their memory, which may come back through `recycle`.
+  void take(int partition, Mirrored<Pair>& pairs);
+  void recycle(int partition, Mirrored<Pair>& pairs);
 
  private:
   struct Level {
@@ -47,7 +45,7 @@ class PairSearch {
   Bounds extent_;
 
   /// What each thread found for each share.
-  std::vector<std::vector<std::vector<Pair>>> found_;
+  std::vector<std::vector<Array<Pair>>> found_;
 };
 
 }  // namespace scree

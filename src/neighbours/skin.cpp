@@ -20,8 +20,6 @@ constexpr double rebuild_per_wall_neighbour = 250;
 constexpr double thinnest = 0.03;
 constexpr double thickest = 1;
 constexpr double greatest_change = 3;
-/// After so many steps, a skin that is hardly used is made thinner.
-constexpr std::int64_t patience = 100;
 
 }  // namespace
 
@@ -34,12 +32,9 @@ void Skin::Census::merge(const Census& other) {
   touching_walls += other.touching_walls;
 }
 
-bool Skin::expires(double closing) {
-  closing_ = closing;
-  ++steps_;
-  const bool is_hardly_used =
-      steps_ >= patience && 4 * closing * patience < width_ * static_cast<double>(steps_);
-  return closing > width_ || (is_hardly_used && least_ > 0 && width_ > 2 * least_);
+double Skin::steps_left() const {
+  if (steps_ == 0) return earlier_pace_ > 0 ? width_ / earlier_pace_ : 0;
+  return (width_ - closing_) * static_cast<double>(steps_) / std::max(closing_, 1e-9 * width_);
 }
 
 void Skin::choose(const Census& census, double suggested, double smallest_radius) {
@@ -63,6 +58,7 @@ void Skin::choose(const Census& census, double suggested, double smallest_radius
     least_ = thinnest * smallest_radius;
     width_ = std::clamp(width_, least_, thickest * smallest_radius);
   }
+  if (steps_ > 0) earlier_pace_ = closing_ / static_cast<double>(steps_);
   steps_ = 0;
 }
 

@@ -26,14 +26,27 @@ class Skin {
 
   /// Takes note of a step, by the end of which two bodies may have come `closing` nearer since the
   /// rebuild. Says whether the lists are to be built anew.
-  bool expires(double closing);
+  constexpr bool expires(double closing) {
+    closing_ = closing;
+    ++steps_;
+    const bool is_hardly_used =
+        steps_ >= patience && 4 * closing * patience < width_ * static_cast<double>(steps_);
+    return closing > width_ || (is_hardly_used && least_ > 0 && width_ > 2 * least_);
+  }
+  /// About how many steps the lists will still last, at the last pace that was seen.
+  [[nodiscard]] double steps_left() const;
   /// For a rebuild, from the lists that it replaces. The first skin is the `suggested` one.
   void choose(const Census& census, double suggested, double smallest_radius);
 
  private:
+  /// After so many steps, a skin that is hardly used is made thinner.
+  static constexpr std::int64_t patience = 100;
+
   double width_ = 0;
   double least_ = 0;
   double closing_ = 0;
+  /// Closing for each step, of the lists before these.
+  double earlier_pace_ = 0;
   std::int64_t steps_ = 0;
 };
 

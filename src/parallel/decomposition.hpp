@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "math/bounds.hpp"
@@ -16,15 +17,25 @@ class Decomposition {
     std::int64_t weight;
   };
 
+  struct Cut {
+    int axis = 0;
+    double position = 0;
+    [[nodiscard]] constexpr bool is_below(const Vec3& point) const {
+      return point[axis] >= position;
+    }
+  };
+
   /// Boxes that share `room` evenly.
   explicit Decomposition(const Bounds& room = {{0, 0, 0}, {1, 1, 1}});
 
   /// Moves the cuts so that each box holds the same weight of all ranks' items.
   void balance(const std::vector<Item>& items);
 
-  [[nodiscard]] int owner(const Vec3& point) const {
-    Team team = everyone();
-    while (team.size() > 1) team = team.half(cuts_[team.middle()].is_below(point));
+  [[nodiscard]] std::span<const Cut> cuts() const { return cuts_; }
+  [[nodiscard]] int owner(const Vec3& point) const { return owner(cuts_, point); }
+  static constexpr int owner(std::span<const Cut> cuts, const Vec3& point) {
+    Team team{0, static_cast<int>(cuts.size())};
+    while (team.size() > 1) team = team.half(cuts[team.middle()].is_below(point));
     return team.first;
   }
 
@@ -39,16 +50,11 @@ class Decomposition {
   struct Team {
     int first;
     int end;
-    [[nodiscard]] int size() const { return end - first; }
-    [[nodiscard]] int middle() const { return first + size() / 2; }
-    [[nodiscard]] Team half(bool upper) const {
+    [[nodiscard]] constexpr int size() const { return end - first; }
+    [[nodiscard]] constexpr int middle() const { return first + size() / 2; }
+    [[nodiscard]] constexpr Team half(bool upper) const {
       return upper ? Team{middle(), end} : Team{first, middle()};
     }
-  };
-  struct Cut {
-    int axis = 0;
-    double position = 0;
-    [[nodiscard]] bool is_below(const Vec3& point) const { return point[axis] >= position; }
   };
   class Level;
 

@@ -10,14 +10,6 @@
 namespace scree {
 namespace {
 
-/// In a formula, the groups follow the attributes.
-constexpr int first_group_number = attribute_names.size();
-
-/// Which component of the vector that starts with `first` this is.
-int axis_of(Attribute attribute, Attribute first) {
-  return static_cast<int>(attribute) - static_cast<int>(first);
-}
-
 double positive(double value, Attribute attribute, ParticleId id) {
   if (value <= 0 || !std::isfinite(value)) {
     throw Error("the {} of particle {} would be {}, but it must be positive",
@@ -35,22 +27,7 @@ std::optional<Attribute> find_attribute(std::string_view name) {
 }
 
 double read(const Particles& particles, Index i, Attribute attribute) {
-  using enum Attribute;
-  if (attribute >= ix) return static_cast<double>(particles.image[i][axis_of(attribute, ix)]);
-  if (attribute >= tqx) return particles.load[i].torque.vector[axis_of(attribute, tqx)];
-  if (attribute >= omegax) return particles.spin[i].omega[axis_of(attribute, omegax)];
-  if (attribute >= fx) return particles.load[i].force.vector[axis_of(attribute, fx)];
-  if (attribute >= vx) return particles.motion[i].velocity[axis_of(attribute, vx)];
-  if (attribute >= x) return particles.sphere[i].centre[axis_of(attribute, x)];
-  switch (attribute) {
-    case id: return static_cast<double>(particles.id[i]);
-    case mol: return particles.in(i, in_a_clump) ? particles.member(i).clump : 0;
-    case type: return particles.spin[i].type;
-    case mass: return particles.mass[i];
-    case density: return particles.density[i];
-    case radius: return particles.sphere[i].radius;
-    default: return 2 * particles.sphere[i].radius;
-  }
+  return attribute_of(particles, i, attribute);
 }
 
 void write(Particles& particles, Index i, Attribute attribute, double value) {
@@ -82,25 +59,22 @@ void write(Particles& particles, Index i, Attribute attribute, double value) {
 }
 
 double evaluate(const Formula& formula, const Particles& particles, Index i) {
-  return formula.evaluate(
-      [&](int number) {
-        if (number < first_group_number) return read(particles, i, static_cast<Attribute>(number));
-        return static_cast<double>(
-            particles.groups[i] >> static_cast<unsigned>(number - first_group_number) & 1U);
-      },
-      i);
+  return formula.evaluate([&](int number) { return numbered_attribute(particles, i, number); }, i);
 }
 
 Formula formula_for_membership(Groups group) {
-  return Formula::attribute(first_group_number + std::countr_zero(group));
+  return Formula::attribute(attribute_count + std::countr_zero(group));
 }
 
 Formula formula_for_field(const Particles& particles, const std::string& name) {
-  return Formula::particle_input([&particles, name]() -> Formula::Reader {
+  const auto find = [&particles, name]() -> const Field<double>& {
     const Field<double>* field = particles.find_extra_field(name);
     if (field == nullptr) throw Error("the particles no longer have the property '{}'", name);
-    return [field](Index i) { return (*field)[i]; };
-  });
+    return *field;
+  };
+  return Formula::particle_input(
+      [find]() -> Formula::Reader { return [&field = find()](Index i) { return field[i]; }; },
+      [find](const Executor& exec) { return find().read(exec); });
 }
 
 std::vector<std::string> fields_named(const Particles& particles, const std::string& name) {
@@ -128,18 +102,6 @@ Groups groups_of(const Particles& particles, Index i) { return particles.groups[
 
 std::vector<Index> members(const Particles& particles, Groups group) {
   return particles.in_id_order(group);
-}
-
-std::optional<Index> ParticleFinder::in(const Particles& particles) {
-  const auto is_at = [&](Index i) {
-    return particles.id[i] == id_ && particles.in(i, all_particles);
-  };
-  if (last_ < particles.size() && is_at(last_)) return last_;
-  if (std::exchange(searched_, particles.revision()) == particles.revision()) return std::nullopt;
-  for (last_ = 0; last_ < particles.size(); ++last_) {
-    if (is_at(last_)) return last_;
-  }
-  return std::nullopt;
 }
 
 }  // namespace scree

@@ -60,6 +60,45 @@ constexpr bool is_integer(Attribute attribute) {
   return attribute <= Attribute::type || attribute >= Attribute::ix;
 }
 
+/// Which component of the vector that starts with `first` this is.
+constexpr int axis_of(Attribute attribute, Attribute first) {
+  return static_cast<int>(attribute) - static_cast<int>(first);
+}
+
+/// `Fields` are `Particles` or a `ParticleView`.
+template <class Fields>
+constexpr double attribute_of(const Fields& p, Index i, Attribute attribute) {
+  using A = Attribute;
+  if (attribute >= A::ix) return static_cast<double>(p.image[i][axis_of(attribute, A::ix)]);
+  if (attribute >= A::tqx) return p.load[i].torque.vector[axis_of(attribute, A::tqx)];
+  if (attribute >= A::omegax) return p.spin[i].omega[axis_of(attribute, A::omegax)];
+  if (attribute >= A::fx) return p.load[i].force.vector[axis_of(attribute, A::fx)];
+  if (attribute >= A::vx) return p.motion[i].velocity[axis_of(attribute, A::vx)];
+  if (attribute >= A::x) return p.sphere[i].centre[axis_of(attribute, A::x)];
+  switch (attribute) {
+    case A::id: return static_cast<double>(p.id[i]);
+    case A::mol: return p.in(i, in_a_clump) ? p.member(i).clump : 0;
+    case A::type: return p.spin[i].type;
+    case A::mass: return p.mass[i];
+    case A::density: return p.density[i];
+    case A::radius: return p.sphere[i].radius;
+    default: return 2 * p.sphere[i].radius;
+  }
+}
+
+/// In a formula, the bits of the groups follow the attributes.
+inline constexpr int attribute_count = attribute_names.size();
+
+constexpr double membership(Groups groups, int number) {
+  return static_cast<double>(groups >> static_cast<unsigned>(number - attribute_count) & 1U);
+}
+
+template <class Fields>
+constexpr double numbered_attribute(const Fields& p, Index i, int number) {
+  return number < attribute_count ? attribute_of(p, i, static_cast<Attribute>(number))
+                                  : membership(p.groups[i], number);
+}
+
 inline Formula formula_for(Attribute attribute) {
   return Formula::attribute(static_cast<int>(attribute));
 }
@@ -88,18 +127,5 @@ double evaluate(const Formula& formula, const Particles& particles, Index i);
 
 /// The indices of a group's particles, in the order of their IDs.
 std::vector<Index> members(const Particles& particles, Groups group);
-
-/// Finds one particle on this rank, quickly if it is still where it was last time, or still absent.
-class ParticleFinder {
- public:
-  explicit ParticleFinder(ParticleId id) : id_(id) {}
-  std::optional<Index> in(const Particles& particles);
-
- private:
-  ParticleId id_;
-  Index last_ = 0;
-  /// The revision of the particles that was last searched in full.
-  std::int64_t searched_ = -1;
-};
 
 }  // namespace scree

@@ -1,30 +1,40 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <vector>
 
-#include "base/range.hpp"
+#include "exec/mirrored.hpp"
 
 namespace scree {
 
 class Particles;
 
-/// This rank's clumps, each as the indices of its spheres in the order of their IDs.
+/// One rank's clumps, each as the indices of its spheres in the order of their IDs.
 class ClumpList {
  public:
+  struct View {
+    const Index* members;
+    const Index* starts;
+    /// For each sphere of a clump, the clump's number.
+    const Index* clump_of;
+
+    /// Some may have been removed since.
+    constexpr std::span<const Index> operator[](Index clump) const {
+      return {members + starts[clump], members + starts[clump + 1]};
+    }
+  };
+
   /// Costs nothing unless particles have come or changed their places.
   void update(const Particles& particles);
 
-  [[nodiscard]] Index size() const { return static_cast<Index>(starts_.size()) - 1; }
-  /// Some may have been removed since.
-  std::span<const Index> operator[](Index clump) const {
-    return std::span(members_).subspan(starts_[clump], starts_[clump + 1] - starts_[clump]);
+  [[nodiscard]] Index size() const { return starts_.count() - 1; }
+  [[nodiscard]] View on(const Executor& exec) const {
+    return {members_.read(exec), starts_.read(exec), clump_of_.read(exec)};
   }
 
  private:
-  std::vector<Index> members_;
-  std::vector<Index> starts_{0};
+  Mirrored<Index> members_{"spheres of clumps"};
+  Mirrored<Index> starts_{"starts of clumps", 0};
+  Mirrored<Index> clump_of_{"clump of each sphere"};
   std::int64_t revision_ = -1;
 };
 

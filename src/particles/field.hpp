@@ -1,6 +1,5 @@
 #pragma once
 
-#include <numeric>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -8,8 +7,7 @@
 
 #include "base/message_buffer.hpp"
 #include "base/state.hpp"
-#include "exec/array.hpp"
-#include "exec/loops.hpp"
+#include "exec/rows.hpp"
 
 namespace scree {
 
@@ -23,61 +21,49 @@ class AnyField {
 
   /// Adds initial values up to `size`.
   virtual void grow(Index size) = 0;
+  virtual void truncate(Index size) = 0;
   /// Keeps the values at the places in `order`, in that order.
-  virtual void reorder(std::span<const Index> order, Array<std::byte>& scratch) = 0;
-  virtual void pack(std::span<const Index> indices, MessageBuffer& buffer) const = 0;
-  /// Adds the values of `count` particles.
-  virtual void unpack(MessageBuffer& buffer, Index count) = 0;
+  virtual void reorder(const Executor& exec, const Mirrored<Index>& order,
+                       Mirrored<Word64>& scratch) = 0;
+  virtual void pack(const Executor& exec, const Mirrored<Index>& indices,
+                    MessageBuffer& buffer) const = 0;
+  /// Adds the values at the end.
+  virtual void unpack(MessageBuffer& buffer) = 0;
   virtual void save(State& state, std::span<const Index> order) const = 0;
   virtual void load(const State& state, Index size) = 0;
+
+  /// Ghosts have it too.
+  bool has_ghosts = false;
+  /// Restart files have it.
+  bool is_saved = true;
 };
 
 /// One `T` for each particle. `T` consists of `Scalar`s, which is how it is saved.
 template <class T, class Scalar = double>
-class Field final : public AnyField, public Array<T> {
+class Field final : public AnyField, public Mirrored<T> {
  public:
-  explicit Field(const std::string& name) : Array<T>(name) {}
+  explicit Field(const std::string& name) : Mirrored<T>(name) {}
 
   /// What a new particle starts with.
   T initial{};
 
   void grow(Index size) override {
-    const std::size_t old_size = this->size();
+    const Index old_size = this->count();
     this->resize(size);
-    std::fill(this->data() + old_size, this->data() + size, initial);
+    for (Index i = old_size; i < size; ++i) (*this)[i] = initial;
+  }
+  void truncate(Index size) override { this->resize(size); }
+
+  void reorder(const Executor& exec, const Mirrored<Index>& order,
+               Mirrored<Word64>& scratch) override {
+    permute(exec, *this, order, scratch);
   }
 
-  void reorder(std::span<const Index> order, Array<std::byte>& scratch) override {
-    if (order.empty()) {
-      this->resize(0);
-      return;
-    }
-    // A slice of each value at a time, so that the scratch stays small.
-    constexpr std::size_t slice = sizeof(T) % 16 == 0 ? 16 : std::gcd(sizeof(T), 8);
-    scratch.reset(order.size() * slice);
-    std::byte* sorted = scratch.data();
-    const auto size = static_cast<Index>(order.size());
-    for (std::size_t offset = 0; offset < sizeof(T); offset += slice) {
-      std::byte* values = reinterpret_cast<std::byte*>(this->data()) + offset;
-      for_each_index("sort field", size, [=](std::size_t i) {
-        std::memcpy(sorted + i * slice, values + order[i] * sizeof(T), slice);
-      });
-      for_each_index("copy sorted field", size, [=](std::size_t i) {
-        std::memcpy(values + i * sizeof(T), sorted + i * slice, slice);
-      });
-    }
-    this->resize(order.size());
+  void pack(const Executor& exec, const Mirrored<Index>& indices,
+            MessageBuffer& buffer) const override {
+    buffer.put_list(fetch_rows(exec, *this, indices));
   }
-
-  void pack(std::span<const Index> indices, MessageBuffer& buffer) const override {
-    for (const Index i : indices) buffer.put((*this)[i]);
-  }
-
-  void unpack(MessageBuffer& buffer, Index count) override {
-    const std::size_t first = this->size();
-    this->resize(first + count);
-    std::generate_n(this->data() + first, count, [&] { return buffer.take<T>(); });
-  }
+  void unpack(MessageBuffer& buffer) override { this->append(buffer.take_list<T>()); }
 
   void save(State& state, std::span<const Index> order) const override {
     std::vector<T> values;

@@ -10,7 +10,7 @@ struct Greatest {
   ParticleId particle = 0;
 
   /// Of two alike it keeps the lower ID, so the order of merging does not matter.
-  void merge(const Greatest& other) {
+  constexpr void merge(const Greatest& other) {
     if (other.value > value || (other.value == value && other.particle < particle)) *this = other;
   }
 };

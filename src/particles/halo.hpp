@@ -14,31 +14,32 @@ class Halo {
   /// Fetches as ghosts all that may come within `skin` of one of this rank's particles.
   void build(Particles& particles, const Box& box, double skin);
   /// Gives up the updates of each ghost that is not `needed`, which counts from the first ghost.
-  void keep_only(const Particles& particles, const std::vector<bool>& needed);
-  /// Brings the ghosts' positions and velocities up to date.
-  void update(Particles& particles);
-  /// Fills `values` with a field, followed by what the ghosts have in it.
-  void extend(const Particles& particles, const Field<double>& field,
-              std::vector<double>& values) const;
+  void keep_only(const Particles& particles, std::span<const Index> needed);
+
+  /// These bring the ghosts up to date. The first only launches a kernel, so that a step can wait
+  /// for that together with its others.
+  void pack(const Particles& particles);
+  void exchange(Particles& particles);
 
   /// How many ghosts an update fetches, and from how many ranks.
-  [[nodiscard]] std::int64_t ghost_count() const;
-  [[nodiscard]] std::int64_t source_count() const { return std::ssize(incoming_); }
+  [[nodiscard]] std::int64_t ghost_count() const { return incoming_.indices.count(); }
+  [[nodiscard]] std::int64_t source_count() const { return std::ssize(incoming_.links); }
 
  private:
-  struct Moving {
-    Sphere sphere;
-    Motion motion;
-    Spin spin;
-  };
   struct Link {
     int rank;
     std::vector<Index> indices;
-    std::vector<Moving> buffer;
+  };
+  /// All that is sent, or all that is received.
+  struct Side {
+    std::vector<Link> links;
+    /// Those of all links, one after another.
+    Mirrored<Index> indices{"indices of the halo"};
+    Mirrored<Record> buffer{"halo buffer"};
   };
 
-  std::vector<Link> outgoing_;
-  std::vector<Link> incoming_;
+  Side outgoing_;
+  Side incoming_;
 };
 
 }  // namespace scree

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "base/message_buffer.hpp"
-#include "base/range.hpp"
+#include "exec/mirrored.hpp"
+#include "math/record.hpp"
 
 namespace scree {
 
@@ -12,38 +12,53 @@ class Decomposition;
 class Particles;
 
 /// The particles that have left this rank's box, on their way to their new owners. Whoever keeps
-/// something about them packs it after them, and unpacks it in the same order.
+/// rows about particles packs them after those, and unpacks them in the same order. Kernels pick
+/// out and pack what leaves, and only that comes to the host.
 class Migration {
  public:
   /// Packs the particles.
-  Migration(const Particles& particles, const Decomposition& decomposition);
+  Migration(Particles& particles, const Decomposition& decomposition);
 
-  [[nodiscard]] int destination(Index i) const { return destination_[i]; }
-  [[nodiscard]] bool leaves(Index i) const { return seat_[i] >= 0; }
-  /// A particle's place among those that go to its destination.
-  [[nodiscard]] Index seat(Index i) const { return seat_[i]; }
-
-  /// Packs one list for each rank. Only ranks that get particles can get anything else.
-  template <class T>
-  void pack(const std::vector<std::vector<T>>& lists) {
-    for (std::size_t rank = 0; rank < buffers_.size(); ++rank) {
-      if (!buffers_[rank].empty()) buffers_[rank].put_list(lists[rank]);
+  /// Sends the rows whose `particle` leaves. They stay behind too, with a particle that is gone.
+  /// Each may have `width` further records.
+  template <class Row>
+  void pack(const Mirrored<Row>& rows, const Mirrored<Record>* records = nullptr,
+            std::size_t width = 0);
+  /// Removes the particles that leave, and adds those that come.
+  void complete();
+  /// Appends the rows that have come.
+  template <class Row>
+  void unpack(Mirrored<Row>& rows, Mirrored<Record>* records = nullptr) {
+    for (auto& [first, buffer] : arrivals_) {
+      std::vector<Row> more = buffer.template take_list<Row>();
+      for (Row& row : more) row.particle += first;
+      rows.append(more);
+      if (records != nullptr) records->append(buffer.template take_list<Record>());
     }
   }
 
+ private:
+  struct Leaver {
+    Index particle;
+    int rank;
+    /// Its place among those that go to that rank.
+    Index place;
+  };
   struct Arrival {
-    /// The index that the particle in seat 0 has got.
+    /// The index that the first of a rank's particles has got.
     Index first;
-    /// What was packed after the particles.
     MessageBuffer attachments;
   };
-  /// Removes the particles that leave, and adds those that come.
-  std::vector<Arrival> complete(Particles& particles);
 
- private:
-  std::vector<int> destination_;
-  std::vector<Index> seat_;
+  [[nodiscard]] const Leaver& leaver(Index particle) const;
+
+  Particles& particles_;
+  /// The new owner of each particle, or -1 if it stays.
+  Mirrored<std::int64_t> destinations_{"destinations"};
+  Mirrored<Index> leaving_{"particles that leave"};
+  std::vector<Leaver> leavers_;
   std::vector<MessageBuffer> buffers_;
+  std::vector<Arrival> arrivals_;
 };
 
 }  // namespace scree

@@ -11,7 +11,7 @@ struct Mobility {
   /// Frozen, or taken along a path.
   Groups prescribed = 0;
 
-  [[nodiscard]] bool responds(Groups member_of) const {
+  [[nodiscard]] constexpr bool responds(Groups member_of) const {
     return (member_of & integrated) != 0 && (member_of & prescribed) == 0;
   }
 };

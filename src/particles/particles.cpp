@@ -18,12 +18,17 @@ void Particles::for_each_field(Self& self, const Action& action) {
   each(self.id, self.groups, self.sphere, self.motion, self.spin, self.load, self.mass,
        self.density, self.image);
   for (const auto& [name, field] : self.extra_fields_) action(*field);
-  if (self.clumps_) action(*self.clumps_);
+  if (self.members_) action(*self.members_);
 }
 
-void Particles::resize_ghost_fields(Index size) {
-  const auto resize = [size](auto&... fields) { (fields.resize(size), ...); };
-  resize(sphere, motion, spin, id, groups);
+Particles::Particles() {
+  id.has_ghosts = groups.has_ghosts = true;
+  sphere.has_ghosts = motion.has_ghosts = spin.has_ghosts = true;
+}
+
+void Particles::drop_ghosts() {
+  if (size_with_ghosts() == size_) return;
+  for_each_field(*this, [&](AnyField& field) { field.truncate(size_); });
 }
 
 void Particles::make_room(std::size_t count) {
@@ -52,7 +57,7 @@ Index Particles::add(const NewParticle& particle) {
 void Particles::remove(Index i) {
   groups[i] = 0;
   sphere[i].radius = std::numeric_limits<double>::quiet_NaN();
-  ++removed_;
+  ++removed_[0];
 }
 
 void Particles::set_mass(Index i, double value) {
@@ -61,9 +66,9 @@ void Particles::set_mass(Index i, double value) {
 }
 
 void Particles::allow_clumps() {
-  if (clumps_) return;
-  clumps_ = std::make_unique<Field<ClumpMember>>(clump_field);
-  clumps_->grow(size());
+  if (members_) return;
+  members_ = std::make_unique<Field<ClumpMember>>(clump_field);
+  members_->grow(size());
 }
 
 void Particles::join_clump(Index i, const ClumpMember& as, double share) {
@@ -85,14 +90,8 @@ void Particles::renumber(const Renumbering& new_id, ParticleId last) {
   }
   for (Index i = 0; i < size_with_ghosts(); ++i) id[i] = new_id(id[i]);
   last_id_ = last;
+  ++renumberings_;
   ++revision_;
-}
-
-void Particles::mark_frozen(Groups frozen) {
-  for_each_index("mark frozen", size(), [&](Index i) {
-    double& inverse_mass = motion[i].signed_inverse_mass;
-    inverse_mass = std::copysign(inverse_mass, in(i, frozen) ? -1.0 : 1.0);
-  });
 }
 
 std::shared_ptr<Field<double>> Particles::extra_field(const std::string& name, double initial) {
@@ -121,31 +120,45 @@ void Particles::drop_unheld_fields(bool spare_unclaimed) {
   });
 }
 
-void Particles::add_ghosts(std::span<const Ghost> ghosts) {
-  Index i = size_with_ghosts();
-  resize_ghost_fields(i + static_cast<Index>(ghosts.size()));
-  for (const Ghost& ghost : ghosts) {
-    std::tie(sphere[i], motion[i], spin[i], id[i], groups[i]) =
-        std::tie(ghost.sphere, ghost.motion, ghost.spin, ghost.id, ghost.groups);
-    ++i;
+std::vector<Field<double>*> Particles::ghost_scalars() const {
+  std::vector<Field<double>*> fields;
+  for (const auto& [name, field] : extra_fields_) {
+    if (field->has_ghosts) fields.push_back(field.get());
   }
+  return fields;
+}
+
+void Particles::pack_ghosts(std::span<const Index> indices, MessageBuffer& buffer) const {
+  Mirrored<Index> chosen("ghosts to be");
+  chosen.assign(indices);
+  for_each_field(*this, [&](const AnyField& field) {
+    if (field.has_ghosts) field.pack(exec_, chosen, buffer);
+  });
+}
+
+void Particles::unpack_ghosts(MessageBuffer& buffer) {
+  for_each_field(*this, [&](AnyField& field) {
+    if (field.has_ghosts) field.unpack(buffer);
+  });
 }
 
 void Particles::pack(std::span<const Index> indices, MessageBuffer& buffer) const {
-  buffer.put(static_cast<Index>(indices.size()));
-  for_each_field(*this, [&](const AnyField& field) { field.pack(indices, buffer); });
+  Mirrored<Index> chosen("migrants");
+  chosen.assign(indices);
+  buffer.put(chosen.count());
+  for_each_field(*this, [&](const AnyField& field) { field.pack(exec_, chosen, buffer); });
 }
 
 void Particles::unpack(MessageBuffer& buffer) {
-  const auto count = buffer.take<Index>();
-  make_room(count);
-  for_each_field(*this, [&](AnyField& field) { field.unpack(buffer, count); });
+  make_room(buffer.take<Index>());
+  for_each_field(*this, [&](AnyField& field) { field.unpack(buffer); });
 }
 
-void Particles::reorder(std::span<const Index> order) {
-  for_each_field(*this, [&](AnyField& field) { field.reorder(order, scratch_); });
-  size_ = static_cast<Index>(order.size());
-  added_ = removed_ = 0;
+void Particles::reorder(const Mirrored<Index>& order) {
+  for_each_field(*this, [&](AnyField& field) { field.reorder(exec_, order, scratch_); });
+  size_ = order.count();
+  added_ = 0;
+  removed_before_reorder_ = removed_.value();
   ++revision_;
 }
 
@@ -172,7 +185,9 @@ void Particles::save(State& state) const {
   const std::vector<Index> order = in_id_order();
   State& fields = state.children["fields"];
   fields.spread_by(id.label());
-  for_each_field(*this, [&](const AnyField& field) { field.save(fields, order); });
+  for_each_field(*this, [&](const AnyField& field) {
+    if (field.is_saved) field.save(fields, order);
+  });
   state.put_integer("last_id", last_id_);
 }
 

@@ -3,18 +3,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "domain/region.hpp"
 #include "particles/attributes.hpp"
+#include "particles/selection.hpp"
 
 // Numbers about the particles of all ranks. None depends on how they are ordered or shared out.
 namespace scree {
-
-struct Selection {
-  Groups group = all_particles;
-  std::optional<Region> region;
-
-  [[nodiscard]] bool holds(const Particles& particles, Index i) const;
-};
 
 std::int64_t count(const Particles& particles, const Selection& selection = {});
 /// A clump counts as one, or as the share of its mass that is selected.
@@ -38,7 +31,8 @@ struct Interval {
   double least = infinity;
   double greatest = -infinity;
 
-  void merge(const Interval& other) {
+  constexpr void include(double value) { merge({value, value}); }
+  constexpr void merge(const Interval& other) {
     least = std::min(least, other.least);
     greatest = std::max(greatest, other.greatest);
   }

@@ -1,4 +1,5 @@
 #include "base/state.hpp"
+#include "exec/loops.hpp"
 #include "particles/attributes.hpp"
 #include "particles/particles.hpp"
 #include "population/particle_modifier.hpp"
@@ -41,14 +42,15 @@ class AdaptDiameter final : public ParticleModifier {
  private:
   void resize(Particles& particles) {
     diameter_->refresh();
-    for_each_index("resize", particles.size(), [&](Index i) {
-      if (!particles.in(i, group_)) return;
-      // The mass may have been set apart from the density.
-      const double mass_per_volume =
-          particles.mass[i] / particles.volume_for(particles.sphere[i].radius);
-      write(particles, i, Attribute::diameter, evaluate(*diameter_, particles, i));
-      particles.set_mass(i, mass_per_volume * particles.volume_for(particles.sphere[i].radius));
-    });
+    for_each_index(
+        "resize", particles.executor().host().partitions_of(particles.size()), [&](Index i) {
+          if (!particles.in(i, group_)) return;
+          // The mass may have been set apart from the density.
+          const double mass_per_volume =
+              particles.mass[i] / particles.volume_for(particles.sphere[i].radius);
+          write(particles, i, Attribute::diameter, evaluate(*diameter_, particles, i));
+          particles.set_mass(i, mass_per_volume * particles.volume_for(particles.sphere[i].radius));
+        });
   }
 
   Groups group_;

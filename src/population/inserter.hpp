@@ -48,6 +48,7 @@ class Inserter : public ParticleModifier, protected InsertionSite {
   };
 
   [[nodiscard]] const InsertionSettings& settings() const { return settings_; }
+  [[nodiscard]] std::int64_t events() const { return events_; }
   [[nodiscard]] Demand demand_at(const InsertionRate& rate, double dt) const;
   [[nodiscard]] bool has_reached(const InsertionRate& rate) const { return left_of(rate) <= 0; }
   /// What a region lacks of a target.

@@ -11,13 +11,12 @@
 #include "base/log.hpp"
 #include "base/range.hpp"
 #include "domain/box.hpp"
-#include "dynamics/hold.hpp"
 #include "math/formula.hpp"
+#include "particles/chunk.hpp"
 #include "particles/new_particle.hpp"
 
 namespace scree {
 
-class Particles;
 class Wall;
 
 /// What an editor has done, on any rank. After a mere removal, the lists stay valid.
@@ -64,8 +63,14 @@ class ParticleModifier : public Fix {
   /// Resets its values for each particle, which a restart file has from another kind of fix.
   virtual void reset_fields() {}
 
-  /// It is always due, whatever its settings.
-  [[nodiscard]] virtual bool watches_every_step() const { return false; }
+  /// Its `edit` only launches kernels, which add no particle and change nothing that the lists
+  /// depend on. The host need not wait for a device before it.
+  [[nodiscard]] virtual bool is_a_kernel() const { return false; }
+  /// Whether `edit` needs the walls where they are in this step.
+  [[nodiscard]] virtual bool needs_walls() const { return true; }
+  /// Takes in what its kernels have noted so far. All ranks call this before outputs are written.
+  virtual void catch_up() {}
+
   /// The step number has been changed by this much.
   virtual void shift_steps(Step /*change*/) {}
   /// The ID of a mesh that must not move while this fix is defined, or nothing.
@@ -92,20 +97,10 @@ class Constraint {
   Constraint& operator=(const Constraint&) = delete;
   virtual ~Constraint() = default;
 
-  /// Threads call this at the same time, each for chunks of its own share.
-  virtual void constrain(Particles& particles, Range chunk, bool time_has_passed) const = 0;
-
-  /// If not, `constrain` would leave the chunk as it is.
+  /// What it does in this step.
+  virtual ParticleOperation constraint(const Particles& particles, bool time_has_passed) = 0;
+  /// In the host loop: if not, that would leave the chunk as it is.
   [[nodiscard]] virtual bool acts_on(Range /*chunk*/) const { return true; }
-
-  /// The same as plain data, for the device loop.
-  struct Held {
-    Hold hold;
-    /// For each particle; zero if it is free.
-    std::span<double> ways_left;
-    std::function<Vec3(ParticleId)> launch_velocity;
-  };
-  [[nodiscard]] virtual std::optional<Held> held() const { return std::nullopt; }
 };
 
 /// Sets the diameters of a group at its first run, and then at every multiple of `every` steps.

@@ -1,10 +1,10 @@
 #include "population/remover.hpp"
 
 #include "base/state.hpp"
-#include "dynamics/clump_integrator.hpp"
 #include "math/exact_sum.hpp"
 #include "math/random.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/broken_clumps.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {

@@ -1,3 +1,4 @@
+#include "dynamics/hold.hpp"
 #include "particles/particles.hpp"
 #include "population/fingerprint.hpp"
 #include "population/inserter.hpp"
@@ -26,7 +27,13 @@ class Stream final : public Inserter, public Constraint {
     aim();
     way_left_ = context.particles.extra_field(field_name());
     const double dt = context.clock.dt;
-    hold_ = {speed_ * downstream_, speed_ * dt, settings().omega};
+    hold_ = {speed_ * downstream_, speed_ * dt, settings().velocity, settings().omega};
+    drawn_for_.reset();
+    for (int k = 0; k < 3 && settings().velocity_spread != Vec3{}; ++k) {
+      launch_velocities_[k] =
+          context.particles.extra_field(fmt::format("v{}_at_face_of_{}", "xyz"[k], settings().id));
+      launch_velocities_[k]->is_saved = false;
+    }
     const Step earlier_interval = std::exchange(interval_, settings().every.steps());
     length_ = given_length_.value_or(static_cast<double>(duration_ > 0 ? duration_ : interval_) *
                                      dt * speed_);
@@ -46,28 +53,15 @@ class Stream final : public Inserter, public Constraint {
     return Edit::none;
   }
 
-  void constrain(Particles& particles, Range chunk, bool time_has_passed) const override {
-    Field<double>& way_left = *way_left_;
-    for (Index i = chunk.begin; i < chunk.end; ++i) {
-      if (way_left[i] == 0) continue;
-      particles.load[i] = {};
-      if (!time_has_passed) continue;
-      const bool released = hold_.releases(way_left[i]);
-      particles.set_body_motion(i,
-                                released ? launch_velocity(particles.body_id(i)) : hold_.velocity,
-                                released ? hold_.omega : Vec3{});
-    }
+  ParticleOperation constraint(const Particles& particles, bool time_has_passed) override {
+    const auto& [x, y, z] = launch_velocities_;
+    if (x) draw_launch_velocities(particles);
+    return hold_operation(hold_, *way_left_, {x.get(), y.get(), z.get()}, time_has_passed);
   }
 
   [[nodiscard]] bool acts_on(Range chunk) const override {
     return std::ranges::count(way_left_->span().subspan(chunk.begin, chunk.size()), 0.0) <
            chunk.size();
-  }
-
-  [[nodiscard]] std::optional<Held> held() const override {
-    return Held{hold_, {way_left_->data(), way_left_->size()}, [this](ParticleId id) {
-                  return launch_velocity(id);
-                }};
   }
 
   [[nodiscard]] bool will_add() const override { return !finished_ && !has_reached(rate_); }
@@ -116,6 +110,20 @@ class Stream final : public Inserter, public Constraint {
     numbers.push_back(until_->second.amount);
     numbers.push_back(static_cast<int>(until_->second.measure));
     return numbers;
+  }
+
+  /// A velocity follows from the particle's ID and the last event before its release. The host
+  /// draws it, since a GPU would round a normal deviate differently.
+  void draw_launch_velocities(const Particles& particles) {
+    const std::pair key(events(), particles.renumberings());
+    if (std::exchange(drawn_for_, key) == key) return;
+    particles.executor().wait();
+    const std::span<const double> ways_left = way_left_->span();
+    for (Index i = 0; i < particles.size(); ++i) {
+      if (ways_left[i] == 0) continue;
+      const Vec3 velocity = launch_velocity(particles.body_id(i));
+      for (int k = 0; k < 3; ++k) (*launch_velocities_[k])[i] = velocity[k];
+    }
   }
 
   void aim() {
@@ -198,6 +206,9 @@ class Stream final : public Inserter, public Constraint {
   Hold hold_{};
   /// To the face; zero for a free particle.
   std::shared_ptr<Field<double>> way_left_;
+  /// Null unless they have a spread.
+  std::array<std::shared_ptr<Field<double>>, 3> launch_velocities_;
+  std::optional<std::pair<std::int64_t, std::int64_t>> drawn_for_;
 };
 
 }  // namespace

@@ -12,12 +12,12 @@ namespace {
 
 void find_overlaps(const Wall& wall, const Ball& image, std::vector<WallOverlaps::Overlap>& found) {
   const Surface& surface = wall.surface();
-  const WallFrame frame(surface.placement());
+  const WallFrame frame(surface.body());
   const Probe probe{frame.to_body(image.centre), image.radius, image.radius};
   std::vector<Index> pieces;
   surface.find_near(probe.centre, probe.reach, pieces);
   if (pieces.empty()) return;
-  const WallShape shape = surface.shape();
+  const WallShape shape = surface.shape(Executor());
   with_choice(shape, [&](const auto& chosen) {
     for (const Index piece : pieces) {
       Touch touch{};

@@ -19,10 +19,10 @@ struct MeshShape {
   TriangleTreeView tree;
   /// Touches whose normals are closer than this count as one.
   double flat_cosine;
-  WallFrame frame;
+  const WallFrame* frame;
+  const SurfaceMotion* belt;
   bool has_belt;
   Vec3 belt_origin;
-  SurfaceMotion belt;
 
   template <class Visit>
   SCREE_PORTABLE void for_each_near(const Vec3& point, double reach, const Visit& visit) const {
@@ -70,20 +70,20 @@ struct MeshShape {
   }
 
   [[nodiscard]] SCREE_PORTABLE SurfaceMotion motion_at(const Touch& where) const {
-    return {velocity_at(where.piece, where.point()), frame.body().spin + belt.spin};
+    return {velocity_at(where.piece, where.point()), frame->body().spin + belt->spin};
   }
 
   /// The velocity of a point of a triangle.
   [[nodiscard]] SCREE_PORTABLE Vec3 velocity_at(Index piece, const Vec3& point) const {
-    if (!has_belt) return frame.velocity_of(point);
-    const Vec3 normal = frame.direction_in_lab(tree.planes[piece].normal());
-    if (belt.spin == Vec3{}) return laid_into_plane(belt.velocity, normal);
+    if (!has_belt) return frame->velocity_of(point);
+    const Vec3 normal = frame->direction_in_lab(tree.planes[piece].normal());
+    if (belt->spin == Vec3{}) return laid_into_plane(belt->velocity, normal);
     const Triangle& triangle = tree.triangles[piece];
     const Vec3 weights = triangle.weights(point);
     Vec3 velocity{};
     for (int k = 0; k < 3; ++k) {
-      const Vec3 arm = frame.body().pose.to_lab(triangle.corners[k]) - belt_origin;
-      velocity += weights[k] * laid_into_plane(cross(belt.spin, arm), normal);
+      const Vec3 arm = frame->body().pose.to_lab(triangle.corners[k]) - belt_origin;
+      velocity += weights[k] * laid_into_plane(cross(belt->spin, arm), normal);
     }
     return velocity;
   }

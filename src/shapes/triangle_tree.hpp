@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/range.hpp"
+#include "exec/mirrored.hpp"
 #include "shapes/triangle.hpp"
 
 namespace scree {
@@ -51,6 +52,10 @@ class TriangleTree {
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
   [[nodiscard]] const TrianglePlanes& planes(Index triangle) const { return planes_[triangle]; }
   [[nodiscard]] TriangleTreeView view() const { return {triangles_, planes_, order_, nodes_}; }
+  [[nodiscard]] TriangleTreeView on(const Executor& exec) const {
+    return {device_.triangles.of(exec, triangles_), device_.planes.of(exec, planes_),
+            device_.order.of(exec, order_), device_.nodes.of(exec, nodes_)};
+  }
   [[nodiscard]] const Bounds& bounds() const { return nodes_[0].bounds; }
 
   /// Appends the triangles within `reach` of a point, and perhaps a few more, in ascending order.
@@ -69,6 +74,12 @@ class TriangleTree {
   std::vector<TrianglePlanes> planes_;
   std::vector<Index> order_;
   std::vector<Node> nodes_;
+  struct {
+    DeviceCopy<Triangle> triangles;
+    DeviceCopy<TrianglePlanes> planes;
+    DeviceCopy<Index> order;
+    DeviceCopy<Node> nodes;
+  } device_;
 
   // Most particles are far from a mesh. A coarse grid of distances to it, each worked out when it
   // is first needed, turns them away without a walk.

@@ -46,28 +46,27 @@ struct Leap {
   }
 };
 
-/// One sphere at one wall, in one step.
+/// One sphere at one wall, in one step. `Earlier` is a list of its states in the step before.
+template <class Earlier>
 class ContactMatcher {
  public:
   /// The wall acts up to `range` from the centre.
   SCREE_PORTABLE ContactMatcher(double radius, double range, const Leap& leap,
-                                std::span<const WallContactState> earlier)
+                                const Earlier& earlier)
       : radius_(radius), range_(range), reach_(range), leap_(leap), earlier_(earlier) {
-    for (const WallContactState& imprint : earlier) reach_ = max(reach_, imprint.overlap);
+    for (int k = 0; k < static_cast<int>(earlier.size()); ++k)
+      reach_ = max(reach_, earlier[k].overlap);
     reach_ += leap.length;
   }
 
   /// How far from the centre touches matter.
   [[nodiscard]] constexpr double reach() const { return reach_; }
 
-  /// Calls `take(touch, imprint, predecessor)` for each contact. The last is a place in `earlier`,
-  /// or -1.
-  template <class Shape, class Take>
-  SCREE_PORTABLE void for_each_contact(const Shape& shape, const WallFrame& frame,
-                                       std::span<Touch> touches, const Take& take) const {
-    if constexpr (requires { shape.keep_local_minima(touches, radius_); }) {
-      if (touches.size() > 1) touches = touches.first(shape.keep_local_minima(touches, radius_));
-    }
+  /// Calls `take(touch, state, predecessor)` for each contact among the local minima. The last is a
+  /// place in `earlier`, or -1.
+  template <class Take>
+  SCREE_PORTABLE void for_each_contact(const WallFrame& frame, std::span<const Touch> touches,
+                                       const Take& take) const {
     for (const Touch& touch : touches) {
       const int before = predecessor(touch, touches);
       // A centre that has passed through the surface is pushed back, not out on the far side.
@@ -124,7 +123,7 @@ class ContactMatcher {
   double range_;
   double reach_;
   Leap leap_;
-  std::span<const WallContactState> earlier_;
+  const Earlier& earlier_;
 };
 
 /// What a wall contact needs to know of its sphere and of the wall's surface.

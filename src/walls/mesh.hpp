@@ -1,15 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/fix.hpp"
-#include "walls/modules/fence.hpp"
-#include "walls/modules/free_body.hpp"
-#include "walls/modules/motion.hpp"
-#include "walls/modules/servo.hpp"
-#include "walls/modules/wear.hpp"
+#include "walls/modules/mesh_module.hpp"
+#include "walls/modules/stress.hpp"
 
 namespace scree {
 
@@ -20,14 +18,11 @@ struct MeshSettings {
   Groups group = all_particles;
   /// Faces that meet at less than this angle count as one surface. Its cosine is 1 - 1e-5.
   double flat_angle = 4.472139681787927e-3;
-  std::optional<Belt> belt;
   /// Where loads are measured: torques are taken about this point, which moves with the mesh.
   std::optional<Vec3> reference_point;
-  std::optional<WearSettings> wear;
-  std::optional<ServoSettings> servo;
-  std::optional<FreeBodySettings> free_body;
-  /// The IDs of `MeshMover`s.
-  std::vector<std::string> movers;
+  std::vector<std::unique_ptr<MeshModule>> modules;
+  /// The IDs of `ModuleFix`es.
+  std::vector<std::string> listed_fixes;
   /// It takes the `CommonWallModel` unless a `MeshWall` names it.
   bool solid = false;
   std::optional<double> temperature;
@@ -41,11 +36,15 @@ class Mesh final : public Fix {
   [[nodiscard]] const MeshSurface& surface() const { return surface_; }
   Wall& wall() { return wall_; }
   [[nodiscard]] const Wall& wall() const { return wall_; }
-  Servo* servo() { return servo_ ? &*servo_ : nullptr; }
-  [[nodiscard]] const Wear* wear() const { return wear_ ? &*wear_ : nullptr; }
-
-  FreeBody* free_body() { return free_body_ ? &*free_body_ : nullptr; }
-  [[nodiscard]] const std::vector<std::string>& movers() const { return movers_; }
+  /// Its own module of a kind, or null.
+  template <class Module>
+  [[nodiscard]] Module* module() const {
+    for (const std::unique_ptr<MeshModule>& own : own_modules_) {
+      if (auto* found = dynamic_cast<Module*>(own.get())) return found;
+    }
+    return nullptr;
+  }
+  [[nodiscard]] const std::vector<std::string>& listed_fixes() const { return listed_fixes_; }
   [[nodiscard]] bool is_solid() const { return solid_; }
 
   /// The triangles where they are now.
@@ -54,54 +53,49 @@ class Mesh final : public Fix {
   /// Of the fastest corner.
   [[nodiscard]] double top_speed() const;
 
-  struct Surroundings {
-    const Materials& materials;
-    const Box& box;
-    double skin;
-    double dt;
-  };
+  /// The `given` modules, which are prepared, act before its own.
+  void prepare(std::vector<MeshModule*> given, const MeshSurroundings& surroundings);
+  /// Those of this run.
+  [[nodiscard]] const std::vector<MeshModule*>& modules() const { return modules_; }
+  [[nodiscard]] bool is_moved() const { return !movers_.empty(); }
+  void move(const Executor& control, double dt, Mirrored<StepReduction>& reduction);
+  [[nodiscard]] const std::optional<LoadRequest>& load_request() const { return load_request_; }
+  LoadMeter& load_meter() { return load_meter_; }
+  /// Of all ranks, now.
+  [[nodiscard]] WallLoadSum measure_load(const LoadRequest& request = {}) const;
 
-  /// `motions` are superposed in their order.
-  void prepare(std::vector<MeshMotion*> motions, const Surroundings& surroundings);
-  /// Whether a formula of its modules reads more than the clock.
-  [[nodiscard]] bool reads_state() const;
-  /// With no `dt`, this only gives the mesh its velocity.
-  void advance(double dt);
-  /// The function takes the mesh and its motions back to where they are now.
-  [[nodiscard]] std::function<void()> bookmark();
-  /// For a servo wall that was moved elsewhere.
-  void place(const RigidBody& body) { surface_.body() = body; }
-  [[nodiscard]] const Fence& fence() const { return fence_; }
-  [[nodiscard]] Vec3 reference_point() const { return reference_point_.value_or(Vec3{}); }
-  void add_wear(const Particles& particles, int partition, double dt);
-  void end_step();
-  /// Of this rank's contacts, with the torque about the reference point.
-  [[nodiscard]] WallLoadSum own_load() const;
-
-  /// Force, torque and reference point; the centre of a servo or a free body; what has worn away.
+  /// Force, torque and reference point; the centre of a servo or a free body; those of the modules.
   [[nodiscard]] std::vector<double> outputs() const override;
+  [[nodiscard]] double output(std::size_t number) const override;
   [[nodiscard]] std::vector<std::string> output_names() const override;
+  [[nodiscard]] Address published(std::size_t number) const override;
+
   void save(State& state) const override;
   void load(const State& state) override;
   std::string inherit(const Restart& restart) override;
 
  private:
-  [[nodiscard]] Vec3 reference() const;
-
-  void check_that_it_is_in_the_box() const;
+  void set_reference_point(const Vec3& point);
+  [[nodiscard]] bool has_centre() const;
+  /// Which axis of the reference point an output is, if any.
+  [[nodiscard]] std::optional<int> axis_of_output(std::size_t number) const;
   /// Makes the laboratory's frame its own, without moving it.
   void make_this_the_first_pose();
 
   MeshSurface surface_;
   Wall wall_;
   std::optional<Vec3> reference_point_;
-  std::optional<Wear> wear_;
-  std::optional<Servo> servo_;
-  std::optional<FreeBody> free_body_;
-  std::vector<std::string> movers_;
+  std::vector<std::unique_ptr<MeshModule>> own_modules_;
+  std::vector<std::string> listed_fixes_;
   bool solid_;
-  std::vector<MeshMotion*> motions_;
-  Fence fence_;
+
+  Executor exec_;
+  std::vector<MeshModule*> modules_;
+  std::vector<MeshModule*> movers_;
+  bool is_at_rest_ = false;
+  std::optional<LoadRequest> load_request_;
+  LoadMeter load_meter_;
+  mutable LoadMeter output_meter_;
 };
 
 /// Makes meshes act on particles.

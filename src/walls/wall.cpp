@@ -4,8 +4,9 @@
 
 #include "base/text.hpp"
 #include "interactions/history_map.hpp"
-#include "parallel/ranks.hpp"
+#include "interactions/liquid_film.hpp"
 #include "particles/particles.hpp"
+#include "walls/device_traversal.hpp"
 
 namespace scree {
 
@@ -19,25 +20,35 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
   range_ = 2 * model_->range() - 1;
   const std::string names = join(model_->history_names());
   const HistoryMap map(history_names_, names);
-  const bool other_memories = std::exchange(history_names_, names) != names;
-  frame_ = WallFrame(surface_.placement());
-  follow_box(box);
-  if (!other_memories && !unresolved_) return;
+  const bool has_other_history = std::exchange(history_names_, names) != names;
+  acts_ = true;
 
-  const auto indices = unresolved_ ? particles.index_by_id() : decltype(particles.index_by_id())();
-  std::vector<WallContact> contacts = all_contacts();
-  for (WallContact& contact : contacts) {
-    if (other_memories) contact.history = map(contact.history.data());
-    if (!unresolved_) continue;
-    const auto found = indices.find(contact.id);
-    contact.particle = found == indices.end() ? -1 : found->second;
+  WallState& state = surface_.state()[0];
+  state.follow_body();
+  state.images = WallImages(surface_.bounds(), surface_.stated_bounds(), box);
+  state.images.follow(state.body.pose);
+  if (const int axis = state.images.axis_beyond_limits(); axis >= 0) {
+    WallImages::complaint()({static_cast<double>(axis)});
   }
-  std::erase_if(contacts, [](const WallContact& c) { return c.particle < 0; });
-  replace_contacts(contacts);
-  unresolved_ = false;
+
+  if (has_other_history) {
+    edit_contacts([&](WallContact& contact) {
+      contact.history = map(contact.history.data());
+      return true;
+    });
+  }
+  if (!std::exchange(unresolved_, false)) return;
+  edit_contacts([indices = particles.index_by_id()](WallContact& contact) {
+    const auto found = indices.find(contact.id);
+    if (found != indices.end()) contact.particle = found->second;
+    return found != indices.end();
+  });
 }
 
-void Wall::forget_contacts() { partitions_.clear(); }
+void Wall::forget_contacts() {
+  partitions_.clear();
+  acts_ = is_carrying_ = false;
+}
 
 std::vector<WallContact> Wall::all_contacts() const {
   std::vector<WallContact> contacts;
@@ -46,120 +57,107 @@ std::vector<WallContact> Wall::all_contacts() const {
 }
 
 void Wall::replace_contacts(std::span<const WallContact> contacts) {
-  partitions_.assign(1, {});
-  partitions_[0].adopt(contacts);
+  carried_.pool.assign(contacts);
+  carried_.slots.reset(contacts.size());
+  for (Index k = 0; k < carried_.slots.count(); ++k) carried_.slots[k] = {contacts[k].particle, k};
+  carried_.counts.assign(1, {.contacts = carried_.slots.count()});
+  is_carrying_ = true;
 }
 
-void Wall::pack(Migration& migration) const {
-  ranks::PerRank<WallContact> messages(ranks::count());
-  for_each_contact([&](const WallContact& contact) {
-    const Index i = contact.particle;
-    if (migration.leaves(i)) {
-      messages[migration.destination(i)].emplace_back(contact).particle = migration.seat(i);
-    }
-  });
-  migration.pack(messages);
-}
-
-void Wall::unpack(std::vector<Migration::Arrival>& arrivals) {
-  if (partitions_.empty()) partitions_.resize(1);
-  for (auto& [first, attachments] : arrivals) {
-    std::vector<WallContact> contacts = attachments.take_list<WallContact>();
-    for (WallContact& contact : contacts) contact.particle += first;
-    partitions_.back().adopt(contacts);
+void Wall::edit_contacts(const std::function<bool(WallContact&)>& edit) {
+  std::vector<WallContact> kept;
+  for (WallContact& contact : all_contacts()) {
+    if (edit(contact)) kept.push_back(contact);
   }
+  replace_contacts(kept);
 }
 
-void Wall::rebuild(const Particles& particles, const ThreadPartitions& partitions, double skin,
-                   double dt, std::span<const Index> new_index) {
-  std::vector<WallContact> contacts = all_contacts();
-  if (!new_index.empty()) {
-    for (WallContact& contact : contacts) contact.particle = new_index[contact.particle];
-    std::erase_if(contacts, [](const WallContact& contact) { return contact.particle < 0; });
+std::int64_t Wall::contact_count() const {
+  std::int64_t count = 0;
+  for (const WallPartition& partition : partitions()) count += partition.counts.value().contacts;
+  return count;
+}
+
+std::int64_t Wall::near_count() const {
+  std::int64_t count = 0;
+  for (const WallPartition& partition : partitions_) count += partition.near.count();
+  return count;
+}
+
+WallScene Wall::scene(const Executor& exec, const Particles& particles, double dt) const {
+  return {particles.view(exec), surface().state().read(exec), range_, dt};
+}
+
+WallEvaluation Wall::evaluation_of(const Executor& exec, const Pass& pass) const {
+  return {pass.particles.view(exec), &surface().state().read(exec)->frame, type_,
+          is_wet() ? pass.liquid->contents(exec) : nullptr, pass.evaluation};
+}
+
+void Wall::meet(const Executor& exec, const Pass& pass, int partition) {
+  if (exec.is_device()) {
+    find_contacts(exec, pass, partition);
+    evaluate(exec, pass, partition);
+    return;
   }
-  sort_contacts(contacts, &WallContact::particle);
-  pose_at_rebuild_ = frame_.body().pose;
-  repeats_at_rebuild_ = images_.repeating_axes();
-  partitions_.resize(partitions.count());
-  for_each_partition("find particles near a wall", partitions.count(), [&](int k) {
-    partitions_[k].rebuild(scene(particles, dt), partitions[k], groups_, skin, contacts);
-  });
-}
-
-double Wall::follow_surface() {
-  if (!surface_.can_move()) return 0;
-  frame_ = WallFrame(surface_.placement());
-  const Pose& pose = frame_.body().pose;
-  images_.follow(pose);
-  images_.check();
-  if (images_.repeating_axes() != repeats_at_rebuild_) return infinity;
-  if (pose == pose_at_rebuild_) return 0;
-  double furthest = 0;
-  for (unsigned k = 0; k < 8; ++k) {
-    const Vec3 corner = surface_.bounds().corner(k);
-    furthest =
-        std::max(furthest, norm_squared(pose.to_lab(corner) - pose_at_rebuild_.to_lab(corner)));
-  }
-  return std::sqrt(furthest);
-}
-
-void Wall::meet(const Particles& particles, int partition, const Evaluation& evaluation) {
-  partitions_[partition].find_contacts(
-      scene(particles, evaluation.elapsed()), [&](std::span<WallContact* const> contacts) {
-        evaluate_wall_contacts(contacts, particles, *model_, type_, frame_, evaluation);
+  const WallEvaluation evaluation = evaluation_of(exec, pass);
+  traversals_[partition].find_contacts(
+      partitions_[partition], scene(exec, pass.particles, pass.evaluation.elapsed()),
+      surface_.shape(exec), [&](std::span<WallContact* const> contacts) {
+        evaluate_wall_contacts(contacts, evaluation, *model_);
       });
 }
 
-void Wall::find_contacts(const Particles& particles, int partition, const Evaluation& evaluation) {
-  partitions_[partition].find_contacts(scene(particles, evaluation.elapsed()),
-                                       [](std::span<WallContact* const>) {});
-}
-
-void Wall::count_points_of_clumps(const Particles& particles) {
-  std::unordered_map<ParticleId, Index> points;
-  for_each_contact(
-      [&](const WallContact& contact) { ++points[particles.body_id(contact.particle)]; });
-  for (WallPartition& partition : partitions_) {
-    partition.for_each_contact([&](WallContact& contact) {
-      contact.wall_velocity.scalar = points[particles.body_id(contact.particle)];
-    });
+void Wall::find_contacts(const Executor& exec, const Pass& pass, int partition) {
+  const double dt = pass.evaluation.elapsed();
+  if (!exec.is_device()) {
+    traversals_[partition].find_contacts(partitions_[partition], scene(exec, pass.particles, dt),
+                                         surface_.shape(exec),
+                                         [](std::span<WallContact* const>) {});
+    return;
   }
-}
-
-void Wall::evaluate(const Particles& particles, int partition, const Evaluation& evaluation) {
-  std::vector<WallContact*> contacts;
-  partitions_[partition].for_each_contact(
-      [&](WallContact& contact) { contacts.push_back(&contact); });
-  evaluate_wall_contacts(contacts, particles, *model_, type_, frame_, evaluation);
-}
-
-bool Wall::any_particle_within(const Particles& particles, double gap) const {
-  const WallShape shape = surface_.shape();
-  std::vector<Index> pieces;
-  bool found = false;
-  for (Index i = 0; i < particles.size() && !found; ++i) {
-    if (!particles.in_all(i, groups_)) continue;
-    const double radius = particles.sphere[i].radius;
-    images_.for_each(particles.sphere[i].centre, radius + gap, 0, [&](const Vec3& image) {
-      const Probe probe{frame_.to_body(image), radius, radius + gap};
-      pieces.clear();
-      surface_.find_near(probe.centre, probe.reach, pieces);
-      with_choice(shape, [&](const auto& chosen) {
-        Touch touch;
-        for (const Index piece : pieces) found = found || chosen.touch(piece, probe, touch);
+  exec.submit([this](const Executor& task) { clear_wall_contacts(task, partitions_[0]); });
+  exec.submit(
+      [this, pass, dt, evaluation = ++evaluations_](const Executor& task) {
+        find_wall_contacts(task, partitions_[0], scene(task, pass.particles, dt),
+                           surface_.shape(task), evaluation);
+      },
+      [this, exec] {
+        make_room(exec, partitions_[0]);
+        return Resume::with_same_task;
       });
+}
+
+void Wall::evaluate(const Executor& exec, const Pass& pass, int partition) {
+  if (exec.is_device()) {
+    exec.submit([this, pass](const Executor& task) {
+      evaluate_wall_contacts(task, partitions_[0], evaluation_of(task, pass), *model_);
     });
+    return;
   }
-  return ranks::any(found);
+  const WallContacts found = partitions_[partition].contacts(exec);
+  std::vector<WallContact*> contacts(*found.count);
+  for (Index k = 0; k < *found.count; ++k) contacts[k] = &found[k];
+  evaluate_wall_contacts(contacts, evaluation_of(exec, pass), *model_);
+}
+
+void Wall::add_loads(const Chunk& chunk) const {
+  const WallPartition& partition = partitions_[chunk.partition];
+  ForceTorque* loads = chunk.owner.load.write(chunk.exec);
+  if (chunk.exec.is_device()) {
+    add_wall_loads(chunk.exec, partition, loads);
+  } else {
+    traversals_[chunk.partition].add_loads(partition, loads, chunk.range);
+  }
 }
 
 void Wall::report(const Particles& particles, std::vector<ContactReport>& reports) const {
   const FrictionReader friction = friction_reader();
+  const WallFrame& frame = surface().state().value().frame;
   for_each_contact([&](const WallContact& c) {
     const double overlap = c.imprint.overlap;
     if (overlap < 0 && c.force.vector == Vec3{}) return;
     const auto& [centre, radius] = particles.sphere[c.particle];
-    const Vec3 normal = frame_.direction_in_lab(c.imprint.normal);
+    const Vec3 normal = frame.direction_in_lab(c.imprint.normal);
     reports.push_back({.first = c.id,
                        .second = c.piece,
                        .wall = number,
@@ -181,10 +179,7 @@ void Wall::report(const Particles& particles, std::vector<ContactReport>& report
 }
 
 void Wall::renumber(const Renumbering& new_id) {
-  std::vector<WallContact> contacts = all_contacts();
-  for (WallContact& contact : contacts) contact.id = new_id(contact.id);
-  std::erase_if(contacts, [](const WallContact& contact) { return contact.id == 0; });
-  replace_contacts(contacts);
+  edit_contacts([&](WallContact& contact) { return (contact.id = new_id(contact.id)) != 0; });
 }
 
 void Wall::save(State& state) const {

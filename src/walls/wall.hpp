@@ -2,16 +2,21 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "base/fix.hpp"
+#include "domain/box.hpp"
+#include "interactions/conduction.hpp"
 #include "interactions/friction_state.hpp"
-#include "particles/migration.hpp"
-#include "walls/heat_area.hpp"
+#include "particles/chunk.hpp"
+#include "particles/step_reduction.hpp"
 #include "walls/wall_partition.hpp"
 
 namespace scree {
+
+class LiquidFilm;
+class Migration;
 
 /// Who feels a wall, and by which laws.
 struct WallSettings {
@@ -23,8 +28,16 @@ struct WallSettings {
 /// The contacts between particles and one surface, from step to step.
 class Wall {
  public:
+  /// What one evaluation of the contacts works on.
+  struct Pass {
+    const Particles& particles;
+    /// Null if no wall or pair is wet.
+    const LiquidFilm* liquid;
+    Evaluation evaluation;
+  };
+
   /// Only particles in the group `only` can ever feel it.
-  Wall(const Surface& surface, int type, Groups only = all_particles)
+  Wall(Surface& surface, int type, Groups only = all_particles)
       : surface_(surface), type_(type), only_(only) {}
 
   [[nodiscard]] int type() const { return type_; }
@@ -40,59 +53,63 @@ class Wall {
   [[nodiscard]] bool is_wet() const { return range_ > 1; }
   /// Whether its normal force is in proportion to the overlap.
   [[nodiscard]] bool is_linear() const { return is_linear_; }
-  void follow_box(const Box& box) { images_ = WallImages(surface_, box); }
+  /// For a box that has changed.
+  void follow_box(const Executor& control, const Box& box, Mirrored<StepReduction>& reduction);
   void renumber(const Renumbering& new_id);
   /// For a surface that no longer acts on particles.
   void forget_contacts();
-  [[nodiscard]] bool acts() const { return !partitions_.empty(); }
+  [[nodiscard]] bool acts() const { return acts_; }
 
-  /// Sends contacts after their particles.
+  // A rebuild, in this order.
+
+  /// Takes the contacts out of the lists.
+  void carry(const Executor& exec);
   void pack(Migration& migration) const;
-  void unpack(std::vector<Migration::Arrival>& arrivals);
-
-  /// Lists what is within a skin of each particle. If the particles have been reordered since the
-  /// last time, `new_index` says where each went, or has -1.
+  void unpack(Migration& migration);
+  /// Lists what is within a skin of each particle. If the particles have been reordered,
+  /// `new_index` says where each went, or has -1.
   void rebuild(const Particles& particles, const ThreadPartitions& partitions, double skin,
-               double dt, std::span<const Index> new_index);
-  /// Takes note of the surface's pose, and says how far any part has moved since the rebuild.
-  double follow_surface();
+               double dt, const Mirrored<Index>* new_index);
 
-  /// Finds a share's contacts and evaluates them.
-  void meet(const Particles& particles, int partition, const Evaluation& evaluation);
+  // A step. The host's threads each take their partition; a device has one.
+
+  /// Finds the contacts and evaluates them.
+  void meet(const Executor& exec, const Pass& pass, int partition);
   /// The same in three parts, so that each contact knows at how many points its whole clump
   /// touches.
-  void find_contacts(const Particles& particles, int partition, const Evaluation& evaluation);
-  void count_points_of_clumps(const Particles& particles);
-  void evaluate(const Particles& particles, int partition, const Evaluation& evaluation);
-  void add_loads(Particles& particles, int partition, Range chunk) const {
-    partitions_[partition].add_loads(particles, chunk);
-  }
+  void find_contacts(const Executor& exec, const Pass& pass, int partition);
+  void count_points_of_clumps(const Executor& exec, const Particles& particles);
+  void evaluate(const Executor& exec, const Pass& pass, int partition);
+  void add_loads(const Chunk& chunk) const;
 
-  [[nodiscard]] const WallPartition& partition(int number_of_share) const {
-    return partitions_[number_of_share];
+  /// All contacts of this rank are in these.
+  [[nodiscard]] std::span<const WallPartition> partitions() const {
+    return is_carrying_ ? std::span(&carried_, 1) : std::span(partitions_);
   }
-
+  [[nodiscard]] std::int64_t contact_count() const;
+  [[nodiscard]] std::int64_t near_count() const;
+  /// These two are for the host.
   template <class Visit>
   void for_each_contact(const Visit& visit) const {
-    for (const WallPartition& partition : partitions_) partition.for_each_contact(visit);
+    for (const WallPartition& partition : partitions()) {
+      const WallContacts contacts = partition.contacts(Executor());
+      for (Index k = 0; k < *contacts.count; ++k) visit(std::as_const(contacts[k]));
+    }
   }
   /// Calls `visit(i)` for the particles that the last rebuild found near.
   template <class Visit>
   void for_each_near(const Visit& visit) const {
-    for (const WallPartition& partition : partitions_) partition.for_each_near(visit);
+    for (const WallPartition& partition : partitions_) {
+      for (const NearWall& near : partition.near.span()) visit(near.particle);
+    }
   }
-  [[nodiscard]] std::vector<WallContact> all_contacts() const;
-  /// They may be in any order. A rebuild must follow.
-  void replace_contacts(std::span<const WallContact> contacts);
+  /// The host changes all contacts, and removes those for which this returns false. A rebuild must
+  /// follow.
+  void edit_contacts(const std::function<bool(WallContact&)>& edit);
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
-  [[nodiscard]] const ContactModel& model() const { return *model_; }
-  [[nodiscard]] const WallImages& images() const { return images_; }
+  [[nodiscard]] const WallImages& images() const { return surface_.state().value().images; }
   [[nodiscard]] Groups groups() const { return groups_; }
-
-  /// Whether the surface of any particle, on any rank, is within `gap` of the wall.
-  [[nodiscard]] bool any_particle_within(const Particles& particles, double gap) const;
-
   [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(history_names_); }
   /// Appends this rank's contacts.
   void report(const Particles& particles, std::vector<ContactReport>& reports) const;
@@ -101,11 +118,12 @@ class Wall {
   void load(const State& state);
 
  private:
-  [[nodiscard]] WallPartition::Scene scene(const Particles& particles, double dt) const {
-    return {particles, surface_, frame_, images_, range_, dt};
-  }
+  [[nodiscard]] std::vector<WallContact> all_contacts() const;
+  void replace_contacts(std::span<const WallContact> contacts);
+  [[nodiscard]] WallScene scene(const Executor& exec, const Particles& particles, double dt) const;
+  [[nodiscard]] WallEvaluation evaluation_of(const Executor& exec, const Pass& pass) const;
 
-  const Surface& surface_;
+  Surface& surface_;
   int type_;
   Groups only_;
   /// A particle must be in all of these.
@@ -113,15 +131,20 @@ class Wall {
   std::unique_ptr<ContactModel> model_;
   HeatArea heat_area_;
   bool is_linear_ = false;
+  bool acts_ = false;
   std::string history_names_;
   /// It acts up to this many radii from a centre.
   double range_ = 1;
-  WallFrame frame_;
-  WallImages images_;
-  Pose pose_at_rebuild_;
-  /// The lists hold only the images of these axes.
-  std::array<bool, 3> repeats_at_rebuild_{};
+
   std::vector<WallPartition> partitions_;
+  std::vector<HostWallTraversal> traversals_;
+  std::int64_t evaluations_ = 0;
+  Mirrored<Index> clump_points_{"points at which each clump touches"};
+
+  /// Between two lists, the contacts are here.
+  WallPartition carried_;
+  Mirrored<Index> first_carried_{"first carried contact of each particle"};
+  bool is_carrying_ = false;
   /// True from `load` until the contacts have found their particles.
   bool unresolved_ = false;
 };
@@ -130,7 +153,6 @@ class Wall {
 class CommonWallModel final : public Fix {
  public:
   explicit CommonWallModel(WallSettings settings) : settings_(std::move(settings)) {}
-
   [[nodiscard]] const WallSettings& settings() const { return settings_; }
 
  private:

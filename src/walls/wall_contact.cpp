@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
+#include "base/state.hpp"
 #include "interactions/contact_block.hpp"
-#include "interactions/liquid_film.hpp"
-#include "particles/particles.hpp"
 
 namespace scree {
 namespace {
@@ -22,20 +21,33 @@ constexpr const char* turning_table = "torque_wall_velocity";
 
 std::string memory_table(int slot) { return fmt::format("memory_{}", slot + 1); }
 
-Wetting<Pack> wetting_of(WallContact* const* contacts, const LiquidFilm& liquid) {
-  return {.gap = pack_of([&](int lane) { return std::max(-contacts[lane]->imprint.overlap, 0.0); }),
-          .content1 = pack_of([&](int lane) { return liquid.content(contacts[lane]->particle); }),
+/// Keeps the order of a particle's contacts.
+void sort_by_id(std::vector<WallContact>& contacts) {
+  // The buffer of `std::stable_sort` is not aligned well enough.
+  std::vector<std::pair<ParticleId, std::size_t>> order;
+  order.reserve(contacts.size());
+  for (const WallContact& contact : contacts) order.emplace_back(contact.id, order.size());
+  std::ranges::sort(order);
+  std::vector<WallContact> sorted;
+  sorted.reserve(contacts.size());
+  for (const auto& [id, place] : order) sorted.push_back(contacts[place]);
+  contacts = std::move(sorted);
+}
+
+Wetting<Pack> wetting_of(WallContact* const* contacts, const double* liquid) {
+  return {.gap = pack_of([&](int lane) { return contacts[lane]->gap(); }),
+          .content1 = pack_of([&](int lane) { return liquid[contacts[lane]->particle]; }),
           .content2 = 0.0};
 }
 
 [[gnu::flatten]] void fill_block(ContactBlock& block, WallContact* const* contacts,
-                                 const Particles& particles, const WallFrame& frame, int wall_type,
-                                 int type_count, double elapsed) {
+                                 const ParticleView& particles, const WallFrame& frame,
+                                 int wall_type, int type_count, double elapsed) {
   std::array<Pack, ContactBlock::most_packs> materials;
   for (int pack = 0; pack < block.packs(); ++pack) {
     WallContact* const* own = contacts + pack * lanes;
-    const auto of_particles = [&](const auto& field) {
-      return gather([&](int lane) { return field.data() + own[lane]->particle; });
+    const auto of_particles = [&](const auto* field) {
+      return gather([&](int lane) { return field + own[lane]->particle; });
     };
     const auto [normal, overlap] = gather([&](int lane) { return &own[lane]->imprint; });
     const auto [wall_velocity, points] =
@@ -62,11 +74,9 @@ Wetting<Pack> wetting_of(WallContact* const* contacts, const LiquidFilm& liquid)
 
 }  // namespace
 
-void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Particles& particles,
-                            const ContactModel& model, int wall_type, const WallFrame& frame,
-                            Evaluation evaluation) {
-  evaluation.at_wall = true;
-  evaluation.frame = frame.body().pose.rotation;
+void evaluate_wall_contacts(std::span<WallContact* const> contacts, const WallEvaluation& wall,
+                            const ContactModel& model) {
+  const Evaluation evaluation = wall.evaluation_in_frame();
   ContactBlock block;
   std::array<WallContact*, ContactBlock::capacity> padded;
   for (; !contacts.empty(); contacts = contacts.subspan(block.size)) {
@@ -75,10 +85,10 @@ void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Partic
       padded[k] = contacts[std::min(k, block.size - 1)];
       block.history[k] = padded[k]->history.data();
     }
-    fill_block(block, padded.data(), particles, frame, wall_type, model.type_count(),
+    fill_block(block, padded.data(), wall.particles, *wall.frame, wall.type, model.type_count(),
                evaluation.elapsed());
     for (int pack = 0; model.is_wet() && pack < block.packs(); ++pack) {
-      block.wettings[pack] = wetting_of(&padded[pack * lanes], *evaluation.liquid);
+      block.wettings[pack] = wetting_of(&padded[pack * lanes], wall.liquid);
     }
     model.evaluate(block, evaluation);
     for (int pack = 0; pack < block.packs(); ++pack) {
@@ -91,7 +101,7 @@ void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Partic
 
 void save_wall_contacts(std::vector<WallContact> contacts, std::size_t history_names,
                         State& state) {
-  sort_contacts(contacts, &WallContact::id);
+  sort_by_id(contacts);
   std::vector<SavedIds> ids;
   std::vector<SavedContact> geometry;
   std::vector<std::array<Vec3, 2>> turning;

@@ -7,12 +7,10 @@
 
 #include "interactions/contact_model.hpp"
 #include "math/record.hpp"
-#include "particles/new_particle.hpp"
+#include "particles/particle_view.hpp"
 #include "walls/contact_matcher.hpp"
 
 namespace scree {
-
-class Particles;
 
 /// A contact between a particle and a wall, as the last evaluation left it.
 struct alignas(64) WallContact {
@@ -33,30 +31,41 @@ struct alignas(64) WallContact {
   WallContactState earlier{};
   std::array<Record, ContactModel::most_records> history{};
   ParticleId id = 0;
+  /// The next slot in its particle's chain, or -1; and the same while the chain is put in order.
+  Index next = -1;
+  Index new_next = -1;
 
   /// Of the sphere, or of its image that touches, in the wall's frame.
-  [[nodiscard]] Vec3 centre() const { return imprint.centre(point, wall_spin.scalar); }
+  [[nodiscard]] constexpr Vec3 centre() const { return imprint.centre(point, wall_spin.scalar); }
+  /// That a liquid bridge spans.
+  [[nodiscard]] constexpr double gap() const { return std::max(-imprint.overlap, 0.0); }
+
+  SCREE_PORTABLE void add_to(ForceTorque& load) const {
+    add_product(load.force, {{1, 1, 1}, 0}, force);
+    add_product(load.torque, {{1, 1, 1}, 0}, torque);
+  }
 };
 
-/// Fills in the forces and torques of contacts, and advances their memories.
-void evaluate_wall_contacts(std::span<WallContact* const> contacts, const Particles& particles,
-                            const ContactModel& model, int wall_type, const WallFrame& frame,
-                            Evaluation evaluation);
+/// What the laws need of a wall.
+struct WallEvaluation {
+  ParticleView particles;
+  const WallFrame* frame;
+  int type;
+  /// Each particle's content of liquid; null for a dry wall.
+  const double* liquid;
+  Evaluation evaluation;
 
-/// Keeps the order of contacts with the same key.
-template <class Key>
-void sort_contacts(std::vector<WallContact>& contacts, Key WallContact::* key) {
-  if (std::ranges::is_sorted(contacts, {}, key)) return;
-  // The buffer of `std::stable_sort` is not aligned well enough.
-  std::vector<std::pair<Key, std::size_t>> order;
-  order.reserve(contacts.size());
-  for (const WallContact& contact : contacts) order.emplace_back(contact.*key, order.size());
-  std::ranges::sort(order);
-  std::vector<WallContact> sorted;
-  sorted.reserve(contacts.size());
-  for (const auto& [value, place] : order) sorted.push_back(contacts[place]);
-  contacts = std::move(sorted);
-}
+  [[nodiscard]] constexpr Evaluation evaluation_in_frame() const {
+    Evaluation result = evaluation;
+    result.at_wall = true;
+    result.frame = frame->body().pose.rotation;
+    return result;
+  }
+};
+
+/// In SIMD blocks: fills in the forces and torques of contacts, and advances their history.
+void evaluate_wall_contacts(std::span<WallContact* const> contacts, const WallEvaluation& wall,
+                            const ContactModel& model);
 
 void save_wall_contacts(std::vector<WallContact> contacts, std::size_t history_names, State& state);
 /// The contacts come without their `particle`.

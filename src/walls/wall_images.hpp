@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/limits.hpp"
 #include "domain/box.hpp"
-#include "walls/surface.hpp"
+#include "exec/halt.hpp"
+#include "shapes/touch.hpp"
 
 namespace scree {
 
@@ -15,7 +17,8 @@ namespace scree {
 class WallImages {
  public:
   WallImages() = default;
-  WallImages(const Surface& surface, const Box& box);
+  /// The bounds are a surface's. A `follow` must come next.
+  WallImages(const Bounds& body_bounds, const Bounds& stated_bounds, const Box& box);
 
   /// Call whenever the surface has moved.
   SCREE_PORTABLE void follow(const Pose& pose) {
@@ -68,8 +71,19 @@ class WallImages {
     }
   }
 
-  /// Throws if there would be no end of images.
-  void check() const;
+  /// One along which there would be no end of images, or -1. The complaint takes that axis.
+  [[nodiscard]] SCREE_PORTABLE int axis_beyond_limits() const {
+    for (int k = 0; any_repeat_ && k < 3; ++k) {
+      const bool is_within_limits =
+          std::abs(repeated_.low[k]) <= limits::length * std::min(1.0, period_[k]) &&
+          repeated_.size()[k] <= limits::mesh_periods * period_[k];
+      if (repeats_[k] && !is_within_limits) return k;
+    }
+    return -1;
+  }
+  static const Complaint& complaint();
+
+  [[nodiscard]] constexpr const Bounds& body_bounds() const { return body_bounds_; }
 
   /// Whether `for_each` gives nothing but the centre itself.
   [[nodiscard]] SCREE_PORTABLE bool is_alone(const Vec3& centre, double skin) const {

@@ -1,117 +1,101 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <vector>
 
-#include "walls/wall_contact.hpp"
-#include "walls/wall_images.hpp"
+#include "walls/contact_finder.hpp"
+#include "walls/surface.hpp"
 
 namespace scree {
 
-/// One thread's particles at one wall: those that are near it, and their contacts. It is aligned so
-/// that two threads never write to one cache line.
-class alignas(64) WallPartition {
- public:
-  /// The wall in this step.
-  struct Scene {
-    const Particles& particles;
-    const Surface& surface;
-    const WallFrame& frame;
-    const WallImages& images;
-    /// It acts up to this many radii from a centre.
-    double range;
-    /// Zero if no time has passed.
-    double dt;
+/// The contacts of one partition with one wall, as kernels see them. Those of a particle follow
+/// each other.
+struct WallContacts {
+  WallContact* pool;
+  const ContactSlot* slots;
+  /// Only kernels can read this.
+  const Index* count;
+  Index at_most;
+
+  constexpr WallContact& operator[](Index k) const { return pool[slots[k].slot]; }
+};
+
+/// The particles of one thread, or of a device, that are near one wall, and their contacts. It is
+/// aligned so that two threads never write to one cache line.
+struct alignas(64) WallPartition {
+  struct Counts {
+    Index slots = 0;
+    Index contacts = 0;
+    Index touches = 0;
   };
 
-  /// Lists the pieces within a skin of those `particles` that are in all `groups`, and takes over
-  /// their contacts from a list in the order of the particles.
-  void rebuild(const Scene& scene, Range particles, Groups groups, double skin,
-               std::span<const WallContact> contacts);
-  /// Until the next `rebuild`, the contacts may be in any order.
-  void adopt(std::span<const WallContact> contacts);
+  Range particles;
+  Mirrored<NearWall> near{"particles near a wall"};
+  Mirrored<Index> pieces{"pieces near particles"};
+  /// A contact stays in its slot for as long as it lasts.
+  Mirrored<WallContact> pool{"wall contacts"};
+  Mirrored<ContactSlot> slots{"slots of wall contacts"};
+  Mirrored<Touch> touches{"touches of a wall"};
+  Mirrored<Counts> counts{"counts at a wall", {}};
+
+  WallContacts contacts(const Executor& exec) {
+    pool.write(exec);
+    return std::as_const(*this).contacts(exec);
+  }
+  /// The same, only to be read.
+  [[nodiscard]] WallContacts contacts(const Executor& exec) const {
+    return {const_cast<WallContact*>(pool.read(exec)), slots.read(exec),
+            &counts.read(exec)->contacts, slots.count()};
+  }
+};
+
+/// What a rebuild lists the particles near a wall from.
+struct WallListing {
+  const Surface& surface;
+  Groups groups;
+  double skin;
+  /// The contacts so far, and for each particle where its own begin, or -1.
+  std::span<const WallContact> carried;
+  const Index* first_carried;
+};
+
+/// The broad phase and the traversal of the host loop, for one partition.
+class alignas(64) HostWallTraversal {
+ public:
+  /// Lists the pieces within a skin of the particles, and takes over their contacts.
+  void rebuild(WallPartition& partition, const WallScene& scene, const WallListing& listing);
 
   /// Carries the contacts into this step. Each time that some are ready, and still in the cache,
   /// they go to `evaluate`.
   using Evaluate = std::function<void(std::span<WallContact* const>)>;
-  void find_contacts(const Scene& scene, const Evaluate& evaluate);
-  void add_loads(Particles& particles, Range chunk) const;
+  void find_contacts(WallPartition& partition, const WallScene& scene, const WallShape& shape,
+                     const Evaluate& evaluate);
 
-  /// In the order of their particles.
-  template <class Visit>
-  void for_each_contact(const Visit& visit) const {
-    for (const Seat& seat : seats_) visit(pool_[seat.slot]);
-  }
-  template <class Visit>
-  void for_each_contact(const Visit& visit) {
-    for (const Seat& seat : seats_) visit(pool_[seat.slot]);
-  }
-  template <class Visit>
-  void for_each_near(const Visit& visit) const {
-    for (const Near& near : near_) visit(near.particle);
-  }
+  void add_loads(const WallPartition& partition, ForceTorque* loads, Range chunk) const;
 
  private:
-  struct Near {
-    /// While the centre stays this near to the anchor, in the wall's frame, only its `close` first
-    /// pieces can touch.
-    Vec3 anchor;
-    double slack_squared;
+  /// A particle's pieces are all that are within this reach of this point of the wall's frame, or
+  /// the reach is zero.
+  struct Listed {
     Index particle;
-    /// Its places in `pieces_`.
     Range pieces;
-    Index close;
-    /// The pieces are all that are within this reach of this point of the frame, or the reach is
-    /// zero.
-    Vec3 listed_at;
-    double listed_reach;
-  };
-
-  /// A contact stays in its slot of the pool for as long as it lasts.
-  struct Seat {
-    Index particle;
-    Index slot;
+    Vec3 point;
+    double reach;
   };
 
   template <class Shape>
-  void find_contacts(const Shape& shape, const Scene& scene, const Evaluate& evaluate);
-  template <class Shape>
-  void prefetch(const Shape& shape, const Scene& scene, std::size_t k,
-                std::span<const Seat> rest) const;
-  /// Returns false, and leaves the contacts as they are, if the case is not a simple one.
-  template <class Shape>
-  bool meet_quickly(const Shape& shape, const Scene& scene, Near& near, std::span<Seat> earlier);
-  template <class Shape>
-  void seat(const Shape& shape, const Scene& scene, Index i, const ContactMatcher& matcher,
-            std::span<Touch> touches, std::span<Seat> earlier);
-  template <class Shape>
-  void meet(const Shape& shape, const Scene& scene, Near& near, std::span<Seat> earlier);
-  template <class Shape>
-  void narrow(const Shape& shape, Near& near, const Probe& probe);
-  template <class Shape>
-  void touch(const Shape& shape, std::span<const Index> pieces, const Probe& probe);
-  Index vacant_slot();
+  void find_contacts(WallPartition& partition, const WallScene& scene, const Shape& shape,
+                     const Evaluate& evaluate);
   /// Appends to `pieces_`, and returns the point and the reach that they are listed for.
-  Record list_pieces(const Scene& scene, const Vec3& centre, double reach, double skin,
-                     std::span<const Near> earlier);
+  Record list_pieces(const WallScene& scene, const WallListing& listing, const Vec3& centre,
+                     double reach, const Listed* earlier);
 
-  std::vector<Near> near_;
+  std::vector<Listed> listed_;
+  std::vector<Listed> earlier_listed_;
   std::vector<Index> pieces_;
-  std::vector<WallContact> pool_;
-  std::vector<Index> vacant_;
-  std::vector<Seat> seats_;
-  /// For each chunk of the particles, from the first, where its seats begin.
-  std::vector<Index> first_seats_;
-  Range particles_;
-
-  std::vector<Near> earlier_near_;
-  std::vector<Seat> earlier_seats_;
-  std::vector<WallContactState> imprints_;
-  std::vector<Index> further_pieces_;
-  /// Only the first `touch_count_` count.
-  std::vector<Touch> touches_;
-  std::size_t touch_count_ = 0;
+  std::vector<Index> earlier_pieces_;
+  /// For each chunk of the particles, from the first, where its contacts begin.
+  std::vector<Index> first_contacts_;
   std::vector<WallContact*> ready_;
 };
 

@@ -18,7 +18,7 @@ std::string result_name(const Word& word) {
   return is_reference(word.text) ? word.text.substr(word.text.find('_') + 1) : word.text;
 }
 
-std::unique_ptr<Fix> over_particles(Session& session, const Arguments& a, const std::string& kind,
+std::unique_ptr<Fix> over_particles(Session& session, const Arguments& a, Statistics::Kind kind,
                                     Groups group) {
   Selection selection{group};
   if (a.has("region")) selection.region = session.region(a["region"]);
@@ -34,13 +34,13 @@ std::unique_ptr<Fix> over_particles(Session& session, const Arguments& a, const 
       quantity.compile();
       Formula formula = *quantity;
       values.push_back(
-          statistics_of(formula, session.simulation.particles(), selection).named(kind));
+          statistics_of(formula, session.simulation.particles(), selection).value(kind));
     }
     return values;
   });
 }
 
-std::unique_ptr<Fix> over_meshes(Session& session, const Arguments& a, const std::string& kind) {
+std::unique_ptr<Fix> over_meshes(Session& session, const Arguments& a, Statistics::Kind kind) {
   refuse(a, "meshes", "region particle_group quantity quantities");
   const std::vector<Value>& properties = a.clause("mesh_properties").values;
   const std::vector<Value> weights =
@@ -60,7 +60,7 @@ std::unique_ptr<Fix> over_meshes(Session& session, const Arguments& a, const std
         for (std::size_t k = 0; k < names.size(); ++k) {
           const bool by_area = !weighted.empty() && weighted[k % weighted.size()] == "area";
           values.push_back(
-              mesh_statistics(session.simulation.fixes(), meshes, names[k], by_area).named(kind));
+              mesh_statistics(session.simulation.fixes(), meshes, names[k], by_area).value(kind));
         }
         return values;
       });
@@ -188,8 +188,12 @@ void add_calculation_commands(Session& session) {
         final_update},
        unaffected,
        [&session](const Arguments& a, const std::string&, Groups group) {
-         return a.has("meshes") ? over_meshes(session, a, a["kind"].text)
-                                : over_particles(session, a, a["kind"].text, group);
+         using enum Statistics::Kind;
+         const std::map<std::string, Statistics::Kind> kinds{
+             {"average", average}, {"sum", sum}, {"minimum", minimum}, {"maximum", maximum}};
+         const Statistics::Kind kind = kinds.at(a["kind"].text);
+         return a.has("meshes") ? over_meshes(session, a, kind)
+                                : over_particles(session, a, kind, group);
        }});
   add_keyword_fix(session,
                   {"calculate center_of_mass",

@@ -11,29 +11,38 @@ std::string first_defined(const std::set<std::string>& ids, const FixList& fixes
 
 }  // namespace
 
-void MeshModule::note_copy_in(const std::string& mesh) {
+std::unique_ptr<MeshModule> ModuleDefinition::make() const {
+  if (const auto* servo = std::get_if<ServoSettings>(&settings))
+    return std::make_unique<Servo>(*servo);
+  if (const auto* body = std::get_if<FreeBodySettings>(&settings))
+    return std::make_unique<FreeBody>(*body);
+  const auto* wear = std::get_if<WearSettings>(&settings);
+  return wear != nullptr ? make_wear(*wear) : nullptr;
+}
+
+void ModuleDefinition::note_copy_in(const std::string& mesh) {
   meshes_.insert(mesh);
   was_listed_ = true;
 }
 
-void MeshModule::forget_copy_in(const std::string& mesh) {
+void ModuleDefinition::forget_copy_in(const std::string& mesh) {
   meshes_.erase(mesh);
   meshes_with_old_copy_.erase(mesh);
 }
 
-std::string MeshModule::any_mesh(const FixList& fixes) const {
+std::string ModuleDefinition::any_mesh(const FixList& fixes) const {
   const std::string mesh = first_defined(meshes_, fixes);
   return mesh.empty() ? first_defined(meshes_with_old_copy_, fixes) : mesh;
 }
 
-void MeshModule::take_place_of(const MeshModule& earlier, bool is_the_same) {
+void ModuleDefinition::take_place_of(const ModuleDefinition& earlier, bool is_the_same) {
   meshes_with_old_copy_ = earlier.meshes_with_old_copy_;
   (is_the_same ? meshes_ : meshes_with_old_copy_)
       .insert(earlier.meshes_.begin(), earlier.meshes_.end());
   was_listed_ = is_the_same && earlier.was_listed_;
 }
 
-void MeshModule::prepare(const Engine& simulation) {
+void ModuleDefinition::prepare(const Engine& simulation) {
   if (const std::string mesh = first_defined(meshes_with_old_copy_, simulation.fixes());
       !mesh.empty()) {
     throw Error(
@@ -46,13 +55,13 @@ void MeshModule::prepare(const Engine& simulation) {
   }
 }
 
-const MeshModule* find_module(const Session& session, const std::string& id) {
+const ModuleDefinition* find_module(const Session& session, const std::string& id) {
   const FixList& fixes = session.simulation.fixes();
-  return fixes.has(id) ? dynamic_cast<const MeshModule*>(fixes.find(id).fix.get()) : nullptr;
+  return fixes.has(id) ? dynamic_cast<const ModuleDefinition*>(fixes.find(id).fix.get()) : nullptr;
 }
 
 std::string mesh_with_module(const Session& session, const std::string& id) {
-  const MeshModule* module = find_module(session, id);
+  const ModuleDefinition* module = find_module(session, id);
   return module != nullptr ? module->any_mesh(session.simulation.fixes()) : "";
 }
 

@@ -9,10 +9,12 @@ namespace scree::aspherix {
 
 /// Settings that wait for a mesh to list them. Each such mesh gets its own copy. It observes only
 /// to refuse a run in which they would not act.
-class MeshModule final : public Fix, public Observer {
+class ModuleDefinition final : public Fix, public Observer {
  public:
   std::variant<std::monostate, ServoSettings, FreeBodySettings, WearSettings> settings;
 
+  /// Null for a module that is switched off.
+  [[nodiscard]] std::unique_ptr<MeshModule> make() const;
   void note_copy_in(const std::string& mesh);
   /// For a mesh that is defined anew.
   void forget_copy_in(const std::string& mesh);
@@ -21,7 +23,7 @@ class MeshModule final : public Fix, public Observer {
   [[nodiscard]] std::string any_mesh(const FixList& fixes) const;
 
   /// The meshes that copied an earlier module with this ID keep their copies.
-  void take_place_of(const MeshModule& earlier, bool is_the_same);
+  void take_place_of(const ModuleDefinition& earlier, bool is_the_same);
   /// For a resumed run, in which its mesh may be gone.
   void allow_idleness() { was_listed_ = true; }
 
@@ -36,7 +38,7 @@ class MeshModule final : public Fix, public Observer {
 };
 
 /// Null if there is no servo, 6dof or wear module with this ID.
-const MeshModule* find_module(const Session& session, const std::string& id);
+const ModuleDefinition* find_module(const Session& session, const std::string& id);
 /// The ID of a mesh that has copied this module, or nothing.
 std::string mesh_with_module(const Session& session, const std::string& id);
 

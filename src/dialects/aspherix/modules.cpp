@@ -1,12 +1,15 @@
 #include "dialects/aspherix/commands.hpp"
 #include "dialects/aspherix/mesh_module.hpp"
+#include "dialects/declared_styles.hpp"
+#include "walls/modules/module_fix.hpp"
+#include "walls/modules/module_styles.hpp"
 
 namespace scree::aspherix {
 namespace {
 
 template <class Settings>
 std::unique_ptr<Fix> module_of(Settings settings) {
-  auto module = std::make_unique<MeshModule>();
+  auto module = std::make_unique<ModuleDefinition>();
   module->settings = std::move(settings);
   return module;
 }
@@ -120,34 +123,38 @@ double angle_limit(const Arguments& a, const char* keyword, double sign) {
 }
 
 std::unique_ptr<Fix> make_free_body(Session& session, const Arguments& a) {
-  FreeBodySettings body{.mass = a["mass"].real(),
-                        .centre = a.clause("center_of_mass").vector(),
-                        .inertia = a.clause("moment_of_inertia").vector(),
-                        .inertia_products = a.clause("moment_of_inertia").vector("products"),
-                        .velocity = a.clause("velocity").vector(),
-                        .angular_momentum = a.clause("angular_momentum").vector(),
-                        .top_speed = a.optional_real("limit_vel").value_or(infinity),
-                        .force = global_vector(session, a.clause("external_force")),
-                        .may_move = flags_from(a.clause("forceflags")),
-                        .may_turn = flags_from(a.clause("torqueflags")),
-                        .least_angle = angle_limit(a, "negative_angle_limit", -1),
-                        .greatest_angle = angle_limit(a, "positive_angle_limit", 1)};
+  FreeBodyProperties body{.mass = a["mass"].real(),
+                          .centre = a.clause("center_of_mass").vector(),
+                          .inertia = a.clause("moment_of_inertia").vector(),
+                          .inertia_products = a.clause("moment_of_inertia").vector("products"),
+                          .velocity = a.clause("velocity").vector(),
+                          .angular_momentum = a.clause("angular_momentum").vector(),
+                          .top_speed = a.optional_real("limit_vel").value_or(infinity),
+                          .may_move = flags_from(a.clause("forceflags")),
+                          .may_turn = flags_from(a.clause("torqueflags")),
+                          .least_angle = angle_limit(a, "negative_angle_limit", -1),
+                          .greatest_angle = angle_limit(a, "positive_angle_limit", 1)};
   if (a.has("movement_axis")) body.movement_axis = a.clause("movement_axis").direction();
   if (a.has("rotation_axis")) body.rotation_axis = a.clause("rotation_axis").direction();
   if (a.has("suspension") || a.has("k_t") || a.has("c_t") || a.has("k_r") || a.has("c_r")) {
     body.translation = {a["k_t"].real(), a["c_t"].real()};
     body.rotation = {a["k_r"].real(), a["c_r"].real()};
   }
-  const FreeBody checked(body);
-  return module_of(std::move(body));
+  FreeBodySettings settings{body, global_vector(session, a.clause("external_force"))};
+  const FreeBody checked(settings);
+  return module_of(std::move(settings));
 }
 
-std::unique_ptr<Fix> make_wear(const Arguments& a) {
-  if (a["model"].text == "off") return std::make_unique<MeshModule>();
+std::unique_ptr<Fix> define_wear(const Arguments& a) {
+  if (a["model"].text == "off") return std::make_unique<ModuleDefinition>();
   if (a["sum_wear_output"].text == "mass") std::ignore = a.clause("density");
   return module_of(WearSettings{
       a["model"].text == "finnie" ? WearSettings::Law::finnie : WearSettings::Law::archard,
       a.optional_real("density")});
+}
+
+std::vector<std::string> meshes_of(const Arguments& a) {
+  return a.has("meshes") ? texts_of(a.clause("meshes").values) : std::vector<std::string>();
 }
 
 void add_module(Session& session, const std::string& style, const std::string& help,
@@ -156,9 +163,9 @@ void add_module(Session& session, const std::string& style, const std::string& h
   const auto make_named = [&session, make](const Arguments& a, const std::string&, Groups) {
     const std::string& id = a["id"].text;
     std::unique_ptr<Fix> part = make(a);
-    auto* module = dynamic_cast<MeshModule*>(part.get());
+    auto* module = dynamic_cast<ModuleDefinition*>(part.get());
     if (module == nullptr) return part;
-    if (const MeshModule* earlier = find_module(session, id)) {
+    if (const ModuleDefinition* earlier = find_module(session, id)) {
       module->take_place_of(*earlier, text_of(*session.definitions.words_of(id)) == a.text());
     }
     if (session.replaying) module->allow_idleness();
@@ -177,9 +184,7 @@ void add_module_commands(Session& session) {
              servo_keywords(), [&session](const Arguments& a) { return make_servo(session, a); });
   add_module(session, "motion", "Moves meshes as prescribed. Several motions add up.",
              motion_keywords(), [&session](const Arguments& a) {
-               return std::make_unique<MeshMover>(
-                   motion_from(session, a), a.has("meshes") ? texts_of(a.clause("meshes").values)
-                                                            : std::vector<std::string>());
+               return make_mesh_motion(motion_from(session, a), meshes_of(a));
              });
   add_module(session, "6dof",
              "Makes a mesh a [free body](physics.md#free-bodies). Its results 10 to 12 are `xcm`, "
@@ -193,7 +198,18 @@ void add_module_commands(Session& session) {
               unsupported("model <law:finnie_unresolved|deformation|combined>"),
               {"sum_wear_output <kind:volume|mass>", "`mass` requires a density.", "volume"},
               {"density <density:positive>", "That of the wall."}},
-             make_wear);
+             define_wear);
+  for (const ModuleStyle& style : module_styles()) {
+    std::vector<Keyword> keywords{
+        {"meshes <meshes:list>", "Its meshes, besides those that list this module."}};
+    for (const std::string& name : style.declaration.parameters)
+      keywords.push_back({name + " <value>", "Required."});
+    add_module(session, style.declaration.name, style.declaration.help, keywords,
+               [style](const Arguments& a) {
+                 return std::make_unique<ModuleFix>(
+                     std::bind_front(style.make, numbers_for(style.declaration, a)), meshes_of(a));
+               });
+  }
   session.add({"mesh_module <style:deform|6dofexternal|heattransfer>", not_supported});
   add(session, {"mesh module <word:word+>",
                 "The same as `mesh_module`.",

@@ -13,7 +13,8 @@ namespace {
 /// Of the particles and their templates. Infinite if there are none.
 double smallest(const Session& session, Attribute attribute) {
   Formula formula = formula_for(attribute);
-  double least = statistics_of(formula, session.simulation.particles(), {}).named("minimum");
+  double least =
+      statistics_of(formula, session.simulation.particles(), {}).value(Statistics::Kind::minimum);
   if (least == 0) least = infinity;
   for (const Named<Distribution>& distribution : session.simulation.fixes().all<Distribution>()) {
     for (const ParticleKind& kind : distribution.fix->mixture().kinds()) {

@@ -2,6 +2,7 @@
 #include "dialects/aspherix/commands.hpp"
 #include "dialects/aspherix/mesh_module.hpp"
 #include "walls/bounded_surface.hpp"
+#include "walls/modules/module_fix.hpp"
 #include "walls/primitive.hpp"
 
 namespace scree::aspherix {
@@ -39,20 +40,21 @@ std::vector<Keyword> mesh_keywords() {
 
 void attach(Session& session, const Value& name, const std::string& id, MeshSettings& mesh) {
   Fix& fix = session.fix<Fix>(name, "");
-  if (dynamic_cast<MeshMover*>(&fix) != nullptr) {
-    mesh.movers.push_back(name.text);
+  if (dynamic_cast<ModuleFix*>(&fix) != nullptr) {
+    mesh.listed_fixes.push_back(name.text);
     return;
   }
-  auto& module = session.fix<MeshModule>(name, "a mesh module");
+  auto& module = session.fix<ModuleDefinition>(name, "a mesh module");
   module.note_copy_in(id);
-  const auto take = [&]<class Settings>(std::optional<Settings>& slot) {
-    const auto* settings = std::get_if<Settings>(&module.settings);
-    if (settings != nullptr && slot) name.place.fail("the mesh already has a module of this kind");
-    if (settings != nullptr) slot = *settings;
+  std::unique_ptr<MeshModule> copy = module.make();
+  if (!copy) return;
+  const auto is_alike = [&added = *copy](const std::unique_ptr<MeshModule>& earlier) {
+    const MeshModule& other = *earlier;
+    return typeid(other) == typeid(added);
   };
-  take(mesh.servo);
-  take(mesh.free_body);
-  take(mesh.wear);
+  if (std::ranges::any_of(mesh.modules, is_alike))
+    name.place.fail("the mesh already has a module of this kind");
+  mesh.modules.push_back(std::move(copy));
 }
 
 std::unique_ptr<Fix> make_mesh(Session& session, const Arguments& a) {
@@ -66,13 +68,14 @@ std::unique_ptr<Fix> make_mesh(Session& session, const Arguments& a) {
 
   if (a.has("surface_velocity") || a.has("surface_angular_velocity")) {
     const Clause& belt = a.one_of({"surface_velocity", "surface_angular_velocity"});
-    mesh.belt = belt.key == "surface_velocity"
-                    ? Belt{.velocity = global_vector(session, belt)}
-                    : Belt{.angular_velocity = session.global_expression(belt["rate"]),
-                           .axis = belt.direction(),
-                           .origin = belt.vector("origin")};
+    mesh.modules.push_back(
+        make_belt(belt.key == "surface_velocity"
+                      ? BeltSettings{.velocity = global_vector(session, belt)}
+                      : BeltSettings{.angular_velocity = session.global_expression(belt["rate"]),
+                                     .axis = belt.direction(),
+                                     .origin = belt.vector("origin")}));
   }
-  for (const Named<MeshModule>& module : session.simulation.fixes().all<MeshModule>()) {
+  for (const Named<ModuleDefinition>& module : session.simulation.fixes().all<ModuleDefinition>()) {
     module.fix->forget_copy_in(id_of(a));
   }
   if (a.has("mesh_modules")) {
@@ -86,12 +89,13 @@ std::unique_ptr<Fix> make_mesh(Session& session, const Arguments& a) {
 void check_restored_centre(const Session& session, const std::string& id) {
   const FixList& fixes = session.simulation.fixes();
   Mesh& mesh = fixes.get<Mesh>(id, "a mesh");
-  for (const Named<MeshModule>& module : fixes.all<MeshModule>()) {
+  for (const Named<ModuleDefinition>& module : fixes.all<ModuleDefinition>()) {
     const auto* stated = std::get_if<FreeBodySettings>(&module.fix->settings);
     if (stated == nullptr || !module.fix->has_copy_in(id)) continue;
-    const Vec3 first = mesh.free_body()->centre();
+    const Vec3 first = mesh.module<FreeBody>()->centre().value_or(Vec3{});
     const Vec3 now = mesh.surface().pose().to_lab(first);
-    const double distance = std::min(norm(stated->centre - first), norm(stated->centre - now));
+    const double distance =
+        std::min(norm(stated->properties.centre - first), norm(stated->properties.centre - now));
     if (distance <= 1e-5 * norm(mesh.surface().bounds().size())) return;
     throw Error(
         "in the restart file this mesh has its center_of_mass at ({}, {}, {}), and {} cannot move "

@@ -63,13 +63,10 @@ Compute for_members(std::vector<Formula> columns, Groups group) {
 }
 
 /// Compiles an expression whenever it is refreshed, since what it names may come later.
-Formula late(const Expression& expression, const Engine& simulation) {
-  return Formula::particle_input([&simulation, own = expression]() mutable {
+Formula late(Expression expression) {
+  return Formula::deferred([own = std::move(expression)]() mutable {
     own.compile();
-    own->refresh();
-    return [&simulation, formula = *own](Index i) {
-      return evaluate(formula, simulation.particles(), i);
-    };
+    return *own;
   });
 }
 
@@ -77,7 +74,7 @@ Compute properties(Session& session, const Arguments& a, Groups group) {
   std::vector<Formula> columns;
   for (const Value& word : words_of(a)) {
     if (is_reference(word.text)) word.place.fail("this takes attributes, such as vx");
-    columns.push_back(late(particle_column(session, word).value, session.simulation));
+    columns.push_back(late(particle_column(session, word).value));
   }
   if (columns.empty()) throw Error("this needs at least one attribute");
   return for_members(std::move(columns), group);
@@ -121,21 +118,21 @@ std::vector<Formula> displacements(Session& session, const Arguments& a) {
   });
 }
 
-Formula statistic(const Engine& simulation, Formula of, Selection selection, const char* kind) {
+Formula statistic(const Engine& simulation, Formula of, Selection selection,
+                  Statistics::Kind kind) {
   return Formula::input(
       [&simulation, own = std::move(of), among = std::move(selection), kind]() mutable {
-        return statistics_of(own, simulation.particles(), among).named(kind);
+        return statistics_of(own, simulation.particles(), among).value(kind);
       });
 }
 
 Formula reduction(Session& session, const Value& word, const Selection& selection,
-                  const char* kind) {
+                  Statistics::Kind kind) {
   const Engine& simulation = session.simulation;
   const auto local =
       at(word.place, [&] { return session.names.contact_column(reference_in(word.text)); });
   if (!local) {
-    return statistic(simulation, late(particle_column(session, word).value, simulation), selection,
-                     kind);
+    return statistic(simulation, late(particle_column(session, word).value), selection, kind);
   }
   session.definitions.note_use("compute " + reference_in(word.text).name.substr(2));
   return Formula::input([&simulation, source = *local, kind] {
@@ -144,15 +141,17 @@ Formula reduction(Session& session, const Value& word, const Selection& selectio
     for (std::size_t row = 0; row < table.keys.size(); ++row) {
       statistics.add(table.at(row, source.second));
     }
-    return ranks::merged(statistics).named(kind);
+    return ranks::merged(statistics).value(kind);
   });
 }
 
 Compute reduce(Session& session, const Arguments& a, Groups group) {
   Selection selection{group};
   if (const Value* region = a.head.find("region")) selection.region = session.region(*region);
-  const std::map<std::string, const char*> kinds{
-      {"sum", "sum"}, {"min", "minimum"}, {"max", "maximum"}, {"ave", "average"}};
+  const std::map<std::string, Statistics::Kind> kinds{{"sum", Statistics::Kind::sum},
+                                                      {"min", Statistics::Kind::minimum},
+                                                      {"max", Statistics::Kind::maximum},
+                                                      {"ave", Statistics::Kind::average}};
   std::vector<Formula> results;
   for (const Value& word : words_of(a)) {
     if (word.text == "replace") word.place.fail("'replace' is not supported");
@@ -248,7 +247,7 @@ void add_totals(Session& session) {
                 for (const Formula& move : displacements(session, a)) {
                   compute.components.push_back(statistic(
                       session.simulation, Formula::binary(Operation::multiply, move, move), {group},
-                      "average"));
+                      Statistics::Kind::average));
                 }
                 return compute;
               });

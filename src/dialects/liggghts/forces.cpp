@@ -1,5 +1,7 @@
+#include "dialects/declared_styles.hpp"
 #include "dialects/liggghts/commands.hpp"
 #include "dynamics/body_force.hpp"
+#include "dynamics/force_styles.hpp"
 #include "population/particle_modifier.hpp"
 
 namespace scree {
@@ -106,6 +108,15 @@ void add_force_commands(Session& session) {
                       if (a.has("region")) settings.region = session.region(a["region"]);
                       return make_buoyancy(std::move(settings));
                     }});
+  for (const ForceStyle& style : force_styles()) {
+    add_fix(session, {pattern_of(style.declaration),
+                      style.declaration.help,
+                      {},
+                      Forces::depend_on_it,
+                      [style](const Arguments& a, Groups group) {
+                        return style.make(group, numbers_for(style.declaration, a));
+                      }});
+  }
   add_fix(session,
           {"adapt <every:count> atom diameter <diameter:value>",
            "Sets diameters, at constant density, when the next run starts and then every so "

@@ -80,11 +80,6 @@ void add_integration_commands(Session& session) {
                                                      a["unit"].text != "absolute");
                     }});
   add_paths(session);
-  add_fix(session, {"enforce2d",
-                    "Keeps a group in the plane of x and y.",
-                    {},
-                    Forces::depend_on_it,
-                    [](const Arguments&, Groups group) { return make_flattener(group); }});
   add_fix(session, {"momentum <every:natural> linear <x:0|1> <y:0|1> <z:0|1>",
                     "Clears a group's momentum along some axes.",
                     {},

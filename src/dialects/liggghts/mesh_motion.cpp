@@ -2,6 +2,7 @@
 
 #include "dialects/liggghts/commands.hpp"
 #include "walls/mesh.hpp"
+#include "walls/modules/motion.hpp"
 
 namespace scree {
 namespace {
@@ -36,7 +37,7 @@ void add_motion(Session& session, const std::string& pattern, std::string help,
                     Forces::depend_on_it,
                     [&session, make = std::move(settings_from)](const Arguments& a, Groups) {
                       std::ignore = session.fix<Mesh>(a["mesh"], "a mesh");
-                      return std::make_unique<MeshMover>(make(a), std::vector{a["mesh"].text});
+                      return make_mesh_motion(make(a), {a["mesh"].text});
                     }});
 }
 

@@ -1,6 +1,9 @@
 #include "analysis/advice.hpp"
 #include "dialects/common_meshes.hpp"
+#include "dialects/declared_styles.hpp"
 #include "dialects/liggghts/commands.hpp"
+#include "walls/modules/module_fix.hpp"
+#include "walls/modules/module_styles.hpp"
 
 namespace scree {
 namespace {
@@ -52,34 +55,34 @@ std::vector<Keyword> servo_keywords() {
          servo_control_keywords();
 }
 
-std::optional<Belt> belt_from(Session& session, const Arguments& a) {
-  if (!a.has("surface_vel") && !a.has("surface_ang_vel")) return std::nullopt;
+BeltSettings belt_from(Session& session, const Arguments& a) {
   const Clause& clause = a.one_of({"surface_vel", "surface_ang_vel"});
-  if (clause.key == "surface_vel") return Belt{.velocity = global_vector(session, clause)};
-  return Belt{.angular_velocity = session.global_expression(clause["rate"]),
-              .axis = clause.direction(),
-              .origin = clause.vector("ox")};
+  if (clause.key == "surface_vel") return {.velocity = global_vector(session, clause)};
+  return {.angular_velocity = session.global_expression(clause["rate"]),
+          .axis = clause.direction(),
+          .origin = clause.vector("ox")};
 }
 
 std::unique_ptr<Fix> make_mesh(Session& session, const Arguments& a, Groups group) {
-  MeshSettings mesh{.triangles = read_triangles(session, a),
-                    .type = session.type(a["type"]),
-                    .group = group,
-                    .belt = belt_from(session, a)};
+  MeshSettings mesh{
+      .triangles = read_triangles(session, a), .type = session.type(a["type"]), .group = group};
+  if (a.has("surface_vel") || a.has("surface_ang_vel"))
+    mesh.modules.push_back(make_belt(belt_from(session, a)));
   if (a.words[3].text.ends_with("planar")) note_use_of_mesh(session.log, a["ID"].text);
   mesh.temperature = a.optional_real("temperature");
   if (a.has("curvature")) mesh.flat_angle = radians(a["curvature"].real());
   if (a.find("stress") != nullptr) {
     if (a["stress"].yes()) mesh.reference_point = a.clause("reference_point").vector();
     if (a["wear"].text != "off") {
-      mesh.wear = {a["wear"].text == "finnie" ? WearSettings::Law::finnie
-                                              : WearSettings::Law::archard};
+      mesh.modules.push_back(make_wear(
+          {a["wear"].text == "finnie" ? WearSettings::Law::finnie : WearSettings::Law::archard}));
     }
   }
   if (a.find("ctrlPV") != nullptr) {
-    ServoSettings& servo = mesh.servo.emplace(servo_control_from(session, a));
+    ServoSettings servo = servo_control_from(session, a);
     servo.centre = a.clause("com").vector();
     servo.top_speed = a["vel_max"].real();
+    mesh.modules.push_back(std::make_unique<Servo>(std::move(servo)));
   }
   return std::make_unique<Mesh>(std::move(mesh));
 }
@@ -107,6 +110,18 @@ void add_mesh_commands(Session& session) {
            "Outputs 10-12 are the position of `com`.",
            surface_keywords() + stress_keywords() + servo_keywords());
 
+  for (const ModuleStyle& style : module_styles()) {
+    add_fix(session, {pattern_of(style.declaration, " mesh <mesh:word>"),
+                      style.declaration.help,
+                      {},
+                      Forces::depend_on_it,
+                      [&session, style](const Arguments& a, Groups) {
+                        std::ignore = session.fix<Mesh>(a["mesh"], "a mesh");
+                        return std::make_unique<ModuleFix>(
+                            std::bind_front(style.make, numbers_for(style.declaration, a)),
+                            std::vector{a["mesh"].text});
+                      }});
+  }
   session.add({"fix_modify <ID:word>", "Changes a servo between runs.", servo_change_keywords(),
                [&session](const Arguments& a) { modify_servo(session, a["ID"], a); }});
 }

@@ -174,9 +174,9 @@ class Washino : public LiquidBridge {
     const Real depth = sqrt(2.0 * b.volume() / (pi * b.radius()));
     const Real wetted = sqrt(w.gap * w.gap + depth * depth) - w.gap;
     const Real filling = min(sqrt(wetted / b.radius()), Real(pi / 2));
-    const Real sine = sin(filling);
+    const auto [sine, cosine] = sine_and_cosine(filling);
     const Real apart =
-        k.cosine * wetted / (w.gap + wetted) + sine * (sine * k.cosine + cos(filling) * k.sine);
+        k.cosine * wetted / (w.gap + wetted) + sine * (sine * k.cosine + cosine * k.sine);
     const Real touching = k.cosine * (1.0 + c.overlap / depth);
     return act(c, w, k, b, 2 * pi * b.radius() * select(w.gap > Real(0), apart, touching),
                w.gap >= Real(0), history.x);

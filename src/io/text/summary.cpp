@@ -63,7 +63,7 @@ std::vector<std::string> describe_files(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-void Summary::prepare(const Engine& simulation) { every_ = simulation.steps_between_looks(); }
+bool Summary::due(Step step) const { return step % Engine::steps_between_looks == 0; }
 
 void Summary::begin_run(const Engine& simulation) { counts_.last_id = simulation.ids_given(); }
 

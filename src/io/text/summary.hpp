@@ -13,9 +13,8 @@ namespace scree {
 /// Keeps count over all runs of a script, for a report at its end.
 class Summary final : public Observer {
  public:
-  void prepare(const Engine& simulation) override;
   void begin_run(const Engine& simulation) override;
-  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
+  [[nodiscard]] bool due(Step step) const override;
   void observe(const Engine& simulation) override;
   void end_run(const Engine& simulation) override;
 
@@ -38,7 +37,6 @@ class Summary final : public Observer {
     Step deepest_step = 0;
   };
 
-  Step every_ = 1;
   Counts counts_;
   /// As a share of the smaller radius.
   double deepest_overlap_ = 0;

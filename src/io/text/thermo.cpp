@@ -124,6 +124,11 @@ void Thermo::end_run(const Engine& simulation) {
   if (ranks::count() > 1) report_balance(simulation.rank_loads());
   if (run.steps_on_device > 0) {
     log_.line(fmt::format("Steps on the device = {}", run.steps_on_device));
+    log_.line(fmt::format("Kernel launches = {}\nWaits for the device = {}, and {} in rebuilds",
+                          run.traffic.launches, run.traffic.waits - run.waits_in_rebuilds,
+                          run.waits_in_rebuilds));
+    log_.line(fmt::format("Bytes copied = {} to the host, {} to the device",
+                          run.traffic.bytes_to_host, run.traffic.bytes_to_device));
   }
   log_.line(fmt::format("Neighbor list builds = {}\nParticles lost = {}\n", run.list_builds,
                         simulation.lost() - run.lost_before));

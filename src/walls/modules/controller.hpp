@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "math/bounds.hpp"
 #include "math/pose.hpp"
 #include "walls/modules/load_sum.hpp"
 
@@ -18,11 +19,23 @@ struct ServoGains {
 
 /// What a servo remembers from step to step.
 struct ServoState {
-  bool running = true;
   /// Of the wall's fastest point.
   double speed = 0;
   double integral = 0;
   double last_measured = 0;
+  double last_target = 0;
+};
+
+/// What the automatic mode asks about.
+struct ServoSurroundings {
+  /// Not zero if any is within the script's skin. It is not looked for beside a contact.
+  int particles_near = 0;
+  double smallest_radius = infinity;
+
+  void merge(const ServoSurroundings& other) {
+    particles_near |= other.particles_near;
+    smallest_radius = std::min(smallest_radius, other.smallest_radius);
+  }
 };
 
 /// The arithmetic of a servo, as plain data. The settings are those of `ServoSettings`.
@@ -38,7 +51,6 @@ struct Controller {
   double arm;
 
   SCREE_PORTABLE void advance(const ServoState& state, RigidBody& body, double dt) const {
-    if (!state.running) return;
     if (controls_torque) {
       body.rotate(axis, body.pose.to_lab(centre), state.speed / arm, dt);
     } else {
@@ -46,30 +58,24 @@ struct Controller {
     }
   }
 
-  /// What a contact's stiffness and damping count for, from where it is as seen from the centre.
-  [[nodiscard]] constexpr double weight(const Vec3& offset) const {
-    return controls_torque ? norm_squared(across(offset, axis)) : 1;
-  }
-
-  /// Chooses the next speed. The automatic mode asks its `surroundings`
-  /// for `particles_near()`, and then perhaps for their `smallest_radius()`.
-  template <class Surroundings>
+  /// Chooses the next speed.
   SCREE_PORTABLE void respond(ServoState& state, double target, const WallLoadSum& load, double dt,
-                              const Surroundings& surroundings) const {
+                              const ServoSurroundings& surroundings) const {
     const double measured = -dot((controls_torque ? load.torque : load.force).value(), axis);
     double wanted = 0;
     if (follows_stiffness) {
       wanted = stiffness_speed(target - measured, load.stiffness.value(), load.damping.value(), dt);
     } else if (automatic_ratio) {
       const double error = (target - measured) / std::abs(target);
-      wanted = surroundings.particles_near()
-                   ? careful_speed(error, surroundings.smallest_radius(), dt)
+      wanted = load.contacts > 0 || surroundings.particles_near != 0
+                   ? careful_speed(error, surroundings.smallest_radius, dt)
                    : top_speed * error;
     } else {
       wanted = pid_speed(state, target, measured, dt);
     }
     state.speed = std::clamp(wanted, -top_speed, top_speed);
     state.last_measured = measured;
+    state.last_target = target;
   }
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "math/exact_sum.hpp"
 
 namespace scree {
@@ -7,6 +9,13 @@ namespace scree {
 struct Wrench {
   Vec3 force{};
   Vec3 torque{};
+};
+
+/// What a module wants summed beside the force and the torque.
+struct LoadRequest {
+  /// The contacts' stiffness and damping: against a translation, or a turn about an axis.
+  bool wants_resistance = false;
+  std::optional<Vec3> turning_axis;
 };
 
 /// The load of one rank's contacts, until it is merged with the others'.
@@ -25,7 +34,7 @@ struct WallLoadSum {
     damping.merge(other.damping);
     contacts += other.contacts;
   }
-  [[nodiscard]] Wrench value() const { return {force.value(), torque.value()}; }
+  [[nodiscard]] SCREE_PORTABLE Wrench value() const { return {force.value(), torque.value()}; }
 };
 
 }  // namespace scree

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include "math/formula.hpp"
 #include "shapes/triangle.hpp"
 #include "walls/modules/controller.hpp"
-#include "walls/modules/stress.hpp"
+#include "walls/modules/fence.hpp"
+#include "walls/modules/mesh_module.hpp"
+#include "walls/modules/servo_survey.hpp"
 
 namespace scree {
 
@@ -38,35 +39,34 @@ struct ServoSettings {
 };
 
 /// Moves a wall until it carries a target load. It chooses a speed at the end of each step.
-class Servo {
+class Servo final : public MeshModule {
  public:
-  /// What the automatic mode asks about, when it needs to.
-  struct Surroundings {
-    std::function<bool()> particles_near;
-    std::function<double()> smallest_radius;
-  };
-
   explicit Servo(ServoSettings settings) : settings_(std::move(settings)) {}
 
   [[nodiscard]] const ServoSettings& settings() const { return settings_; }
-
-  void prepare(const std::vector<Triangle>& triangles, double skin, double dt);
   [[nodiscard]] Controller controller() const;
-  ServoState& state() { return state_; }
-  [[nodiscard]] double present_target();
-  /// What that gave last. Asking anew might step a variable.
-  [[nodiscard]] double last_target() const { return last_target_; }
-  void advance(RigidBody& body, double dt) const { controller().advance(state_, body, dt); }
-  void respond(const WallLoadSum& load, double dt, const Surroundings& surroundings);
+  [[nodiscard]] const ServoState& state() const { return state_.value(); }
+  [[nodiscard]] bool is_running() const { return is_running_; }
+
+  [[nodiscard]] std::string description() const override { return "a servo"; }
+  void attach(MeshSurface& surface) override { surface_ = &surface; }
+  void prepare(const Wall& wall, const MeshSurroundings& surroundings) override;
+  [[nodiscard]] Moves moves() const override { return Moves::alone; }
+  void move(const MeshMove& move) override;
+  [[nodiscard]] std::optional<LoadRequest> load_request() const override;
+  [[nodiscard]] bool responds_to_state() const override;
+  Response respond(const MeshFeedback& feedback) override;
+  [[nodiscard]] std::optional<Vec3> centre() const override { return settings_.centre; }
 
   void set_target(Expression target);
   void set_gains(const ServoSettings::Gains& gains);
   void set_top_speed(double speed);
   void set_ratio(double ratio);
-  void set_running(bool running) { state_.running = running; }
+  void set_running(bool running) { is_running_ = running; }
 
-  void save(State& state) const;
-  void load(const State& state);
+  void save(State& mesh) const override;
+  void load(const State& mesh) override;
+  [[nodiscard]] bool is_saved_in(const State& mesh) const override;
 
  private:
   /// What its speed and its measure of the load mean.
@@ -76,8 +76,11 @@ class Servo {
   /// As in `Controller`.
   double arm_ = 1;
 
-  ServoState state_;
-  double last_target_ = 0;
+  const MeshSurface* surface_ = nullptr;
+  Fence fence_;
+  bool is_running_ = true;
+  Mirrored<ServoState> state_{"state of a servo", {}};
+  ServoSurvey survey_;
 };
 
 }  // namespace scree

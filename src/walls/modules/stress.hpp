@@ -1,20 +1,37 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "walls/mesh_surface.hpp"
-#include "walls/modules/controller.hpp"
+#include "walls/modules/load_sum.hpp"
 #include "walls/wall.hpp"
 
 // What the particles do to a mesh. The sums do not depend on the order of the contacts.
+
 namespace scree {
 
-/// The torque is about a point of the laboratory.
-WallLoadSum sum_load(const Wall& wall, const Pose& pose, const Vec3& reference);
+template <class Total>
+class Accumulator;
 
-/// Adds the contacts' stiffness and damping against the motion of a servo.
-void sum_resistance(WallLoadSum& sum, const Wall& wall, const Pose& pose, const Vec3& reference,
-                    const Controller& controller);
+/// Sums the load of this rank's contacts where they are, with the torque about the wall's reference
+/// point.
+class LoadMeter {
+ public:
+  LoadMeter();
+  LoadMeter(const LoadMeter&) = delete;
+  LoadMeter& operator=(const LoadMeter&) = delete;
+  ~LoadMeter();
+
+  /// Does not wait.
+  void measure(const Executor& exec, const Wall& wall, const LoadRequest& request);
+  Mirrored<WallLoadSum>& total();
+  /// Measures and waits, for all ranks.
+  WallLoadSum read(const Executor& exec, const Wall& wall, const LoadRequest& request = {});
+
+ private:
+  std::unique_ptr<Accumulator<WallLoadSum>> sums_;
+  const Device* device_ = nullptr;
+};
 
 /// From all ranks.
 std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_count);

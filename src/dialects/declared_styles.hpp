@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/style.hpp"
+#include "script/arguments.hpp"
+
+// The commands of body forces and mesh modules that declare themselves.
+
+namespace scree {
+
+/// Its name, any words `after_name`, and its numbers.
+inline std::string pattern_of(const StyleDeclaration& style, const std::string& after_name = "") {
+  std::string pattern = style.name + after_name;
+  for (const std::string& parameter : style.parameters) pattern += " <" + parameter + ">";
+  return pattern;
+}
+
+inline std::vector<double> numbers_for(const StyleDeclaration& style, const Arguments& arguments) {
+  std::vector<double> numbers;
+  numbers.reserve(style.parameters.size());
+  for (const std::string& parameter : style.parameters)
+    numbers.push_back(arguments[parameter].real());
+  return numbers;
+}
+
+}  // namespace scree

@@ -1,0 +1,213 @@
+#include <algorithm>
+
+#include "dynamics/body_force.hpp"
+#include "exec/accumulator.kokkos.hpp"
+#include "math/exact_sum.hpp"
+#include "parallel/ranks.hpp"
+#include "particles/chunk.kokkos.hpp"
+#include "particles/particle_formula.kokkos.hpp"
+#include "particles/selection.hpp"
+
+namespace scree {
+namespace {
+
+/// Adds up forces in a kernel, if anybody may read their total.
+struct Tally {
+  Accumulator<ExactVectorSum>::Lanes lanes;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index i, const Vec3& force) const {
+    if (lanes.first != nullptr) lanes[i].add(force, lanes.increase);
+  }
+};
+
+/// Reports the total force that it found. The sum stays where the kernels are until it is read.
+class TallyingForce : public BodyForce {
+ public:
+  void prepare(const Particles& particles, int /*type_count*/) override {
+    std::ignore = total();
+    exec_ = particles.executor();
+    sum_.prepare(exec_, thread_count());
+  }
+  void expect_reads() final { read_at_any_step_ = true; }
+  [[nodiscard]] std::vector<double> outputs() const final {
+    const auto [x, y, z] = total();
+    return {x, y, z};
+  }
+
+  void end_step() final {
+    if (!tallies_) return;
+    exec_.submit([this](const Executor& task) { sum_.fold(task); });
+    total_.reset();
+  }
+
+  void save(State& state) const final { state.put("total_force", total()); }
+  void load(const State& state) final { total_ = state.get<Vec3>("total_force"); }
+
+ protected:
+  /// Returns what gives a chunk its tally in this step.
+  auto begin_tally(const Pass& pass) {
+    tallies_ = pass.observed || read_at_any_step_;
+    return [this, tallies = tallies_](const Chunk& chunk) {
+      return tallies ? Tally{sum_.lanes(chunk.exec, chunk.partition)} : Tally{};
+    };
+  }
+
+ private:
+  [[nodiscard]] Vec3 total() const {
+    if (!total_) total_ = ranks::merged(sum_.total().value()).value();
+    return *total_;
+  }
+
+  Executor exec_;
+  Accumulator<ExactVectorSum> sum_;
+  mutable std::optional<Vec3> total_ = Vec3{};
+  bool read_at_any_step_ = false;
+  bool tallies_ = false;
+};
+
+struct EditForce {
+  ParticleView particles;
+  Selection::View selection;
+  std::array<ParticleFormula::Compiled, 3> components;
+  std::array<bool, 3> acts;
+  bool replaces;
+  Tally tally;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    if (!selection.holds(particles, i)) return;
+    Vec3 force = particles.load[i].force.vector;
+    tally(i, force);
+    for (int k = 0; k < 3; ++k) {
+      if (acts[k]) force[k] = (replaces ? 0 : force[k]) + evaluate(components[k], particles, i);
+    }
+    particles.load[i].force.vector = force;
+  }
+};
+
+class ForceEdit final : public TallyingForce {
+ public:
+  explicit ForceEdit(ForceEditSettings settings)
+      : settings_(std::move(settings)), selection_{settings_.group, settings_.region} {}
+
+  void prepare(const Particles& particles, int type_count) override {
+    TallyingForce::prepare(particles, type_count);
+    for (std::optional<Expression>& component : settings_.components) {
+      if (component) component->compile();
+    }
+  }
+
+  [[nodiscard]] bool reads_state() const override {
+    return std::ranges::any_of(settings_.components, [](const auto& component) {
+      return component && component->reads_state();
+    });
+  }
+
+  ParticleOperation operation(const Pass& pass) override {
+    std::array<ParticleFormula, 3> formulas;
+    std::array<bool, 3> acts{};
+    for (int k = 0; k < 3; ++k) {
+      std::optional<Expression>& component = settings_.components[k];
+      acts[k] = component.has_value();
+      if (component) formulas[k] = {component->formula(), pass.particles};
+    }
+    const auto apply = [this, formulas, acts, tally = begin_tally(pass)](const Chunk& chunk) {
+      const Executor& exec = chunk.exec;
+      for_each(chunk, "edit force",
+               EditForce{chunk.particles(writes::load),
+                         selection_.on(exec),
+                         {formulas[0].on(exec), formulas[1].on(exec), formulas[2].on(exec)},
+                         acts,
+                         settings_.replaces,
+                         tally(chunk)});
+    };
+    return {apply, selection_.is_portable() &&
+                       std::ranges::all_of(formulas, &ParticleFormula::is_portable)};
+  }
+
+ private:
+  ForceEditSettings settings_;
+  Selection selection_;
+};
+
+class Freeze final : public TallyingForce {
+ public:
+  explicit Freeze(Groups group) : group_(group) {}
+
+  [[nodiscard]] Groups frozen() const override { return group_; }
+
+  ParticleOperation operation(const Pass& pass) override {
+    return {[this, tally_of = begin_tally(pass)](const Chunk& chunk) {
+      const ParticleView p = chunk.particles(writes::load);
+      const Tally tally = tally_of(chunk);
+      const Groups group = group_;
+      for_each(
+          chunk, "freeze", KOKKOS_LAMBDA(Index i) {
+            if (!p.in(i, group)) return;
+            tally(i, p.load[i].force.vector);
+            p.load[i] = {};
+          });
+    }};
+  }
+
+ private:
+  Groups group_;
+};
+
+struct AddLift {
+  ParticleView particles;
+  Selection::View selection;
+  double density;
+  int axis;
+  double level;
+  Vec3 gravity;
+  Tally tally;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    if (!selection.holds(particles, i)) return;
+    const Sphere& sphere = particles.sphere[i];
+    const double depth = std::clamp(
+        1 + (sphere.centre[axis] - level) / std::copysign(sphere.radius, gravity[axis]), 0.0, 2.0);
+    const Vec3 force =
+        (-density * particles.solid_volume(i) * depth * depth * (3 - depth) / 4) * gravity;
+    tally(i, force);
+    particles.load[i].force.vector += force;
+  }
+};
+
+class Buoyancy final : public TallyingForce {
+ public:
+  explicit Buoyancy(BuoyancySettings settings)
+      : settings_(std::move(settings)), selection_{settings_.group, settings_.region} {}
+
+  ParticleOperation operation(const Pass& pass) override {
+    const Vec3 gravity = pass.gravity;
+    if (gravity == Vec3{} ||
+        norm(across(gravity, unit_along(settings_.axis))) > 1e-9 * norm(gravity)) {
+      throw Error("buoyancy needs gravity along its axis");
+    }
+    const auto apply = [this, gravity, tally = begin_tally(pass)](const Chunk& chunk) {
+      for_each(chunk, "buoyancy",
+               AddLift{chunk.particles(writes::load), selection_.on(chunk.exec), settings_.density,
+                       settings_.axis, settings_.level, gravity, tally(chunk)});
+    };
+    return {apply, selection_.is_portable()};
+  }
+
+ private:
+  BuoyancySettings settings_;
+  Selection selection_;
+};
+
+}  // namespace
+
+std::unique_ptr<BodyForce> make_force_edit(ForceEditSettings settings) {
+  return std::make_unique<ForceEdit>(std::move(settings));
+}
+
+std::unique_ptr<BodyForce> make_freeze(Groups group) { return std::make_unique<Freeze>(group); }
+
+std::unique_ptr<BodyForce> make_buoyancy(BuoyancySettings settings) {
+  return std::make_unique<Buoyancy>(std::move(settings));
+}
+
+}  // namespace scree

@@ -1,0 +1,77 @@
+#include "dynamics/body_force.hpp"
+#include "particles/chunk.kokkos.hpp"
+
+namespace scree {
+namespace {
+
+template <bool has_clumps>
+struct AddWeight {
+  ParticleView particles;
+  Groups group;
+  Record acceleration;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    if (!particles.in(i, group)) return;
+    add_scaled(particles.load[i].force, particles.mass[i], acceleration);
+    // A sphere's share of a clump's weight acts at the clump's centre of mass.
+    if (has_clumps && particles.in(i, in_a_clump)) {
+      particles.load[i].torque.vector -=
+          cross(particles.arm(i), particles.mass[i] * acceleration.vector);
+    }
+  }
+};
+
+class Gravity final : public BodyForce {
+ public:
+  explicit Gravity(GravitySettings settings) : settings_(std::move(settings)) {}
+
+  void prepare(const Particles& /*particles*/, int /*type_count*/) override {
+    settings_.magnitude.compile();
+    for (Expression& component : settings_.direction) component.compile();
+  }
+
+  [[nodiscard]] bool reads_state() const override {
+    return settings_.magnitude.reads_state() ||
+           std::ranges::any_of(settings_.direction, &Expression::reads_state);
+  }
+
+  void begin_step() override {
+    auto& [first, second, third] = settings_.direction;
+    Vec3 direction{first->value(), second->value(), third->value()};
+    if (settings_.by_angles) {
+      const double azimuth = radians(direction.x);
+      const double polar = radians(direction.y);
+      direction = {std::sin(polar) * std::cos(azimuth), std::sin(polar) * std::sin(azimuth),
+                   std::cos(polar)};
+    }
+    const double magnitude = settings_.magnitude->value();
+    if (direction == Vec3{} && magnitude != 0) throw Error("gravity has no direction");
+    acceleration_ = magnitude * unit_or_zero(direction);
+  }
+
+  [[nodiscard]] Vec3 acceleration() const override { return acceleration_; }
+  [[nodiscard]] bool acts_on_walls() const override { return settings_.group == all_particles; }
+
+  ParticleOperation operation(const Pass& /*pass*/) override {
+    return {[group = settings_.group, acceleration = acceleration_](const Chunk& chunk) {
+      const ParticleView particles = chunk.particles(writes::load);
+      if (particles.members != nullptr) {
+        for_each(chunk, "gravity", AddWeight<true>{particles, group, {acceleration, 0}});
+      } else {
+        for_each(chunk, "gravity", AddWeight<false>{particles, group, {acceleration, 0}});
+      }
+    }};
+  }
+
+ private:
+  GravitySettings settings_;
+  Vec3 acceleration_{};
+};
+
+}  // namespace
+
+std::unique_ptr<BodyForce> make_gravity(GravitySettings settings) {
+  return std::make_unique<Gravity>(std::move(settings));
+}
+
+}  // namespace scree

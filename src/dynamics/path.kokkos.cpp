@@ -1,0 +1,259 @@
+#include "base/state.hpp"
+#include "dynamics/integrator.hpp"
+#include "math/pose.hpp"
+#include "particles/chunk.kokkos.hpp"
+#include "particles/particle_formula.kokkos.hpp"
+
+namespace scree {
+namespace {
+
+/// What a path does to one axis in one step.
+struct AxisStep {
+  /// Those of a sine: the move, and the velocity at the end of the step.
+  bool is_a_sine = false;
+  double move = 0;
+  double final_velocity = 0;
+  bool has_velocity = false;
+  bool has_displacement = false;
+  /// If they are the same for all particles.
+  double velocity = 0;
+  double displacement = 0;
+
+  [[nodiscard]] constexpr bool is_free() const {
+    return !is_a_sine && !has_velocity && !has_displacement;
+  }
+};
+
+/// The same about a line.
+struct TurnStep {
+  Rotation rotation;
+  Vec3 spin;
+  Vec3 origin;
+};
+
+const Complaint moves_a_clump = [](const std::array<double, 3>& /*numbers*/) {
+  throw Error("this cannot move the spheres of a clump");
+};
+
+KOKKOS_INLINE_FUNCTION double half_kick(const ParticleView& p, Index i, int k, double dt) {
+  return dt / 2 * p.load[i].force.vector[k] / p.mass[i];
+}
+
+/// Works out a formula for each particle of a group before any has moved, since it may read where
+/// they are.
+void tabulate_formula(const Integrator::MoveContext& context, Groups group, Formula& formula,
+                      Mirrored<double>& values) {
+  const ParticleFormula compiled(formula, context.particles);
+  if (!compiled.is_portable()) context.exec.wait();
+  context.exec.host_unless(compiled.is_portable())
+      .submit([=, &particles = context.particles, &values](const Executor& task) {
+        const ParticleView p = particles.view(task);
+        const ParticleFormula::Compiled own = compiled.on(task);
+        double* value = values.overwrite(task, p.size);
+        for_each(
+            task, "formula of a path", p.size, KOKKOS_LAMBDA(Index i) {
+              if (p.in(i, group)) value[i] = evaluate(own, p, i);
+            });
+      });
+}
+
+struct FollowPath {
+  ParticleView p;
+  Groups group;
+  std::array<AxisStep, 3> axes;
+  std::optional<TurnStep> turn;
+  Box box;
+  double dt;
+  Halt halt;
+  const Complaint* clump = &moves_a_clump;
+  /// For each axis and each particle. The first two are null if the axis has one for all.
+  std::array<const double*, 3> velocities{};
+  std::array<const double*, 3> displacements{};
+  std::array<double*, 3> displaced{};
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    if (!p.in(i, group)) return;
+    if (p.in(i, in_a_clump)) {
+      fail(halt, clump);
+    } else if (turn) {
+      const Vec3 before = box.unwrapped(p.sphere[i].centre, p.image[i]) - turn->origin;
+      const Vec3 after = turn->rotation(before);
+      p.sphere[i].centre += after - before;
+      p.set_body_motion(i, (after - before) / dt, turn->spin);
+    } else {
+      for (int k = 0; k < 3; ++k) p.sphere[i].centre[k] += shift(i, k);
+    }
+  }
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double shift(Index i, int k) const {
+    double& velocity = p.motion[i].velocity[k];
+    if (axes[k].is_a_sine) {
+      velocity = axes[k].move / dt;
+      return axes[k].move;
+    }
+    if (axes[k].has_velocity)
+      velocity = velocities[k] != nullptr ? velocities[k][i] : axes[k].velocity;
+    if (axes[k].has_displacement) {
+      const double total = displacements[k] != nullptr ? displacements[k][i] : axes[k].displacement;
+      return total - std::exchange(displaced[k][i], total);
+    }
+    if (!axes[k].has_velocity) velocity += half_kick(p, i, k, dt);
+    return dt * velocity;
+  }
+};
+
+/// Contacts have seen the velocity of the half step, as with an integrator.
+struct ArriveOnPath {
+  FollowPath path;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    const ParticleView& p = path.p;
+    if (!p.in(i, path.group)) return;
+    Vec3& velocity = p.motion[i].velocity;
+    if (path.turn) {
+      velocity = cross(path.turn->spin,
+                       path.box.unwrapped(p.sphere[i].centre, p.image[i]) - path.turn->origin);
+    }
+    for (int k = 0; k < 3; ++k) {
+      if (path.axes[k].is_a_sine) velocity[k] = path.axes[k].final_velocity;
+      if (!path.turn && path.axes[k].is_free()) velocity[k] += half_kick(p, i, k, path.dt);
+    }
+  }
+};
+
+class Path final : public Fix, public Integrator {
+ public:
+  Path(PathSettings settings, Particles& particles) : settings_(std::move(settings)) {
+    for (int k = 0; k < 3; ++k) {
+      if (settings_.axes[k].displacement) {
+        displaced_[k] =
+            particles.extra_field(fmt::format("{}_displaced_by_{}", "xyz"[k], settings_.id));
+      }
+    }
+  }
+
+  [[nodiscard]] Groups carried() const override { return settings_.group; }
+
+  void prepare(const MoveContext& context) override {
+    for_each_formula([](Expression& formula) { formula.compile(); });
+    velocities_ = columns("velocities on a path");
+    displacements_ = columns("displacements on a path");
+    if (std::exchange(replaces_another_, false)) start_here(context.particles);
+  }
+
+  void move(const MoveContext& context) override {
+    time_ += context.clock.dt;
+    FollowPath step = this_step(context);
+    const auto work_out = [&](std::optional<Expression>& setting, double& for_all,
+                              Mirrored<double>& own) {
+      if (!setting) return;
+      if ((*setting)->per_particle()) {
+        tabulate_formula(context, settings_.group, setting->formula(), own);
+      } else {
+        for_all = (*setting)->value();
+      }
+    };
+    for (int k = 0; k < 3; ++k) {
+      work_out(settings_.axes[k].displacement, step.axes[k].displacement, displacements_[k]);
+      work_out(settings_.axes[k].velocity, step.axes[k].velocity, velocities_[k]);
+    }
+    context.exec.submit([this, &particles = context.particles, step](const Executor& task) {
+      FollowPath follow = step;
+      follow.p = particles.view(task, writes::sphere | writes::motion | writes::spin);
+      follow.halt = task.halt();
+      for (int k = 0; k < 3; ++k) {
+        if (velocities_[k].size() > 0) follow.velocities[k] = velocities_[k].read(task);
+        if (displacements_[k].size() > 0) follow.displacements[k] = displacements_[k].read(task);
+        if (displaced_[k]) follow.displaced[k] = displaced_[k]->write(task);
+      }
+      for_each(task, "follow path", particles.size(), follow);
+    });
+  }
+
+  void finish(const MoveContext& context) override {
+    const FollowPath step = this_step(context);
+    if (settings_.period == 0 && std::ranges::none_of(step.axes, &AxisStep::is_free)) return;
+    context.exec.submit([&particles = context.particles, step](const Executor& task) {
+      ArriveOnPath arrive{step};
+      arrive.path.p = particles.view(task, writes::motion);
+      for_each(task, "arrive on path", particles.size(), arrive);
+    });
+  }
+
+  void save(State& state) const override {
+    state.put("time", time_);
+    save_definition(state);
+    if (replaces_another_) state.put_integer("replaces_another", 1);
+  }
+
+  void load(const State& state) override {
+    time_ = state.get("time");
+    replaces_another_ = state.tables.contains("replaces_another");
+  }
+
+  std::string inherit(const Restart& restart) override {
+    if (!is_redefined(restart.state)) return Fix::inherit(restart);
+    replaces_another_ = true;
+    return "its path, from where the particles are";
+  }
+
+ private:
+  template <class Action>
+  void for_each_formula(const Action& action) {
+    for (PathSettings::Axis& axis : settings_.axes) {
+      if (axis.displacement) action(*axis.displacement);
+      if (axis.velocity) action(*axis.velocity);
+    }
+  }
+
+  /// Whatever a displacement has reached by now counts as done.
+  void start_here(const Particles& particles) {
+    for (int k = 0; k < 3; ++k) {
+      std::optional<Expression>& displacement = settings_.axes[k].displacement;
+      if (!displacement) continue;
+      (*displacement)->refresh();
+      for (Index i = 0; i < particles.size(); ++i) {
+        const bool is_carried = particles.in(i, settings_.group);
+        (*displaced_[k])[i] = is_carried ? evaluate(**displacement, particles, i) : 0;
+      }
+    }
+  }
+
+  /// All that follows from the clock.
+  [[nodiscard]] FollowPath this_step(const MoveContext& context) const {
+    const double dt = context.clock.dt;
+    const double rate = 2 * pi / settings_.period;
+    FollowPath step{.group = settings_.group, .box = context.box, .dt = dt};
+    if (const std::optional<Vec3>& axis = settings_.turn_axis) {
+      step.turn = {Rotation::about(*axis, rate * dt), rate * *axis, settings_.turn_origin};
+    }
+    for (int k = 0; k < 3; ++k) {
+      const auto& [displacement, velocity, amplitude] = settings_.axes[k];
+      step.axes[k] = {.has_velocity = velocity.has_value(),
+                      .has_displacement = displacement.has_value()};
+      if (!amplitude) continue;
+      step.axes[k] = {true, *amplitude * (std::sin(rate * time_) - std::sin(rate * (time_ - dt))),
+                      *amplitude * rate * std::cos(rate * time_)};
+    }
+    return step;
+  }
+
+  static std::array<Mirrored<double>, 3> columns(const char* label) {
+    return {Mirrored<double>(label), Mirrored<double>(label), Mirrored<double>(label)};
+  }
+
+  PathSettings settings_;
+  std::array<std::shared_ptr<Field<double>>, 3> displaced_;
+  std::array<Mirrored<double>, 3> velocities_ = columns("velocities on a path");
+  std::array<Mirrored<double>, 3> displacements_ = columns("displacements on a path");
+  double time_ = 0;
+  bool replaces_another_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Fix> make_path(PathSettings settings, Particles& particles) {
+  return std::make_unique<Path>(std::move(settings), particles);
+}
+
+}  // namespace scree

@@ -1,0 +1,41 @@
+#include "dynamics/body_force.hpp"
+#include "particles/chunk.kokkos.hpp"
+
+namespace scree {
+namespace {
+
+class Viscous final : public BodyForce {
+ public:
+  explicit Viscous(ViscousSettings settings) : settings_(std::move(settings)) {}
+
+  void prepare(const Particles& /*particles*/, int type_count) override {
+    std::vector<double> by_type(type_count + 1, settings_.damping);
+    for (const auto& [type, scale] : settings_.scales) by_type.at(type) = scale * settings_.damping;
+    damping_ = std::move(by_type);
+  }
+
+  ParticleOperation operation(const Pass& /*pass*/) override {
+    return {[this](const Chunk& chunk) {
+      const ParticleView p = chunk.particles(writes::load);
+      const double* damping = damping_.on(chunk.exec).data();
+      const Groups group = settings_.group;
+      for_each(
+          chunk, "viscous drag", KOKKOS_LAMBDA(Index i) {
+            if (p.in(i, group)) p.load[i].force.vector -= damping[p.type(i)] * p.motion[i].velocity;
+          });
+    }};
+  }
+
+ private:
+  ViscousSettings settings_;
+  /// By type.
+  ConstantTable<double> damping_;
+};
+
+}  // namespace
+
+std::unique_ptr<BodyForce> make_viscous(ViscousSettings settings) {
+  return std::make_unique<Viscous>(std::move(settings));
+}
+
+}  // namespace scree

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "domain/box.hpp"
+#include "engine/blow_up.hpp"
+#include "exec/mirrored.hpp"
+#include "neighbours/skin.hpp"
+#include "particles/chunk.hpp"
+#include "particles/step_reduction.hpp"
+
+// The kernels that look at particles once they have moved.
+
+namespace scree {
+
+/// Wraps particles into a periodic box, and removes those that have left it otherwise. It notes how
+/// far any has come from where it was at the last rebuild.
+void check_motion(const Chunk& chunk, const Box& box, const LeapLimit& limit,
+                  Mirrored<Record>& built_positions, Mirrored<StepReduction>& reductions);
+/// Only the first, before there are lists.
+void wrap_all(Particles& particles, const Box& box, Mirrored<StepReduction>& reductions);
+
+void clear_loads(const Chunk& chunk);
+void note_positions(const Particles& particles, Mirrored<Record>& built_positions);
+
+/// Halts its task if the lists have expired, or if something is wrong. It leaves all findings in
+/// the first reduction. Bodies may be `slippage` nearer than they seem.
+void review_step(const Executor& task, Mirrored<StepReduction>& reductions, Mirrored<Skin>& skin,
+                 double slippage);
+
+}  // namespace scree

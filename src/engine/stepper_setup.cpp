@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include "base/stopwatch.hpp"
+#include "engine/motion_check.hpp"
+#include "engine/stepper.hpp"
+#include "parallel/ranks.hpp"
+
+// What a stepper does before a run's first step.
+
+namespace scree {
+namespace {
+
+Groups free_to_leap(const Setup& setup, const StepPlan& plan) {
+  Groups groups = setup.pair_model || !plan.walls.walls().empty() ? 0 : all_particles;
+  for (const Named<Integrator>& integrator : plan.integrators) groups |= integrator.fix->carried();
+  return groups;
+}
+
+}  // namespace
+
+Stepper::Stepper(State state)
+    : state_(std::move(state)),
+      particles_(state_.particles),
+      neighbours_(state_.neighbours),
+      exec_(particles_.executor()),
+      control_(exec_.host_unless(ranks::count() == 1)),
+      materials_(materials_of(state_.fixes, state_.setup.type_count, state_.setup.materials)),
+      plan_(state_.fixes, state_.setup, materials_, particles_, state_.clock.dt),
+      guard_(particles_, state_.clock, free_to_leap(state_.setup, plan_)) {
+  state_.lists_are_valid = false;
+  state_.contacts = std::make_unique<Contacts>(particles_, neighbours_, state_.setup, materials_,
+                                               plan_.walls.walls(), plan_.mobility());
+  neighbours_.history().set_names(state_.contacts->pair_history_names(), particles_);
+}
+
+void Stepper::begin_run(bool forces_are_current, bool resumed) {
+  Mirrored<StepReduction>& reductions = neighbours_.reductions();
+  const auto count_losses = [&] {
+    const std::int64_t lost = merged_findings().lost;
+    reductions.assign(reductions.size(), {});
+    state_.lost += lost;
+    return lost;
+  };
+  // A run that has failed may have left some.
+  count_losses();
+  tell_integrators(&Integrator::prepare);
+  const bool edited = begin_editing(resumed) != Edit::none;
+  particles_.drop_unheld_fields();
+  guard_.accept_speeds();
+  wrap_all(particles_, state_.setup.box, reductions);
+  particles_.mark_frozen(plan_.frozen);
+
+  const bool evaluates = edited || !forces_are_current;
+  if (evaluates) plan_.walls.move(wall_pass(), 0);
+  count_losses();
+  rebuild(state_.setup.box);
+  // Only a rebuild brings the spheres of a clump from a file onto one rank.
+  if (particles_.has_clumps()) {
+    lose_broken_clumps();
+    if (count_losses() > 0) neighbours_.update_ghosts(particles_);
+  }
+  if (!evaluates) {
+    state_.contacts->find(state_.setup.box);
+    state_.lists_are_valid = true;
+    return;
+  }
+  const Finish finish{{.dt = state_.clock.dt, .advances = false}};
+  add_forces_and_kick(finish);
+  let_walls_respond(finish);
+  exec_.wait();
+}
+
+void Stepper::prepare_dry_run() {
+  tell_integrators(&Integrator::prepare);
+  begin_editing(false);
+  std::ignore = finishing_operations({});
+}
+
+double Stepper::dry_run(Step last_step) {
+  double added = 0;
+  for (const Named<ParticleModifier>& named : plan_.modifiers) {
+    added += named([&](ParticleModifier& modifier) {
+      return modifier.dry_run(edit_context(false), last_step);
+    });
+  }
+  return added;
+}
+
+void Stepper::list_contacts() {
+  rebuild(state_.setup.box);
+  state_.contacts->find(state_.setup.box);
+  state_.lists_are_valid = true;
+}
+
+}  // namespace scree

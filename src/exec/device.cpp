@@ -1,0 +1,70 @@
+#include "exec/device.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/finally.hpp"
+#include "exec/executor.hpp"
+
+namespace scree {
+
+void HaltSignal::complain() const {
+  if (complaint == nullptr) return;
+  on_behalf_of(culprit != nullptr ? *culprit : "", [&] { (*complaint)(numbers); });
+  throw std::logic_error("a kernel has failed, but the host finds no fault");
+}
+
+Device::~Device() = default;
+
+void Device::launch(Pending& pending) {
+  is_launching_ = true;
+  const Finally done([&] { is_launching_ = false; });
+  pending.number = ++tasks_;
+  pending.task(Executor(this, {signal_.get(), pending.number, pending.culprit}));
+}
+
+void Device::submit(Task task, Service service, const std::string* culprit) {
+  if (is_launching_) throw std::logic_error("a task has submitted another");
+  queue_.push_back({std::move(task), std::move(service), culprit, *step_});
+  launch(queue_.back());
+}
+
+HaltSignal Device::take_signal() {
+  HaltSignal signal;
+  copy_to_host(signal_.get(), &signal, sizeof signal);
+  const HaltSignal clear;
+  if (signal.task != HaltSignal::never) copy_to_device(&clear, signal_.get(), sizeof clear);
+  return signal;
+}
+
+void Device::wait() {
+  if (is_launching_) throw std::logic_error("a task has waited for the device");
+  while (!queue_.empty()) {
+    const HaltSignal signal = take_signal();
+    // The service starts with an empty queue, and may use it.
+    std::deque<Pending> rest = std::exchange(queue_, {});
+    while (!rest.empty() && rest.front().number < signal.task) rest.pop_front();
+    if (rest.empty()) return;
+    // An error leaves the clock at the step that has failed.
+    const std::int64_t ahead = std::exchange(*step_, rest.front().step);
+    signal.complain();
+    if (rest.front().service() == Resume::with_next_task) rest.pop_front();
+    wait();
+    *step_ = ahead;
+    queue_ = std::move(rest);
+    for (Pending& pending : queue_) launch(pending);
+  }
+}
+
+void Device::run_now(const Task& task, const Service& service, const std::string* culprit) {
+  wait();
+  for (;;) {
+    task(Executor(this, {signal_.get(), ++tasks_, culprit}));
+    const HaltSignal signal = take_signal();
+    signal.complain();
+    if (signal.task == HaltSignal::never || service() == Resume::with_next_task) return;
+  }
+}
+
+}  // namespace scree

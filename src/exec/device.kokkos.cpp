@@ -1,0 +1,62 @@
+#include <cstring>
+
+#include "exec/kernels.kokkos.hpp"
+
+namespace scree {
+namespace {
+
+template <class Byte, class Space>
+auto bytes_at(Byte* first, std::size_t count) {
+  return Kokkos::View<Byte*, Space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(first, count);
+}
+
+template <class From, class To>
+void copy(const void* from, void* to, std::size_t bytes) {
+  if (is_in_parallel_region()) throw std::logic_error("a thread has asked for a copy");
+  if (bytes == 0) return;
+  Kokkos::deep_copy(DeviceSpace(), bytes_at<char, To>(static_cast<char*>(to), bytes),
+                    bytes_at<const char, From>(static_cast<const char*>(from), bytes));
+}
+
+}  // namespace
+
+bool has_gpu() { return !std::is_same_v<DeviceSpace, Kokkos::DefaultHostExecutionSpace>; }
+
+Device::Device(std::int64_t& step)
+    : signal_(allocate_view<HaltSignal>("halt signal", 1)), step_(&step) {
+  const HaltSignal clear;
+  copy_to_device(&clear, signal_.get(), sizeof clear);
+}
+
+void Device::fence() {
+  if (std::exchange(is_busy_, false)) ++traffic_.waits;
+  DeviceSpace().fence();
+}
+
+void Device::copy_to_host(const void* from, void* to, std::size_t bytes) {
+  copy<DeviceMemory, Kokkos::HostSpace>(from, to, bytes);
+  fence();
+  traffic_.bytes_to_host += static_cast<std::int64_t>(bytes);
+}
+
+// The host's memory is pageable, so the copy has left it when the call returns.
+void Device::copy_to_device(const void* from, void* to, std::size_t bytes) {
+  copy<Kokkos::HostSpace, DeviceMemory>(from, to, bytes);
+  traffic_.bytes_to_device += static_cast<std::int64_t>(bytes);
+}
+
+void Device::copy_within(const void* from, void* to, std::size_t bytes) {
+  copy<DeviceMemory, DeviceMemory>(from, to, bytes);
+}
+
+void Device::poison(void* stale, std::size_t bytes) {
+  // As a double this is not a number, and as an index it is -1.
+  if (!has_gpu() && bytes > 0) std::memset(stale, 0xFF, bytes);
+}
+
+SCREE_DEVICE_ARRAYS_OF(double);
+SCREE_DEVICE_ARRAYS_OF(std::int32_t);
+SCREE_DEVICE_ARRAYS_OF(std::int64_t);
+SCREE_DEVICE_ARRAYS_OF(std::uint64_t);
+
+}  // namespace scree

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "exec/mirrored.hpp"
+
+// Kernels that move whole items of any type, as words.
+
+namespace scree {
+
+using Word64 = std::uint64_t;
+
+template <class T>
+inline constexpr std::size_t words_in = sizeof(T) / sizeof(Word64);
+
+void gather_words(const Executor& exec, const void* rows, std::size_t width,
+                  const Mirrored<Index>& indices, void* to_host);
+void permute_words(const Executor& exec, void* rows, std::size_t width,
+                   const Mirrored<Index>& order, Mirrored<Word64>& scratch);
+
+/// For each of `count` items, its place in `order`, or -1.
+void invert_order(const Executor& exec, const Mirrored<Index>& order, Index count,
+                  Mirrored<Index>& places);
+
+/// Brings only the items at `indices` to the host.
+template <class T>
+std::vector<T> fetch_rows(const Executor& exec, const Mirrored<T>& array,
+                          const Mirrored<Index>& indices) {
+  static_assert(sizeof(T) % sizeof(Word64) == 0);
+  std::vector<T> rows(indices.size());
+  if (!rows.empty()) gather_words(exec, array.read(exec), words_in<T>, indices, rows.data());
+  return rows;
+}
+
+/// Keeps the items at the places in `order`, in that order.
+template <class T>
+void permute(const Executor& exec, Mirrored<T>& array, const Mirrored<Index>& order,
+             Mirrored<Word64>& scratch) {
+  static_assert(sizeof(T) % sizeof(Word64) == 0);
+  permute_words(exec, array.write(exec), words_in<T>, order, scratch);
+  array.resize(order.size());
+}
+
+}  // namespace scree

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <bit>
+#include <string>
+#include <vector>
+
+#include "interactions/friction_state.hpp"
+#include "neighbours/neighbour_list.hpp"
+
+namespace scree {
+
+class Migration;
+
+/// The contacts of one partition of the neighbour list, as kernels see them.
+struct PairContacts {
+  Range particles;
+  const Pair* pairs;
+  Index slots;
+  /// A bit for each pair.
+  std::uint64_t* touching;
+  /// `width` records for each pair. They mean something only while the pair touches.
+  Record* records;
+  std::size_t width;
+
+  [[nodiscard]] constexpr bool touches(Index slot) const {
+    return (touching[slot / NeighbourList::word] >> (slot % NeighbourList::word) & 1U) != 0;
+  }
+  [[nodiscard]] constexpr Record* history(Index slot) const { return records + slot * width; }
+
+  /// Calls `visit(slot)` on the host for the pairs that touch.
+  template <class Visit>
+  void for_each_touching(const Visit& visit) const {
+    for (Index first = 0; first < slots; first += NeighbourList::word) {
+      for (std::uint64_t bits = touching[first / NeighbourList::word]; bits != 0;
+           bits &= bits - 1) {
+        visit(first + std::countr_zero(bits));
+      }
+    }
+  }
+};
+
+/// Which pairs of the neighbour list touch, and what their laws keep from step to step. Where a
+/// pair is in two lists, both copies go through the same arithmetic. From one list to the next, and
+/// from rank to rank, a contact is carried by its particles.
+class ContactHistory {
+ public:
+  /// A contact as one of its particles carries it.
+  struct Carried {
+    ParticleId partner;
+    /// Or -1 for an entry that is not in use.
+    Index particle;
+    /// That particle's entry before this one, or -1.
+    Index earlier;
+  };
+
+  /// Gives new contacts their history.
+  struct Source {
+    const Index* is_carrying;
+    const Index* latest;
+    const Carried* carried;
+    const Record* records;
+    std::size_t width;
+    const ParticleId* id;
+    Index first_ghost;
+
+    /// For a pair that is found to touch: as it was before a rebuild, or zeros.
+    constexpr void begin_contact(const Pair& pair, Record* history) const {
+      Index k = -1;
+      if (*is_carrying != 0) {
+        const bool owns_first = pair.first < first_ghost;
+        const ParticleId partner = id[owns_first ? pair.second : pair.first];
+        k = latest[owns_first ? pair.first : pair.second];
+        while (k >= 0 && carried[k].partner != partner) k = carried[k].earlier;
+      }
+      for (std::size_t r = 0; r < width; ++r)
+        history[r] = k >= 0 ? records[k * width + r] : Record{};
+    }
+  };
+
+  explicit ContactHistory(const NeighbourList& list) : list_(list) {}
+
+  /// Says which records a contact keeps. Those that it kept before too go on. A rebuild must
+  /// follow.
+  void set_names(const std::vector<std::string>& names, const Particles& particles);
+  [[nodiscard]] std::size_t width() const { return width_; }
+  [[nodiscard]] const std::string& names() const { return names_; }
+  [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(names_); }
+
+  // A rebuild, in this order.
+
+  /// Takes the contacts out of the list, before that or the particles change.
+  void carry(const Particles& particles);
+  void pack(Migration& migration) const;
+  void unpack(Migration& migration);
+  /// For the new list. If the particles have been reordered, `new_index` says where each went, or
+  /// has -1.
+  void attach(const Particles& particles, const Mirrored<Index>* new_index);
+  /// A traversal sets this to zero once it has tested every pair of a new list.
+  Index* is_carrying(const Executor& exec) { return is_carrying_.write(exec); }
+
+  [[nodiscard]] int partition_count() const { return static_cast<int>(partitions_.size()); }
+  PairContacts contacts(const Executor& exec, int partition);
+  /// The same, only to be read.
+  [[nodiscard]] PairContacts contacts(const Executor& exec, int partition) const;
+  [[nodiscard]] Source source(const Executor& exec, const Particles& particles) const;
+  [[nodiscard]] std::int64_t touching_count(const Executor& exec) const;
+  /// If not, the contacts are carried, as they are after a restart.
+  [[nodiscard]] bool is_listed() const { return is_carrying_.value() == 0; }
+
+  struct Saved {
+    std::array<ParticleId, 2> ids;
+    const Record* history;
+  };
+  /// On the host: those whose first particle this rank owns, wherever they are kept.
+  [[nodiscard]] std::vector<Saved> own_contacts(const Particles& particles) const;
+
+  void renumber(const Renumbering& new_id);
+  void save(State& state, const Particles& particles) const;
+  void load(const State& state, const Particles& particles);
+
+ private:
+  struct Partition {
+    Mirrored<std::uint64_t> touching{"touching pairs"};
+    Mirrored<Record> records{"pair history"};
+  };
+
+  void drop_carried();
+
+  const NeighbourList& list_;
+  std::string names_;
+  std::size_t width_ = 0;
+  std::vector<Partition> partitions_;
+  /// As they were at the last rebuild.
+  Index first_ghost_ = 0;
+  Mirrored<ParticleId> ghost_ids_{"IDs of ghosts"};
+
+  Mirrored<Index> is_carrying_{"whether contacts are carried", 0};
+  Mirrored<Carried> carried_{"carried contacts"};
+  Mirrored<Record> carried_records_{"carried history"};
+  Mirrored<Index> latest_{"latest carried contact of each particle"};
+  Mirrored<Index> offsets_{"contacts before each word"};
+};
+
+}  // namespace scree

@@ -1,0 +1,206 @@
+#include "exec/kernels.kokkos.hpp"
+#include "interactions/law_dispatch.hpp"
+#include "interactions/pair_forces.hpp"
+
+// The traversal of pairs with a thread for each. One kernel keeps those that touch, so that the
+// threads of the next all have work.
+
+namespace scree {
+namespace {
+
+/// Where `counts` has them.
+constexpr int contact_count = 0;
+constexpr int outlier_count = 1;
+
+KOKKOS_INLINE_FUNCTION Vec3 separation(const Sphere& one, const Sphere& two,
+                                       const Periods& periods) {
+  const Vec3 apart = one.centre - two.centre;
+  return periods.any() ? periods.nearest_image(apart) : apart;
+}
+
+struct KeepTouchingPairs {
+  const Sphere* spheres;
+  PairContacts contacts;
+  ContactHistory::Source source;
+  Periods periods;
+  double range;
+  Index* touching;
+  Index* counts;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index slot) const {
+    const Pair pair = contacts.pairs[slot];
+    const Sphere one = spheres[pair.first];
+    const Sphere two = spheres[pair.second];
+    const bool touches =
+        within_reach(separation(one, two, periods), range * (one.radius + two.radius));
+    if (touches != contacts.touches(slot)) {
+      Kokkos::atomic_fetch_xor(
+          &contacts.touching[slot / NeighbourList::word],
+          std::uint64_t{1} << static_cast<unsigned>(slot % NeighbourList::word));
+      if (touches) source.begin_contact(pair, contacts.history(slot));
+    }
+    if (touches) touching[Kokkos::atomic_fetch_add(&counts[contact_count], 1)] = slot;
+  }
+};
+
+/// The loads are quantised, so the atomic sums are exact in any order.
+struct AddPairForces {
+  ParticleView particles;
+  PairContacts contacts;
+  const Index* touching;
+  ContactModel::View model;
+  const Record* force_scales;
+  LiquidView liquid;
+  Periods periods;
+  Evaluation evaluation;
+  Mobility mobility;
+  OutlierLoad* outliers;
+  Index* latest_outliers;
+  Index* counts;
+  StepReduction* reduction;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index k) const {
+    const Index slot = touching[k];
+    const Pair pair = contacts.pairs[slot];
+    const Sphere one = particles.sphere[pair.first];
+    const Sphere two = particles.sphere[pair.second];
+    const Motion motion1 = particles.motion[pair.first];
+    const Motion motion2 = particles.motion[pair.second];
+    const Spin spin1 = particles.spin[pair.first];
+    const Spin spin2 = particles.spin[pair.second];
+
+    const Vec3 apart = separation(one, two, periods);
+    const Vec3 velocity = motion1.velocity - motion2.velocity;
+    Contact<double> contact{};
+    set_geometry(contact, apart, velocity, one.radius, two.radius, motion1.signed_inverse_mass,
+                 motion2.signed_inverse_mass, evaluation.elapsed());
+    set_pair_motion(contact, velocity, spin1.omega, spin2.omega, evaluation.elapsed());
+    Wetting<double> wetting{};
+    if (liquid.contents != nullptr) {
+      wetting = {.gap = gap_between(apart, one.radius + two.radius),
+                 .content1 = liquid.contents[pair.first],
+                 .content2 = liquid.contents[pair.second]};
+    }
+    const auto material = static_cast<int>(material_row(spin1.type, spin2.type, model.type_count));
+    const Response<double> response =
+        respond(model, contact, material, evaluation, contacts.history(slot), wetting);
+
+    const PairLoads<double> loads(contact, response);
+    const double size = LoadWindow<double>::size_of(contact, response, loads);
+    const auto scales = look_up<ForceScales<double>>(force_scales, material);
+    add<0>(pair, contact, loads, size, scales, wetting.transfer);
+    add<1>(pair, contact, loads, size, scales, -wetting.transfer);
+  }
+
+  template <int end>
+  KOKKOS_INLINE_FUNCTION void add(const Pair& pair, const Contact<double>& contact,
+                                  const PairLoads<double>& loads, double size,
+                                  const ForceScales<double>& scales, double liquid_gain) const {
+    const LoadWindow<double> window(contact, scales, end);
+    const bool is_outlier = window.is_too_weak(size) || window.is_too_strong(size);
+    if (is_outlier && centres_pass(contact, evaluation.elapsed()) &&
+        (mobility.responds(particles.groups[pair.first]) ||
+         mobility.responds(particles.groups[pair.second]))) {
+      Kokkos::atomic_fetch_min(&reduction->passing, particles.id[pair.first]);
+    }
+    const Index i = end == 0 ? pair.first : pair.second;
+    if (i >= particles.size) return;
+    if (liquid_gain != 0 && evaluation.advances) {
+      liquid.add(i, end == 0 ? contact.radius1 : contact.radius2, liquid_gain, Increase{true});
+    }
+    if (is_outlier) {
+      const Index place = Kokkos::atomic_fetch_add(&counts[outlier_count], 1);
+      outliers[place] = {loads.force[end], loads.torque[end],
+                         Kokkos::atomic_exchange(&latest_outliers[i], place + 1)};
+      return;
+    }
+    add_atomically(particles.load[i].force.vector, window.rounded_force(loads.force[end]));
+    add_atomically(particles.load[i].torque.vector, window.rounded_torque(loads.torque[end]));
+  }
+
+  KOKKOS_INLINE_FUNCTION static void add_atomically(Vec3& sum, const Vec3& term) {
+    Kokkos::atomic_add(&sum.x, term.x);
+    Kokkos::atomic_add(&sum.y, term.y);
+    Kokkos::atomic_add(&sum.z, term.z);
+  }
+};
+
+}  // namespace
+
+struct ContactModel::DeviceLaws {
+  std::vector<DeviceCopy<Record>> constants;
+  ConstantTable<LawData> laws;
+};
+
+ContactModel::View ContactModel::on(const Executor& exec) const {
+  if (!device_laws_) {
+    device_laws_ = std::make_shared<DeviceLaws>();
+    std::vector<LawData> laws;
+    for (const auto& kernel : kernels_) {
+      LawData& data = laws.emplace_back(kernel->data());
+      data.constants = device_laws_->constants.emplace_back().of(exec, data.constants);
+    }
+    device_laws_->laws = std::move(laws);
+  }
+  return {device_laws_->laws.on(exec).data(), static_cast<int>(kernels_.size()), type_count_,
+          gaps_};
+}
+
+void PairForces::find_contacts(const Executor& exec, const Pass& pass) {
+  exec.submit([this, pass](const Executor& task) {
+    const PairContacts contacts = pass.history.contacts(task, 0);
+    const Sphere* spheres = pass.particles.sphere.read(task);
+    Index* counts = counts_.overwrite(task, 2);
+    Index* latest = latest_outliers_.overwrite(task, pass.particles.size());
+    for_each(
+        task, "clear outliers", pass.particles.size() + 1, KOKKOS_LAMBDA(Index i) {
+          if (i > 0) latest[i - 1] = 0;
+          if (i == 0) counts[contact_count] = counts[outlier_count] = 0;
+        });
+    for_each(task, "keep touching pairs", contacts.slots,
+             KeepTouchingPairs{spheres, contacts, pass.history.source(task, pass.particles),
+                               pass.periods, model_.range(),
+                               touching_.overwrite(task, contacts.slots), counts});
+  });
+  // The next kernel cannot be run twice, so it must have room for the worst case.
+  exec.submit(
+      [this, pass](const Executor& task) {
+        const Index* counts = counts_.read(task);
+        Index* is_carrying = pass.history.is_carrying(task);
+        const Index room = room_for_contacts_;
+        const Halt halt = task.halt();
+        once(
+            task, "check room", KOKKOS_LAMBDA() {
+              *is_carrying = 0;
+              if (counts[contact_count] > room) halt();
+            });
+      },
+      [this] {
+        const Index contacts = std::as_const(counts_)[contact_count];
+        room_for_contacts_ = contacts + contacts / 4 + NeighbourList::word;
+        return Resume::with_next_task;
+      });
+}
+
+void PairForces::add(const Executor& exec, const Pass& pass, Mirrored<StepReduction>& reduction) {
+  find_contacts(exec, pass);
+  exec.submit([this, pass, &reduction](const Executor& task) {
+    const ParticleView particles = pass.particles.view(task, writes::load);
+    const std::span outliers(outliers_.overwrite(task, 2 * std::size_t(room_for_contacts_)),
+                             2 * std::size_t(room_for_contacts_));
+    Index* latest = latest_outliers_.write(task);
+    Index* counts = counts_.write(task);
+    for_each(task, "pair forces", Extent{room_for_contacts_, counts + contact_count},
+             AddPairForces{particles, pass.history.contacts(task, 0), touching_.read(task),
+                           model_.on(task), force_scales_.on(task).data(),
+                           model_.is_wet() ? pass.liquid->on(task) : LiquidView{}, pass.periods,
+                           pass.evaluation, mobility_, outliers.data(), latest, counts,
+                           reduction.write(task)});
+    for_each(
+        task, "add outliers", particles.size, KOKKOS_LAMBDA(Index i) {
+          if (latest[i] > 0) add_outliers(outliers, latest[i], particles.load[i]);
+        });
+  });
+}
+
+}  // namespace scree

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "neighbours/exclusions.hpp"
+#include "neighbours/pair.hpp"
+#include "particles/particles.hpp"
+
+namespace scree {
+
+/// The broad phase with a thread for each particle: sort by cell, count, scan, fill. Particles are
+/// split by size into levels, each with a grid that fits it.
+class DeviceSearch {
+ public:
+  void spatial_order(const Particles& particles, const Box& box, double skin,
+                     Mirrored<Index>& order);
+  /// Lists the pairs whose surfaces are within `skin`, unless both are ghosts.
+  void find(const Particles& particles, const Box& box, double skin, const Exclusions& exclusions,
+            Mirrored<Pair>& pairs);
+
+  /// The arrays of a search, which the next one uses again.
+  struct Workspace {
+    Mirrored<Pair> places{"cell and place of each particle"};
+    Mirrored<Index> starts{"cell starts"};
+    Mirrored<Index> order{"particles by cell"};
+    Mirrored<Sphere> spheres{"spheres by cell"};
+    Mirrored<Index> counts{"pairs of each particle"};
+  };
+
+ private:
+  Workspace workspace_;
+};
+
+}  // namespace scree

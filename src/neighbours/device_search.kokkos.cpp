@@ -1,0 +1,236 @@
+#include "neighbours/device_search.hpp"
+
+#include "exec/kernels.kokkos.hpp"
+#include "neighbours/cell_axis.hpp"
+#include "particles/totals.hpp"
+
+namespace scree {
+namespace {
+
+constexpr int most_levels = 12;
+
+/// Each level's cells are at most half as wide as those of the level before.
+struct SizeLevels {
+  double widest;
+  double skin;
+  int count = most_levels;
+
+  [[nodiscard]] constexpr int of(double radius) const {
+    int level = 0;
+    for (double width = 2 * (2 * radius + skin); width < widest && level + 1 < count; width *= 2) {
+      ++level;
+    }
+    return level;
+  }
+};
+
+struct LevelCensus {
+  struct Level {
+    Bounds extent;
+    double largest_radius = 0;
+    std::int64_t members = 0;
+
+    constexpr void merge(const Level& other) {
+      extent.merge(other.extent);
+      largest_radius = std::max(largest_radius, other.largest_radius);
+      members += other.members;
+    }
+  };
+  std::array<Level, most_levels> levels;
+
+  constexpr void merge(const LevelCensus& other) {
+    for (int k = 0; k < most_levels; ++k) levels[k].merge(other.levels[k]);
+  }
+};
+
+/// The cells of one level. Those along x follow each other.
+struct LevelGrid {
+  std::array<CellAxis, 3> axes;
+  /// Among the cells of all levels; -1 if the level is empty.
+  Index first_cell = -1;
+
+  [[nodiscard]] constexpr Index cell(int x, int y, int z) const {
+    return first_cell + (z * axes[1].ring + y) * axes[0].ring + x;
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int place(const Vec3& point, int k) const {
+    return axes[k].rolled(axes[k].unrolled(point[k]));
+  }
+};
+
+struct Grids {
+  SizeLevels sizes;
+  std::array<LevelGrid, most_levels> levels;
+  Index cells = 0;
+
+  void add(int level, const Box& box, const LevelCensus::Level& members, double largest_radius) {
+    if (members.members == 0) return;
+    // The allowance is for the rounding of a cell's number.
+    const double width = 1.001 * (2 * largest_radius + sizes.skin);
+    LevelGrid& grid = levels[level];
+    grid = {lay_out_rings(box, members.extent, members.extent, width, members.members), cells};
+    const double total = cells + 1.0 * grid.axes[0].ring * grid.axes[1].ring * grid.axes[2].ring;
+    if (total >= std::numeric_limits<Index>::max()) {
+      throw Error("these particles need too many cells for one device; use more ranks");
+    }
+    cells = static_cast<Index>(total);
+  }
+};
+
+std::pair<SizeLevels, LevelCensus> split_by_size(const Particles& particles, double skin) {
+  const Executor& exec = particles.executor();
+  const ParticleView p = particles.view(exec);
+  const Index count = particles.size_with_ghosts();
+  const auto add_radius = KOKKOS_LAMBDA(Interval & radii, Index i) {
+    if (p.in(i, all_particles)) radii.include(p.sphere[i].radius);
+  };
+  const SizeLevels sizes{2 * reduce<Interval>(exec, "radii", count, add_radius).greatest + skin,
+                         skin};
+  const auto add = KOKKOS_LAMBDA(LevelCensus & census, Index i) {
+    if (!p.in(i, all_particles)) return;
+    const Sphere sphere = p.sphere[i];
+    census.levels[sizes.of(sphere.radius)].merge(
+        {{sphere.centre, sphere.centre}, sphere.radius, 1});
+  };
+  return {sizes, reduce<LevelCensus>(exec, "levels of size", count, add)};
+}
+
+/// A counting sort.
+void sort_by_cell(const Particles& particles, const Grids& grids, DeviceSearch::Workspace& work,
+                  Mirrored<Index>& sorted) {
+  const Executor& exec = particles.executor();
+  const ParticleView p = particles.view(exec);
+  const Index count = particles.size_with_ghosts();
+  Pair* places = work.places.overwrite(exec, count);
+  Index* starts = fill(exec, work.starts, grids.cells + 1, 0);
+  for_each(
+      exec, "count particles in cells", count, KOKKOS_LAMBDA(Index i) {
+        if (!p.in(i, all_particles)) return;
+        const Sphere sphere = p.sphere[i];
+        const LevelGrid& grid = grids.levels[grids.sizes.of(sphere.radius)];
+        const Index cell = grid.cell(grid.place(sphere.centre, 0), grid.place(sphere.centre, 1),
+                                     grid.place(sphere.centre, 2));
+        places[i] = {cell, Kokkos::atomic_fetch_add(&starts[cell], 1)};
+      });
+  Index* order = sorted.overwrite(exec, exclusive_scan(exec, work.starts));
+  for_each(
+      exec, "sort particles by cell", count, KOKKOS_LAMBDA(Index i) {
+        if (p.in(i, all_particles)) order[starts[places[i].first] + places[i].second] = i;
+      });
+}
+
+/// A pair is listed by its finer particle, and within a level by the earlier one.
+struct NeighbourFinder {
+  ParticleView particles;
+  Grids grids;
+  Periods periods;
+  Exclusions::View exclusions;
+  const Index* starts;
+  const Index* order;
+  const Sphere* spheres;
+
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void visit_cell(Index place, Range candidates, const Visit& visit) const {
+    const Sphere own = spheres[place];
+    for (Index other = candidates.begin; other < candidates.end; ++other) {
+      const Sphere near = spheres[other];
+      const double reach = (own.radius + near.radius + grids.sizes.skin) * (1 + 0x1p-30);
+      if (norm_squared(periods.nearest_image(own.centre - near.centre)) > reach * reach) continue;
+      const Index i = order[place];
+      const Index j = order[other];
+      if (std::min(i, j) < particles.size && !exclusions.hold(particles, particles.size, i, j)) {
+        visit(i, j);
+      }
+    }
+  }
+
+  /// Calls `visit(i, j)` for the pairs that the particle at a place in the order lists.
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void operator()(Index place, const Visit& visit) const {
+    const Sphere own = spheres[place];
+    const int own_level = grids.sizes.of(own.radius);
+    for (int level = 0; level <= own_level; ++level) {
+      const LevelGrid& grid = grids.levels[level];
+      if (grid.first_cell < 0) continue;
+      const Index least = level == own_level ? place + 1 : 0;
+      const int x = grid.place(own.centre, 0);
+      const int y = grid.place(own.centre, 1);
+      const int z = grid.place(own.centre, 2);
+      // A short ring has only its own cell, or that and the next.
+      for (int dz = 0; dz < 3 && dz < grid.axes[2].ring; ++dz) {
+        for (int dy = 0; dy < 3 && dy < grid.axes[1].ring; ++dy) {
+          for (int dx = 0; dx < 3 && dx < grid.axes[0].ring; ++dx) {
+            const Index cell = grid.cell(grid.axes[0].around(x, dx), grid.axes[1].around(y, dy),
+                                         grid.axes[2].around(z, dz));
+            visit_cell(place, {std::max(starts[cell], least), starts[cell + 1]}, visit);
+          }
+        }
+      }
+    }
+  }
+};
+
+}  // namespace
+
+void DeviceSearch::spatial_order(const Particles& particles, const Box& box, double skin,
+                                 Mirrored<Index>& order) {
+  const auto [sizes, census] = split_by_size(particles, skin);
+  LevelCensus::Level all;
+  for (const LevelCensus::Level& level : census.levels) all.merge(level);
+  Grids grids{.sizes = {sizes.widest, skin, 1}};
+  grids.add(0, box, all,
+            std::ranges::max(census.levels, {}, &LevelCensus::Level::members).largest_radius);
+  sort_by_cell(particles, grids, workspace_, order);
+}
+
+void DeviceSearch::find(const Particles& particles, const Box& box, double skin,
+                        const Exclusions& exclusions, Mirrored<Pair>& pairs) {
+  const auto [sizes, census] = split_by_size(particles, skin);
+  Grids grids{.sizes = sizes};
+  for (int k = 0; k < most_levels; ++k) {
+    grids.add(k, box, census.levels[k], census.levels[k].largest_radius);
+  }
+  sort_by_cell(particles, grids, workspace_, workspace_.order);
+
+  const Executor& exec = particles.executor();
+  const ParticleView p = particles.view(exec);
+  const Index count = workspace_.order.count();
+  const Index* order = workspace_.order.read(exec);
+  Sphere* spheres = workspace_.spheres.overwrite(exec, count);
+  for_each(
+      exec, "copy spheres to cells", count,
+      KOKKOS_LAMBDA(Index place) { spheres[place] = p.sphere[order[place]]; });
+
+  const DeviceCopy<std::pair<Groups, Groups>> groups;
+  const DeviceCopy<std::pair<int, int>> types;
+  const NeighbourFinder finder{
+      p,
+      grids,
+      box.periods(),
+      {groups.of(exec, exclusions.groups), types.of(exec, exclusions.types)},
+      workspace_.starts.read(exec),
+      order,
+      spheres};
+  Index* counts = workspace_.counts.overwrite(exec, count);
+  for_each(
+      exec, "count neighbours", count, KOKKOS_LAMBDA(Index place) {
+        Index found = 0;
+        finder(place, [&](Index /*i*/, Index /*j*/) { ++found; });
+        counts[place] = found;
+      });
+  const std::int64_t total = exclusive_scan(exec, workspace_.counts);
+  if (total >= std::numeric_limits<Index>::max()) {
+    throw Error(
+        "{} pairs of neighbours are too many for one device; do the particles overlap heavily?",
+        total);
+  }
+  Pair* list = pairs.overwrite(exec, total);
+  for_each(
+      exec, "list neighbours", count, KOKKOS_LAMBDA(Index place) {
+        Index slot = counts[place];
+        finder(place, [&](Index i, Index j) {
+          list[slot++] = finder.particles.id[i] < finder.particles.id[j] ? Pair{i, j} : Pair{j, i};
+        });
+      });
+}
+
+}  // namespace scree

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "exec/mirrored.hpp"
+#include "particles/particle_view.hpp"
+#include "particles/step_reduction.hpp"
+
+// A clump is there as a whole, or not at all.
+
+namespace scree {
+
+class Particles;
+
+constexpr bool is_whole(const ParticleView& particles, std::span<const Index> spheres) {
+  double present = 0;
+  for (const Index i : spheres) present += particles.in(i, all_particles) ? 1 : 0;
+  return present == particles.member(spheres[0]).body.spheres;
+}
+
+/// Removes what is left of this rank's clumps that have lost a sphere, and counts that as lost.
+void remove_broken_clumps(Particles& particles, Mirrored<StepReduction>& reductions);
+
+/// Some of this rank's particles, and its other spheres of the clumps that any rank has named.
+std::vector<Index> with_whole_clumps(const Particles& particles, std::vector<Index> chosen);
+
+}  // namespace scree

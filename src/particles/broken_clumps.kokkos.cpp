@@ -1,0 +1,45 @@
+#include "particles/broken_clumps.hpp"
+
+#include <algorithm>
+
+#include "parallel/ranks.hpp"
+#include "particles/chunk.kokkos.hpp"
+
+namespace scree {
+
+void remove_broken_clumps(Particles& particles, Mirrored<StepReduction>& reductions) {
+  particles.executor().submit([&particles, &reductions](const Executor& task) {
+    const ClumpList::View clumps = particles.clumps().on(task);
+    const ParticleView p = particles.view(task, writes::removal);
+    StepReduction* reduction = reductions.write(task);
+    for_each(
+        task, "remove broken clumps", particles.clumps().size(), KOKKOS_LAMBDA(Index clump) {
+          if (is_whole(p, clumps[clump])) return;
+          for (const Index i : clumps[clump]) {
+            if (!p.in(i, all_particles)) continue;
+            remove_particle(p, i);
+            Kokkos::atomic_add(&reduction->lost, std::int64_t{1});
+          }
+        });
+  });
+}
+
+std::vector<Index> with_whole_clumps(const Particles& particles, std::vector<Index> chosen) {
+  if (!particles.has_clumps()) return chosen;
+  std::vector<ParticleId> clumps;
+  for (const Index i : chosen) {
+    if (particles.in(i, in_a_clump)) clumps.push_back(particles.body_id(i));
+  }
+  clumps = ranks::pool(clumps);
+  if (clumps.empty()) return chosen;
+  std::ranges::sort(clumps);
+  std::erase_if(chosen, [&](Index i) { return particles.in(i, in_a_clump); });
+  for (Index i = 0; i < particles.size(); ++i) {
+    if (particles.in(i, in_a_clump) && std::ranges::binary_search(clumps, particles.body_id(i))) {
+      chosen.push_back(i);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace scree

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "walls/modules/mesh_module.hpp"
+
+namespace scree {
+
+/// A fix that gives a module of its own to each mesh that it names, and to each that names it.
+class ModuleFix final : public Fix {
+ public:
+  using Make = std::function<std::unique_ptr<MeshModule>()>;
+
+  ModuleFix(Make make, std::vector<std::string> meshes)
+      : make_(std::move(make)), meshes_(std::move(meshes)) {}
+
+  [[nodiscard]] const std::vector<std::string>& meshes() const { return meshes_; }
+  MeshModule& module_of(const std::string& mesh);
+
+  /// Those of the module of the first mesh that it names.
+  [[nodiscard]] std::vector<double> outputs() const override;
+  void save(State& state) const override;
+  void load(const State& state) override;
+
+ private:
+  Make make_;
+  std::vector<std::string> meshes_;
+  std::map<std::string, std::unique_ptr<MeshModule>> modules_;
+};
+
+}  // namespace scree

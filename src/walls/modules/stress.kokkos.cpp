@@ -1,0 +1,83 @@
+#include "walls/modules/stress.hpp"
+
+#include <algorithm>
+
+#include "exec/accumulator.kokkos.hpp"
+#include "parallel/ranks.hpp"
+#include "walls/wall.kokkos.hpp"
+
+namespace scree {
+
+namespace {
+
+struct AddLoad {
+  const WallState* wall;
+  LoadRequest request;
+  Accumulator<WallLoadSum>::Lanes lanes;
+
+  KOKKOS_INLINE_FUNCTION void operator()(const WallContact& contact, Index k) const {
+    WallLoadSum& sum = lanes[k];
+    const Pose& pose = wall->body.pose;
+    sum.force.add(-contact.force.vector, lanes.increase);
+    sum.torque.add(reaction_torque(pose.to_lab(contact.centre()) - wall->reference,
+                                   contact.force.vector, contact.torque.vector),
+                   lanes.increase);
+    lanes.increase(sum.contacts, std::int64_t{1});
+    if (!request.wants_resistance) return;
+    const double weight = request.turning_axis
+                              ? norm_squared(across(pose.to_lab(contact.point) - wall->reference,
+                                                    *request.turning_axis))
+                              : 1;
+    sum.stiffness.add(weight * contact.force.scalar, lanes.increase);
+    sum.damping.add(weight * contact.torque.scalar, lanes.increase);
+  }
+};
+
+}  // namespace
+
+LoadMeter::LoadMeter() = default;
+LoadMeter::~LoadMeter() = default;
+
+void LoadMeter::measure(const Executor& exec, const Wall& wall, const LoadRequest& request) {
+  if (!sums_ || device_ != exec.device()) {
+    sums_ = std::make_unique<Accumulator<WallLoadSum>>();
+    sums_->prepare(exec, 1);
+    device_ = exec.device();
+  }
+  exec.submit([this, &wall, request](const Executor& task) {
+    const AddLoad add{wall.surface().state().read(task), request, sums_->lanes(task, 0)};
+    for (const WallPartition& partition : wall.partitions()) {
+      for_each_contact(task, "sum wall load", partition.contacts(task), add);
+    }
+    sums_->fold(task);
+  });
+}
+
+Mirrored<WallLoadSum>& LoadMeter::total() { return sums_->total(); }
+
+WallLoadSum LoadMeter::read(const Executor& exec, const Wall& wall, const LoadRequest& request) {
+  measure(exec, wall, request);
+  return ranks::merged(total().value());
+}
+
+std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_count) {
+  struct Push {
+    Vec3 force;
+    ParticleId id;
+    std::int64_t triangle;
+  };
+  // One rank adds up each triangle's, in the order of the IDs.
+  ranks::PerRank<Push> messages(ranks::count());
+  wall.for_each_contact([&](const WallContact& contact) {
+    messages[ranks::holder_of(contact.piece)].push_back(
+        {contact.force.vector, contact.id, contact.piece});
+  });
+  std::vector<Push> pushes = ranks::deliver(std::move(messages));
+  std::ranges::stable_sort(pushes, {}, &Push::id);
+  std::vector<Vec3> forces(triangle_count);
+  for (const Push& push : pushes) forces.at(push.triangle) -= push.force;
+  ranks::add_up_each(std::span(forces));
+  return forces;
+}
+
+}  // namespace scree

@@ -1,0 +1,203 @@
+#include "walls/wall_set.hpp"
+
+#include <algorithm>
+
+#include "parallel/ranks.hpp"
+#include "particles/particles.hpp"
+#include "walls/modules/module_fix.hpp"
+#include "walls/primitive.hpp"
+
+namespace scree {
+namespace {
+
+const WallSettings& common_settings(const FixList& fixes) {
+  const std::vector<Named<CommonWallModel>> models = fixes.all<CommonWallModel>();
+  if (models.empty()) {
+    throw Error("this wall has no laws: add a 'wall_contact_model', or give a mesh 'solid no'");
+  }
+  return models.back().fix->settings();
+}
+
+bool is_in_a_mesh_wall(const std::string& mesh, const FixList& fixes) {
+  return std::ranges::any_of(fixes.all<MeshWall>(), [&](const Named<MeshWall>& wall) {
+    return std::ranges::count(wall.fix->meshes(), mesh) > 0;
+  });
+}
+
+/// The walls that a fix brings into action, and their settings.
+std::pair<std::vector<Wall*>, const WallSettings*> walls_of(const FixList::Entry& entry,
+                                                            const FixList& fixes) {
+  if (auto* primitive = dynamic_cast<PrimitiveWall*>(entry.fix.get())) {
+    return {{&primitive->wall()},
+            primitive->settings() != nullptr ? primitive->settings() : &common_settings(fixes)};
+  }
+  if (auto* mesh = dynamic_cast<Mesh*>(entry.fix.get())) {
+    if (mesh->is_solid() && !is_in_a_mesh_wall(entry.id, fixes)) {
+      return {{&mesh->wall()}, &common_settings(fixes)};
+    }
+  }
+  const auto* mesh_wall = dynamic_cast<const MeshWall*>(entry.fix.get());
+  if (mesh_wall == nullptr) return {};
+  std::vector<Wall*> walls;
+  for (const std::string& id : mesh_wall->meshes()) {
+    walls.push_back(&fixes.get<Mesh>(id, "a mesh").wall());
+  }
+  return {walls, &mesh_wall->settings()};
+}
+
+void check_module_fixes(const FixList& fixes, const std::vector<Named<Mesh>>& meshes) {
+  for (const Named<ModuleFix>& named : fixes.all<ModuleFix>()) {
+    named([&](const ModuleFix& fix) {
+      const auto lists_it = [&](const Named<Mesh>& mesh) {
+        return std::ranges::count(mesh.fix->listed_fixes(), named.id) > 0;
+      };
+      if (fix.meshes().empty() && std::ranges::none_of(meshes, lists_it)) {
+        throw Error(
+            "this motion moves nothing: give it 'meshes', or list it in a mesh's 'mesh_modules'");
+      }
+      for (const std::string& id : fix.meshes()) std::ignore = fixes.get<Mesh>(id, "a mesh");
+    });
+  }
+}
+
+/// The modules that other fixes give to a mesh, prepared.
+std::vector<MeshModule*> modules_for(const Named<Mesh>& mesh, const FixList& fixes,
+                                     const MeshSurroundings& surroundings,
+                                     const WallSet::PinnedBy& pinned_by) {
+  std::vector<MeshModule*> modules;
+  for (const Named<ModuleFix>& named : fixes.all<ModuleFix>()) {
+    if (std::ranges::count(named.fix->meshes(), mesh.id) == 0 &&
+        std::ranges::count(mesh.fix->listed_fixes(), named.id) == 0) {
+      continue;
+    }
+    named([&](ModuleFix& fix) {
+      MeshModule& module = *modules.emplace_back(&fix.module_of(mesh.id));
+      module.prepare(mesh.fix->wall(), surroundings);
+      const std::string user = pinned_by(mesh.id);
+      if (!user.empty() && module.moves() != MeshModule::Moves::never) {
+        throw Error("this mesh is the face of fix {}, so it cannot move", user);
+      }
+    });
+  }
+  return modules;
+}
+
+}  // namespace
+
+std::vector<Wall*> WallSet::add_walls_of(const FixList::Entry& entry, const FixList& fixes,
+                                         const MeshSurroundings& surroundings) {
+  const auto [own, settings] = walls_of(entry, fixes);
+  for (Wall* wall : own) {
+    if (std::ranges::count(walls_, wall) > 0) throw Error("a mesh can be in only one wall");
+    wall->prepare(*settings, surroundings.materials, surroundings.box, surroundings.particles);
+    walls_.push_back(wall);
+    wall->number = static_cast<int>(walls_.size());
+    if (wall->surface().can_move()) wall->mesh_number = acting_meshes_++;
+    for (const auto& [kind, law] : settings->model.laws) laws_.insert(law);
+  }
+  return own;
+}
+
+void WallSet::prepare_meshes(const FixList& fixes, const MeshSurroundings& surroundings,
+                             const PinnedBy& pinned_by) {
+  meshes_ = fixes.all<Mesh>();
+  check_module_fixes(fixes, meshes_);
+  for (const Named<Mesh>& named : meshes_) {
+    named([&](Mesh& mesh) {
+      if (std::ranges::count(walls_, &mesh.wall()) == 0) mesh.wall().forget_contacts();
+      mesh.prepare(modules_for(named, fixes, surroundings, pinned_by), surroundings);
+    });
+    if (named.fix->load_request()) driven_.push_back(named);
+  }
+}
+
+bool WallSet::moves_by_state() const {
+  return std::ranges::any_of(meshes_, [](const Named<Mesh>& mesh) {
+    return std::ranges::any_of(mesh.fix->modules(), &MeshModule::moves_by_state);
+  });
+}
+
+bool WallSet::responds_to_state() const {
+  return std::ranges::any_of(meshes_, [](const Named<Mesh>& mesh) {
+    return std::ranges::any_of(mesh.fix->modules(), &MeshModule::responds_to_state);
+  });
+}
+
+void WallSet::move(const Pass& pass, double dt) {
+  answer(pass.control);
+  if (const std::optional<Box> box = std::exchange(new_box_, std::nullopt)) {
+    for (Wall* wall : walls_) wall->follow_box(pass.control, *box, pass.reduction);
+  }
+  for (const Named<Mesh>& named : meshes_) {
+    named([&](Mesh& mesh) { mesh.move(pass.control.on_behalf_of(named.id), dt, pass.reduction); });
+  }
+}
+
+void WallSet::feel_contacts(const Executor& exec, const Particles& particles, int partition,
+                            double dt) {
+  for (const Named<Mesh>& mesh : meshes_) {
+    if (!mesh.fix->wall().acts()) continue;
+    for (MeshModule* module : mesh.fix->modules()) {
+      module->feel_contacts(exec.on_behalf_of(mesh.id), particles, mesh.fix->wall(), partition, dt);
+    }
+  }
+}
+
+void WallSet::end_step() {
+  for (const Named<Mesh>& mesh : meshes_) {
+    for (MeshModule* module : mesh.fix->modules()) module->end_step();
+  }
+}
+
+void WallSet::merge_loads() {
+  if (std::exchange(loads_are_merged_, true) || ranks::count() == 1 || driven_.empty()) return;
+  std::vector<WallLoadSum> loads;
+  loads.reserve(driven_.size());
+  for (const Named<Mesh>& mesh : driven_) loads.push_back(mesh.fix->load_meter().total().value());
+  ranks::merge_each(std::span(loads));
+  for (std::size_t k = 0; k < loads.size(); ++k) driven_[k].fix->load_meter().total()[0] = loads[k];
+}
+
+void WallSet::respond(const Pass& pass, const Evaluation& evaluation, const Vec3& gravity,
+                      std::int64_t edits, bool may_wait) {
+  for (const auto& [id, mesh] : driven_) {
+    mesh->load_meter().measure(pass.particles.executor(), mesh->wall(),
+                               mesh->load_request().value_or(LoadRequest{}));
+  }
+  loads_are_merged_ = false;
+  if (!may_wait) merge_loads();
+  for (const Named<Mesh>& named : driven_) {
+    named([&](Mesh& mesh) {
+      for (MeshModule* module : mesh.modules()) {
+        MeshModule::Response response =
+            module->respond({pass.control, pass.particles, mesh.wall(), mesh.load_meter().total(),
+                             evaluation, gravity, edits});
+        if (response) responses_.emplace_back(&named.id, std::move(response));
+      }
+    });
+  }
+  if (!may_wait) answer(pass.control);
+}
+
+void WallSet::answer(const Executor& control) {
+  merge_loads();
+  for (auto& [id, response] : responses_) control.on_behalf_of(*id).submit(std::move(response));
+  responses_.clear();
+}
+
+std::vector<Wall*> all_walls(const FixList& fixes) {
+  std::vector<Wall*> all;
+  for (const Named<Mesh>& mesh : fixes.all<Mesh>()) all.push_back(&mesh.fix->wall());
+  for (const Named<PrimitiveWall>& primitive : fixes.all<PrimitiveWall>()) {
+    all.push_back(&primitive.fix->wall());
+  }
+  return all;
+}
+
+Bounds bounds_of_meshes(const FixList& fixes) {
+  Bounds bounds;
+  for (const Named<Mesh>& mesh : fixes.all<Mesh>()) bounds.merge(mesh.fix->placed_bounds());
+  return bounds;
+}
+
+}  // namespace scree
