@@ -64,7 +64,8 @@ set_target_properties(scree_library PROPERTIES OUTPUT_NAME scree)
 target_include_directories(scree_library SYSTEM PUBLIC ${XSIMD_INCLUDE_DIR}
                                          PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(scree_library PUBLIC scree_options
-                                    PRIVATE scree_kokkos MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk)
+                                    PRIVATE scree_kokkos MPI::MPI_CXX HDF5::HDF5 ZLIB::ZLIB scree_vtk
+                                            Iconv::Iconv $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_options(scree_library PUBLIC -fopenmp-simd $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
 # Position-independent code is otherwise not inlined as freely.
 target_compile_options(scree_library PRIVATE -fno-semantic-interposition)

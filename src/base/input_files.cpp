@@ -3,36 +3,35 @@
 #include <filesystem>
 #include <fstream>
 
+#include <iconv.h>
+
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/finally.hpp"
 #include "base/limits.hpp"
 #include "base/memory_limit.hpp"
 
 namespace scree {
 namespace {
 
-void append_utf8(std::string& text, unsigned code) {
-  const auto put = [&](unsigned byte) { text += static_cast<char>(byte); };
-  if (code < 0x80U) {
-    put(code);
-    return;
+/// The bytes start with a byte-order mark, which iconv reads and drops.
+std::string from_utf16(std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw Error("cannot decode UTF-16: {}", std::strerror(errno));
   }
-  if (code < 0x800U) {
-    put(0xC0U | code >> 6U);
-  } else {
-    put(0xE0U | code >> 12U);
-    put(0x80U | (code >> 6U & 0x3FU));
+  const Finally close([&] { iconv_close(converter); });
+  const std::size_t units = bytes.size() / 2;
+  std::string text(3 * units, '\0');
+  char* input = bytes.data();
+  char* output = text.data();
+  std::size_t input_left = 2 * units;
+  std::size_t output_left = text.size();
+  iconv(converter, &input, &input_left, &output, &output_left);
+  if (input_left > 0) {
+    throw Error("the file is not valid UTF-16 at byte {}; save it as UTF-8", input - bytes.data());
   }
-  put(0x80U | (code & 0x3FU));
-}
-
-std::string from_utf16(std::string_view bytes) {
-  const std::size_t low = bytes.starts_with('\xFF') ? 0 : 1;
-  const auto byte = [&](std::size_t k) { return unsigned{static_cast<unsigned char>(bytes[k])}; };
-  std::string text;
-  for (std::size_t k = 2; k + 1 < bytes.size(); k += 2) {
-    append_utf8(text, byte(k + low) | byte(k + 1 - low) << 8U);
-  }
+  text.resize(text.size() - output_left);
   return text;
 }
 
@@ -79,7 +78,7 @@ bool is_utf16(std::string_view bytes) {
 }
 
 std::string plain_text(std::string bytes) {
-  if (is_utf16(bytes)) bytes = from_utf16(bytes);
+  if (is_utf16(bytes)) bytes = from_utf16(std::move(bytes));
   std::size_t size = 0;
   for (std::size_t k = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; k < bytes.size(); ++k) {
     char c = bytes[k];

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/line_reader.hpp"
 #include "io/text/stl.hpp"
@@ -47,6 +48,21 @@ class InputFiles : public Sandbox {
         step, columns, row);
   }
 };
+
+TEST(Utf16, ASurrogatePairIsOneCharacterInEitherByteOrder) {
+  // U+1D70E, a mathematical sigma, and then U+20AC, the euro sign.
+  const std::string expected = "\xF0\x9D\x9C\x8E\xE2\x82\xAC";
+  EXPECT_EQ(plain_text("\xFF\xFE\x35\xD8\x0E\xDF\xAC\x20"), expected);
+  EXPECT_EQ(plain_text("\xFE\xFF\xD8\x35\xDF\x0E\x20\xAC"), expected);
+  EXPECT_EQ(plain_text("\xFF\xFE"), "");
+}
+
+TEST(Utf16, HalfASurrogatePairIsRefused) {
+  for (const char* bytes : {"\xFF\xFE\xAC\x20\x35\xD8", "\xFF\xFE\xAC\x20\x0E\xDF\xAC\x20"}) {
+    EXPECT_THAT([&] { plain_text(bytes); },
+                testing::ThrowsMessage<Error>(HasSubstr("not valid UTF-16 at byte 4")));
+  }
+}
 
 TEST_F(InputFiles, AnAsciiStlThatIsCutAnywhereIsRefused) {
   const std::string whole = to_ascii_stl(square(1));

@@ -77,6 +77,38 @@ TEST_F(Series, ALaterJobGoesOnWithEitherKindFromItsOwnFirstFrame) {
 )");
 }
 
+TEST_F(Series, KeepsTheFramesOfAnIndexThatAnotherProgramHasReformatted) {
+  for (const char* frame : {"a\"0", "b\xC3\xA9", "c"}) write(frame, "");
+  write("i.series", R"({
+  "files" : [
+    {
+      "time" : 0.0,
+      "name" : "a\"0"
+    }, {"time":5E-1,"name":"b\u00e9"}, {"time":0.75,"name":"gone\u00e9"}
+  ],
+  "file-series-version" : "1.0"
+})");
+  SeriesIndex().add("i.series", "c", 1);
+  EXPECT_EQ(read("i.series"),
+            "{\"file-series-version\": \"1.0\", \"files\": [\n"
+            "{\"name\": \"a\\u00220\", \"time\": 0},\n"
+            "{\"name\": \"b\xC3\xA9\", \"time\": 0.5},\n"
+            "{\"name\": \"c\", \"time\": 1}\n]}\n");
+}
+
+TEST_F(Series, WarnsOfAnIndexThatIsDamaged) {
+  write("a.in",
+        "region box block 0 1 0 1 0 1 \n create_box 1 box \n"
+        "write_dump all custom/vtk a_*.vtk id");
+  for (const char* damaged : {R"({"files": [{"name": "a)", R"({"files": [{"name": 1}]})", "[]"}) {
+    write("a.vtk.series", damaged);
+    const Outcome outcome = scree("a.in");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.output, HasSubstr("the index 'a.vtk.series' cannot be read"));
+    EXPECT_EQ(occurrences(read("a.vtk.series"), "a_0.vtk"), 1);
+  }
+}
+
 TEST_F(Series, StartsAgainIfItsFolderIsRemoved) {
   start();
   run("dump d all custom/vtk 1 post/a_*.vtk id \n run 2");

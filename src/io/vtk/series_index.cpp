@@ -13,6 +13,7 @@
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "io/vtk/series_reader.hpp"
 
 namespace scree {
 namespace {
@@ -38,51 +39,71 @@ std::string escaped_for_json(std::string_view text) {
   return escaped;
 }
 
-/// A frame has a line to itself. Its name is in quotes, and holds none.
+struct Frame {
+  double time;
+  /// Empty if the name is known only in its escaped form.
+  std::string name;
+  std::string line;
+};
+
+Frame series_frame(const std::string& name, double time) {
+  return {time, name,
+          fmt::format(R"({{"name": "{}", "time": {:.15g}}})", escaped_for_json(name), time)};
+}
+
+Frame pvd_frame(const std::string& name, double time) {
+  return {time, name,
+          fmt::format(R"(<DataSet timestep="{:.15g}" file="{}"/>)", time, escaped_for_xml(name))};
+}
+
+std::vector<Frame> series_frames_in(std::istream& file) {
+  std::vector<Frame> frames;
+  for (const auto& [name, time] : read_series(file)) frames.push_back(series_frame(name, time));
+  return frames;
+}
+
+/// The text from `opening` to the next quote. Empty if it is not there.
+std::string_view quoted_after(std::string_view line, std::string_view opening) {
+  const std::size_t start = line.find(opening);
+  if (start == std::string_view::npos) return {};
+  line.remove_prefix(start + opening.size());
+  const std::size_t end = line.find('"');
+  return line.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+/// Those that have a line to themselves, as `pvd_frame` writes it.
+std::vector<Frame> pvd_frames_in(std::istream& file) {
+  std::vector<Frame> frames;
+  for (std::string line; std::getline(file, line);) {
+    const std::optional<double> time = parse_real(quoted_after(line, R"(<DataSet timestep=")"));
+    const std::string name(quoted_after(line, R"(" file=")"));
+    if (!time || name.empty()) continue;
+    frames.push_back({*time, name.find('&') == std::string::npos ? name : "", line});
+  }
+  return frames;
+}
+
 struct Syntax {
   std::string_view head;
   std::string_view between_lines;
   std::string_view tail;
-  std::string_view before_name;
-  std::string_view before_time;
-  std::string_view after_time;
-  char escape;
-  std::string (*line)(const std::string& name, const std::string& time);
+  Frame (*frame)(const std::string& name, double time);
+  std::vector<Frame> (*frames_in)(std::istream& file);
 };
 
 constexpr Syntax series_syntax{.head = "{\"file-series-version\": \"1.0\", \"files\": [\n",
                                .between_lines = ",\n",
                                .tail = "\n]}\n",
-                               .before_name = R"({"name": ")",
-                               .before_time = R"(", "time": )",
-                               .after_time = "}",
-                               .escape = '\\',
-                               .line = [](const std::string& name, const std::string& time) {
-                                 return fmt::format(R"({{"name": "{}", "time": {}}})",
-                                                    escaped_for_json(name), time);
-                               }};
+                               .frame = series_frame,
+                               .frames_in = series_frames_in};
 
 constexpr Syntax pvd_syntax{
     .head =
         "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",
     .between_lines = "\n",
     .tail = "\n</Collection>\n</VTKFile>\n",
-    .before_name = R"(" file=")",
-    .before_time = R"(<DataSet timestep=")",
-    .after_time = "\"",
-    .escape = '&',
-    .line = [](const std::string& name, const std::string& time) {
-      return fmt::format(R"(<DataSet timestep="{}" file="{}"/>)", time, escaped_for_xml(name));
-    }};
-
-/// Empty if it is not there.
-std::string_view between(std::string_view line, std::string_view before, std::string_view after) {
-  const std::size_t start = line.find(before);
-  if (start == std::string_view::npos) return {};
-  line.remove_prefix(start + before.size());
-  const std::size_t end = line.find(after);
-  return line.substr(0, end == std::string_view::npos ? 0 : end);
-}
+    .frame = pvd_frame,
+    .frames_in = pvd_frames_in};
 
 /// Tells one version of a file from another.
 using Stamp = std::array<std::int64_t, 3>;
@@ -118,7 +139,10 @@ class IndexFile {
   void add(const std::string& frame_name, double time, bool prunes) {
     prunes_ = prunes_ || prunes;
     if (stamp_of(path_) != stamp_) read();
-    take(syntax_.line(frame_name, fmt::format("{:.15g}", time)));
+    // Rounded as in the file, so that it compares equal to a time that was read from there.
+    if (const std::optional<double> rounded = parse_real(fmt::format("{:.15g}", time))) {
+      take(syntax_.frame(frame_name, *rounded));
+    }
     ++unwritten_;
     write_after_pause(0);
   }
@@ -134,11 +158,6 @@ class IndexFile {
   }
 
  private:
-  struct Frame {
-    double time;
-    std::string line;
-  };
-
   void write() {
     if (unwritten_ == 0) return;
     unwritten_ = 0;
@@ -159,13 +178,21 @@ class IndexFile {
   [[nodiscard]] std::int64_t count() const { return std::ssize(frames_); }
   [[nodiscard]] bool is_short() const { return frames_.size() <= short_index; }
 
-  void take(std::string line) {
-    const std::optional<double> time =
-        parse_real(between(line, syntax_.before_time, syntax_.after_time));
-    if (!time || between(line, syntax_.before_name, "\"").empty()) return;
-    if (line.ends_with(',')) line.pop_back();
-    while (!frames_.empty() && frames_.back().time >= *time) frames_.pop_back();
-    frames_.push_back({*time, std::move(line)});
+  void take(Frame frame) {
+    while (!frames_.empty() && frames_.back().time >= frame.time) frames_.pop_back();
+    frames_.push_back(std::move(frame));
+  }
+
+  [[nodiscard]] std::vector<Frame> frames_in_file() const {
+    std::ifstream file(path_);
+    if (file.peek() == std::ifstream::traits_type::eof()) return {};
+    try {
+      return syntax_.frames_in(file);
+    } catch (const Error& error) {
+      note(fmt::format("warning: the index '{}' cannot be read, so it starts anew: {}", name_,
+                       error.what()));
+      return {};
+    }
   }
 
   /// Takes in what an earlier job has left, or a shell command.
@@ -174,9 +201,8 @@ class IndexFile {
                                        frames_.end());
     frames_.clear();
     stamp_ = stamp_of(path_);
-    std::ifstream file(path_);
-    for (std::string line; std::getline(file, line);) take(line);
-    for (const Frame& frame : unwritten) take(frame.line);
+    for (Frame& frame : frames_in_file()) take(std::move(frame));
+    for (const Frame& frame : unwritten) take(frame);
     prunes_ = true;
     next_pruning_ = {};
   }
@@ -184,10 +210,8 @@ class IndexFile {
   void prune() {
     const fs::path folder = fs::path(path_).parent_path();
     std::erase_if(frames_, [&](const Frame& frame) {
-      const std::string_view name = between(frame.line, syntax_.before_name, "\"");
       std::error_code unknown;
-      return name.find(syntax_.escape) == std::string_view::npos &&
-             !fs::exists(folder / name, unknown) && !unknown;
+      return !frame.name.empty() && !fs::exists(folder / frame.name, unknown) && !unknown;
     });
     prunes_ = false;
     next_pruning_ = SteadyClock::now() + pause_after_pruning * count();
