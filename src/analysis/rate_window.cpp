@@ -1,7 +1,5 @@
 #include "analysis/rate_window.hpp"
 
-#include <array>
-
 namespace scree {
 namespace {
 
@@ -46,15 +44,8 @@ void RateWindow::save(State& state) const {
 }
 
 void RateWindow::load(const State& state) {
-  stretches_.clear();
-  if (state.tables.contains(window_table)) {
-    const std::vector<Stretch> saved = state.rows<Stretch>(window_table);
-    stretches_.assign(saved.begin(), saved.end());
-  } else {
-    // Format 1 has sums since the rates were last read. They count as one long step.
-    const auto [time, mass, count] = state.get<std::array<double, 3>>("window_time_mass_count");
-    if (time > 0) stretches_.push_back({1, time, mass, count});
-  }
+  const std::vector<Stretch> saved = state.rows<Stretch>(window_table);
+  stretches_.assign(saved.begin(), saved.end());
   steps_ = 0;
   for (const Stretch& stretch : stretches_) {
     steps_ += stretch.steps;

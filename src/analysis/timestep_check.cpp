@@ -74,7 +74,6 @@ void TimestepCheck::save(State& state) const {
 
 void TimestepCheck::load(const State& state) {
   fractions_ = state.get<decltype(fractions_)>("fractions");
-  if (!state.tables.contains("scales")) return;
   scales_ = state.get<decltype(scales_)>("scales");
   overlaps_ = state.get<decltype(overlaps_)>("overlaps");
 }

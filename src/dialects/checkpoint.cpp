@@ -56,12 +56,8 @@ void Resumption::restore() {
   });
   session_.definitions.load_fix_changes(state_.child("fix_changes"));
   session_.thermo.load(saved_.child("thermo"));
-  if (saved_.children.contains("summary")) {
-    session_.summary.load(saved_.child("summary"));
-    session_.servo_watch.load(saved_.child("servo_watch"));
-  } else {
-    session_.summary.begin_run(session_.simulation);
-  }
+  session_.summary.load(saved_.child("summary"));
+  session_.servo_watch.load(saved_.child("servo_watch"));
   const std::vector<const State*> dumps = saved_.child("dumps").items();
   for (std::size_t k = 0; k < dumps.size(); ++k) session_.dumps.at(k)->load(*dumps[k]);
   for (const auto& [id, schedule] : session_.restart_schedules) {
@@ -72,10 +68,8 @@ void Resumption::restore() {
 void Resumption::run() {
   restore();
   state_ = {};
-  if (saved_.texts.contains("folder")) {
-    set_working_folder(saved_.text("folder"));
-    session_.names.random_draws = saved_.integer("random_draws");
-  }
+  set_working_folder(saved_.text("folder"));
+  session_.names.random_draws = saved_.integer("random_draws");
   session_.interpreter.resume(saved_.child("interpreter"), archive_);
 }
 

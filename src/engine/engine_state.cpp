@@ -30,46 +30,28 @@ void save_setup(const Setup& setup, State& state) {
 void load_setup(const State& state, Setup& setup) {
   setup.units = state.text("units");
   setup.skin = state.get("skin");
-  if (state.tables.contains("dimension")) {
-    setup.box.dimension = state.integer("dimension") == 2 ? 2 : 3;
-  }
+  setup.box.dimension = state.integer("dimension") == 2 ? 2 : 3;
   const std::string& letters = state.text("boundary");
   for (std::size_t axis = 0; axis < 3; ++axis) {
     setup.box.set_faces(static_cast<int>(axis),
                         letters.substr(std::min(3 * axis, letters.size()), 2));
   }
   setup.groups.load(state.text("groups"));
-  if (state.texts.contains("materials")) {
-    const std::vector<std::string_view> materials = split_words(state.text("materials"));
-    if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
-    for (const std::string_view name : split_words(state.text("stated"))) {
-      setup.stated.emplace(name);
-    }
-    setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
+  const std::vector<std::string_view> materials = split_words(state.text("materials"));
+  if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
+  for (const std::string_view name : split_words(state.text("stated"))) {
+    setup.stated.emplace(name);
   }
+  setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
   if (!state.children.contains("pair_model")) return;
   const State& saved = state.child("pair_model");
   ModelSettings& model = setup.pair_model.emplace(ModelSettings{.laws = saved.texts});
   for (const auto& [name, table] : saved.tables) model.switches[name] = saved.integer(name) != 0;
 }
 
-template <class Number>
-void save_pairs(State& state, const char* name,
-                const std::vector<std::pair<Number, Number>>& pairs) {
-  std::vector<std::array<std::int64_t, 2>> rows;
-  rows.reserve(pairs.size());
-  for (const auto& [one, other] : pairs) {
-    rows.push_back({static_cast<std::int64_t>(one), static_cast<std::int64_t>(other)});
-  }
-  state.put_rows<std::int64_t>(name, rows);
-}
-
-template <class Number>
-void load_pairs(const State& state, const char* name,
-                std::vector<std::pair<Number, Number>>& pairs) {
-  for (const auto& [one, other] : state.rows<std::array<std::int64_t, 2>, std::int64_t>(name)) {
-    pairs.emplace_back(one, other);
-  }
+template <class Pair>
+void append_rows(const State& state, const char* name, std::vector<Pair>& pairs) {
+  for (const Pair& pair : state.rows<Pair, std::int64_t>(name)) pairs.push_back(pair);
 }
 
 }  // namespace
@@ -130,15 +112,16 @@ void Engine::load(const State& state) {
 }
 
 void Engine::save_progress(State& state) const {
-  save_pairs(state, "excluded_groups", setup_.exclusions.groups);
-  save_pairs(state, "excluded_types", setup_.exclusions.types);
+  state.put_rows<std::int64_t>("excluded_groups", setup_.exclusions.groups);
+  state.put_rows<std::int64_t>("excluded_types", setup_.exclusions.types);
   state.put_integer("steps_shifted_since_load", steps_shifted_since_load_);
   state.put_integer("ids_freed", ids_freed_);
   state.put_integer("first_step", progress_.first_step);
   state.put_integer("last_step", progress_.last_step);
   state.put_integer("lost_before", progress_.lost_before);
   state.put_integer("list_builds", progress_.list_builds);
-  state.put_rows<std::int64_t>("span", std::vector{progress_.span});
+  state.put_rows<std::int64_t>("span",
+                               std::vector{std::array{progress_.span.first, progress_.span.last}});
   state.put_integer("contacts_known", ranks::any(!lists_are_valid_) ? 0 : 1);
   state.put("seconds", progress_.seconds());
   state.put("last_measure", progress_.last_measure);
@@ -158,21 +141,18 @@ void Engine::resume(const State& state, const State& progress,
     entry.fix->load(saved->second);
     unclaimed_.erase(saved);
   }
-  if (progress.tables.contains("ids_freed")) ids_freed_ = progress.integer("ids_freed");
-  load_pairs(progress, "excluded_groups", setup_.exclusions.groups);
-  load_pairs(progress, "excluded_types", setup_.exclusions.types);
+  ids_freed_ = progress.integer("ids_freed");
+  append_rows(progress, "excluded_groups", setup_.exclusions.groups);
+  append_rows(progress, "excluded_types", setup_.exclusions.types);
   steps_shifted_since_load_ = progress.integer("steps_shifted_since_load");
   progress_ = {.first_step = progress.integer("first_step"),
                .last_step = progress.integer("last_step"),
                .lost_before = progress.integer("lost_before"),
                .list_builds = progress.integer("list_builds"),
                .earlier_seconds = progress.get("seconds")};
-  if (progress.tables.contains("last_measure")) {
-    progress_.last_measure = progress.get("last_measure");
-  }
-  progress_.span = {progress_.first_step, progress_.last_step};
-  if (!progress.tables.contains("span")) return;
-  progress_.span = progress.rows<Span, std::int64_t>("span", 1)[0];
+  progress_.last_measure = progress.get("last_measure");
+  const auto [first, last] = progress.rows<std::array<Step, 2>, std::int64_t>("span", 1)[0];
+  progress_.span = {first, last};
   if (progress.integer("contacts_known") == 0) return;
   try {
     make_stepper().list_contacts();

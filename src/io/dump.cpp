@@ -131,7 +131,7 @@ void Dump::save(State& state) const {
 }
 
 void Dump::load(const State& state) {
-  if (state.tables.contains("next_step")) next_ = state.integer("next_step");
+  next_ = state.integer("next_step");
   if (state.tables.contains("last_written")) last_written_ = state.integer("last_written");
 }
 

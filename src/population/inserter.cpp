@@ -240,7 +240,7 @@ void Inserter::load(const State& state) {
   repeats_ = state.tables.contains("repeats");
   inserted_ = state.integer("inserted");
   inserted_mass_ = state.get("inserted_mass");
-  if (state.tables.contains("count_correction")) count_correction_ = state.get("count_correction");
+  count_correction_ = state.get("count_correction");
 }
 
 std::string Inserter::inherit(const Restart& restart) {

@@ -1,4 +1,5 @@
 #include "io/restart/restart_file.hpp"
+#include "io/restart/restart_migration.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 
@@ -15,7 +16,7 @@ class Restated : public Sandbox {
 
   /// Runs one script up to a restart file, and another from there.
   void go(const std::string& before, const std::string& after,
-          const std::function<void(State& fixes)>& change_file = {}) {
+          const std::function<void(State& fixes)>& make_format_1 = {}) {
     write_stl("face.stl", square(0.5));
     const std::string common = R"(
         timestep 1e-3
@@ -34,9 +35,10 @@ class Restated : public Sandbox {
     reset();
     run("boundary f f f \n region box block -1 1 -1 1 -1 1 \n create_box 2 box" + common + before +
         "\n write_restart half.restart");
-    if (change_file) {
+    if (make_format_1) {
       State state = read_restart_file("half.restart");
-      change_file(state.children["parts"]);
+      make_format_1(state.children["parts"]);
+      migrate(state, 1);
       write_restart_file("half.restart", state);
     }
     reset();
