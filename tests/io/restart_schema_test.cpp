@@ -1,0 +1,142 @@
+#include "support/restart_schema.hpp"
+
+#include <csignal>
+
+#include "io/restart/restart_file.hpp"
+#include "io/restart/restart_migration.hpp"
+#include "io/vtk/vtk.hpp"
+#include "support/sandbox.hpp"
+
+namespace scree {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+/// The tolerance leaves room for corrections to the physics, but not for columns that change
+/// places.
+void expect_like_tables(const State& actual, const State& expected,
+                        const std::string& group = "/") {
+  for (const auto& [name, table] : expected.tables) {
+    SCOPED_TRACE(group + name);
+    ASSERT_TRUE(actual.tables.contains(name));
+    const auto* wanted = std::get_if<std::vector<double>>(&table.values);
+    if (wanted == nullptr) {
+      EXPECT_EQ(actual.tables.at(name).values, table.values);
+      continue;
+    }
+    const auto& found = std::get<std::vector<double>>(actual.tables.at(name).values);
+    ASSERT_EQ(found.size(), wanted->size());
+    for (std::size_t k = 0; k < found.size(); ++k) {
+      if (found[k] == (*wanted)[k]) continue;
+      EXPECT_NEAR(found[k], (*wanted)[k], 0.01 * std::abs((*wanted)[k]) + 1e-14) << "value " << k;
+    }
+  }
+  for (const auto& [name, child] : expected.children) {
+    expect_like_tables(actual.child(name), child, fmt::format("{}{}/", group, name));
+  }
+}
+
+/// The stored files are from `every_table.in`: the restart file from its end, and the checkpoints
+/// from step 1005, by starts with `-log none --resume --walltime 0`.
+class RestartFormat : public Sandbox {
+ protected:
+  RestartFormat() { copy_in("tests/data/restart"); }
+
+  static State end_after_resuming(const std::string& checkpoint) {
+    const Outcome outcome = scree("every_table.in --resume --checkpoint " + checkpoint);
+    EXPECT_EQ(outcome.status, 0) << outcome.output;
+    EXPECT_THAT(outcome.output, HasSubstr("at step 1005\n"));
+    EXPECT_THAT(outcome.output, Not(HasSubstr("no such fix")));
+    return read_restart_file("end.restart");
+  }
+
+  RestartSchema schema;
+};
+
+TEST_F(RestartFormat, IsAsTheManualSpecifies) {
+  write("a.in", fmt::format("include every_table.in \n {} \n print idle \n run 1000000000",
+                            has_vtk_library() ? "output_settings" : ""));
+  Job job("a.in");
+  job.wait_for_output("idle");
+  job.signal(SIGUSR1);
+  ASSERT_EQ(job.wait().status, 75);
+  EXPECT_THAT(schema.violations(read_restart_file("end.restart")), IsEmpty());
+  EXPECT_THAT(schema.violations(read_restart_file("a.in.checkpoint")), IsEmpty());
+
+  std::set<std::string> unseen = schema.unseen();
+  if (!has_vtk_library()) {
+    unseen.erase("last_written");
+    unseen.erase("path");
+  }
+  // These mark events that this script does not have.
+  EXPECT_THAT(unseen, ElementsAre("clock_was_set_back", "finished", "recurs", "repeats",
+                                  "replaces_another", "restart_time", "taken_over"));
+}
+
+TEST_F(RestartFormat, TheSchemaNoticesANewAChangedAndAMissingTable) {
+  State state = read_restart_file("format_2.restart");
+  state.children["clock"].put("leap_seconds", 1.0);
+  state.children["particles"].children["fields"].put("omega_type", 1.0);
+  state.children["parts"].children["pour"].tables.erase("events");
+  EXPECT_THAT(schema.violations(state),
+              ElementsAre("/clock/leap_seconds (real) is not specified",
+                          "/particles/fields/omega_type (real) is not specified",
+                          "/parts/pour/events is absent"));
+}
+
+TEST_F(RestartFormat, AllStoredFilesAreBroughtToTheSchema) {
+  int files = 0;
+  for (const auto& file : std::filesystem::directory_iterator(".")) {
+    const std::string extension = file.path().extension();
+    if (extension != ".restart" && extension != ".checkpoint") continue;
+    EXPECT_THAT(schema.violations(read_restart_file(file.path())), IsEmpty()) << file.path();
+    ++files;
+  }
+  EXPECT_GE(files, 8);
+}
+
+TEST_F(RestartFormat, ColumnsAreWhereTheStoredFileHasThem) {
+  ASSERT_EQ(scree("every_table.in").status, 0);
+  expect_like_tables(read_restart_file("end.restart"), read_restart_file("format_2.restart"));
+}
+
+TEST_F(RestartFormat, AStoredCheckpointOfFormat2GoesOnToTheSameEnd) {
+  expect_like_tables(end_after_resuming("format_2.checkpoint"),
+                     read_restart_file("format_2.restart"));
+}
+
+TEST_F(RestartFormat, AStoredCheckpointOfFormat1GoesOnWithEveryFix) {
+  const State end = end_after_resuming("every_table_1.checkpoint");
+  EXPECT_THAT(schema.violations(end), IsEmpty());
+  const State expected = read_restart_file("format_2.restart");
+  expect_like_tables(end.child("setup"), expected.child("setup"));
+  for (const char* id : {"floor", "lid", "flap", "turn", "carry", "squeeze", "pack", "mean"}) {
+    expect_like_tables(end.child("parts").child(id), expected.child("parts").child(id), id);
+  }
+}
+
+TEST_F(RestartFormat, ACheckpointOfFormat1StillKnowsItsOutputFiles) {
+  const std::string table = read("every_table_1.csv");
+  write("thermo.csv", std::string(table.size(), 'x'));
+  EXPECT_THAT(scree("every_table.in --resume --checkpoint every_table_1.checkpoint").output,
+              HasSubstr("'thermo.csv' has been rewritten"));
+  write("thermo.csv", table + "after the checkpoint\n");
+  end_after_resuming("every_table_1.checkpoint");
+  EXPECT_THAT(read("thermo.csv"), testing::StartsWith(table + "1010,"));
+}
+
+TEST_F(RestartFormat, TheFramesThatFormat1ListsAreDropped) {
+  State state = read_restart_file("format_2.restart");
+  State& output = state.children["parts"].children["output_settings"];
+  output.texts = {{"style", "output_settings"}, {"frames", "a_0.vtm"}};
+  output.put("times", 0.0);
+  output.put_integer("last_written", 0);
+  migrate(state, 1);
+  EXPECT_THAT(schema.violations(state), IsEmpty());
+}
+
+}  // namespace
+}  // namespace scree
