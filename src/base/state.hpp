@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <map>
 #include <span>
 #include <string>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/saved_columns.hpp"
 
 namespace scree {
 
@@ -38,37 +38,39 @@ struct State {
     return found == texts.end() ? nullptr : &found->second;
   }
 
-  /// Saves items that consist of nothing but `Scalar`s, one to a row.
-  template <class Scalar = double, class Item>
+  /// Saves one item to a row. All its columns must be of the kind `Scalar`.
+  template <class Scalar = double, SavedRow Item>
   void put_rows(const std::string& name, const std::vector<Item>& items) {
-    constexpr std::size_t columns = columns_of<Scalar, Item>();
+    const std::size_t columns = column_count<Scalar, Item>();
     std::vector<Scalar> values(items.size() * columns);
-    if (!items.empty()) std::memcpy(values.data(), items.data(), items.size() * sizeof(Item));
+    Scalar* next = values.data();
+    const auto write = [&](auto number) { *next++ = static_cast<Scalar>(number); };
+    for (const Item& item : items) for_each_column<Scalar>(item, write);
     tables[name] = {std::move(values), columns};
   }
 
-  template <class Item, class Scalar = double>
+  template <SavedRow Item, class Scalar = double>
   [[nodiscard]] std::vector<Item> rows(const std::string& name) const {
-    constexpr std::size_t columns = columns_of<Scalar, Item>();
+    const std::size_t columns = column_count<Scalar, Item>();
     const Table& table = find(tables, name);
     const auto* values = std::get_if<std::vector<Scalar>>(&table.values);
     if (values == nullptr || table.columns != columns) throw misshapen(name);
     std::vector<Item> items(values->size() / columns);
-    if (!items.empty()) {
-      std::memcpy(static_cast<void*>(items.data()), values->data(), items.size() * sizeof(Item));
-    }
+    const Scalar* next = values->data();
+    const auto read = [&]<class Number>(Number& number) { number = static_cast<Number>(*next++); };
+    for (Item& item : items) for_each_column<Scalar>(item, read);
     return items;
   }
 
   /// The rows of a table that must have `count` of them.
-  template <class Item, class Scalar = double>
+  template <SavedRow Item, class Scalar = double>
   [[nodiscard]] std::vector<Item> rows(const std::string& name, std::size_t count) const {
     std::vector<Item> items = rows<Item, Scalar>(name);
     if (items.size() != count) throw misshapen(name);
     return items;
   }
 
-  template <class Item>
+  template <SavedRow Item>
   void put(const std::string& name, const Item& item) {
     put_rows(name, std::vector<Item>{item});
   }
@@ -76,7 +78,7 @@ struct State {
     put_rows<std::int64_t>(name, std::vector{value});
   }
 
-  template <class Item = double>
+  template <SavedRow Item = double>
   [[nodiscard]] Item get(const std::string& name) const {
     return rows<Item>(name, 1)[0];
   }
@@ -95,13 +97,6 @@ struct State {
   }
 
  private:
-  template <class Scalar, class Item>
-  static constexpr std::size_t columns_of() {
-    constexpr std::size_t item_size = sizeof(Item);
-    static_assert(item_size % sizeof(Scalar) == 0 && std::is_trivially_copyable_v<Item>);
-    return item_size / sizeof(Scalar);
-  }
-
   template <class Value>
   static const Value& find(const std::map<std::string, Value>& map, const std::string& name) {
     const auto found = map.find(name);

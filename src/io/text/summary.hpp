@@ -36,6 +36,12 @@ class Summary final : public Observer {
     ParticleId last_id = 0;
     ParticleId deepest_particle = 0;
     Step deepest_step = 0;
+
+    template <class Self, class Visit>
+    static void saved_columns(Self& self, Visit visit) {
+      visit(self.runs, self.steps, self.inserted, self.lost, self.last_id, self.deepest_particle,
+            self.deepest_step);
+    }
   };
 
   Step every_ = 1;
