@@ -67,6 +67,11 @@ struct Bounds {
   }
   constexpr void include(const Vec3& p) { merge({p, p}); }
 
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.low, self.high);
+  }
+
  private:
   static constexpr Vec3 lowest(const Vec3& a, const Vec3& b) {
     return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};

@@ -38,6 +38,11 @@ struct SymmetricMatrix {
       rows[k] += mass * (norm_squared(point) * unit_along(k) - point[k] * point);
     }
   }
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.rows);
+  }
 };
 
 }  // namespace scree

@@ -42,6 +42,11 @@ struct Rotation {
     const double length = std::sqrt(q.w * q.w + norm_squared(q.v));
     return {q.w / length, q.v / length};
   }
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.w, self.v);
+  }
 };
 
 /// Where a rigid body is: the map from its own frame to the laboratory's.
@@ -89,6 +94,11 @@ struct RigidBody {
     if (rate * dt != 0) pose.turn(Rotation::about(axis, rate * dt), origin);
     spin += rate * axis;
     velocity -= cross(rate * axis, origin);
+  }
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.pose.rotation, self.pose.shift, self.velocity, self.spin);
   }
 };
 

@@ -11,6 +11,11 @@ namespace scree {
 struct alignas(32) Record {
   Vec3 vector;
   double scalar;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.vector, self.scalar);
+  }
 };
 
 /// The same shape for any number type: with a pack, one record in each lane.

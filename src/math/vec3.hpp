@@ -47,6 +47,11 @@ struct Vector {
   friend constexpr Vector across(const Vector& a, const Vector& normal) {
     return a - dot(a, normal) * normal;
   }
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.x, self.y, self.z);
+  }
 };
 
 using Vec3 = Vector<double>;

@@ -21,6 +21,11 @@ struct ClumpBody {
   /// A zero leaves out that component of the force or the torque.
   Vec3 may_move{1, 1, 1};
   Vec3 may_turn{1, 1, 1};
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.spheres, self.mass, self.inertia, self.may_move, self.may_turn);
+  }
 };
 
 /// What a sphere of a clump carries. A clump's spheres have consecutive IDs, and stay on one rank.
@@ -36,6 +41,11 @@ struct ClumpMember {
   /// Only the first sphere's is up to date.
   Rotation orientation;
   ClumpBody body;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.clump, self.offset, self.arm, self.home, self.orientation, self.body);
+  }
 };
 
 /// Several spheres that are inserted together.

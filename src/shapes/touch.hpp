@@ -39,6 +39,11 @@ struct Touch {
 struct SurfaceMotion {
   Vec3 velocity{};
   Vec3 spin{};
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.velocity, self.spin);
+  }
 };
 
 /// A body's frame, with short cuts for the many walls that never turn.

@@ -58,6 +58,11 @@ struct Triangle {
     if (w.x < 0 || w.y < 0 || w.z < 0) return nearest_on_edges(p);
     return w.x * corners[0] + w.y * corners[1] + w.z * corners[2];
   }
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.corners);
+  }
 };
 
 /// A triangle as four planes, its own and one through each edge, laid out so that a few SIMD
