@@ -30,6 +30,11 @@ class RateWindow {
     double dt;
     double mass = 0;
     double count = 0;
+
+    template <class Self, class Visit>
+    static void saved_columns(Self& self, Visit visit) {
+      visit(self.steps, self.dt, self.mass, self.count);
+    }
   };
 
   std::deque<Stretch> stretches_;

@@ -32,6 +32,11 @@ class ServoWatch final : public Observer {
     double side = 0;
     /// Older ones count for less.
     double count = 0;
+
+    template <class Self, class Visit>
+    static void saved_columns(Self& self, Visit visit) {
+      visit(self.target, self.side, self.count);
+    }
   };
 
   /// What is wrong, or nothing.

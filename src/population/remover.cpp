@@ -88,6 +88,11 @@ class Remover final : public ParticleModifier {
     double count = 0;
     double mass = 0;
     double owed = 0;
+
+    template <class Self, class Visit>
+    static void saved_columns(Self& self, Visit visit) {
+      visit(self.count, self.mass, self.owed);
+    }
   };
 
   RemovalSettings settings_;

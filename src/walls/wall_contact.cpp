@@ -15,6 +15,11 @@ struct SavedContact {
   double overlap;
   Vec3 point;
   Vec3 force;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.normal, self.overlap, self.point, self.force);
+  }
 };
 using SavedIds = std::array<std::int64_t, 2>;
 

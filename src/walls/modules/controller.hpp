@@ -14,6 +14,11 @@ struct ServoGains {
   double derivative = 0;
 
   bool operator==(const ServoGains&) const = default;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.proportional, self.integral, self.derivative);
+  }
 };
 
 /// What a servo remembers from step to step.

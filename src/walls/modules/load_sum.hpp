@@ -7,6 +7,11 @@ namespace scree {
 struct Wrench {
   Vec3 force{};
   Vec3 torque{};
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.force, self.torque);
+  }
 };
 
 /// The load of one rank's contacts, until it is merged with the others'.
