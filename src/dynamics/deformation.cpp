@@ -62,9 +62,7 @@ class Deformation final : public Fix, public Integrator {
 
   void load(const State& state) override {
     replaces_another_ = state.tables.contains("replaces_another");
-    if (state.tables.contains("earlier_changes")) {
-      earlier_changes_ = state.get<Vec3>("earlier_changes");
-    }
+    earlier_changes_ = state.get<Vec3>("earlier_changes");
     if (state.tables.contains("last_box")) left_ = state.get<Bounds>("last_box");
     time_ = state.get("time");
     at_first_ = state.get<Bounds>("first_box");

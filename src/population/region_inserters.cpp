@@ -62,7 +62,7 @@ class PackInserter final : public RegionInserter {
 
   [[nodiscard]] bool has_other_order(const State& state) const {
     Fingerprint present = order();
-    if (state.tables.contains(order_table) && !state.tables.contains(details_table)) {
+    if (!state.tables.contains(details_table)) {
       // Format 1 has the mass of clumps from a coarser quadrature.
       const double mass = state.rows<double>(order_table, present.size())[1];
       const bool has_clusters = settings().mixture.mean_spheres() > 1.0 + 1e-9;

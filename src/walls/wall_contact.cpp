@@ -131,12 +131,10 @@ std::vector<WallContact> load_wall_contacts(const State& state) {
                    .force = {force, 0},
                    .id = ids[k][0]};
   }
-  if (state.tables.contains(turning_table)) {
-    const auto turning = state.rows<std::array<Vec3, 2>>(turning_table, ids.size());
-    for (std::size_t k = 0; k < ids.size(); ++k) {
-      std::tie(contacts[k].torque.vector, contacts[k].wall_velocity.vector) =
-          std::tie(turning[k][0], turning[k][1]);
-    }
+  const auto turning = state.rows<std::array<Vec3, 2>>(turning_table, ids.size());
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    std::tie(contacts[k].torque.vector, contacts[k].wall_velocity.vector) =
+        std::tie(turning[k][0], turning[k][1]);
   }
   for (int r = 0; r < ContactModel::most_records && state.tables.contains(memory_table(r)); ++r) {
     const auto column = state.rows<Record>(memory_table(r), ids.size());
