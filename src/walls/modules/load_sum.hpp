@@ -9,6 +9,11 @@ namespace scree {
 struct Wrench {
   Vec3 force{};
   Vec3 torque{};
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.force, self.torque);
+  }
 };
 
 /// What a module wants summed beside the force and the torque.
