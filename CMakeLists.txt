@@ -78,7 +78,7 @@ endif()
 # Code that only reads commands builds twice as fast like this.
 file(GLOB_RECURSE command_sources src/dialects/*.cpp src/script/*.cpp)
 set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(src/app/version.cpp PROPERTIES
+set_source_files_properties(src/scree/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SCREE_VERSION="${PROJECT_VERSION}")
 
 add_executable(scree src/app/main.cpp)

@@ -9,7 +9,7 @@
 #include "app/options.hpp"
 #include "app/preemption.hpp"
 #include "app/progress.hpp"
-#include "app/version.hpp"
+#include "base/context.hpp"
 #include "base/output_claims.hpp"
 #include "base/range.hpp"
 #include "base/text.hpp"
@@ -19,6 +19,7 @@
 #include "io/vtk/series_index.hpp"
 #include "parallel/ranks.hpp"
 #include "parallel/runtime.hpp"
+#include "scree/version.hpp"
 #include "script/help.hpp"
 #include "script/unused_variables.hpp"
 
@@ -133,16 +134,22 @@ void show(std::string_view text) {
   if (ranks::is_root()) std::cout << text;
 }
 
+/// All but a run must work on a login node, where Kokkos would find no GPU.
+bool needs_kokkos(Options::Task task) { return task == Options::Task::run; }
+
 Status run_command_line(const std::vector<std::string>& arguments) {
   const auto program_start = Preemption::Clock::now();
   // A write past the limit on file sizes is then an error like any other.
   std::signal(SIGXFSZ, SIG_IGN);
   // Starting MPI can take a while. Ctrl-C still ends the wait for a script from a terminal.
   if (isatty(STDIN_FILENO) == 0) Preemption::catch_signals();
+  Context job;
+  const ContextScope scope(job);
   // They outlast the log, which may still get an error.
   const OutputClaims claims;
   Log log;
-  const Runtime runtime([&](const std::string& message) { log.report_failure(message); });
+  Runtime runtime([&](const std::string& message) { log.report_failure(message); },
+                  Runtime::Start::without_kokkos);
   Status on_error = bad_usage;
   try {
     if (arguments.empty() && isatty(STDIN_FILENO) != 0) {
@@ -150,6 +157,7 @@ Status run_command_line(const std::vector<std::string>& arguments) {
     }
     const Options options = parse_options(arguments);
     on_error = failure;
+    if (needs_kokkos(options.task)) runtime.start_kokkos();
     switch (options.task) {
       case Options::Task::run: run(options, log, program_start); break;
       case Options::Task::check: return check(options, log);
@@ -161,9 +169,9 @@ Status run_command_line(const std::vector<std::string>& arguments) {
   } catch (const Stopped&) {
     return stopped;
   } catch (const LocatedError& error) {
-    Runtime::fail(error.what());
+    runtime.fail(error.what());
   } catch (const std::exception& error) {
-    Runtime::fail(std::string("scree: error: ") + error.what());
+    runtime.fail(std::string("scree: error: ") + error.what());
   }
   return on_error;
 }

@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/context.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "base/state.hpp"
@@ -106,10 +107,7 @@ void EarlierOutput::load(const State& state) {
   for (std::string path; paths >> std::quoted(path);) taken_over_.insert(path);
 }
 
-EarlierOutput& earlier_output() {
-  static EarlierOutput instance;
-  return instance;
-}
+EarlierOutput& earlier_output() { return context().local<EarlierOutput>(); }
 
 std::optional<std::string> set_aside(const std::string& path) {
   if (!writes_output() || !holds_output(path)) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -8,12 +9,32 @@
 
 namespace scree {
 
+/// What a command needed and did not find. `--check` tells by it whether an error only follows from
+/// an earlier one.
+struct Missing {
+  /// A definition is anything that a script gives a name or an ID.
+  enum class Kind : std::uint8_t { nothing, box, definition, file };
+
+  static Missing box() { return {Kind::box}; }
+  static Missing definition(std::string name) { return {Kind::definition, std::move(name)}; }
+  static Missing file(std::string path) { return {Kind::file, std::move(path)}; }
+
+  Kind kind = Kind::nothing;
+  std::string name;
+};
+
 /// Something that the user can put right. The interpreter adds the place in the script.
 class Error : public std::runtime_error {
  public:
   template <class... Values>
   explicit Error(fmt::format_string<Values...> format, Values&&... values)
       : std::runtime_error(fmt::format(format, std::forward<Values>(values)...)) {}
+  template <class... Values>
+  Error(Missing missing, fmt::format_string<Values...> format, Values&&... values)
+      : std::runtime_error(fmt::format(format, std::forward<Values>(values)...)),
+        missing_(std::move(missing)) {}
+
+  [[nodiscard]] const Missing& missing() const { return missing_; }
 
   /// The ID of the part whose definition is at fault, if that is known.
   [[nodiscard]] const std::string& culprit() const { return culprit_; }
@@ -23,6 +44,7 @@ class Error : public std::runtime_error {
   }
 
  private:
+  Missing missing_;
   std::string culprit_;
 };
 

@@ -29,10 +29,8 @@ bool is_utf16(std::string_view bytes);
 /// every line ended by a line feed alone.
 std::string plain_text(std::string bytes);
 
-/// Processes that run together all go through the same motions, but only one writes the output.
-/// In the others, output files and the log take everything and keep nothing.
-void leave_output_to_another_process();
-/// Whether this is that one process.
+/// Processes that run together all go through the same motions, but only the root writes the
+/// output. In the others, output files and the log take everything and keep nothing.
 bool is_root();
 bool writes_output();
 /// In a dry run, no file is written and no shell is started. The screen still gets its output.
@@ -43,6 +41,9 @@ bool is_dry_run();
 std::set<std::string>& written_files();
 void note_written(const std::string& path);
 
+/// The file, if the system's error number says that it does not exist.
+Missing missing_if_absent(const std::string& path, int cause);
+[[noreturn]] void fail_to_read(const std::string& path, int cause = errno);
 [[noreturn]] void fail_to_write(const std::string& path, int cause = errno);
 /// Throws unless the file could be written, and its folders created. It changes nothing.
 void check_writable(const std::string& path);

@@ -1,7 +1,6 @@
 #include "base/gzip_output.hpp"
 
 #include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <new>
@@ -18,7 +17,7 @@ namespace {
 void read_blocks(const std::string& path, const ByteSink& sink) {
   const std::unique_ptr<std::remove_pointer_t<gzFile>, int (*)(gzFile)> file(
       gzopen(path.c_str(), "rbe"), gzclose);
-  if (!file) throw Error("cannot read '{}': {}", path, std::strerror(errno));
+  if (!file) fail_to_read(path);
   std::string block(1U << 16U, '\0');
   while (true) {
     const int size = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()));

@@ -1,12 +1,11 @@
 #include "base/input_file.hpp"
 
 #include <cerrno>
-#include <cstring>
 #include <filesystem>
 
 #include <zlib.h>
 
-#include "base/error.hpp"
+#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/memory_limit.hpp"
 
@@ -28,7 +27,7 @@ InputFile::InputFile(std::string path)
     throw Error("cannot read '{}': it is a folder", path_);
   }
   stream_->file.reset(gzopen(path_.c_str(), "rb"));
-  if (!stream_->file) throw Error("cannot read '{}': {}", path_, std::strerror(errno));
+  if (!stream_->file) fail_to_read(path_);
 }
 
 InputFile::~InputFile() = default;
@@ -39,7 +38,7 @@ std::string InputFile::read(std::size_t count) {
   int status = Z_OK;
   gzerror(stream_->file.get(), &status);
   if (status == Z_OK) return bytes;
-  if (status == Z_ERRNO) throw Error("cannot read '{}': {}", path_, std::strerror(errno));
+  if (status == Z_ERRNO) fail_to_read(path_);
   throw Error("cannot read '{}': the compressed data are {}", path_,
               status == Z_BUF_ERROR ? "cut short" : "damaged");
 }

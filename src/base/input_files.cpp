@@ -44,7 +44,7 @@ std::ifstream open_to_read(const std::string& path) {
     throw Error("cannot read '{}': it is a folder", path);
   }
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error("cannot read '{}': {}", path, std::strerror(errno));
+  if (!file) fail_to_read(path);
   return file;
 }
 

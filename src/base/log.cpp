@@ -6,6 +6,7 @@
 #include <sstream>
 #include <utility>
 
+#include "base/context.hpp"
 #include "base/state.hpp"
 #include "base/text.hpp"
 
@@ -23,6 +24,10 @@ bool shows_status = false;
 
 bool write_line(std::FILE* stream, std::string_view text) {
   if (!is_root()) return true;
+  if (context().screen) {
+    context().screen(text);
+    return true;
+  }
   show_status("");
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
          std::fputc('\n', stream) != EOF && std::fflush(stream) == 0;

@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 
+#include "base/context.hpp"
 #include "base/earlier_output.hpp"
 #include "base/files.hpp"
 #include "base/lock_file.hpp"
@@ -88,7 +89,7 @@ struct Claims {
   std::multimap<fs::path, Protection> protected_paths;
 };
 
-std::optional<Claims> claims;
+std::optional<Claims>& own_claims() { return context().local<std::optional<Claims>>(); }
 
 Folder& folder_at(std::list<Folder>& folders, const std::string& path) {
   // Each takes two descriptors. A loop over folders keeps its first ones and its latest.
@@ -127,6 +128,7 @@ std::optional<std::string> protection_of(const std::multimap<fs::path, Protectio
 
 /// Returns why not, if it is refused.
 std::optional<std::string> claim(const std::string& path, Kind kind) {
+  std::optional<Claims>& claims = own_claims();
   if (!claims || !writes_output()) return std::nullopt;
   auto& [folders, protected_paths] = *claims;
   std::error_code ignored;
@@ -157,14 +159,15 @@ std::string series_pattern_of(std::string path) {
   return path.substr(0, first) + '*' + path.substr(last + 1);
 }
 
-OutputClaims::OutputClaims() { claims.emplace(); }
-OutputClaims::~OutputClaims() { claims.reset(); }
+OutputClaims::OutputClaims() { own_claims().emplace(); }
+OutputClaims::~OutputClaims() { own_claims().reset(); }
 
 void claim_output(const std::string& path) { claim_or_fail(path, Kind::exclusive); }
 void claim_to_append(const std::string& path) { claim_or_fail(path, Kind::shared); }
 bool try_to_claim(const std::string& path) { return !claim(path, Kind::exclusive); }
 
 void protect_outputs(const std::vector<std::string>& paths, const Protection& protection) {
+  std::optional<Claims>& claims = own_claims();
   if (!claims) return;
   for (const std::string& path : paths) {
     const auto [folder, name] = locate(path);
@@ -173,6 +176,7 @@ void protect_outputs(const std::vector<std::string>& paths, const Protection& pr
 }
 
 void release_empty_folder(const std::string& folder) {
+  std::optional<Claims>& claims = own_claims();
   if (!claims) return;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {

@@ -6,8 +6,8 @@
 
 namespace scree {
 
-/// One job's claims on the files that it writes, which end with it. While there is none of these,
-/// as in a program that only uses the library, every claim is granted and nothing is locked.
+/// One job's claims on the files that it writes, which end with it. While the context has none of
+/// these, every claim is granted and nothing is locked.
 class OutputClaims {
  public:
   OutputClaims();

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/context.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/gzip_output.hpp"
@@ -15,30 +16,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool output_is_ours = true;
-bool dry_run = false;
+struct WrittenFiles {
+  std::set<std::string> paths;
+};
 
 }  // namespace
 
-void leave_output_to_another_process() { output_is_ours = false; }
-bool is_root() { return output_is_ours; }
-bool writes_output() { return output_is_ours && !dry_run; }
-void set_dry_run(bool dry) { dry_run = dry; }
-bool is_dry_run() { return dry_run; }
+bool is_root() { return context().is_root; }
+bool writes_output() { return is_root() && !is_dry_run(); }
+void set_dry_run(bool dry) { context().is_dry_run = dry; }
+bool is_dry_run() { return context().is_dry_run; }
 
-std::set<std::string>& written_files() {
-  static std::set<std::string> paths;
-  return paths;
-}
+std::set<std::string>& written_files() { return context().local<WrittenFiles>().paths; }
 
 void note_written(const std::string& path) { written_files().insert(from_first_folder(path)); }
 
+Missing missing_if_absent(const std::string& path, int cause) {
+  return cause == ENOENT ? Missing::file(path) : Missing{};
+}
+
+void fail_to_read(const std::string& path, int cause) {
+  throw Error(missing_if_absent(path, cause), "cannot read '{}': {}", path, std::strerror(cause));
+}
+
 void fail_to_write(const std::string& path, int cause) {
-  throw Error("cannot write '{}': {}", path, std::strerror(cause));
+  throw Error(missing_if_absent(path, cause), "cannot write '{}': {}", path, std::strerror(cause));
 }
 
 void check_writable(const std::string& path) {
-  if (!output_is_ours) return;
+  if (!is_root()) return;
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail_to_write(path, EISDIR);
   if (access(path.c_str(), W_OK) == 0) return;
@@ -47,7 +53,7 @@ void check_writable(const std::string& path) {
   while (folder.has_relative_path() && !fs::exists(folder, ignored)) folder = folder.parent_path();
   if (folder.empty()) folder = ".";
   if (access(folder.c_str(), W_OK | X_OK) != 0) fail_to_write(path);
-  if (dry_run) return;
+  if (is_dry_run()) return;
   // Permissions do not tell of quotas, or of what a server refuses.
   std::string trial = folder / ".scree-XXXXXX";
   const int descriptor = mkstemp(trial.data());

@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include "base/context.hpp"
 #include "base/files.hpp"
 #include "base/gzip_output.hpp"
 #include "base/output_claims.hpp"
@@ -10,14 +11,13 @@
 namespace scree {
 namespace {
 
-std::int64_t shell_commands = 0;
+struct OpenFiles {
+  std::set<OutputFile::Stream*> streams;
+  std::int64_t shell_commands = 0;
+  std::optional<std::string> failure_in_destructor;
+};
 
-std::set<OutputFile::Stream*>& open_streams() {
-  static std::set<OutputFile::Stream*> streams;
-  return streams;
-}
-
-std::optional<std::string> failure_in_destructor;
+OpenFiles& open_files() { return context().local<OpenFiles>(); }
 
 bool starts_like_gzip(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -40,11 +40,11 @@ class OutputFile::Stream {
     if (!file_) fail_to_write(path);
     is_unwanted_ = has_no_name();
     needs_member_ = compressed && !goes_on;
-    open_streams().insert(this);
+    open_files().streams.insert(this);
   }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
-  ~Stream() { open_streams().erase(this); }
+  ~Stream() { open_files().streams.erase(this); }
 
   void write(std::string_view bytes) {
     if (!file_) return;
@@ -65,6 +65,7 @@ class OutputFile::Stream {
   void flush() {
     if (!file_) return;
     hand_over();
+    const std::int64_t shell_commands = open_files().shell_commands;
     const bool after_shell = std::exchange(shell_commands_seen_, shell_commands) != shell_commands;
     if (is_unwanted_ || !has_no_name()) return;
     is_unwanted_ = true;
@@ -111,11 +112,11 @@ class OutputFile::Stream {
   std::string text_;
   /// An empty file is no gzip file.
   bool needs_member_ = false;
-  std::int64_t shell_commands_seen_ = shell_commands;
+  std::int64_t shell_commands_seen_ = open_files().shell_commands;
   bool is_unwanted_ = false;
 };
 
-void note_shell_command() { ++shell_commands; }
+void note_shell_command() { ++open_files().shell_commands; }
 
 OutputFile::OutputFile(const std::string& path, bool append) {
   note_written(path);
@@ -150,21 +151,21 @@ void OutputFile::Close::operator()(Stream* stream) const {
     if (!owned->has_failed()) owned->close();
   } catch (const std::exception& error) {
     // An error that is on its way is the one to report.
-    if (!failure_in_destructor && std::uncaught_exceptions() == 0) {
-      failure_in_destructor = error.what();
-    }
+    std::optional<std::string>& failure = open_files().failure_in_destructor;
+    if (!failure && std::uncaught_exceptions() == 0) failure = error.what();
   }
 }
 
 void check_closed_files() {
-  if (const std::optional<std::string> message = std::exchange(failure_in_destructor, {})) {
+  if (const std::optional<std::string> message =
+          std::exchange(open_files().failure_in_destructor, {})) {
     throw Error("{}", *message);
   }
 }
 
 void close_open_files() {
   check_closed_files();
-  for (OutputFile::Stream* stream : open_streams()) stream->close();
+  for (OutputFile::Stream* stream : open_files().streams) stream->close();
 }
 
 void write_whole_file(const std::string& path, std::string_view bytes) {

@@ -153,17 +153,22 @@ void funnel(std::string_view bytes, const std::function<void(std::string_view)>&
 
 void fail_together(const std::function<void()>& action) {
   std::string message;
+  Missing missing;
   try {
     action();
   } catch (const Error& error) {
     if (count() == 1) throw;
     message = error.what();
+    missing = error.missing();
   }
   const std::vector<char> failed = gather<char>(message.empty() ? 0 : 1);
   const auto first = std::ranges::find(failed, 1);
   if (first == failed.end()) return;
-  broadcast(message, static_cast<int>(first - failed.begin()));
-  throw Error("{}", message);
+  const auto rank = static_cast<int>(first - failed.begin());
+  broadcast(message, rank);
+  broadcast(missing.name, rank);
+  missing.kind = gather(missing.kind)[rank];
+  throw Error(std::move(missing), "{}", message);
 }
 
 }  // namespace scree::ranks

@@ -42,6 +42,10 @@ void transfer(std::span<const Outgoing> outgoing, std::span<const Incoming> inco
 
 void barrier();
 
+/// Whether `transfer` may be given a GPU's memory: if the MPI library says that it is CUDA-aware.
+/// `SCREE_GPU_AWARE_MPI=0` or `1` in the environment overrides that.
+bool accepts_device_memory();
+
 namespace detail {
 using Merge = void (*)(std::byte* into, const std::byte* from);
 void broadcast(std::span<std::byte> bytes, int from);

@@ -1,39 +1,41 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 
+#include "parallel/process.hpp"
+
 namespace scree {
 
-/// Starts the threads, and MPI if a launcher such as `mpirun` or `srun` started the process. There
-/// is one, and it must outlive every simulation.
-///
-/// `OMP_NUM_THREADS` gives the number of threads. Without it, the ranks on a node share its cores,
-/// within any CPU quota and `SLURM_CPUS_PER_TASK`.
+/// For a program that is one job: gives the current context all ranks, and ends them all if one
+/// fails alone. It must outlive the simulation.
 class Runtime {
  public:
   using Report = std::function<void(const std::string& message)>;
+  /// Starting Kokkos opens a GPU, which a login node lacks.
+  enum class Start : std::uint8_t { with_kokkos, without_kokkos };
 
   /// The root calls `report` for the one failure that ends the job, whichever rank had it.
-  explicit Runtime(Report report = {});
+  explicit Runtime(Report report = {}, Start start = Start::with_kokkos);
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
 
+  void start_kokkos() { process_->start_kokkos(); }
+
   /// Call this in place of any further work. If not all ranks do, it ends them all with status 1.
-  static void fail(const std::string& message);
+  void fail(const std::string& message);
+
+ private:
+  std::shared_ptr<Process> process_ = Process::shared();
+  Report report_;
+  bool failed_ = false;
 };
-
-/// Throws if the launcher has started tasks that MPI has not joined into one job. Each would run
-/// the whole script by itself.
-void check_launch();
-
-/// How many cores this process may run on.
-int allowed_cores();
 
 /// The most memory that this process has held so far.
 double peak_memory_bytes();
-/// How long it has waited for other ranks.
+/// How long this rank has waited for others.
 double seconds_waited();
 
 }  // namespace scree

@@ -38,7 +38,9 @@ bool all_on_one_node() {
 bool can_share_file(const std::string& path) {
   // To MPI-IO, what comes before a colon is the name of a driver.
   if (count() == 1 || path.find(':') != std::string::npos) return false;
-  static const bool one_node = all_on_one_node();
+  std::optional<bool>& known = world().is_on_one_node;
+  if (!known) known = all_on_one_node();
+  const bool one_node = *known;
   struct statfs status{};
   const auto kind =
       static_cast<std::uint32_t>(statfs(path.c_str(), &status) == 0 ? status.f_type : 0);
@@ -48,7 +50,7 @@ bool can_share_file(const std::string& path) {
 }
 
 void abort_in_place_of_finalizing() {
-  if (world().work == MPI_COMM_NULL) return;
+  if (world().work == MPI_COMM_NULL || !world().may_abort) return;
   // MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the latest first.
   const auto on_deletion = [](MPI_Comm, int, void*, void*) {
     std::fflush(nullptr);

@@ -10,7 +10,7 @@ namespace scree::ranks {
 bool can_share_file(const std::string& path);
 
 /// If MPI is running, its end becomes an abort with status 1, ahead of the clean-up of any library
-/// that has started so far. For a job that is about to fail.
+/// that has started so far. For a job that is about to fail. In another program it does nothing.
 void abort_in_place_of_finalizing();
 
 }  // namespace scree::ranks

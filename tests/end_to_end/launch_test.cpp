@@ -2,7 +2,9 @@
 #include <csignal>
 
 #include "base/control_groups.hpp"
-#include "parallel/runtime.hpp"
+#include "base/error.hpp"
+#include "parallel/process.hpp"
+#include "parallel/ranks.hpp"
 #include "support/moving_grain.hpp"
 
 namespace scree {
@@ -49,6 +51,28 @@ TEST_F(Launch, BindingThreadsDoesNotHideCores) {
 TEST_F(Launch, SlurmsCoresForATaskBoundTheDefaultThreads) {
   EXPECT_THAT(with("SLURM_CPUS_PER_TASK=1", {.threads = 0}).output, HasSubstr("on 1 thread\n"));
   EXPECT_THAT(with("SLURM_CPUS_PER_TASK=1", {.threads = 3}).output, HasSubstr("on 3 threads\n"));
+}
+
+TEST_F(Launch, OnlyARunStartsKokkos) {
+  // Kokkos complains of this as it starts.
+  const auto output_of = [](const char* arguments) {
+    return Job(arguments, {}, "export KOKKOS_PROFILE_LIBRARY=/absent_tool.so").wait().output;
+  };
+  EXPECT_THAT(output_of("a.in"), HasSubstr("absent_tool"));
+  for (const char* arguments : {"--help", "--version", "help run", "--check a.in"}) {
+    EXPECT_THAT(output_of(arguments), Not(HasSubstr("absent_tool"))) << arguments;
+  }
+}
+
+TEST_F(Launch, TheEnvironmentSaysWhetherMpiTakesDeviceMemory) {
+  const char* name = "SCREE_GPU_AWARE_MPI";
+  setenv(name, "1", 1);
+  EXPECT_TRUE(ranks::accepts_device_memory());
+  setenv(name, "0", 1);
+  EXPECT_FALSE(ranks::accepts_device_memory());
+  setenv(name, "maybe", 1);
+  EXPECT_THROW(ranks::accepts_device_memory(), Error);
+  unsetenv(name);
 }
 
 TEST_F(Launch, TheTightestControlGroupGivesTheQuota) {

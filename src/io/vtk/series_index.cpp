@@ -10,6 +10,7 @@
 
 #include <sys/stat.h>
 
+#include "base/context.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -207,8 +208,7 @@ class IndexFile {
 
 /// By absolute path. They outlast their writers, since each `write_dump` is a new one.
 std::map<std::string, IndexFile>& index_files() {
-  static std::map<std::string, IndexFile> files;
-  return files;
+  return context().local<std::map<std::string, IndexFile>>();
 }
 
 }  // namespace

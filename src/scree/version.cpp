@@ -1,4 +1,4 @@
-#include "app/version.hpp"
+#include "scree/version.hpp"
 
 namespace scree {
 
