@@ -109,7 +109,7 @@ int check_script(Session& session, const std::shared_ptr<const Source>& script) 
       session.log.warn(warning);
     }
   } catch (const LocatedError& error) {
-    checker.report(error.what(), {Word{}});
+    checker.report(error, {Word{}});
   }
   interpreter.run(script);
   checker.skim_the_rest();

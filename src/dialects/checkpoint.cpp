@@ -51,8 +51,8 @@ void Resumption::restore() {
     session_.definitions.replay(
         saved_.child("journal"), archive_,
         {[&](const std::vector<Word>& words) { session_.interpreter.commands().execute(words); },
-         [&](const std::string& id) { session_.forget(id); }});
-    return session_.definitions.ids();
+         [&](const ObjectId& id) { session_.forget(id); }});
+    return session_.definitions.fix_ids();
   });
   session_.definitions.load_fix_changes(state_.child("fix_changes"));
   session_.thermo.load(saved_.child("thermo"));

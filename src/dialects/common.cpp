@@ -107,7 +107,7 @@ Column thermo_column(Session& session, const Word& word) {
   }
   if (!is_reference(word.text)) word.place.fail(unexpected_word(word.text, thermo_keywords()));
   Column column{word.text.substr(word.text.find('_') + 1), global_reported(session, word)};
-  session.definitions.note_use("compute " + column.name);
+  session.definitions.note_use(ObjectId::compute(column.name));
   const auto compute = session.names.computes.find(column.name);
   column.extensive = !word.text.starts_with("v_") && !word.text.starts_with("f_") &&
                      compute != session.names.computes.end() && compute->second.extensive;
@@ -212,7 +212,7 @@ void set_thermo_interval(Session& session, const Arguments& a, const Value& ever
   } else {
     every.place.fail("the interval must be zero or positive");
   }
-  session.note_definition("thermo interval", a);
+  session.note_definition(ObjectId::setting("thermo interval"), a);
 }
 
 OutputFile open_with_title(Session& session, const Word& path, bool append,
@@ -229,6 +229,14 @@ std::string restart_path(const Value& word) {
   std::string path = word.text;
   const std::size_t percent = path.find('%');
   return percent == std::string::npos ? path : path.replace(percent, 1, "base");
+}
+
+void define_region(Session& session, const Word& id, const Region& region,
+                   std::vector<Word> words) {
+  if (!session.names.regions.emplace(id.text, region).second) {
+    id.place.fail(fmt::format("this region exists; 'region {} delete' removes it", id.text));
+  }
+  session.definitions.define({ObjectId::region(id.text), std::move(words)});
 }
 
 void load_restart(Session& session, const Value& file) {

@@ -53,6 +53,9 @@ void load_data(Session& session, const Value& file);
 /// Speaks up if an insertion has come back from a restart with its work done.
 void note_if_spent(Session& session, const std::string& id);
 
+/// `words` are a command that gives the same region, for a resumed run.
+void define_region(Session& session, const Word& id, const Region& region, std::vector<Word> words);
+
 /// Groups on which the forces depend.
 Groups groups_in_use(const Session& session);
 void delete_group(Session& session, const Word& name);

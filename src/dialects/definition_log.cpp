@@ -7,12 +7,18 @@
 
 namespace scree {
 
-const DefinitionLog::Entry* DefinitionLog::find(const std::string& id) const {
+const DefinitionLog::Entry* DefinitionLog::find(const ObjectId& id) const {
   const auto entry = std::ranges::find(entries_, id, &Entry::id);
   return entry == entries_.end() ? nullptr : &*entry;
 }
 
-DefinitionLog::Entry& DefinitionLog::find_or_add(const std::string& id) {
+const DefinitionLog::Entry* DefinitionLog::find_by_label(const std::string& label) const {
+  const auto entry =
+      std::ranges::find(entries_, label, [](const Entry& e) { return e.id.label(); });
+  return entry == entries_.end() ? nullptr : &*entry;
+}
+
+DefinitionLog::Entry& DefinitionLog::find_or_add(const ObjectId& id) {
   const auto entry = std::ranges::find(entries_, id, &Entry::id);
   return entry == entries_.end() ? entries_.emplace_back(Entry{id}) : *entry;
 }
@@ -45,7 +51,7 @@ std::map<std::int64_t, const DefinitionLog::Recorded*> DefinitionLog::needed_rec
   return needed;
 }
 
-void DefinitionLog::note_use(const std::string& id) const {
+void DefinitionLog::note_use(const ObjectId& id) const {
   if (const Entry* entry = find(id); entry != nullptr && entry->record) {
     used_.push_back(entry->record);
   }
@@ -53,41 +59,43 @@ void DefinitionLog::note_use(const std::string& id) const {
 
 bool DefinitionLog::define(Definition definition) {
   auto& [id, words, group, forces] = definition;
-  return std::exchange(find_or_add(id), {id, record(id, std::move(words), group), forces}).forces ==
-         Forces::depend_on_it;
+  return std::exchange(find_or_add(id), {id, record(id.label(), std::move(words), group), forces})
+             .forces == Forces::depend_on_it;
 }
 
-bool DefinitionLog::remove(const std::string& id) {
+bool DefinitionLog::remove(const ObjectId& id) {
   const Entry* old = find(id);
   const bool mattered = old != nullptr && old->forces == Forces::depend_on_it;
   std::erase_if(entries_, [&](const Entry& entry) { return entry.id == id; });
   return mattered;
 }
 
-void DefinitionLog::note_change(const std::string& id, const std::string& key,
+void DefinitionLog::note_change(const ObjectId& id, const std::string& key,
                                 std::vector<Word> words) {
   auto& changes = find_or_add(id).changes;
   std::erase_if(changes, [&](const auto& change) { return change.first == key; });
   changes.emplace_back(key, record("", std::move(words)));
 }
 
-const std::vector<Word>* DefinitionLog::words_of(const std::string& id) const {
+const std::vector<Word>* DefinitionLog::words_of(const ObjectId& id) const {
   const Entry* entry = find(id);
   return entry != nullptr && entry->record ? &entry->record->words : nullptr;
 }
 
-const Place* DefinitionLog::place_of(const std::string& id) const {
-  const std::vector<Word>* words = words_of(id);
-  return words != nullptr ? &words->front().place : nullptr;
+const Place* DefinitionLog::place_of(const std::string& label) const {
+  const Entry* entry = find_by_label(label);
+  return entry != nullptr && entry->record ? &entry->record->words.front().place : nullptr;
 }
 
-std::string DefinitionLog::definition_of(const std::string& id) const {
+std::string DefinitionLog::definition_of(const ObjectId& id) const {
   return full_text(*find(id)->record);
 }
 
-std::vector<std::string> DefinitionLog::ids() const {
-  std::vector<std::string> ids(entries_.size());
-  std::ranges::transform(entries_, ids.begin(), &Entry::id);
+std::vector<std::string> DefinitionLog::fix_ids() const {
+  std::vector<std::string> ids;
+  for (const Entry& entry : entries_) {
+    if (entry.id.kind == ObjectId::Kind::fix) ids.push_back(entry.id.name);
+  }
   return ids;
 }
 
@@ -105,6 +113,14 @@ Groups DefinitionLog::groups_named() const {
   return groups;
 }
 
+std::vector<std::int64_t> DefinitionLog::force_serials() const {
+  std::vector<std::int64_t> serials;
+  for (const Entry& entry : entries_) {
+    if (entry.forces == Forces::depend_on_it) serials.push_back(entry.record->number);
+  }
+  return serials;
+}
+
 std::string DefinitionLog::force_definitions() const {
   std::string text;
   for (const Entry& entry : entries_) {
@@ -116,9 +132,9 @@ std::string DefinitionLog::force_definitions() const {
 void DefinitionLog::save_fix_changes(State& state) const {
   state.children = restored_;
   for (const Entry& entry : entries_) {
-    state.children.erase(entry.id);
+    state.children.erase(entry.id.label());
     if (entry.changes.empty() || entry.forces != Forces::depend_on_it) continue;
-    std::map<std::string, std::string>& texts = state.children[entry.id].texts;
+    std::map<std::string, std::string>& texts = state.children[entry.id.label()].texts;
     texts["definition"] = full_text(*entry.record);
     for (const auto& [key, change] : entry.changes) {
       texts["changes"] += text_of(change->words) + '\n';
@@ -126,8 +142,8 @@ void DefinitionLog::save_fix_changes(State& state) const {
   }
 }
 
-std::string DefinitionLog::restored_changes(const std::string& id) const {
-  const auto saved = restored_.find(id);
+std::string DefinitionLog::restored_changes(const ObjectId& id) const {
+  const auto saved = restored_.find(id.label());
   if (saved == restored_.end() ||
       saved->second.text("definition") != full_text(*find(id)->record)) {
     return {};
@@ -138,7 +154,7 @@ std::string DefinitionLog::restored_changes(const std::string& id) const {
 void DefinitionLog::save(State& state, Archive& archive) const {
   std::vector<Word> order;
   order.reserve(entries_.size());
-  for (const Entry& entry : entries_) order.push_back({entry.id});
+  for (const Entry& entry : entries_) order.push_back({entry.id.label()});
   archive.put(state.children["ids"], order);
   State& commands = state.children["commands"];
   for (const auto& [number, record] : needed_records()) {
@@ -151,17 +167,21 @@ void DefinitionLog::save(State& state, Archive& archive) const {
 
 void DefinitionLog::replay(const State& state, const Archive& archive, const Player& player) {
   for (const State* command : state.child("commands").items()) {
-    if (find(command->text("defines")) != nullptr) player.forget(command->text("defines"));
+    // The ID is copied, since its entry goes.
+    if (const Entry* old = find_by_label(command->text("defines")))
+      player.forget(ObjectId(old->id));
     const FolderVisit visit(command->texts.contains("folder") ? command->text("folder") : "");
     player.execute(archive.words(*command));
   }
   const std::vector<Word> order = archive.words(state.child("ids"));
-  const auto position = [&](const std::string& id) {
-    return std::ranges::find(order, id, &Word::text);
+  const auto position = [&](const ObjectId& id) {
+    return std::ranges::find(order, id.label(), &Word::text);
   };
-  for (const std::string& id : ids()) {
-    if (position(id) == order.end()) player.forget(id);
+  std::vector<ObjectId> removed;
+  for (const Entry& entry : entries_) {
+    if (position(entry.id) == order.end()) removed.push_back(entry.id);
   }
+  for (const ObjectId& id : removed) player.forget(id);
   std::ranges::sort(entries_, {}, [&](const Entry& entry) { return position(entry.id); });
 }
 

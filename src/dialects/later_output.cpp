@@ -60,7 +60,7 @@ void check(const std::string& command, const Output& output, bool is_certain, Lo
     check_writable(command == "restart" ? file.text + ".0" : file.text);
     if (is_certain && output.can_be_claimed && command != "restart") claim_output(file.text);
   } catch (const Error& error) {
-    if (is_certain) file.place.fail(error.what());
+    if (is_certain) file.place.fail(error);
     const std::string text = fmt::format("{}: {}", file.place.file_and_line(), error.what());
     log.warn_once(text, text);
   }

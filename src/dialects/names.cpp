@@ -30,7 +30,8 @@ template <class Map>
 const auto& look_up(const Map& map, const std::string& id, const char* what) {
   const auto found = map.find(id);
   if (found != map.end()) return found->second;
-  throw Error("there is no {} '{}'{}", what, id, suggestion(id, names_in(map)));
+  throw Error(Missing::definition(id), "there is no {} '{}'{}", what, id,
+              suggestion(id, names_in(map)));
 }
 
 }  // namespace
@@ -94,10 +95,12 @@ Formula Names::required(Formula formula, const Place& place) const {
   const auto checked = [this, place](double value) {
     if (!std::isnan(value)) return value;
     if (last_absent_ == 0) place.fail("a number is needed here, but this is NaN");
-    place.fail(fmt::format(
-        "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
-        "exists({1}) tests for it",
-        simulation_.clock().step, last_absent_));
+    place.fail(
+        fmt::format(
+            "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
+            "exists({1}) tests for it",
+            simulation_.clock().step, last_absent_),
+        Missing::definition(""));
   };
   if (!formula.per_particle()) {
     return Formula::input(

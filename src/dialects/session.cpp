@@ -1,8 +1,11 @@
 #include "dialects/session.hpp"
 
+#include <filesystem>
+
 #include "analysis/advice.hpp"
 #include "analysis/overlap_watch.hpp"
 #include "base/earlier_output.hpp"
+#include "base/finally.hpp"
 #include "base/text.hpp"
 #include "dialects/aspherix/commands.hpp"
 #include "dialects/blow_up_report.hpp"
@@ -44,7 +47,7 @@ Groups Session::group(const Word& name) const {
 }
 
 const Region& Session::region(const Word& id) const {
-  definitions.note_use("region " + id.text);
+  definitions.note_use(ObjectId::region(id.text));
   return *at(id.place, [&] { return &names.region(id.text); });
 }
 
@@ -75,6 +78,7 @@ Expression Session::global_expression(const Word& word) {
 void Session::require_box(const Arguments& command) const {
   if (simulation.setup().type_count > 0) return;
   throw Error(
+      Missing::box(),
       "{} needs the box: put it after create_box, simulation_domain, or the reading of a file",
       command.name);
 }
@@ -99,19 +103,23 @@ void Session::define_fix(const std::string& id, const std::vector<Word>& words,
       definitions.definition_of(id));
 }
 
-void Session::forget(const std::string& id) {
-  const std::size_t blank = id.find(' ');
-  const std::string name = id.substr(blank + 1);
-  if (blank == std::string::npos) simulation.remove_fix(id);
-  if (id.starts_with("region ")) names.regions.erase(name);
-  if (id.starts_with("compute ")) names.computes.erase(name);
-  std::erase_if(dumps, [&](const auto& dump) { return dump->settings().id == id; });
-  restart_schedules.erase(id);
+void Session::forget(const ObjectId& id) {
+  using enum ObjectId::Kind;
+  switch (id.kind) {
+    case fix: simulation.remove_fix(id.name); break;
+    case region: names.regions.erase(id.name); break;
+    case compute: names.computes.erase(id.name); break;
+    case dump:
+      std::erase_if(dumps, [&](const auto& each) { return each->settings().id == id.label(); });
+      break;
+    case restart_schedule: restart_schedules.erase(id.name); break;
+    case setting: break;
+  }
   if (!replaying) simulation.drop_unheld_fields();
   if (definitions.remove(id)) simulation.invalidate_forces();
 }
 
-void Session::note_definition(const std::string& id, const Arguments& command, Groups group) {
+void Session::note_definition(const ObjectId& id, const Arguments& command, Groups group) {
   definitions.define({id, command.words, group});
 }
 
@@ -123,41 +131,51 @@ void Session::with_blame(const std::function<void()>& action) const {
   } catch (const Error& error) {
     const Place* place = definitions.place_of(error.culprit());
     if (place == nullptr) throw;
-    place->fail(error.what());
+    place->fail(error);
   }
 }
 
-std::string Session::describe_forces() {
-  const Setup& setup = simulation.setup();
-  std::string text = definitions.force_definitions();
-  text += interpreter.variables().definitions_behind(text);
-  if (const std::optional<ModelSettings>& model = setup.pair_model) {
-    for (const auto& [kind, law] : model->laws) text += fmt::format("pair {} {}\n", kind, law);
-    for (const auto& [name, on] : model->switches) text += fmt::format("pair {} {}\n", name, on);
+std::vector<Observer*> Session::outputs() const {
+  std::vector<Observer*> observers;
+  observers.reserve(dumps.size() + restart_schedules.size() + callbacks.size());
+  for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
+  for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
+  for (const std::unique_ptr<Observer>& callback : callbacks) observers.push_back(callback.get());
+  return observers;
+}
+
+void Session::prepare_forces() {
+  definitions.forget_restored();
+  ForceInputs inputs = ForceInputs::of(simulation.setup(), definitions, interpreter.variables());
+  if (inputs != force_inputs_) {
+    // Without earlier inputs, the forces may be a restart file's. Its description then decides.
+    if (force_inputs_) simulation.invalidate_forces();
+    force_description_ = inputs.saved(definitions);
+    force_inputs_ = std::move(inputs);
   }
-  for (const auto& [a, b] : setup.exclusions.groups) {
-    text += fmt::format("exclude group {} {}\n", a, b);
+  simulation.describe_forces(force_description_);
+}
+
+void Session::take_steps(const std::function<void()>& stepping) {
+  earlier_output().note_time(simulation.clock().time());
+  for (const std::function<void()>& action : std::exchange(before_next_run, {})) action();
+  try {
+    with_blame(stepping);
+  } catch (const BlowUp& blow_up) {
+    report_blow_up(*this, blow_up);
   }
-  for (const auto& [a, b] : setup.exclusions.types) {
-    text += fmt::format("exclude type {} {}\n", a, b);
-  }
-  return text;
 }
 
 void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers,
                   const Goal& goal, std::optional<Span> span) {
-  std::vector<Observer*> observers;
-  observers.reserve(dumps.size() + restart_schedules.size() + more_observers.size() + 5);
-  for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
-  for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
+  std::vector<Observer*> observers = outputs();
   for (const std::unique_ptr<Observer>& observer : more_observers) {
     observers.push_back(observer.get());
   }
   OverlapWatch overlap_watch(log);
   Advice advice(log);
   observers.insert(observers.end(), {&advice, &overlap_watch, &servo_watch, &summary, &thermo});
-  definitions.forget_restored();
-  simulation.describe_forces(describe_forces());
+  prepare_forces();
   if (dry_run) {
     // A run with a goal has no length.
     with_blame([&] { dry_run(goal.every > 0 ? goal.every : steps, observers); });
@@ -165,19 +183,31 @@ void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more
   }
   const bool resumes = interpreter.take_interruption();
   if (!std::exchange(has_looked_ahead_, true)) check_later_output_paths(interpreter);
-  earlier_output().note_time(simulation.clock().time());
-  for (const std::function<void()>& action : std::exchange(before_next_run, {})) action();
-  try {
-    with_blame([&] {
-      if (resumes) {
-        simulation.finish_run(observers, pause, goal);
-      } else {
-        simulation.run(steps, observers, pause, goal, span);
-      }
-    });
-  } catch (const BlowUp& blow_up) {
-    report_blow_up(*this, blow_up);
-  }
+  take_steps([&] {
+    if (resumes) {
+      simulation.finish_run(observers, pause, goal);
+    } else {
+      simulation.run(steps, observers, pause, goal, span);
+    }
+  });
+}
+
+void Session::run_script(std::shared_ptr<const Source> script) {
+  is_prepared_ = false;
+  const Finally done([&] { interpreter.forget_scripts(); });
+  interpreter.run(std::move(script));
+}
+
+void Session::advance(Step steps) {
+  if (!std::exchange(is_prepared_, true)) prepare_forces();
+  take_steps([&] { simulation.run(steps, outputs()); });
+}
+
+Particles& Session::edit_field(const std::string& name) {
+  is_prepared_ = false;
+  if (name != liquid_field) return simulation.edit_labels();
+  simulation.wet_particles();
+  return simulation.edit_particles();
 }
 
 void Session::clear() {
@@ -192,6 +222,7 @@ void Session::clear() {
   output_interval = {};
   servo_watch.forget();
   before_next_run.clear();
+  force_inputs_.reset();
   earlier_output().continue_from(std::nullopt);
   simulation.clear();
 }
@@ -208,8 +239,15 @@ void Session::write_restart(const std::string& path) const {
 }
 
 void Session::read_restart(const std::string& path) {
+  ranks::on_root([&] {
+    std::error_code error;
+    if (std::filesystem::exists(path, error) || error) return;
+    throw Error(Missing::file(path), "cannot read the restart file '{}': {}", path,
+                std::generic_category().message(ENOENT));
+  });
   const State state = read_restart_file(path);
   simulation.load(state);
+  force_inputs_.reset();
   earlier_output().continue_from(simulation.clock().time());
   definitions.load_fix_changes(state.child("fix_changes"));
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/servo_watch.hpp"
 #include "dialects/definition_log.hpp"
+#include "dialects/force_inputs.hpp"
 #include "dialects/names.hpp"
 #include "domain/lattice.hpp"
 #include "engine/engine.hpp"
@@ -39,6 +40,8 @@ class Session {
   ServoWatch servo_watch;
   std::vector<std::unique_ptr<Dump>> dumps;
   std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
+  /// Of the program that uses the library. They look at every run, after the dumps.
+  std::vector<std::unique_ptr<Observer>> callbacks;
   Lattice lattice;
   StatusStyle status_style;
   /// The default of many intervals in the keyword dialect.
@@ -73,15 +76,22 @@ class Session {
 
   void define_fix(const std::string& id, const std::vector<Word>& words, const std::string& style,
                   std::unique_ptr<Fix> fix, Groups group, Forces forces);
-  /// Removes what the journal has under this ID, of whatever kind.
-  void forget(const std::string& id);
+  /// Removes an object and its definition.
+  void forget(const ObjectId& id);
   /// Lets errors that are laid at `id` point to this command, and a resumed run give it again.
-  void note_definition(const std::string& id, const Arguments& command, Groups group = 0);
+  void note_definition(const ObjectId& id, const Arguments& command, Groups group = 0);
   /// Runs `action`, and puts an error that has a culprit at that culprit's definition.
   void with_blame(const std::function<void()>& action) const;
 
   void run(Step steps, const std::vector<std::unique_ptr<Observer>>& more_observers = {},
            const Goal& goal = {}, std::optional<Span> span = {});
+  /// Runs a script that is part of no other.
+  void run_script(std::shared_ptr<const Source> script);
+  /// Takes steps without a command, and prints no thermo output or advice. Only the first call
+  /// after a script prepares anything.
+  void advance(Step steps);
+  /// For a caller that changes this extra field of the particles, and nothing else.
+  Particles& edit_field(const std::string& name);
   /// Undoes all but the variables and the log.
   void clear();
   [[nodiscard]] State save() const;
@@ -89,9 +99,17 @@ class Session {
   void read_restart(const std::string& path);
 
  private:
-  [[nodiscard]] std::string describe_forces();
+  [[nodiscard]] std::vector<Observer*> outputs() const;
+  void prepare_forces();
+  /// Calls `stepping`, with what any steps need before them and after an error.
+  void take_steps(const std::function<void()>& stepping);
 
   bool has_looked_ahead_ = false;
+  /// Nothing has been defined or edited since the last `advance`.
+  bool is_prepared_ = false;
+  /// As of the last run, and in their saved form.
+  std::optional<ForceInputs> force_inputs_;
+  std::string force_description_;
 
   /// A script's `shell cd` ends with its session.
   FolderVisit folder_{working_folder()};

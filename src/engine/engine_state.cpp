@@ -19,7 +19,7 @@ void save_setup(const Setup& setup, State& state) {
   state.put_integer("dimension", setup.box.dimension);
   state.put_integer("type_count", setup.type_count);
   state.texts["materials"] = join(setup.materials);
-  state.texts["stated"] = join({setup.stated.begin(), setup.stated.end()});
+  state.texts["stated"] = setup.stated.saved();
   state.put_integer("implies_integrator", setup.implies_integrator ? 1 : 0);
   if (!setup.pair_model) return;
   State& model = state.children["pair_model"];
@@ -42,9 +42,7 @@ void load_setup(const State& state, Setup& setup) {
   if (state.texts.contains("materials")) {
     const std::vector<std::string_view> materials = split_words(state.text("materials"));
     if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
-    for (const std::string_view name : split_words(state.text("stated"))) {
-      setup.stated.emplace(name);
-    }
+    setup.stated.load(state.text("stated"));
     setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
   }
   if (!state.children.contains("pair_model")) return;

@@ -32,7 +32,8 @@ const FixList::Entry& FixList::find(const std::string& id) const {
   if (found != entries_.end()) return *found;
   std::vector<std::string> ids(entries_.size());
   std::ranges::transform(entries_, ids.begin(), &Entry::id);
-  throw Error("there is no fix with the ID '{}'{}", id, suggestion(id, ids));
+  throw Error(Missing::definition(id), "there is no fix with the ID '{}'{}", id,
+              suggestion(id, ids));
 }
 
 Materials FixList::materials(int type_count, const std::vector<std::string>& names) const {

@@ -9,7 +9,20 @@
 
 namespace scree {
 
-/// The settings of a simulation that belong to no part.
+/// Which settings a script has given. The dialects differ in their defaults for them.
+struct StatedSettings {
+  bool boundary = false;
+  bool skin = false;
+  bool timestep = false;
+  bool units = false;
+
+  /// As a restart file has them.
+  [[nodiscard]] std::string saved() const;
+  /// Those that are stated already stay so.
+  void load(const std::string& saved);
+};
+
+/// The settings of a simulation that belong to no fix.
 struct Setup {
   /// A name only: any consistent units will do.
   std::string units = "si";
@@ -25,9 +38,7 @@ struct Setup {
   double skin = 1e-3;
   /// With no integrator defined, all particles move and turn.
   bool implies_integrator = false;
-  /// Which of "units", "boundary", "skin" and "timestep" a script has set. The dialects differ in
-  /// their defaults for them.
-  std::set<std::string> stated;
+  StatedSettings stated;
 };
 
 }  // namespace scree

@@ -121,13 +121,15 @@ double Materials::value(const std::string& name, Shape shape, int type1, int typ
   const auto found = tables_.find(name);
   if (found == tables_.end() && std::max(type1, type2) <= std::ssize(names_)) {
     throw Error(
+        Missing::definition(name),
         "this needs the property {0}: add 'material_{1}properties {2}{3} {0} ...', or for a "
         "plastic or wet law 'fix ID all property/global'",
         name, type1 == type2 ? "" : "interaction_", names_[type1 - 1],
         type1 == type2 ? "" : ' ' + names_[type2 - 1]);
   }
   if (found == tables_.end()) {
-    throw Error("this needs the property {0}: add 'fix ID all property/global {0} {1} ...'{2}",
+    throw Error(Missing::definition(name),
+                "this needs the property {0}: add 'fix ID all property/global {0} {1} ...'{2}",
                 name, style_of(shape), near_miss(name, names_in(tables_)));
   }
   const Entry& table = found->second;

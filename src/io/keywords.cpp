@@ -76,7 +76,7 @@ std::optional<Column> thermo_keyword(std::string_view word, const Engine& simula
     const bool about_time =
         keyword->name == "step" || keyword->name == "dt" || keyword->name == "time";
     if (!about_time && simulation.setup().type_count == 0) {
-      throw Error("'{}' has no value before the box is defined", keyword->name);
+      throw Error(Missing::box(), "'{}' has no value before the box is defined", keyword->name);
     }
     const auto read = [keyword, &simulation] { return keyword->read(simulation); };
     return about_time || keyword->name.starts_with("elap") ? Formula::clock_input(read)

@@ -18,7 +18,8 @@ constexpr std::size_t most_groups = std::countr_zero(in_a_clump);
 Groups GroupNames::find(const std::string& name) const {
   const auto found = std::ranges::find(names_, name);
   if (found == names_.end() || name == free_bit) {
-    throw Error("there is no group '{}'{}", name, suggestion(name, names_));
+    throw Error(Missing::definition(name), "there is no group '{}'{}", name,
+                suggestion(name, names_));
   }
   return Groups{1} << static_cast<unsigned>(found - names_.begin());
 }

@@ -72,40 +72,35 @@ bool Checker::may_repeat(const Place& place) {
   return turn < most_turns;
 }
 
-bool Checker::follows_from_another(const std::string& cause) const {
-  if (mentions(cause, "needs the box") || mentions(cause, "no value before the box")) {
-    return failures_ > 0;
-  }
-  const bool lacks_something =
-      mentions(cause, "there is no ") || mentions(cause, "needs the property");
-  return lacks_something && std::ranges::any_of(undefined_, [&](const std::string& name) {
-           return mentions(cause, '\'' + name + '\'') || mentions(cause, "property " + name);
-         });
+bool Checker::follows_from_another(const Missing& missing) const {
+  if (missing.kind == Missing::Kind::box) return failures_ > 0;
+  return missing.kind == Missing::Kind::definition && undefined_.contains(missing.name);
 }
 
-std::string Checker::doubt_about(const std::string& cause) const {
+std::string Checker::doubt_about(const Missing& missing) const {
   if (variables_.guesses.is_made) return "it rests on results of a run";
-  if (left_a_loop_ && mentions(cause, "there is no ")) return "a loop was left early";
-  if (!mentions(cause, "No such file") && !mentions(cause, "there is no file")) return {};
+  if (left_a_loop_ && missing.kind == Missing::Kind::definition) return "a loop was left early";
+  if (missing.kind != Missing::Kind::file) return {};
   const auto is_meant = [&](const std::string& path) {
     // The step in a name is not known for certain.
     const std::string name = std::filesystem::path(path).filename();
-    return mentions(cause,
+    return mentions(missing.name,
                     name.substr(0, std::max<std::size_t>(1, name.find_first_of("*0123456789"))));
   };
   if (std::ranges::any_of(written_files(), is_meant)) return "the script may write this file first";
   return skipped_a_shell_ ? "a shell command may provide it" : "";
 }
 
-void Checker::report(const std::string& message, const std::vector<Word>& words) {
+void Checker::report(const Error& error, const std::vector<Word>& words) {
+  const std::string message = error.what();
   const std::string cause = message.substr(0, message.find('\n'));
-  const bool follows = follows_from_another(cause);
+  const bool follows = follows_from_another(error.missing());
   unchecked_ += follows ? 1 : 0;
   const bool is_new = !follows && reported_.insert(cause).second;
   ++failures_;
   for (const std::string& name : names_defined_by(words)) undefined_.insert(name);
   if (!is_new) return;
-  const std::string doubt = has_a_wrong_form(commands_, words) ? "" : doubt_about(cause);
+  const std::string doubt = has_a_wrong_form(commands_, words) ? "" : doubt_about(error.missing());
   if (doubt.empty()) {
     ++errors_;
     log_.report_failure(message);
@@ -135,7 +130,7 @@ void Checker::skim(Line line) {
     std::ignore = commands_.parse(words);
   } catch (const ScriptError& error) {
     // A variable may have another value where this is reached.
-    if (!is_in_a_substitution(error)) report(error.what(), words);
+    if (!is_in_a_substitution(error)) report(error, words);
   }
 }
 

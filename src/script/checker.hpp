@@ -27,7 +27,7 @@ class Checker {
   bool may_repeat(const Place& place);
 
   /// `words` are those of the command that failed, as far as they are known.
-  void report(const std::string& message, const std::vector<Word>& words);
+  void report(const Error& error, const std::vector<Word>& words);
   [[nodiscard]] bool has_had_enough() const { return failures_ >= most_failures; }
   /// Checks the form of the commands that were not reached. Call it last.
   void skim_the_rest();
@@ -47,9 +47,9 @@ class Checker {
 
   void skim(Line line);
   void skim(const Script& script);
-  [[nodiscard]] bool follows_from_another(const std::string& cause) const;
+  [[nodiscard]] bool follows_from_another(const Missing& missing) const;
   /// Why an error may not come up in a real run, or nothing.
-  [[nodiscard]] std::string doubt_about(const std::string& cause) const;
+  [[nodiscard]] std::string doubt_about(const Missing& missing) const;
 
   const CommandTable& commands_;
   Variables& variables_;

@@ -42,6 +42,10 @@ void Interpreter::run(std::shared_ptr<const Source> source) { enter({std::move(s
 
 void Interpreter::start_anew() {
   variables_.clear();
+  forget_scripts();
+}
+
+void Interpreter::forget_scripts() {
   scripts_ = {};
   skips_jump_ = quitting_ = false;
 }
@@ -99,7 +103,7 @@ void Interpreter::execute(Line line) {
     execute(std::move(line), words);
   } catch (const LocatedError& error) {
     if (checker == nullptr) throw;
-    checker->report(error.what(), words);
+    checker->report(error, words);
     if (checker->has_had_enough()) quit();
   }
 }
@@ -139,8 +143,7 @@ void Interpreter::execute(Line line, std::vector<Word>& words) {
     execute(words);
   } catch (const LocatedError& error) {
     if (names_command(error, words)) throw;
-    throw ScriptError(start, fmt::format("{}\n{}: note: reached from this command", error.what(),
-                                         start.file_and_line()));
+    throw ScriptError(error, start);
   } catch (const std::bad_alloc&) {
     start.fail("there is not enough memory for this command");
   }

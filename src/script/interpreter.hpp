@@ -51,7 +51,9 @@ class Interpreter {
   void skip_next_jump() { skips_jump_ = true; }
   /// Ends all scripts.
   void quit() { quitting_ = true; }
-  /// Between scripts: forgets the variables, and any `quit`.
+  /// Between scripts: forgets which have been read, and any `quit`.
+  void forget_scripts();
+  /// The same, and the variables too.
   void start_anew();
 
   /// Between commands, or from within one, which `resume` then gives again.

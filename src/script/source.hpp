@@ -27,18 +27,24 @@ struct Place {
   /// Such as "in.press:14".
   [[nodiscard]] std::string file_and_line() const;
   /// Throws an error that reads like a compiler's.
-  [[noreturn]] void fail(std::string_view message) const;
+  [[noreturn]] void fail(std::string_view message, Missing missing = {}) const;
+  [[noreturn]] void fail(const Error& error) const { fail(error.what(), error.missing()); }
 };
 
 class ScriptError : public LocatedError {
  public:
-  ScriptError(Place place, const std::string& text)
-      : LocatedError("{}", text), place_(std::move(place)) {}
+  ScriptError(const Place& place, const std::string& text, Missing missing)
+      : LocatedError(std::move(missing), "{}", text), origin_(place), place_(place) {}
+  /// An error from elsewhere, such as an included script, that `command` has led to.
+  ScriptError(const LocatedError& error, const Place& command);
 
-  /// The last place that the message names.
+  /// The first place in a script that the message names.
+  [[nodiscard]] const Place& origin() const { return origin_; }
+  /// The last.
   [[nodiscard]] const Place& place() const { return place_; }
 
  private:
+  Place origin_;
   Place place_;
 };
 
@@ -50,7 +56,7 @@ decltype(auto) at(const Place& place, const Action& action) {
   } catch (const LocatedError&) {
     throw;
   } catch (const Error& error) {
-    place.fail(error.what());
+    place.fail(error);
   }
 }
 

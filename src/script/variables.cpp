@@ -48,7 +48,7 @@ void Variables::define_index(const std::string& name, std::vector<std::string> v
 const Variables::Variable& Variables::find(const std::string& name) const {
   const auto found = variables_.find(name);
   if (found == variables_.end()) {
-    throw Error("there is no variable '{}'{}", printable(name),
+    throw Error(Missing::definition(name), "there is no variable '{}'{}", printable(name),
                 suggestion(name, names_in(variables_)));
   }
   guesses.is_made = guesses.is_made || found->second.is_a_guess;
@@ -156,8 +156,9 @@ Substitutions Variables::substitutions() const {
           }};
 }
 
-std::string Variables::definitions_behind(std::string_view text) const {
-  std::string definitions;
+std::vector<std::pair<std::string, std::string>> Variables::definitions_behind(
+    std::string_view text) const {
+  std::vector<std::pair<std::string, std::string>> definitions;
   std::set<std::string> seen;
   std::vector<std::string> unread{std::string(text)};
   while (!unread.empty()) {
@@ -169,7 +170,7 @@ std::string Variables::definitions_behind(std::string_view text) const {
       const auto found = variables_.find(std::string(word.substr(2)));
       if (found == variables_.end() || !seen.insert(found->first).second) continue;
       unread.push_back(current_text(found->second));
-      definitions += fmt::format("{} = {}\n", found->first, unread.back());
+      definitions.emplace_back(found->first, unread.back());
     }
   }
   return definitions;

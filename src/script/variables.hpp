@@ -79,8 +79,9 @@ class Variables {
   [[nodiscard]] double value_of(Formula formula) const;
   [[nodiscard]] Substitutions substitutions() const;
 
-  /// The definitions of all the variables that `text` reaches through `v_name`.
-  [[nodiscard]] std::string definitions_behind(std::string_view text) const;
+  /// The names and definitions of all the variables that `text` reaches through `v_name`.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> definitions_behind(
+      std::string_view text) const;
 
   void save(State& state, Archive& archive) const;
   void load(const State& state, const Archive& archive);

@@ -80,6 +80,26 @@ dump d all custom 1 /dev/null/a.txt id)");
   }
 }
 
+TEST_F(Check, ConsequencesAreToldByWhatIsMissingOnAnyNumberOfRanks) {
+  check(R"(dump d all custom 1 a.txt nonsense
+dump_modify d first yes
+region heap block 0 1 0 1 1 0
+group heap region heap
+velocity heap set 0 0 1
+velocity heep set 0 0 1
+write_data later.data
+clear
+include later.data)");
+  for (const int ranks : {1, 2}) {
+    const std::string output = scree("--check a.in", {.ranks = ranks}).output;
+    for (const char* text :
+         {"a.in:11:", "a.in:13:", "a.in:16:", "a.in: 3 errors", "earlier failure: 3 commands",
+          "the script may write this file first"}) {
+      EXPECT_THAT(output, HasSubstr(text));
+    }
+  }
+}
+
 TEST_F(Check, LeavesLoopsThatWaitForResultsAndReadsTheBranchesNotTaken) {
   const Outcome outcome = check(R"(label again
 run 100

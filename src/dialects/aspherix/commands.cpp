@@ -34,15 +34,15 @@ constexpr Step default_interval = 1000;
 void adopt_defaults(Engine& simulation) {
   if (simulation.setup().type_count > 0) return;
   Setup& setup = simulation.edit_setup();
-  if (!setup.stated.contains("boundary")) {
+  if (!setup.stated.boundary) {
     for (int axis = 0; axis < 3; ++axis) setup.box.set_faces(axis, "f");
   }
-  if (setup.stated.contains("units")) return;
+  if (setup.stated.units) return;
   const double skin = setup.skin;
   const double dt = simulation.clock().dt;
   set_units(simulation, "si");
-  if (setup.stated.contains("skin")) setup.skin = skin;
-  if (setup.stated.contains("timestep")) simulation.set_timestep(dt);
+  if (setup.stated.skin) setup.skin = skin;
+  if (setup.stated.timestep) simulation.set_timestep(dt);
 }
 
 Cadence given_or(const Session& session, const Arguments& a, const char* keyword,

@@ -102,7 +102,7 @@ void add_material_commands(Session& session) {
          if (!a.has("normal"))
            throw Error("a model without a normal law is not supported; add 'normal hertz'");
          session.simulation.edit_setup().pair_model = model_from(a, "normal");
-         session.note_definition("pair style", a);
+         session.note_definition(ObjectId::setting("pair style"), a);
        }});
   const std::vector<Keyword> wall_settings =
       heat_area_keywords() +

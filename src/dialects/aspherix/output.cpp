@@ -46,7 +46,7 @@ void set_status_style(Session& session, const Arguments& a) {
         columns_of(session, style.terminal.value_or(std::vector<Word>()));
   }
   columns_of(session, style.file.value_or(std::vector<Word>()));
-  session.definitions.note_change("thermo style", a.text(), a.words);
+  session.definitions.note_change(ObjectId::setting("thermo style"), a.text(), a.words);
 }
 
 std::vector<Word> file_columns(Session& session, const Place& place) {
@@ -140,14 +140,14 @@ void add_output_commands(Session& session) {
                 {},
                 [&session](const Arguments& a) {
                   session.output_interval = cadence_of(session, a["time"].real());
-                  session.note_definition("output interval", a);
+                  session.note_definition(ObjectId::setting("output interval"), a);
                 }});
   add(session, {"write_to_terminal_timestep <time:positive>",
                 "Sets the interval of status lines.",
                 {},
                 [&session](const Arguments& a) {
                   session.thermo.set_interval(cadence_of(session, a["time"].real()));
-                  session.note_definition("thermo interval", a);
+                  session.note_definition(ObjectId::setting("thermo interval"), a);
                 }});
   add(session, {"status <steps:value>",
                 "The same in steps. A variable gives the step of the next line.",

@@ -10,9 +10,9 @@ namespace {
 
 void keep_what_was_stated(Engine& simulation, const Setup& before, double dt) {
   Setup& setup = simulation.edit_setup();
-  if (before.stated.contains("skin")) setup.skin = before.skin;
-  if (before.stated.contains("timestep")) simulation.set_timestep(dt);
-  if (!before.stated.contains("boundary") || setup.box.faces == before.box.faces) return;
+  if (before.stated.skin) setup.skin = before.skin;
+  if (before.stated.timestep) simulation.set_timestep(dt);
+  if (!before.stated.boundary || setup.box.faces == before.box.faces) return;
   setup.box.faces = before.box.faces;
   simulation.invalidate_forces();
 }

@@ -25,15 +25,15 @@ double smallest(const Session& session, Attribute attribute) {
 
 void complete_setup(Session& session) {
   Setup& setup = session.simulation.edit_setup();
-  if (!setup.stated.contains("timestep")) {
+  if (!setup.stated.timestep) {
     throw Error("simulate needs a time step: give 'simulation_timestep'");
   }
   setup.implies_integrator = true;
-  if (setup.stated.contains("skin")) return;
+  if (setup.stated.skin) return;
   const double radius = smallest(session, Attribute::radius);
   if (radius == infinity) return;
   setup.skin = radius / 2;
-  setup.stated.emplace("skin");
+  setup.stated.skin = true;
 }
 
 Step steps_from(const Session& session, const Arguments& a) {

@@ -13,16 +13,23 @@ Bounds domain_from(const Arguments& a) {
           {a["xhi"].real(), a["yhi"].real(), a["zhi"].real()}};
 }
 
-/// Defines a region as the LIGGGHTS command does, so that a resumed run needs nothing else.
-void define_block(Session& session, const Word& id, const Bounds& bounds, const std::string& side) {
+/// How restart files and checkpoints record a block. `simulation_domain` itself cannot stand for
+/// its region, since it would change the box if it were given again.
+std::vector<Word> saved_block(const Word& id, const Bounds& bounds, bool is_inside) {
   std::vector<Word> words{{"region", id.place}, id, {"block", id.place}};
   for (int k = 0; k < 3; ++k) {
     for (const double bound : {bounds.low[k], bounds.high[k]}) {
       words.push_back({fmt::format("{}", bound), id.place});
     }
   }
-  words.insert(words.end(), {{"side", id.place}, {side, id.place}});
-  session.interpreter.commands().execute(words);
+  words.insert(words.end(), {{"side", id.place}, {is_inside ? "in" : "out", id.place}});
+  return words;
+}
+
+void define_block(Session& session, const Word& id, const Bounds& bounds, bool is_inside) {
+  const Region block = at(id.place, [&] { return Region::block(bounds); });
+  define_region(session, id, is_inside ? block : block.outside(),
+                saved_block(id, bounds, is_inside));
 }
 
 void set_domain(Session& session, const Arguments& a) {
@@ -32,8 +39,8 @@ void set_domain(Session& session, const Arguments& a) {
     throw Error("the low corner must lie below the high one along each axis");
   }
   const Word region{"simulation_domain_region_", a.head.place};
-  session.forget("region " + region.text);
-  define_block(session, region, bounds, "in");
+  session.forget(ObjectId::region(region.text));
+  define_block(session, region, bounds, true);
   for (int k = 0; k < 3; ++k) {
     if (simulation.setup().box.periodic(k)) continue;
     bounds.low[k] -= 1e-10;
@@ -55,7 +62,7 @@ void set_boundaries(Session& session, const Arguments& a) {
   for (const Clause& clause : a.given) {
     setup.box.set_faces(clause["axis"].axis(), clause["kind"].text.substr(0, 1));
   }
-  setup.stated.emplace("boundary");
+  setup.stated.boundary = true;
   if (setup.box.faces != before) session.simulation.invalidate_forces();
 }
 
@@ -63,7 +70,7 @@ void set_neighbour_list(Session& session, const Arguments& a) {
   Setup& setup = session.simulation.edit_setup();
   if (a.has("skin_size")) {
     setup.skin = a["skin_size"].real();
-    setup.stated.emplace("skin");
+    setup.stated.skin = true;
   }
   for (const Clause& clause : a.given) {
     if (clause.key != "exclude") continue;
@@ -113,7 +120,7 @@ void add_regions(Session& session) {
                   {side},
                   [&session](const Arguments& a) {
                     define_block(session, a["ID"], {a.head.vector("low"), a.head.vector("high")},
-                                 a["side"].text);
+                                 a["side"].text == "in");
                   }});
   }
 }
@@ -153,7 +160,7 @@ void add_setup_commands(Session& session) {
                 {},
                 [&session](const Arguments& a) {
                   session.simulation.set_timestep(a["dt"].real());
-                  session.simulation.edit_setup().stated.emplace("timestep");
+                  session.simulation.edit_setup().stated.timestep = true;
                 }});
   add(session, {"neighbor_list",
                 "Sets the skin, as `neighbor` does, and excludes pairs from contact.",

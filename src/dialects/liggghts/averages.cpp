@@ -34,8 +34,8 @@ struct Table {
 
 void add_vector_columns(Session& session, const Value& word, Table& table) {
   const Reference name = reference_in(word.text);
-  session.definitions.note_use(name.name.starts_with("c_") ? "compute " + name.name.substr(2)
-                                                           : name.name.substr(2));
+  session.definitions.note_use(name.name.starts_with("c_") ? ObjectId::compute(name.name.substr(2))
+                                                           : ObjectId(name.name.substr(2)));
   const bool whole_table = name.indices.empty() && name.name.starts_with("c_") &&
                            !session.names.compute(name.name.substr(2)).array.empty();
   const std::int64_t count =

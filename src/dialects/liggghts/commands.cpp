@@ -52,7 +52,7 @@ Keyword units_keyword() {
 
 Vec3 unit_of(const Session& session, const Arguments& a) {
   if (a["units"].text == "box") return {1, 1, 1};
-  session.definitions.note_use("lattice style");
+  session.definitions.note_use(ObjectId::setting("lattice style"));
   return session.lattice.spacing;
 }
 

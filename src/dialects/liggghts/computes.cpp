@@ -4,6 +4,7 @@
 #include "analysis/displacement.hpp"
 #include "analysis/friction_census.hpp"
 #include "analysis/pair_distances.hpp"
+#include "analysis/particle_energies.hpp"
 #include "analysis/statistics.hpp"
 #include "base/text.hpp"
 #include "dialects/liggghts/commands.hpp"
@@ -25,7 +26,7 @@ void add_compute(Session& session, const std::string& pattern, std::string help,
       a["ID"].place.fail(fmt::format("this compute exists; 'uncompute {}' removes it", id));
     }
     session.names.computes.emplace(id, compute(a, group));
-    session.note_definition("compute " + id, a, group);
+    session.note_definition(ObjectId::compute(id), a, group);
   };
   std::vector<Keyword> keywords;
   if (pattern.find("<word:") == std::string::npos) {
@@ -137,7 +138,7 @@ Formula reduction(Session& session, const Value& word, const Selection& selectio
     return statistic(simulation, late(particle_column(session, word).value, simulation), selection,
                      kind);
   }
-  session.definitions.note_use("compute " + reference_in(word.text).name.substr(2));
+  session.definitions.note_use(ObjectId::compute(reference_in(word.text).name.substr(2)));
   return Formula::input([&simulation, source = *local, kind] {
     const ContactTable table = tabulate_contacts(simulation, source.first);
     Statistics statistics;
@@ -174,12 +175,13 @@ Compute contacts(const Arguments& a, Groups group) {
 }
 
 Compute pair_properties(const Arguments& a, Groups group) {
-  check_choices(words_of(a),
-                {"patom1", "patom2", "ptype1", "ptype2", "natom1", "natom2", "ntype1", "ntype2"});
+  // The query's columns are two IDs, the flag of a periodic pair, and two types.
+  const std::map<std::string, std::size_t> columns{{"patom1", 0}, {"patom2", 1}, {"ptype1", 3},
+                                                   {"ptype2", 4}, {"natom1", 0}, {"natom2", 1},
+                                                   {"ntype1", 3}, {"ntype2", 4}};
+  check_choices(words_of(a), names_in(columns));
   Compute compute{.contacts = ContactQuery{true, group, {"id", "type"}}};
-  for (const Value& word : words_of(a)) {
-    compute.contact_columns.push_back((word.text[1] == 't' ? 3 : 0) + (word.text.back() - '1'));
-  }
+  for (const Value& word : words_of(a)) compute.contact_columns.push_back(columns.at(word.text));
   if (compute.contact_columns.empty()) throw Error("this needs at least one attribute");
   return compute;
 }
@@ -293,16 +295,12 @@ void add_particle_values(Session& session) {
       "zero outside the group.",
       [&session](const Arguments& a, Groups group) { return properties(session, a, group); });
   add_compute(session, "ke/atom", "Each particle's energy of translation.",
-              [&session](const Arguments&, Groups group) {
-                return for_members({session.names.formula("0.5*mass*(vx*vx+vy*vy+vz*vz)")}, group);
+              [](const Arguments&, Groups group) {
+                return for_members({kinetic_energy_of_each()}, group);
               });
   add_compute(session, "erotate/sphere/atom", "Its energy of rotation.",
               [&session](const Arguments&, Groups group) {
-                const char* factor = session.simulation.setup().box.dimension == 2 ? "0.25" : "0.2";
-                return for_members(
-                    {session.names.formula(fmt::format(
-                        "{}*mass*r*r*(omegax*omegax+omegay*omegay+omegaz*omegaz)", factor))},
-                    group);
+                return for_members({spin_energy_of_each(session.simulation)}, group);
               });
   add_compute(session, "displace/atom",
               "Its displacement since now: along x, y and z, and its length.",
@@ -339,7 +337,7 @@ void add_compute_commands(Session& session) {
   session.add({"uncompute <ID:word>", "Removes a compute.", {}, [&session](const Arguments& a) {
                  std::ignore =
                      at(a["ID"].place, [&] { return &session.names.compute(a["ID"].text); });
-                 session.forget("compute " + a["ID"].text);
+                 session.forget(ObjectId::compute(a["ID"].text));
                }});
   add_accepted(
       session, "compute_modify <ID:word>", "particles are always counted anew.",

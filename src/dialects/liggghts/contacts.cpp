@@ -94,7 +94,7 @@ void add_contact_commands(Session& session) {
   session.add({"pair_style gran", "Chooses the laws for contacts between particles.",
                model_keywords("model", {}), [&session](const Arguments& a) {
                  session.simulation.edit_setup().pair_model = model_from(a, "model");
-                 session.note_definition("pair style", a);
+                 session.note_definition(ObjectId::setting("pair style"), a);
                }});
   add_accepted(session, "pair_coeff <one:word> <other:word>",
                "coefficients come from `fix property/global`.");

@@ -257,7 +257,7 @@ void add_creation_commands(Session& session) {
                 {"basis <x> <y> <z>", "A point of it."}},
                [&session](const Arguments& a) {
                  session.lattice = lattice_from(session.simulation.setup(), a);
-                 session.note_definition("lattice style", a);
+                 session.note_definition(ObjectId::setting("lattice style"), a);
                }});
   session.add(
       {"create_atoms <type:natural> single <x> <y> <z>",

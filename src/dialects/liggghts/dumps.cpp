@@ -60,7 +60,7 @@ std::pair<ContactQuery, std::size_t> contact_column(const Session& session, cons
   if (!column) {
     word.place.fail("this needs a compute with a row for each contact, such as pair/gran/local");
   }
-  session.definitions.note_use("compute " + name.name.substr(2));
+  session.definitions.note_use(ObjectId::compute(name.name.substr(2)));
   return *column;
 }
 
@@ -261,13 +261,15 @@ std::unique_ptr<Dump> make_dump(Session& session, const DumpStyle& style, const 
 }
 
 auto find_dump(Session& session, const Word& id) {
-  return std::ranges::find(session.dumps, "dump " + id.text,
+  return std::ranges::find(session.dumps, ObjectId::dump(id.text).label(),
                            [](const auto& dump) { return dump->settings().id; });
 }
 
 auto existing_dump(Session& session, const Word& id) {
   const auto dump = find_dump(session, id);
-  if (dump == session.dumps.end()) id.place.fail("there is no dump with this ID");
+  if (dump == session.dumps.end()) {
+    id.place.fail("there is no dump with this ID", Missing::definition(id.text));
+  }
   return dump;
 }
 
@@ -286,8 +288,8 @@ void define_dump(Session& session, const DumpStyle& style, const Arguments& a) {
       a["file"].place.fail(other->settings().id + " writes this file already");
     }
   }
-  const std::string id = "dump " + a["ID"].text;
-  session.dumps.push_back(make_dump(session, style, a, a.head.list("word"), id));
+  const ObjectId id = ObjectId::dump(a["ID"].text);
+  session.dumps.push_back(make_dump(session, style, a, a.head.list("word"), id.label()));
   session.dumps.back()->settings().every = a["every"].integer();
   session.note_definition(id, a, session.dumps.back()->settings().group);
 }
@@ -323,11 +325,11 @@ void add_dump_commands(Session& session) {
   session.add({"dump_modify <ID:word>", "Changes a dump.", modify_keywords(),
                [&session](const Arguments& a) {
                  modify(session, a, (*existing_dump(session, a["ID"]))->settings());
-                 session.definitions.note_change("dump " + a["ID"].text, a.text(), a.words);
+                 session.definitions.note_change(ObjectId::dump(a["ID"].text), a.text(), a.words);
                }});
   session.add({"undump <ID:word>", "Ends a dump.", {}, [&session](const Arguments& a) {
                  existing_dump(session, a["ID"]);
-                 session.forget("dump " + a["ID"].text);
+                 session.forget(ObjectId::dump(a["ID"].text));
                }});
   for (const DumpStyle& style : dump_styles()) {
     session.add(

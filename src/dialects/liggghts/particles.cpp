@@ -38,10 +38,7 @@ void assign(Session& session, const Word& word, Attribute attribute,
 
 void set_property(Session& session, const Clause& clause, const std::vector<Index>& indices) {
   const Value& name = clause["name"];
-  const bool is_liquid = name.text == liquid_field;
-  Particles& particles =
-      is_liquid ? session.simulation.edit_particles() : session.simulation.edit_labels();
-  if (is_liquid) session.simulation.wet_particles();
+  Particles& particles = session.edit_field(name.text);
   const std::vector<std::string> fields = fields_named(particles, name.text);
   const std::vector<Value> words = clause.list("value");
   if (fields.empty()) name.place.fail("the particles have no such property");

@@ -9,7 +9,9 @@ namespace {
 double bound(const Session& session, const Arguments& a, const Value& word, int axis, bool upper) {
   if (word.text == "INF") return upper ? 1e20 : -1e20;
   if (word.text != "EDGE") return word.real() * unit_of(session, a)[axis];
-  if (session.simulation.setup().type_count == 0) word.place.fail("EDGE needs the box");
+  if (session.simulation.setup().type_count == 0) {
+    word.place.fail("EDGE needs the box", Missing::box());
+  }
   const Bounds box = session.simulation.bounds();
   return upper ? box.high[axis] : box.low[axis];
 }
@@ -94,20 +96,15 @@ std::vector<Word> with_edges_fixed(const Session& session, const Arguments& a) {
 
 void add_region(Session& session, const std::string& pattern, std::string help,
                 std::function<Region(const Arguments&)> make) {
-  session.add(
-      {"region <ID:word> " + pattern,
-       std::move(help),
-       {{"side <side:in|out>", "Which side of the surface is meant.", "in"},
-        units_keyword(),
-        refused("<motion:move|rotate>", "Regions stay where they are; a mesh can move.")},
-       [&session, shape = std::move(make)](const Arguments& a) {
-         const Region region = a["side"].text == "in" ? shape(a) : shape(a).outside();
-         if (!session.names.regions.emplace(a["ID"].text, region).second) {
-           a["ID"].place.fail(
-               fmt::format("this region exists; 'region {} delete' removes it", a["ID"].text));
-         }
-         session.definitions.define({"region " + a["ID"].text, with_edges_fixed(session, a)});
-       }});
+  session.add({"region <ID:word> " + pattern,
+               std::move(help),
+               {{"side <side:in|out>", "Which side of the surface is meant.", "in"},
+                units_keyword(),
+                refused("<motion:move|rotate>", "Regions stay where they are; a mesh can move.")},
+               [&session, shape = std::move(make)](const Arguments& a) {
+                 const Region region = a["side"].text == "in" ? shape(a) : shape(a).outside();
+                 define_region(session, a["ID"], region, with_edges_fixed(session, a));
+               }});
 }
 
 }  // namespace
@@ -163,7 +160,7 @@ void add_region_commands(Session& session) {
                {},
                [&session](const Arguments& a) {
                  std::ignore = session.region(a["ID"]);
-                 session.forget("region " + a["ID"].text);
+                 session.forget(ObjectId::region(a["ID"].text));
                }});
 }
 

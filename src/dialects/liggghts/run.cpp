@@ -41,7 +41,7 @@ void schedule_restarts(Session& session, const Arguments& a) {
   if (every.text.starts_with("v_")) {
     settings.next_step = session.global_expression(every);
   } else if (settings.every == 0) {
-    for (const char* id : ids) session.forget(id);
+    for (const char* id : ids) session.forget(ObjectId::restart_schedule(id));
     return;
   }
   if (settings.every < 0) every.place.fail("the interval cannot be negative");
@@ -59,7 +59,7 @@ void schedule_restarts(Session& session, const Arguments& a) {
       std::move(settings), [&session, id](const std::string& path) {
         on_behalf_of(id, [&] { session.write_restart(path); });
       });
-  session.note_definition(id, a);
+  session.note_definition(ObjectId::restart_schedule(id), a);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ void set_boundary(Session& session, const Arguments& a) {
     const Value& letters = a.head.values[axis];
     at(letters.place, [&] { box.set_faces(axis, letters.text); });
   }
-  session.simulation.edit_setup().stated.emplace("boundary");
+  session.simulation.edit_setup().stated.boundary = true;
   if (box.faces == session.simulation.setup().box.faces) return;
   session.require_no_box(a);
   session.simulation.edit_setup().box = box;
@@ -47,10 +47,9 @@ void add_box_commands(Session& session) {
                  if (restated && session.simulation.setup().type_count > 0) return;
                  session.require_no_box(a);
                  set_units(session.simulation, a["system"].text);
-                 std::set<std::string>& stated = session.simulation.edit_setup().stated;
-                 stated.erase("skin");
-                 stated.erase("timestep");
-                 stated.emplace("units");
+                 StatedSettings& stated = session.simulation.edit_setup().stated;
+                 stated.skin = stated.timestep = false;
+                 stated.units = true;
                }});
   session.add({"boundary <x:word> <y:word> <z:word>",
                "One letter for each axis, or for each face: `p` periodic (the default), `f` fixed "
@@ -63,7 +62,7 @@ void add_box_commands(Session& session) {
                [&session](const Arguments& a) {
                  const Bounds& bounds = session.region(a["region"]).bounds();
                  if (const std::vector<Word>* words =
-                         session.definitions.words_of("region " + a["region"].text);
+                         session.definitions.words_of(ObjectId::region(a["region"].text));
                      words != nullptr && (*words)[2].text == "prism" &&
                      session.region(a["region"]).volume(bounds) < bounds.volume()) {
                    a["region"].place.fail("a tilted box is not supported");
@@ -96,7 +95,7 @@ void add_box_commands(Session& session) {
                }});
   session.add({"timestep <dt:positive>", "Sets the time step.", {}, [&session](const Arguments& a) {
                  session.simulation.set_timestep(a["dt"].real());
-                 session.simulation.edit_setup().stated.emplace("timestep");
+                 session.simulation.edit_setup().stated.timestep = true;
                }});
 }
 
@@ -107,7 +106,7 @@ void add_neighbour_commands(Session& session) {
                {},
                [&session](const Arguments& a) {
                  session.simulation.edit_setup().skin = a["skin"].real();
-                 session.simulation.edit_setup().stated.emplace("skin");
+                 session.simulation.edit_setup().stated.skin = true;
                }});
   session.add(
       {"neigh_modify",
@@ -131,7 +130,7 @@ void set_hybrid_style(Session& session, const Arguments& a) {
       })) {
     throw Error("particles are spheres, so one of the styles must be 'granular' or 'sphere'");
   }
-  session.note_definition("atom style", a);
+  session.note_definition(ObjectId::setting("atom style"), a);
 }
 
 void add_accepted_commands(Session& session) {
@@ -146,7 +145,7 @@ void add_accepted_commands(Session& session) {
        "particle has its own mass.",
        {},
        [&session](const Arguments&) {
-         if (session.definitions.words_of("atom style") != nullptr) return;
+         if (session.definitions.words_of(ObjectId::setting("atom style")) != nullptr) return;
          throw Error("each particle has its own mass; use 'set type N mass M', or a density");
        }});
   add_accepted(session, "modify_timing <setting:word+>", "it only times fixes.");

@@ -21,7 +21,7 @@ void set_style(Session& session, const Arguments& a) {
     style.columns.insert(style.columns.begin(), thermo_column(session, {"step", a.head.place}));
   }
   session.thermo.style() = std::move(style);
-  session.note_definition("thermo style", a);
+  session.note_definition(ObjectId::setting("thermo style"), a);
 }
 
 void modify_style(Thermo::Style& style, const Arguments& a) {
@@ -114,18 +114,19 @@ void add_thermo_commands(Session& session) {
         {"line <layout:one|multi>", "One line for each step, or three named values to a line."}},
        [&session](const Arguments& a) {
          modify_style(session.thermo.style(), a);
-         session.definitions.note_change("thermo style", a.text(), a.words);
+         session.definitions.note_change(ObjectId::setting("thermo style"), a.text(), a.words);
          if (!a.has("lost")) return;
          // This outlasts the style, in a resumed run too.
          const std::vector<Word>& lost = a.clause("lost").words;
-         session.definitions.note_change("thermo losses", "lost", {a.words[0], lost[0], lost[1]});
+         session.definitions.note_change(ObjectId::setting("thermo losses"), "lost",
+                                         {a.words[0], lost[0], lost[1]});
        }});
   session.add({"thermo_log <file:output>",
                "Writes the header and the lines to a file of their own too.",
                {},
                [&session](const Arguments& a) {
                  session.thermo.copy_to(open_with_title(session, a["file"], false, std::nullopt));
-                 session.note_definition("thermo log", a);
+                 session.note_definition(ObjectId::setting("thermo log"), a);
                }});
   session.add(
       {"thermo_csv <file:output>",
@@ -135,7 +136,7 @@ void add_thermo_commands(Session& session) {
        [&session](const Arguments& a) {
          at(a["file"].place,
             [&] { session.thermo.copy_to(CsvFile(a["file"].text, session.log.output_files())); });
-         session.note_definition("thermo csv", a);
+         session.note_definition(ObjectId::setting("thermo csv"), a);
        }});
   add_reporting_fixes(session);
 }

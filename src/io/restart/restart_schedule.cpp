@@ -65,7 +65,8 @@ std::string latest_restart(const std::string& path) {
       highest = step;
       latest = folder / name;
     }
-    if (latest.empty()) throw Error("there is no file '{}' with a step in place of the '*'", path);
+    if (!latest.empty()) return;
+    throw Error(Missing::file(path), "there is no file '{}' with a step in place of the '*'", path);
   });
   ranks::broadcast(latest);
   return latest;

@@ -1,0 +1,32 @@
+#include "engine/setup.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace scree {
+namespace {
+
+constexpr std::array saved_names{
+    std::pair{"boundary", &StatedSettings::boundary}, std::pair{"skin", &StatedSettings::skin},
+    std::pair{"timestep", &StatedSettings::timestep}, std::pair{"units", &StatedSettings::units}};
+
+}  // namespace
+
+std::string StatedSettings::saved() const {
+  std::vector<std::string> names;
+  for (const auto& [name, is_stated] : saved_names) {
+    if (this->*is_stated) names.emplace_back(name);
+  }
+  return join(names);
+}
+
+void StatedSettings::load(const std::string& saved) {
+  const std::vector<std::string_view> names = split_words(saved);
+  for (const auto& [name, is_stated] : saved_names) {
+    if (std::ranges::count(names, name) > 0) this->*is_stated = true;
+  }
+}
+
+}  // namespace scree
