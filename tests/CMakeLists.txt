@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/fuzz/entry\\.cpp$|/preload/")
+list(FILTER test_sources EXCLUDE REGEX "/fuzz/entry\\.cpp$|/preload/|/on_ranks/")
 add_executable(scree_tests ${test_sources})
 target_include_directories(scree_tests PRIVATE .)
 target_link_libraries(scree_tests PRIVATE scree_library scree_vtk HDF5::HDF5 GTest::gmock)
@@ -29,6 +29,21 @@ endif()
 # Tests run side by side, so waiting threads must not spin.
 gtest_discover_tests(scree_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 900 ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+# It has only what a user has: the public headers, and the shared library if that is built.
+add_executable(communicator_tests scree/on_ranks/communicator_test.cpp)
+target_include_directories(communicator_tests PRIVATE . ../src)
+target_link_libraries(communicator_tests PRIVATE MPI::MPI_CXX GTest::gmock
+                      $<IF:$<TARGET_EXISTS:scree_shared>,scree_shared,scree_library>)
+set(ranks_folder ${CMAKE_CURRENT_BINARY_DIR}/on_ranks)
+file(MAKE_DIRECTORY ${ranks_folder})
+add_test(NAME Library.RunsOnSplitCommunicators WORKING_DIRECTORY ${ranks_folder}
+         COMMAND ${MPIEXEC_EXECUTABLE} -n 4 $<TARGET_FILE:communicator_tests>)
+# Open MPI would refuse root, and more ranks than cores.
+set(launcher_settings OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1
+    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
+set_tests_properties(Library.RunsOnSplitCommunicators PROPERTIES TIMEOUT 900 ENVIRONMENT "${launcher_settings}")
 
 add_test(NAME Verification.QuickCasesMeetTheirClosedForms
          COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --program $<TARGET_FILE:scree>)

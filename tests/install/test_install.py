@@ -33,6 +33,31 @@ class Installed(unittest.TestCase):
         for tool in ("scree-plot", "scree-render"):
             self.assertIn("usage:", run(self.prefix / "bin" / tool, "--help"))
 
+    def test_each_header_compiles_alone(self):
+        include = self.prefix / "include"
+        headers = sorted(path.relative_to(include) for path in include.rglob("*") if path.is_file())
+        self.assertIn(Path("scree/simulation.hpp"), headers)
+        for header in headers:
+            with self.subTest(header):
+                self.assertEqual(header.parent, Path("scree"))
+                compiler = "mpicxx" if header.name == "mpi.hpp" else "c++"
+                source = self.folder / "header.cpp"
+                source.write_text(f"#include <{header}>\n")
+                used = run(compiler, "-std=c++20", "-fsyntax-only", "-H", f"-I{include}", source)
+                self.assertNotRegex(used, r"/fmt/|xsimd|Kokkos|intrin\.h")
+
+    def test_the_package_asks_for_no_flags_or_other_packages(self):
+        config = next(self.prefix.rglob("ScreeConfig.cmake")).read_text()
+        self.assertNotRegex(config, "INTERFACE_COMPILE_OPTIONS|INTERFACE_LINK_LIBRARIES|find_dependency")
+
+    def test_the_package_does_not_pass_for_an_earlier_interface(self):
+        project = self.folder / "earlier"
+        project.mkdir()
+        (project / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.24)\nproject(Earlier CXX)\nfind_package(Scree 0.0.1 REQUIRED)\n")
+        with self.assertRaisesRegex(AssertionError, "not accepted"):
+            run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
     def test_cmake_finds_the_library(self):
         build = self.folder / "build"
         run("cmake", "-S", self.examples / "library", "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
