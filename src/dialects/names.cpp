@@ -20,7 +20,8 @@ template <class Map>
 const auto& look_up(const Map& map, const std::string& id, const char* what) {
   const auto found = map.find(id);
   if (found != map.end()) return found->second;
-  throw Error("there is no {} '{}'{}", what, id, suggestion(id, names_in(map)));
+  throw Error(Missing::definition(id), "there is no {} '{}'{}", what, id,
+              suggestion(id, names_in(map)));
 }
 
 }  // namespace
@@ -83,7 +84,7 @@ Formula Names::required(Formula formula, const Place& place) const {
         place.fail(fmt::format(
             "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
             "exists({1}) tests for it",
-            simulation_.clock().step, last_absent_));
+            simulation_.clock().step, last_absent_), Missing::definition(""));
       });
 }
 

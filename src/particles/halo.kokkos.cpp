@@ -163,7 +163,7 @@ void Halo::exchange(Particles& particles) {
   const std::size_t width = records_of_an_update(particles);
   particles.executor().wait();
   // Otherwise the buffers pass through the host.
-  const Executor place = particles.executor().host_unless(false /*AWARE*/);
+  const Executor place = particles.executor().host_unless(ranks::accepts_device_memory());
   const Record* from = outgoing_.buffer.read(place);
   Record* to = incoming_.buffer.overwrite(place, width * incoming_.indices.size());
   std::vector<ranks::Outgoing> sent;
