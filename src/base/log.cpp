@@ -105,7 +105,7 @@ void Log::load(const State& state) {
   for (const std::string& warning : output_files_.restore(state)) note("warning: " + warning);
   output_files_.start_notes();
   open_file(output_files_.present_name(state.text("file")), true);
-  if (state.tables.contains("warnings")) warning_count_ = state.integer("warnings");
+  warning_count_ = state.integer("warnings");
   std::istringstream topics(state.text("warned"));
   for (std::string topic; std::getline(topics, topic);) warned_.insert(topic);
 }

@@ -5,6 +5,9 @@
 #include <fstream>
 #include <iomanip>
 #include <sstream>
+#include <utility>
+
+#include <zlib.h>
 
 #include "base/earlier_output.hpp"
 #include "base/gzip_output.hpp"
@@ -25,15 +28,28 @@ std::int64_t length_of(const std::string& path) {
   return error ? 0 : static_cast<std::int64_t>(length);
 }
 
-/// Of the last bytes before `length`.
-std::int64_t fingerprint_of(const std::string& path, std::int64_t length) {
+/// The last bytes before `length`.
+std::string tail_of(const std::string& path, std::int64_t length) {
   std::string bytes(std::min<std::int64_t>(length, 4096), '\0');
   if (!bytes.empty()) {
     std::ifstream(path, std::ios::binary)
         .seekg(length - std::ssize(bytes))
         .read(bytes.data(), std::ssize(bytes));
   }
-  return hash_of(bytes);
+  return bytes;
+}
+
+std::int64_t checksum_of(const std::string& bytes) {
+  return static_cast<std::int64_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+/// Release 0.1.0 recorded a 63-bit hash, in checkpoints and in the notes beside them. A migration
+/// cannot convert that without the file.
+bool ends_as_recorded(const std::string& path, std::int64_t length, std::int64_t fingerprint) {
+  const std::string tail = tail_of(path, length);
+  return fingerprint ==
+         (std::in_range<std::uint32_t>(fingerprint) ? checksum_of(tail) : hash_of(tail));
 }
 
 void add_note(const std::string& path, const std::string& line) {
@@ -81,8 +97,8 @@ void cut_text(const std::string& path, std::int64_t length) {
 std::string OutputFileRegistry::entry_for(const std::string& path, bool shared) {
   const std::int64_t length = length_of(path);
   std::ostringstream line;
-  line << length << ' ' << fingerprint_of(path, length) << ' ' << shared << ' ' << std::quoted(path)
-       << '\n';
+  line << length << ' ' << checksum_of(tail_of(path, length)) << ' ' << shared << ' '
+       << std::quoted(path) << '\n';
   return line.str();
 }
 
@@ -192,9 +208,9 @@ void OutputFileRegistry::leave_unnamed_files_to_others() {
   for (auto& [usual_path, number] : numbers_) {
     const std::string path = numbered_path(usual_path, number);
     const auto file = files_.find(path);
-    const bool is_rewritten = file != files_.end() && holds_output(path) &&
-                              !fs::exists(copy_of(path)) &&
-                              fingerprint_of(path, file->second.length) != file->second.fingerprint;
+    const bool is_rewritten =
+        file != files_.end() && holds_output(path) && !fs::exists(copy_of(path)) &&
+        !ends_as_recorded(path, file->second.length, file->second.fingerprint);
     if (!is_rewritten && try_to_claim(path)) continue;
     files_.erase(path);
     number = claim_free_number(usual_path);
@@ -253,7 +269,7 @@ std::vector<std::string> OutputFileRegistry::restore(const State& state) {
   }
   if (went_on) undo_openings();
   for (const auto& [path, file] : files_) {
-    if (length_of(path) < file.length || fingerprint_of(path, file.length) == file.fingerprint) {
+    if (length_of(path) < file.length || ends_as_recorded(path, file.length, file.fingerprint)) {
       continue;
     }
     throw Error("'{}' has been rewritten since the checkpoint; move it away to resume", path);

@@ -170,7 +170,7 @@ void DefinitionLog::replay(const State& state, const Archive& archive, const Pla
     // The ID is copied, since its entry goes.
     if (const Entry* old = find_by_label(command->text("defines")))
       player.forget(ObjectId(old->id));
-    const FolderVisit visit(command->texts.contains("folder") ? command->text("folder") : "");
+    const FolderVisit visit(command->text("folder"));
     player.execute(archive.words(*command));
   }
   const std::vector<Word> order = archive.words(state.child("ids"));

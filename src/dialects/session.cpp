@@ -200,7 +200,7 @@ void Session::run_script(std::shared_ptr<const Source> script) {
 
 void Session::advance(Step steps) {
   if (!std::exchange(is_prepared_, true)) prepare_forces();
-  take_steps([&] { simulation.run(steps, outputs()); });
+  take_steps([&] { simulation.advance(steps, outputs()); });
 }
 
 Particles& Session::edit_field(const std::string& name) {

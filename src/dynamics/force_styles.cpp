@@ -2,10 +2,15 @@
 
 namespace scree {
 
+// Outside any function, `struct Name` refers to the type that the force's own file defines.
+const std::vector<ForceStyle (*)()> force_style_table{
+    force_style<struct Enforce2d>,
+};
+
 std::vector<ForceStyle> force_styles() {
-  return {
-      force_style<struct Enforce2d>(),
-  };
+  std::vector<ForceStyle> styles;
+  for (const auto make : force_style_table) styles.push_back(make());
+  return styles;
 }
 
 }  // namespace scree

@@ -12,7 +12,7 @@ namespace scree {
 using Word64 = std::uint64_t;
 
 template <class T>
-inline constexpr std::size_t words_in = sizeof(T) / sizeof(Word64);
+inline constexpr std::size_t words_per = sizeof(T) / sizeof(Word64);
 
 void gather_words(const Executor& exec, const void* rows, std::size_t width,
                   const Mirrored<Index>& indices, void* to_host);
@@ -29,7 +29,7 @@ std::vector<T> fetch_rows(const Executor& exec, const Mirrored<T>& array,
                           const Mirrored<Index>& indices) {
   static_assert(sizeof(T) % sizeof(Word64) == 0);
   std::vector<T> rows(indices.size());
-  if (!rows.empty()) gather_words(exec, array.read(exec), words_in<T>, indices, rows.data());
+  if (!rows.empty()) gather_words(exec, array.read(exec), words_per<T>, indices, rows.data());
   return rows;
 }
 
@@ -38,7 +38,7 @@ template <class T>
 void permute(const Executor& exec, Mirrored<T>& array, const Mirrored<Index>& order,
              Mirrored<Word64>& scratch) {
   static_assert(sizeof(T) % sizeof(Word64) == 0);
-  permute_words(exec, array.write(exec), words_in<T>, order, scratch);
+  permute_words(exec, array.write(exec), words_per<T>, order, scratch);
   array.resize(order.size());
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exec/loops.hpp"
+
 namespace scree {
 namespace {
 

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/memory_limit.hpp"
+#include "exec/loops.hpp"
 #include "math/pack.hpp"
 
 namespace scree {

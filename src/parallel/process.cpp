@@ -131,7 +131,7 @@ void Process::start_kokkos(std::optional<int> threads) {
   const Node node = own_node();
   if (started_kokkos_) return;
   if (!threads && std::getenv("OMP_NUM_THREADS") == nullptr) threads = fair_share_of_cores(node);
-  start_threads(threads);
+  start_threads(threads, node.own_rank);
   started_kokkos_ = true;
 }
 

@@ -13,6 +13,11 @@ namespace {
 struct SavedWord {
   std::int64_t text_length, source;
   std::size_t line, column, length;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.text_length, self.source, self.line, self.column, self.length);
+  }
 };
 
 }  // namespace

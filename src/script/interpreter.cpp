@@ -210,7 +210,6 @@ void Interpreter::resume(const State& state, const Archive& archive) {
   for (const State* saved : state.child("frames").items()) {
     frames.push_back({archive.source(saved->integer("source")), archive.words(*saved),
                       static_cast<std::size_t>(saved->integer("next"))});
-    if (!saved->tables.contains("round_length")) continue;
     frames.back().round_length = saved->integer("round_length");
     frames.back().rounds_left = saved->integer("rounds_left");
   }

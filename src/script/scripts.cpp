@@ -19,6 +19,11 @@ namespace {
 struct SavedScript {
   std::int64_t source;
   std::size_t lines_read;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.source, self.lines_read);
+  }
 };
 
 void compare(const Source& saved, const std::shared_ptr<const Source>& present,

@@ -40,25 +40,25 @@ std::string escaped_for_json(std::string_view text) {
   return escaped;
 }
 
-struct Frame {
+struct IndexEntry {
   double time;
   /// Empty if the name is known only in its escaped form.
   std::string name;
   std::string line;
 };
 
-Frame series_frame(const std::string& name, double time) {
+IndexEntry series_frame(const std::string& name, double time) {
   return {time, name,
           fmt::format(R"({{"name": "{}", "time": {:.15g}}})", escaped_for_json(name), time)};
 }
 
-Frame pvd_frame(const std::string& name, double time) {
+IndexEntry pvd_frame(const std::string& name, double time) {
   return {time, name,
           fmt::format(R"(<DataSet timestep="{:.15g}" file="{}"/>)", time, escaped_for_xml(name))};
 }
 
-std::vector<Frame> series_frames_in(std::istream& file) {
-  std::vector<Frame> frames;
+std::vector<IndexEntry> series_frames_in(std::istream& file) {
+  std::vector<IndexEntry> frames;
   for (const auto& [name, time] : read_series(file)) frames.push_back(series_frame(name, time));
   return frames;
 }
@@ -73,8 +73,8 @@ std::string_view quoted_after(std::string_view line, std::string_view opening) {
 }
 
 /// Those that have a line to themselves, as `pvd_frame` writes it.
-std::vector<Frame> pvd_frames_in(std::istream& file) {
-  std::vector<Frame> frames;
+std::vector<IndexEntry> pvd_frames_in(std::istream& file) {
+  std::vector<IndexEntry> frames;
   for (std::string line; std::getline(file, line);) {
     const std::optional<double> time = parse_real(quoted_after(line, R"(<DataSet timestep=")"));
     const std::string name(quoted_after(line, R"(" file=")"));
@@ -88,8 +88,8 @@ struct Syntax {
   std::string_view head;
   std::string_view between_lines;
   std::string_view tail;
-  Frame (*frame)(const std::string& name, double time);
-  std::vector<Frame> (*frames_in)(std::istream& file);
+  IndexEntry (*frame)(const std::string& name, double time);
+  std::vector<IndexEntry> (*frames_in)(std::istream& file);
 };
 
 constexpr Syntax series_syntax{.head = "{\"file-series-version\": \"1.0\", \"files\": [\n",
@@ -164,7 +164,7 @@ class IndexFile {
     unwritten_ = 0;
     if (prunes_ && (is_short() || SteadyClock::now() >= next_pruning_)) prune();
     std::string text(syntax_.head);
-    for (const Frame& frame : frames_) {
+    for (const IndexEntry& frame : frames_) {
       if (&frame != frames_.data()) text += syntax_.between_lines;
       text += frame.line;
     }
@@ -179,12 +179,12 @@ class IndexFile {
   [[nodiscard]] std::int64_t count() const { return std::ssize(frames_); }
   [[nodiscard]] bool is_short() const { return frames_.size() <= short_index; }
 
-  void take(Frame frame) {
+  void take(IndexEntry frame) {
     while (!frames_.empty() && frames_.back().time >= frame.time) frames_.pop_back();
     frames_.push_back(std::move(frame));
   }
 
-  [[nodiscard]] std::vector<Frame> frames_in_file() const {
+  [[nodiscard]] std::vector<IndexEntry> frames_in_file() const {
     std::ifstream file(path_);
     if (file.peek() == std::ifstream::traits_type::eof()) return {};
     try {
@@ -198,19 +198,19 @@ class IndexFile {
 
   /// Takes in what an earlier job has left, or a shell command.
   void read() {
-    const std::vector<Frame> unwritten(frames_.end() - std::min(unwritten_, count()),
-                                       frames_.end());
+    const std::vector<IndexEntry> unwritten(frames_.end() - std::min(unwritten_, count()),
+                                            frames_.end());
     frames_.clear();
     stamp_ = stamp_of(path_);
-    for (Frame& frame : frames_in_file()) take(std::move(frame));
-    for (const Frame& frame : unwritten) take(frame);
+    for (IndexEntry& frame : frames_in_file()) take(std::move(frame));
+    for (const IndexEntry& frame : unwritten) take(frame);
     prunes_ = true;
     next_pruning_ = {};
   }
 
   void prune() {
     const fs::path folder = fs::path(path_).parent_path();
-    std::erase_if(frames_, [&](const Frame& frame) {
+    std::erase_if(frames_, [&](const IndexEntry& frame) {
       std::error_code unknown;
       return !frame.name.empty() && !fs::exists(folder / frame.name, unknown) && !unknown;
     });
@@ -221,7 +221,7 @@ class IndexFile {
   std::string name_;
   std::string path_;
   const Syntax& syntax_;
-  std::vector<Frame> frames_;
+  std::vector<IndexEntry> frames_;
   std::int64_t unwritten_ = 0;
   bool prunes_ = false;
   /// Of the file that `frames_` was read from or written to.

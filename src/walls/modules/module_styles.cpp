@@ -2,12 +2,14 @@
 
 namespace scree {
 
-// The modules of LIGGGHTS and of the keyword dialect have a syntax of their own in each, so the
-// dialects declare those.
+// Each entry is `module_style<struct Name>`. The modules of LIGGGHTS and of the keyword dialect
+// are not here: each has a syntax of its own in each dialect, which declares it.
+const std::vector<ModuleStyle (*)()> module_style_table{};
+
 std::vector<ModuleStyle> module_styles() {
-  return {
-      // module_style<struct Example>(),
-  };
+  std::vector<ModuleStyle> styles;
+  for (const auto make : module_style_table) styles.push_back(make());
+  return styles;
 }
 
 }  // namespace scree
