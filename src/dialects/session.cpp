@@ -89,11 +89,11 @@ void Session::require_no_box(const Arguments& command) const {
 }
 
 void Session::define_fix(const std::string& id, const std::vector<Word>& words,
-                         const std::string& style, std::unique_ptr<Fix> part, Groups group,
+                         const std::string& style, std::unique_ptr<Fix> fix, Groups group,
                          Forces forces) {
   if (definitions.define({id, words, group, forces})) simulation.invalidate_forces();
   simulation.add_fix(
-      id, style, std::move(part),
+      id, style, std::move(fix),
       [&] {
         const auto changes = Source::from_text("(restart file)", definitions.restored_changes(id));
         for (std::size_t next = 0; next < changes->lines.size();) {

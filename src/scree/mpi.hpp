@@ -10,7 +10,7 @@ namespace scree {
 
 /// A simulation duplicates it, so it may be freed once the simulation has been made.
 inline Communicator from_mpi(MPI_Comm communicator) {
-  return Communicator::from_fortran_handle(static_cast<int>(MPI_Comm_c2f(communicator)));
+  return Communicator::from_fortran_handle(MPI_Comm_c2f(communicator));
 }
 
 }  // namespace scree
