@@ -54,7 +54,8 @@ class Installed(unittest.TestCase):
         project = self.folder / "earlier"
         project.mkdir()
         (project / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.24)\nproject(Earlier CXX)\nfind_package(Scree 0.0.1 REQUIRED)\n")
+            "cmake_minimum_required(VERSION 3.24)\nproject(Earlier CXX)\n"
+            "find_package(Scree 0.0.1 REQUIRED)\n")
         with self.assertRaisesRegex(AssertionError, "not accepted"):
             run("cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}")
 
