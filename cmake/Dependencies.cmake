@@ -1,4 +1,6 @@
 find_package(Kokkos 3.4 REQUIRED)
+# For tools/gpu-report.
+set(SCREE_KOKKOS "${Kokkos_VERSION} ${Kokkos_DEVICES} ${Kokkos_ARCH}" CACHE INTERNAL "")
 if(NOT "OPENMP" IN_LIST Kokkos_DEVICES)
   message(WARNING "The Kokkos in ${Kokkos_DIR} has no OpenMP back end: Scree will use one thread")
 endif()

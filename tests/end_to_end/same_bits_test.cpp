@@ -1,10 +1,12 @@
 #include <csignal>
 #include <iterator>
 #include <map>
+#include <regex>
 #include <set>
 #include <span>
 #include <sstream>
 
+#include "exec/device.hpp"
 #include "io/restart/restart_file.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
@@ -21,12 +23,17 @@ struct Leg {
   Machine machine;
   /// It gets a signal once its output has this.
   std::string cue;
+  /// Commands for the shell.
+  std::string preamble;
 };
 
 struct Way {
   std::string name;
   std::vector<Leg> legs;
 };
+
+/// Any MPI can use the memory that stands in for a GPU's. With a real one, the library decides.
+std::string lets_mpi_reach_the_device() { return has_gpu() ? "" : "export SCREE_GPU_AWARE_MPI=1"; }
 
 std::vector<Way> ways() {
   return {
@@ -36,9 +43,13 @@ std::vector<Way> ways() {
       {"ThreeRanks", {{"", {.ranks = 3}}}},
       {"FourRanks", {{"", {.ranks = 4}}}},
       {"DeviceLoop", {{"--loop device"}}},
+      {"DeviceLoopOnThreeRanks", {{"--loop device", {.ranks = 3}}}},
       {"DeviceLoopOnThreeThreadsThenRestartOnTheHost",
        {{"--loop device -var to 1777 -var save half.restart -var every 125", {.threads = 3}},
         {"-var from 1777 --loop host"}}},
+      {"RestartFromTheHostOntoTwoDevicesThatMpiReaches",
+       {{"-var to 1777 -var save half.restart"},
+        {"-var from 1777 --loop device", {.ranks = 2}, "", lets_mpi_reach_the_device()}}},
       {"SplitRunMoreOutputAndAnotherSkin", {{"-var split 1234 -var every 125 -var skin 0.0002"}}},
       {"RestartFromThreeRanksOntoTwo",
        {{"-var to 1777 -var save half.restart", {.ranks = 3}},
@@ -90,11 +101,23 @@ class Decks : public Sandbox {
     }
   }
 
+  /// Of the numbers that a pattern picks out of the summaries of all runs.
+  static int sum_of(const std::string& pattern, const std::string& output) {
+    const std::regex expression(pattern);
+    int sum = 0;
+    for (std::sregex_iterator match(output.begin(), output.end(), expression), end; match != end;
+         ++match) {
+      sum += std::stoi(match->str(1));
+    }
+    return sum;
+  }
+
   static Results results_of(const std::string& deck, const std::vector<Leg>& legs) {
     fs::remove_all("out");
     Results results;
-    for (const auto& [flags, machine, cue] : legs) {
-      Job job(fmt::format("{} {}", deck, flags), machine);
+    for (const auto& [flags, machine, cue, preamble] : legs) {
+      // A build for a GPU would choose the device.
+      Job job(fmt::format("{} --loop host {}", deck, flags), machine, preamble);
       if (!cue.empty()) {
         job.wait_for_output(cue);
         job.signal(SIGUSR1);
@@ -102,6 +125,9 @@ class Decks : public Sandbox {
       const Outcome outcome = job.wait();
       EXPECT_EQ(outcome.status, cue.empty() ? 0 : 75) << outcome.output;
       take_thermo_lines(outcome.output, results);
+      const bool is_on_device = flags.find("--loop device") != std::string::npos;
+      EXPECT_EQ(sum_of("Steps on the device = ([0-9]+)", outcome.output),
+                is_on_device ? sum_of("Loop time .* for ([0-9]+) steps", outcome.output) : 0);
     }
     for (const fs::directory_entry& file : fs::recursive_directory_iterator("out")) {
       if (file.is_regular_file()) results[file.path()] = read(file.path());
@@ -155,14 +181,13 @@ TEST_F(Decks, BothDialectsGiveTheSameBitsAcrossRanksAndARestart) {
                                           {"-var from 1777", {.ranks = 2}}}));
 }
 
-TEST_F(Decks, TheDeviceTakesMostStepsOfThoseThatItHandles) {
-  for (const std::string deck : {"plant.in", "six_servos.in", "extremes.in"}) {
-    const std::string output = scree(deck + " --loop device").output;
-    const std::string label = "Steps on the device = ";
-    const std::size_t place = output.rfind(label);
-    ASSERT_NE(place, std::string::npos) << output;
-    EXPECT_GT(std::stoi(output.substr(place + label.size())), 2600) << deck;
-  }
+TEST_F(Decks, OnSeveralRanksTheHostWaitsForTheDeviceOnceInAStep) {
+  write("output.inc", "undump contacts");
+  const Outcome outcome = scree("triaxial.in --loop device", {.ranks = 3});
+  EXPECT_EQ(sum_of("Steps on the device = ([0-9]+)", outcome.output), 3000);
+  // The lines of thermo output and the watches add a few.
+  EXPECT_THAT(sum_of("Waits for the device = ([0-9]+)", outcome.output),
+              testing::AllOf(testing::Ge(2900), testing::Lt(3300)));
 }
 
 TEST_F(Decks, ThePlantExercisesWhatItShould) {

@@ -12,7 +12,7 @@ class DeviceLoop : public Sandbox {
   struct End {
     std::string error;
     Step step;
-    Step steps_on_device;
+    RunProgress last_run;
     std::string restart_file;
   };
 
@@ -26,7 +26,7 @@ class DeviceLoop : public Sandbox {
       error = failure.what();
     }
     const Engine& simulation = session().simulation;
-    return {error, simulation.clock().step, simulation.progress().steps_on_device,
+    return {error, simulation.clock().step, simulation.progress(),
             error.empty() ? read("end.restart") : ""};
   }
 
@@ -34,7 +34,10 @@ class DeviceLoop : public Sandbox {
   End compare(const std::string& script, const std::string& boundary = "f f f") {
     const End host = end_of(script, LoopShape::host, boundary);
     End device = end_of(script, LoopShape::device, boundary);
-    EXPECT_EQ(host.steps_on_device, 0);
+    EXPECT_EQ(host.last_run.steps_on_device, 0);
+    if (device.error.empty()) {
+      EXPECT_EQ(device.last_run.steps_on_device, device.step - device.last_run.first_step);
+    }
     EXPECT_EQ(device.error, host.error);
     EXPECT_EQ(device.step, host.step);
     EXPECT_TRUE(device.restart_file == host.restart_file);
@@ -49,21 +52,19 @@ const std::string at_mesh =
 
 TEST_F(DeviceLoop, FindsPairsOnRingsOfOneTwoAndMoreCells) {
   for (const double diameter : {0.95, 0.7, 0.3}) {
-    const End end = compare(moving + fmt::format("create_atoms 1 random 40 3 NULL \n set group all "
-                                                 "diameter {} density 10 \n run 400",
-                                                 diameter),
-                            "p p p");
-    EXPECT_EQ(end.steps_on_device, 399);
+    compare(moving + fmt::format("create_atoms 1 random 40 3 NULL \n set group all "
+                                 "diameter {} density 10 \n run 400",
+                                 diameter),
+            "p p p");
   }
 }
 
 TEST_F(DeviceLoop, MakesRoomForMorePairs) {
   // Each has fourteen neighbours within the skin.
-  const End end = compare(moving +
-                              "lattice bcc 0.4 \n create_atoms 1 box \n set group all diameter "
-                              "0.35 density 2500 \n set atom 1 vx 1 \n run 100",
-                          "p p p");
-  EXPECT_EQ(end.steps_on_device, 99);
+  compare(moving +
+              "lattice bcc 0.4 \n create_atoms 1 box \n set group all diameter "
+              "0.35 density 2500 \n set atom 1 vx 1 \n run 100",
+          "p p p");
 }
 
 TEST_F(DeviceLoop, MakesRoomForTheContactsInACorner) {
@@ -71,39 +72,35 @@ TEST_F(DeviceLoop, MakesRoomForTheContactsInACorner) {
   const Vec3 y{0, 0.5, 0};
   const Vec3 z{0, 0, 0.5};
   write_stl("m.stl", sheet({}, x, y, 1) + sheet({}, y, z, 1) + sheet({}, z, x, 1));
-  const End end = compare(moving + "fix m all mesh/surface file m.stl type 1 \n" + at_mesh +
-                          "create_atoms 1 single 0.051 0.051 0.051 \n set atom 1 diameter 0.1 "
-                          "density 2500 vx -1 vy -1 vz -1 \n run 1000");
-  EXPECT_EQ(end.steps_on_device, 999);
+  compare(moving + "fix m all mesh/surface file m.stl type 1 \n" + at_mesh +
+          "create_atoms 1 single 0.051 0.051 0.051 \n set atom 1 diameter 0.1 "
+          "density 2500 vx -1 vy -1 vz -1 \n run 1000");
   EXPECT_GT(value("vx[1]"), 0);
 }
 
-TEST_F(DeviceLoop, LeavesAVeryFineMeshToTheHost) {
+TEST_F(DeviceLoop, MakesRoomForAVeryFineMesh) {
   write_stl("m.stl", square(0.05, 50));
-  const End end = compare(moving + "fix m all mesh/surface file m.stl type 1 \n" + at_mesh +
-                          "fix rise all move/mesh mesh m linear 0 0 2 \n create_atoms 1 single 0 0 "
-                          "0.051 \n set atom 1 diameter 0.1 density 2500 \n run 1000");
-  EXPECT_EQ(end.steps_on_device, 0);
+  compare(moving + "fix m all mesh/surface file m.stl type 1 \n" + at_mesh +
+          "fix rise all move/mesh mesh m linear 0 0 2 \n create_atoms 1 single 0 0 "
+          "0.051 \n set atom 1 diameter 0.1 density 2500 \n run 1000");
   EXPECT_GT(value("vz[1]"), 2);
-  EXPECT_THAT(screen(), HasSubstr("does not handle more than 32 triangles within a particle"));
 }
 
-TEST_F(DeviceLoop, GoesOnFromLegToLeg) {
+TEST_F(DeviceLoop, GoesOnThroughManyRebuilds) {
   const End end = compare(
       moving +
           "create_atoms 1 random 30 3 NULL \n set group all diameter 0.5 density 10 \n run 5000",
       "p p p");
-  EXPECT_EQ(end.steps_on_device, 4999);
+  EXPECT_GT(end.last_run.list_builds, 10);
 }
 
 TEST_F(DeviceLoop, AnEditorReadsTheOutputsOfTheStepBefore) {
   write_stl("m.stl", square(0.5));
-  const End end = compare(moving + "fix m all mesh/surface/stress file m.stl type 1 \n" + at_mesh +
-                          "create_atoms 1 single 0 0 0.049 \n set atom 1 diameter 0.1 density 2500 "
-                          "\n fix push all addforce 0 0 -1 \n"
-                          "variable d equal 0.1+1e-7*(f_m[3]+2*f_push[3]) \n fix grow all adapt "
-                          "100 atom diameter v_d \n run 1000");
-  EXPECT_EQ(end.steps_on_device, 980);
+  compare(moving + "fix m all mesh/surface/stress file m.stl type 1 \n" + at_mesh +
+          "create_atoms 1 single 0 0 0.049 \n set atom 1 diameter 0.1 density 2500 "
+          "\n fix push all addforce 0 0 -1 \n"
+          "variable d equal 0.1+1e-7*(f_m[3]+2*f_push[3]) \n fix grow all adapt "
+          "100 atom diameter v_d \n run 1000");
   EXPECT_NE(value("radius[1]"), 0.05);
 }
 
@@ -124,14 +121,77 @@ TEST_F(DeviceLoop, SoDoesABlowUp) {
   EXPECT_GT(end.step, 16);
 }
 
-TEST_F(DeviceLoop, NamesWhatKeepsItOnTheHost) {
-  const End end = compare(moving +
-                          "create_atoms 1 single 0 0 0 \n variable pull atom 1-x \n fix spring all "
-                          "addforce v_pull 0 0 \n run 100");
-  EXPECT_EQ(end.steps_on_device, 0);
-  EXPECT_THAT(
-      screen(),
-      HasSubstr("the host takes the steps, since the device loop does not handle fix spring"));
+TEST_F(DeviceLoop, EvaluatesFormulasOfEachParticle) {
+  const std::string pull =
+      "create_atoms 1 single 0 0 0 \n variable pull atom {} \n"
+      "fix spring all addforce v_pull 0 0 \n run 400";
+  const End plain = compare(moving + fmt::format(fmt::runtime(pull), "1-x*sqrt(2+vx)"));
+  EXPECT_LT(plain.last_run.traffic.waits, 100);
+  // The host does this one, since a GPU's sine may differ in the last place.
+  compare(moving + fmt::format(fmt::runtime(pull), "1-sin(x)"));
+  EXPECT_GT(value("vx[1]"), 0);
+}
+
+TEST_F(DeviceLoop, RunsAForceFromTheTableOfStyles) {
+  compare(moving +
+          "create_atoms 1 single 0 0 0 \n set atom 1 vx 1 vz 1 \n fix flat all enforce2d "
+          "\n run 100");
+  EXPECT_EQ(value("vz[1]"), 0);
+  EXPECT_EQ(value("vx[1]"), 1);
+}
+
+/// A bed at rest between a floor and a servo, with a thermo line of totals and averages.
+class DeviceTrafficOfABed : public DeviceLoop {
+ protected:
+  RunProgress steady_run(double spacing, int thermo) {
+    write_stl("m.stl", square(1));
+    const std::string bed = fmt::format(
+        "lattice sc {0} origin 0.5 0.5 0.5 \n region bed block -1 1 -1 1 0 0.4 \n"
+        "create_atoms 1 region bed \n set group all diameter {1} density 2500 \n"
+        "fix m all mesh/surface/stress/servo file m.stl type 1 move 0 0 0.4 com 0 0 0.4 ctrlPV "
+        "force axis 0 0 -1 target_val 100 vel_max 0.01 \n",
+        spacing, 1.001 * spacing);
+    const std::string outputs = fmt::format(
+        "fix floor all wall/gran model hertz tangential history primitive type 1 zplane 0 \n"
+        "fix weight all gravity 10 vector 0 0 -1 \n compute spin all erotate/sphere \n"
+        "compute top all reduce max z vz \n compute mean all reduce ave vx fz \n"
+        "thermo_style custom step atoms ke c_spin c_top[1] c_top[2] c_mean[2] f_m[3] \n"
+        "thermo {} \n run 10 \n run 800",
+        thermo);
+    return end_of(moving + bed + at_mesh + outputs, LoopShape::device, "p p f").last_run;
+  }
+};
+
+TEST_F(DeviceTrafficOfABed, AThermoLineCopiesNoArrayOfTheParticles) {
+  const auto bytes_per_line = [&](double spacing) {
+    const DeviceTraffic traffic = steady_run(spacing, 10).traffic - steady_run(spacing, 0).traffic;
+    EXPECT_GT(traffic.bytes_to_host, 0);
+    return (traffic.bytes_to_host + traffic.bytes_to_device) / 80;
+  };
+  // With 200 and with 1600 particles. The smallest array has four bytes for each.
+  const std::int64_t few = bytes_per_line(0.2);
+  const std::int64_t many = bytes_per_line(0.1);
+  EXPECT_EQ(many, few);
+  EXPECT_LT(many, 4 * 1600);
+}
+
+TEST_F(DeviceTrafficOfABed, WithoutOutputTheHostWaitsOnceInManySteps) {
+  const RunProgress run = steady_run(0.2, 0);
+  EXPECT_EQ(run.steps_on_device, 800);
+  EXPECT_LT(run.traffic.waits, 800 / 16);
+}
+
+TEST_F(DeviceLoop, AdvanceGoesOnWithTheListsAndTheArraysWhereTheyAre) {
+  end_of(moving +
+             "lattice sc 0.2 \n create_atoms 1 box \n set group all diameter 0.201 density "
+             "2500 \n run 0",
+         LoopShape::device, "p p p");
+  session().advance(1);
+  session().advance(20);
+  const RunProgress& progress = session().simulation.progress();
+  EXPECT_EQ(progress.steps_on_device, 20);
+  EXPECT_EQ(progress.list_builds, 0);
+  EXPECT_LT(progress.traffic.bytes_to_host + progress.traffic.bytes_to_device, 4 * 1000);
 }
 
 }  // namespace

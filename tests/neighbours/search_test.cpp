@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "math/random.hpp"
+#include "neighbours/device_search.hpp"
 #include "neighbours/pair_search.hpp"
 #include "shapes/triangle_tree.hpp"
 
@@ -47,11 +48,9 @@ class PairSearchIn : public testing::TestWithParam<Cloud> {
     return norm(box.periods().nearest_image(a.centre - b.centre)) - a.radius - b.radius;
   }
 
-  void check_share(const PairSearch& search, int share, Range own) const {
-    std::vector<Pair> pairs(search.count(share));
-    search.copy(share, pairs.data());
+  void check_partition(const Mirrored<Pair>& pairs, Range own) const {
     std::set<std::pair<Index, Index>> found;
-    for (const auto [first, second] : pairs) {
+    for (const auto [first, second] : pairs.span()) {
       EXPECT_LT(particles.id[first], particles.id[second]);
       EXPECT_LT(gap(first, second), skin + 3e-6 * norm(box.bounds.size()));
       EXPECT_TRUE(found.insert(std::minmax(first, second)).second) << "listed twice";
@@ -71,13 +70,26 @@ class PairSearchIn : public testing::TestWithParam<Cloud> {
   Particles particles;
 };
 
-TEST_P(PairSearchIn, EqualsBruteForceForEachShare) {
+TEST_P(PairSearchIn, EqualsBruteForceForEachPartition) {
   for (const int count : {1, 3}) {
-    const ThreadPartitions shares(particles.size(), count);
+    const ThreadPartitions partitions(particles.size(), count);
     PairSearch search;
-    search.find(particles, box, skin, {}, shares);
-    for (int share = 0; share < count; ++share) check_share(search, share, shares[share]);
+    search.find(particles, box, skin, {}, partitions);
+    for (int k = 0; k < count; ++k) {
+      Mirrored<Pair> pairs("pairs");
+      search.take(k, pairs);
+      check_partition(pairs, partitions[k]);
+    }
   }
+}
+
+TEST_P(PairSearchIn, EqualsBruteForceOnTheDevice) {
+  Step step = 0;
+  const auto device = std::make_shared<Device>(step);
+  particles.set_executor(Executor(device.get()));
+  Mirrored<Pair> pairs("pairs");
+  DeviceSearch().find(particles, box, skin, {}, pairs);
+  check_partition(pairs, {0, particles.size()});
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -124,15 +136,18 @@ TEST(PairSearch, FindsTheBondsOfALatticeThatIsTakenInStripsAndHasStrays) {
     add(stray);
   }
   PairSearch search;
-  const std::span<const Index> order = search.spatial_order(particles, box, skin);
-  EXPECT_EQ(std::set(order.begin(), order.end()).size(), particles.size());
+  Mirrored<Index> order("order");
+  order.assign(search.spatial_order(particles, box, skin));
+  EXPECT_EQ(std::set(order.span().begin(), order.span().end()).size(), particles.size());
   particles.reorder(order);
 
   const ThreadPartitions shares(particles.size(), 3);
   search.find(particles, box, skin, {}, shares);
   std::set<std::pair<Index, Index>> bonds;
   for (int share = 0; share < shares.count(); ++share) {
-    for (const auto [first, second] : search.take(share)) bonds.emplace(first, second);
+    Mirrored<Pair> pairs("pairs");
+    search.take(share, pairs);
+    for (const auto [first, second] : pairs.span()) bonds.emplace(first, second);
   }
   EXPECT_EQ(bonds.size(), 3 * side * side * (side - 1) + 1);
 }

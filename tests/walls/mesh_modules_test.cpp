@@ -2,6 +2,7 @@
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 #include "walls/mesh.hpp"
+#include "walls/modules/wear.hpp"
 
 namespace scree {
 namespace {
@@ -105,7 +106,7 @@ TEST_F(MeshModules, WearFollowsFinnie) {
     const double efficiency = angle < 0.32 ? std::sin(2 * angle) - 3 * std::pow(std::sin(angle), 2)
                                            : std::pow(std::cos(angle), 2) / 3;
     const double depth = 2 * 3 * efficiency * 2.0 * norm(vector("f", 1)) * 1e-5 / 0.5;
-    EXPECT_THAT(session().simulation.fixes().get<Mesh>("floor", "").wear()->depths(),
+    EXPECT_THAT(session().simulation.fixes().get<Mesh>("floor", "").module<Wear>()->depths(),
                 testing::ElementsAre(testing::DoubleNear(depth, 1e-12 * depth), 0));
   }
 }

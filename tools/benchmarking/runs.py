@@ -16,13 +16,14 @@ class Program:
     name: str
     ranks: int = 1
     threads: int = 1  # 0 for all cores
+    flags: Sequence[str] = ()
 
     def command(self) -> list[str]:
         path = shutil.which(self.name)
         if path is None:
             sys.exit(f"cannot find the program '{self.name}'")
         launcher = ["mpirun", "--oversubscribe", "-np", str(self.ranks)] if self.ranks > 1 else []
-        return [*launcher, str(Path(path).resolve())]
+        return [*launcher, str(Path(path).resolve()), *self.flags]
 
     def environment(self) -> dict[str, str]:
         threads = {"OMP_NUM_THREADS": str(self.threads)} if self.threads else {}
