@@ -38,8 +38,14 @@ else()
   list(FILTER library_sources EXCLUDE REGEX "/vtk/library/(readers|writers)")
 endif()
 
+# A new law then needs only its line in law_table.hpp.
+file(GLOB law_includes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/interactions/laws/*.hpp)
+list(TRANSFORM law_includes REPLACE "(.+)" "#include \"\\1\"\n")
+string(CONCAT law_includes "#pragma once\n" ${law_includes})
+file(CONFIGURE OUTPUT generated/interactions/all_laws.hpp CONTENT "${law_includes}")
+
 add_library(scree_options INTERFACE)
-target_include_directories(scree_options INTERFACE src)
+target_include_directories(scree_options INTERFACE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(scree_options INTERFACE fmt::fmt)
 # A compiler that may fuse a multiply and an add where it likes would break the same-bits promise.
 target_compile_options(scree_options INTERFACE -ffp-contract=off -fno-math-errno)

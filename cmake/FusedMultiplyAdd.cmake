@@ -1,4 +1,4 @@
-# The device loop must fuse where the host's does (src/math/fused.hpp), but is compiled without -march.
+# The device loop must fuse where the host's does (src/math/fused.hpp), whatever a GPU's compiler makes of -march.
 include(CheckCXXSourceCompiles)
 include(CMakePushCheckState)
 

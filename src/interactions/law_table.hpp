@@ -3,23 +3,13 @@
 #include <span>
 #include <variant>
 
+#include "interactions/all_laws.hpp"
 #include "interactions/law_roles.hpp"
-#include "interactions/laws/coulomb.hpp"
-#include "interactions/laws/edinburgh.hpp"
-#include "interactions/laws/given_stiffness.hpp"
-#include "interactions/laws/hertz.hpp"
-#include "interactions/laws/hooke.hpp"
-#include "interactions/laws/hysteresis.hpp"
-#include "interactions/laws/liquid_bridge.hpp"
-#include "interactions/laws/rolling.hpp"
-#include "interactions/laws/sjkr.hpp"
-#include "interactions/laws/stick_slip.hpp"
-#include "interactions/laws/thornton_ning.hpp"
 
 namespace scree {
 
 // clang-format off
-/// Every law, in its role.
+/// Every law, in its role. The build includes each file of laws/ in all_laws.hpp.
 using AnyLaw = std::variant<
     Normal<Hertz>,
     Normal<Hooke>,

@@ -9,7 +9,7 @@
 #include "base/range.hpp"
 #include "particles/clump.hpp"
 
-// The sections `ClumpIntegrator` and `ClumpSpheres` of a data file. Both are in the laboratory's
+// The sections `Clumps` and `ClumpSpheres` of a data file. Both are in the laboratory's
 // frame.
 namespace scree {
 
