@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "base/clock.hpp"
 #include "particles/attributes.hpp"
 #include "particles/field.hpp"
+#include "particles/leap_limit.hpp"
 
 namespace scree {
 
@@ -46,6 +48,7 @@ class CrossingFinder {
     Clock clock;
     /// Particles with higher IDs have not moved yet.
     ParticleId last_old_id;
+    std::function<LeapLimit()> leap_limit;
   };
 
   /// `counted` marks the particles that have gone out.

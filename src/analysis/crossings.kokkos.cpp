@@ -20,6 +20,7 @@ struct FindWays {
   const double* counted;
   double dt;
   ParticleId last_old_id;
+  LeapLimit leap_limit;
   std::uint8_t* ways;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
@@ -32,6 +33,7 @@ struct FindWays {
     const int way = gate.crossing(point, dt * velocity);
     ways[i] = 0;
     if (way == 0 || !p.in(i, rules.group) || p.id[i] > last_old_id) return;
+    if (leap_limit.is_wild(p, i)) return;
     if (way > 0 && (!rules.counts_once || counted[i] == 0)) ways[i] = outwards_unnoted;
     if (way < 0 && rules.counts_returns) ways[i] = inwards_unnoted;
   }
@@ -82,10 +84,11 @@ void CrossingFinder::find(const Pass& pass) {
   exec.submit([this, pass, takes_clumps](const Executor& task) {
     const ParticleView p = std::as_const(pass.particles).view(task);
     std::uint8_t* ways = ways_.overwrite(task, p.size);
-    for_each(task, "find crossings", p.size,
-             FindWays{p, rules_, pass.gate.on(task),
-                      pass.carrier != nullptr ? pass.carrier->state().read(task) : nullptr,
-                      counted_.read(task), pass.clock.dt, pass.last_old_id, ways});
+    for_each(
+        task, "find crossings", p.size,
+        FindWays{p, rules_, pass.gate.on(task),
+                 pass.carrier != nullptr ? pass.carrier->state().read(task) : nullptr,
+                 counted_.read(task), pass.clock.dt, pass.last_old_id, pass.leap_limit(), ways});
     if (takes_clumps) add_rest_of_clumps(task, pass.particles, ways);
   });
   exec.submit(

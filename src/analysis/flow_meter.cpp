@@ -29,7 +29,8 @@ class FlowMeter final : public ParticleModifier {
     particles_ = &context.particles;
     settings_.rate_window.refresh();
     carrier_ = settings_.carrier ? &settings_.carrier() : nullptr;
-    waits_each_step_ = !context.particles.executor().is_device();
+    // A file must have its rows even if the run fails.
+    waits_each_step_ = !context.particles.executor().is_device() || settings_.report;
     for (auto& [name, quantity] : settings_.quantities) {
       quantity.compile();
       waits_each_step_ = waits_each_step_ || quantity->has_inputs();
@@ -38,12 +39,12 @@ class FlowMeter final : public ParticleModifier {
   }
   [[nodiscard]] bool is_a_kernel() const override { return true; }
   [[nodiscard]] bool needs_walls() const override {
-    return carrier_ != nullptr && carrier_->is_moved();
+    return waits_each_step_ || (carrier_ != nullptr && carrier_->is_moved());
   }
 
   Edit edit(const EditContext& context) override {
     finder_.find({context.particles, gate_, carrier_ != nullptr ? &carrier_->surface() : nullptr,
-                  context.clock, context.last_old_id});
+                  context.clock, context.last_old_id, context.leap_limit});
     uncounted_.push_back(context.clock);
     constexpr std::size_t most_uncounted = 1000;
     if (waits_each_step_ || uncounted_.size() == most_uncounted) catch_up();

@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// A part that has nothing but outputs, which it works out whenever they are read.
+/// A fix that has nothing but outputs, which it works out whenever they are read.
 class Gauge final : public Fix {
  public:
   Gauge(std::vector<std::string> names, std::function<std::vector<double>()> read)

@@ -33,7 +33,7 @@ Greatest deepest_at_walls(const Engine& simulation, const Mobility& mobility) {
   const ParticleView p = simulation.particles().view(exec);
   const auto add = KOKKOS_LAMBDA(Greatest & deepest, const WallContact& contact) {
     if (!mobility.responds(p.groups[contact.particle])) return;
-    deepest.merge({contact.imprint.overlap / p.sphere[contact.particle].radius, contact.id});
+    deepest.merge({contact.geometry.overlap / p.sphere[contact.particle].radius, contact.id});
   };
   Greatest deepest;
   for (const Wall* wall : simulation.walls()) {

@@ -36,7 +36,7 @@ class Error : public std::runtime_error {
 
   [[nodiscard]] const Missing& missing() const { return missing_; }
 
-  /// The ID of the part whose definition is at fault, if that is known.
+  /// The ID of the fix whose definition is at fault, if that is known.
   [[nodiscard]] const std::string& culprit() const { return culprit_; }
 
   void blame(const std::string& fix_id) {

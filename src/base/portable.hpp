@@ -13,3 +13,11 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SCREE_ON_GPU
 #endif
+
+/// Keeps a rare path out of a CPU's hot loop. On a GPU, a call would make each thread copy its
+/// whole functor to the stack.
+#ifdef SCREE_ON_GPU
+#define SCREE_OUT_OF_LINE
+#else
+#define SCREE_OUT_OF_LINE [[gnu::noinline]]
+#endif

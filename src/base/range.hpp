@@ -21,7 +21,7 @@ struct Range {
 /// How many threads the loops of this process may use.
 int thread_count();
 
-/// Consecutive items cut into one share per thread. A small system is one share.
+/// Consecutive items cut into one partition per thread. A small system is one partition.
 class ThreadPartitions {
  public:
   ThreadPartitions() = default;

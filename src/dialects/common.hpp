@@ -42,7 +42,7 @@ Expression global_reported(Session& session, const Word& word);
 Column particle_column(Session& session, const Word& word);
 Column thermo_column(Session& session, const Word& word);
 
-/// A file for a part's lines, with its title. On a replay it goes on where it was.
+/// A file for a fix's lines, with its title. On a replay it goes on where it was.
 OutputFile open_with_title(Session& session, const Word& path, bool append,
                            const std::optional<std::string>& title);
 

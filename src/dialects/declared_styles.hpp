@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/style.hpp"
-#include "script/arguments.hpp"
+#include "script/command_table.hpp"
 
 // The commands of body forces and mesh modules that declare themselves.
 
@@ -12,6 +12,14 @@ inline std::string pattern_of(const StyleDeclaration& style, const std::string& 
   std::string pattern = style.name + after_name;
   for (const std::string& parameter : style.parameters) pattern += " <" + parameter + ">";
   return pattern;
+}
+
+/// For the keyword dialect: one for each of its numbers, after the `first`.
+inline std::vector<Keyword> keywords_of(const StyleDeclaration& style, const Keyword& first) {
+  std::vector<Keyword> keywords{first};
+  for (const std::string& name : style.parameters)
+    keywords.push_back({name + " <value>", "Required."});
+  return keywords;
 }
 
 inline std::vector<double> numbers_for(const StyleDeclaration& style, const Arguments& arguments) {

@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// What `f_ID` has for each particle: a part's fields, a field of that name, or for `force_ID` the
+/// What `f_ID` has for each particle: a fix's fields, a field of that name, or for `force_ID` the
 /// force of a wall. Empty if it is none of these.
 std::vector<Formula> particle_outputs(const Engine& simulation, const std::string& id);
 

@@ -49,7 +49,10 @@ class Region {
 
   [[nodiscard]] double depth(const Vec3& point) const { return depth_by(nodes(), point); }
   [[nodiscard]] bool is_portable() const { return functions_.empty(); }
-  [[nodiscard]] RegionView on(const Executor& exec) const { return {nodes_->on(exec)}; }
+  [[nodiscard]] RegionView on(const Executor& exec) const {
+    exec.require_host_unless(is_portable());
+    return {nodes_->on(exec)};
+  }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
   /// A random point of `limits` that is `margin` inside, or nothing if a thousand draws find none.

@@ -58,7 +58,7 @@ struct ConductAtWall {
     const Index i = contact.particle;
     heat.add(
         i, conduction.conductance(heat.particles.type(i), type, heat.particles.sphere[i].radius, 0,
-                                  contact.imprint.overlap) *
+                                  contact.geometry.overlap) *
                (temperature - heat.temperatures[i]));
   }
 };

@@ -73,7 +73,7 @@ std::unique_ptr<Fix> make_limited_integrator(Groups group, double limit, bool in
 /// Takes a group along a given path, whatever the forces. An axis that has nothing is integrated.
 struct PathSettings {
   struct Axis {
-    /// From where a particle was when the part was defined.
+    /// From where a particle was when the fix was defined.
     std::optional<Expression> displacement;
     std::optional<Expression> velocity;
     /// Of a sine with `period`.

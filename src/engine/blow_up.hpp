@@ -2,9 +2,8 @@
 
 #include "base/clock.hpp"
 #include "base/error.hpp"
-#include "base/limits.hpp"
 #include "base/range.hpp"
-#include "particles/particle_view.hpp"
+#include "particles/leap_limit.hpp"
 
 namespace scree {
 
@@ -17,27 +16,6 @@ class BlowUp : public Error {
 
   /// Where it is plain from what was seen.
   const char* cause = nullptr;
-};
-
-/// The test of one particle, for kernels.
-struct LeapLimit {
-  double dt;
-  /// No speed is too high for these: those on a given path, or without contacts.
-  Groups exempt;
-  double allowed;
-
-  /// In radii for each step. Infinite if the motion is not finite.
-  [[nodiscard]] SCREE_PORTABLE double leap_of(const ParticleView& particles, Index i) const {
-    const Sphere& sphere = particles.sphere[i];
-    const double leap = norm(particles.motion[i].velocity) * dt / sphere.radius;
-    const bool is_finite = std::isfinite(leap + norm_squared(particles.spin[i].omega)) &&
-                           norm_squared(sphere.centre) <= 3 * limits::length * limits::length;
-    if (!is_finite) return infinity;
-    return particles.in(i, exempt) ? 0 : leap;
-  }
-  [[nodiscard]] SCREE_PORTABLE bool is_wild(const ParticleView& particles, Index i) const {
-    return leap_of(particles, i) > allowed;
-  }
 };
 
 /// Tells a blow-up by motion that is not finite, or by a particle that all of a sudden leaps more

@@ -49,7 +49,7 @@ void check_none_is_crushed(const Particles& particles, const std::vector<Wall*>&
     wall->for_each_contact([&](const WallContact& contact) {
       ++census.contacts;
       const auto& [centre, radius] = particles.sphere[contact.particle];
-      const double overlap = contact.imprint.overlap / radius;
+      const double overlap = contact.geometry.overlap / radius;
       // Where the wall lies on a face of the box, a centre is lost as soon as it passes.
       constexpr double margin = 0.3;
       const bool is_squeezed_out =

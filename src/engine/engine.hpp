@@ -105,7 +105,7 @@ class Engine {
 
   /// If a restart holds state for this ID and style, the fix gets it, after `before_loading`.
   /// The `definition` is a text that changes with its settings.
-  void add_fix(const std::string& id, const std::string& style, std::unique_ptr<Fix> part,
+  void add_fix(const std::string& id, const std::string& style, std::unique_ptr<Fix> fix,
                const std::function<void()>& before_loading = {},
                const std::string& definition = {});
   void remove_fix(const std::string& id);

@@ -19,6 +19,16 @@ KOKKOS_INLINE_FUNCTION Vec3 wrap_or_remove(const ParticleView& particles, Index 
   return centre - before;
 }
 
+/// Neither number may be negative.
+KOKKOS_INLINE_FUNCTION void raise_to(double& greatest, double value) {
+#ifdef SCREE_ON_GPU
+  // Their bits have the same order, and only integers have an atomic maximum in hardware.
+  Kokkos::atomic_fetch_max(reinterpret_cast<long long*>(&greatest), __double_as_longlong(value));
+#else
+  Kokkos::atomic_fetch_max(&greatest, value);
+#endif
+}
+
 struct CheckMotion {
   ParticleView particles;
   Box box;
@@ -38,9 +48,8 @@ struct CheckMotion {
     }
   }
 
-  [[gnu::noinline]] KOKKOS_FUNCTION void take_note(Index i, double moved, bool is_inside) const {
-    if (moved > reduction->furthest_squared)
-      Kokkos::atomic_fetch_max(&reduction->furthest_squared, moved);
+  SCREE_OUT_OF_LINE KOKKOS_FUNCTION void take_note(Index i, double moved, bool is_inside) const {
+    if (moved > reduction->furthest_squared) raise_to(reduction->furthest_squared, moved);
     if (is_inside || !particles.in(i, all_particles)) return;
     if (leap_limit.is_wild(particles, i)) {
       reduction->is_wild = true;
@@ -104,6 +113,7 @@ void review_step(const Executor& task, Mirrored<StepReduction>& reductions, Mirr
         found.furthest_squared = found.wall_travel = 0;
         if (own_skin->expires(closing) || found.is_wild || found.passing != StepReduction::nobody)
           halt();
+        found.is_wild = false;
       });
 }
 

@@ -29,8 +29,16 @@ bool Stepper::may_take_long() const {
 }
 
 ParticleModifier::EditContext Stepper::edit_context(bool resumed) const {
-  return {particles_, state_.clock,        state_.setup.box,     state_.bounds, state_.log,
-          resumed,    plan_.walls.walls(), particles_.last_id(), [] {}};
+  return {particles_,
+          state_.clock,
+          state_.setup.box,
+          state_.bounds,
+          state_.log,
+          resumed,
+          plan_.walls.walls(),
+          particles_.last_id(),
+          [] {},
+          [this] { return guard_.limit(); }};
 }
 
 Edit Stepper::begin_editing(bool resumed) {

@@ -17,6 +17,24 @@ void HaltSignal::complain() const {
 
 Device::~Device() = default;
 
+Device::Allocation Device::reuse(const std::string& label, std::size_t bytes) {
+  for (auto [kept, end] = allocations_.equal_range(label); kept != end; ++kept) {
+    const Allocation& allocation = kept->second;
+    if (allocation.items.use_count() > 1 || allocation.bytes < bytes) continue;
+    poison(allocation.items.get(), allocation.bytes);
+    return allocation;
+  }
+  return {};
+}
+
+void Device::keep(const std::string& label, Allocation allocation) {
+  // Any that are unused have proved too small.
+  for (auto [kept, end] = allocations_.equal_range(label); kept != end;) {
+    kept = kept->second.items.use_count() == 1 ? allocations_.erase(kept) : std::next(kept);
+  }
+  allocations_.emplace(label, std::move(allocation));
+}
+
 void Device::launch(Pending& pending) {
   is_launching_ = true;
   const Finally done([&] { is_launching_ = false; });

@@ -4,7 +4,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "exec/halt.hpp"
 
@@ -55,6 +58,16 @@ class Device : public std::enable_shared_from_this<Device> {
   /// Without a GPU, a copy that goes out of date is overwritten, so that no use of it can pass.
   static void poison(void* stale, std::size_t bytes);
 
+  /// Memory is slow to allocate on a GPU, and freeing it waits for all kernels. So the device keeps
+  /// each array's, and gives it to the next of that label once the array is gone.
+  struct Allocation {
+    std::shared_ptr<void> items;
+    std::size_t bytes = 0;
+  };
+  /// Empty if there is none of at least that size.
+  Allocation reuse(const std::string& label, std::size_t bytes);
+  void keep(const std::string& label, Allocation allocation);
+
   void note_launch() {
     ++traffic_.launches;
     is_busy_ = true;
@@ -76,6 +89,9 @@ class Device : public std::enable_shared_from_this<Device> {
   /// Clears it too.
   HaltSignal take_signal();
 
+  /// The sources of copies that may still be under way.
+  std::vector<std::vector<std::byte>> uploads_;
+  std::multimap<std::string, Allocation> allocations_;
   std::shared_ptr<HaltSignal> signal_;
   std::deque<Pending> queue_;
   std::int64_t tasks_ = 0;

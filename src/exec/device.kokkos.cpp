@@ -31,6 +31,7 @@ Device::Device(std::int64_t& step)
 void Device::fence() {
   if (std::exchange(is_busy_, false)) ++traffic_.waits;
   DeviceSpace().fence();
+  uploads_.clear();
 }
 
 void Device::copy_to_host(const void* from, void* to, std::size_t bytes) {
@@ -39,9 +40,14 @@ void Device::copy_to_host(const void* from, void* to, std::size_t bytes) {
   traffic_.bytes_to_host += static_cast<std::int64_t>(bytes);
 }
 
-// The host's memory is pageable, so the copy has left it when the call returns.
+// The caller may change its memory at once, and a copy may read that much later. A small one
+// therefore goes from a buffer, and a large one is waited for.
 void Device::copy_to_device(const void* from, void* to, std::size_t bytes) {
-  copy<Kokkos::HostSpace, DeviceMemory>(from, to, bytes);
+  constexpr std::size_t most_buffered = 1 << 16;
+  const auto* first = static_cast<const std::byte*>(from);
+  if (bytes <= most_buffered) first = uploads_.emplace_back(first, first + bytes).data();
+  copy<Kokkos::HostSpace, DeviceMemory>(first, to, bytes);
+  if (bytes > most_buffered) fence();
   traffic_.bytes_to_device += static_cast<std::int64_t>(bytes);
 }
 

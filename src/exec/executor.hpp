@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -30,6 +31,10 @@ class Executor {
   }
   [[nodiscard]] Executor host_unless(bool is_portable) const {
     return is_portable || !is_device() ? *this : host();
+  }
+  /// Without a GPU, a kernel could reach the host's data unnoticed.
+  void require_host_unless(bool is_portable) const {
+    if (is_device() && !is_portable) throw std::logic_error("a device was given the host's work");
   }
   /// The errors of its kernels are laid at this ID, which must outlive them.
   [[nodiscard]] Executor on_behalf_of(const std::string& fix_id) const {

@@ -131,11 +131,14 @@ class Mirrored {
   void reserve(const Executor& exec, std::size_t size) const {
     if (device_.get() != exec.device()) device_ = exec.device()->shared_from_this();
     if (size <= capacity_) return;
-    if (uploaded_ == 0) view_.reset();
-    std::shared_ptr<T> larger = allocate_view<T>(label(), size + size / 8);
+    const Device::Allocation used = device_->reuse(label(), size * sizeof(T));
+    const std::size_t capacity = used.items ? used.bytes / sizeof(T) : size + size / 8;
+    std::shared_ptr<T> larger =
+        used.items ? std::static_pointer_cast<T>(used.items) : allocate_view<T>(label(), capacity);
     Device::copy_within(view_.get(), larger.get(), uploaded_ * sizeof(T));
     view_ = std::move(larger);
-    capacity_ = size + size / 8;
+    capacity_ = capacity;
+    if (!used.items) device_->keep(label(), {view_, capacity_ * sizeof(T)});
   }
 
   T* upload(const Executor& exec) const {

@@ -43,7 +43,7 @@ class ContactModel {
   explicit ContactModel(const ModelSettings& settings);
 
   void prepare(const Materials& materials);
-  /// Fills the block's responses, and advances its contacts' memories.
+  /// Fills the block's responses, and advances its contacts' history.
   void evaluate(ContactBlock& block, const Evaluation& evaluation) const;
 
   /// Two spheres interact up to this many times the sum of their radii.

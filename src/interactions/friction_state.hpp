@@ -32,9 +32,10 @@ class FrictionReader {
  public:
   /// With blanks between them.
   explicit FrictionReader(std::string_view history_names) {
-    const std::size_t start = history_names.find(FrictionState::history);
-    if (start != std::string_view::npos) {
-      slot_ = std::ranges::count(history_names.substr(0, start), ' ');
+    for (int slot = 0; !history_names.empty(); ++slot) {
+      const std::string_view name = history_names.substr(0, history_names.find(' '));
+      if (name == FrictionState::history) slot_ = slot;
+      history_names.remove_prefix(std::min(name.size() + 1, history_names.size()));
     }
   }
 

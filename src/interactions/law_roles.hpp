@@ -48,7 +48,7 @@ class Role {
   Law law;
 
  protected:
-  /// Calls the law with these arguments, and then its memory if it has one.
+  /// Calls the law with these arguments, and then its history if it has one.
   template <class Real, class... Arguments>
   SCREE_PORTABLE auto call(RecordOf<Real>* kept, Arguments&... arguments) const {
     if constexpr (HasHistoryType<Law>) {

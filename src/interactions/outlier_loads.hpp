@@ -10,7 +10,8 @@
 
 namespace scree {
 
-/// The outliers of one share of the particles, from their contacts until their chunks are finished.
+/// The outliers of one partition of the particles, from their contacts until their chunks are
+/// finished.
 class alignas(64) OutlierLoads {
  public:
   void begin_step(Range particles) {

@@ -139,7 +139,7 @@ std::vector<std::string> mesh_field_names();
 /// The arrays of those fields that have one value for each triangle.
 std::vector<std::string> mesh_scalar_names();
 /// Of one of them, over some meshes, or with none over all.
-Statistics mesh_statistics(const FixList& parts, const std::vector<std::string>& meshes,
+Statistics mesh_statistics(const FixList& fixes, const std::vector<std::string>& meshes,
                            std::string_view name, bool by_area);
 
 }  // namespace scree

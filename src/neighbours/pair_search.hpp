@@ -18,7 +18,7 @@ class PairSearch {
   /// removed. There must be no ghosts. It lasts until the next search.
   std::span<const Index> spatial_order(const Particles& particles, const Box& box, double skin);
 
-  /// Gives each share every pair in which it owns a particle. The other may be a ghost.
+  /// Gives each partition every pair in which it owns a particle. The other may be a ghost.
   void find(const Particles& particles, const Box& box, double skin, const Exclusions& exclusions,
             const ThreadPartitions& partitions);
 
@@ -44,7 +44,7 @@ class PairSearch {
   std::vector<Level> levels_;
   Bounds extent_;
 
-  /// What each thread found for each share.
+  /// What each thread found for each partition.
   std::vector<std::vector<Array<Pair>>> found_;
 };
 

@@ -20,7 +20,7 @@ void Migration::pack(const Mirrored<Row>& rows, const Mirrored<Record>* records,
   Mirrored<Index> chosen("rows that leave");
   select(exec, "find rows that leave", rows.count(), leaves, chosen);
   std::vector<Record> further(chosen.size() * width);
-  if (!further.empty()) {
+  if (records != nullptr && !further.empty()) {
     gather_words(exec, records->read(exec), width * words_per<Record>, chosen, further.data());
   }
   std::vector<std::pair<std::vector<Row>, std::vector<Record>>> lists(buffers_.size());

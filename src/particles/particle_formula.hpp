@@ -27,6 +27,7 @@ class ParticleFormula {
   [[nodiscard]] bool is_portable() const { return formula_ == nullptr; }
   /// Within the task that uses it.
   [[nodiscard]] Compiled on(const Executor& exec) const {
+    exec.require_host_unless(is_portable());
     return {{exec, terms_}, formula_, particles_, exec.halt()};
   }
 

@@ -13,13 +13,14 @@
 #include "domain/box.hpp"
 #include "math/formula.hpp"
 #include "particles/chunk.hpp"
+#include "particles/leap_limit.hpp"
 #include "particles/new_particle.hpp"
 
 namespace scree {
 
 class Wall;
 
-/// What an editor has done, on any rank. After a mere removal, the lists stay valid.
+/// What a modifier has done, on any rank. After a mere removal, the lists stay valid.
 enum class Edit : std::uint8_t { none, removal, change };
 
 /// Adds or changes particles within a step, after they have moved and before the forces.
@@ -41,6 +42,9 @@ class ParticleModifier : public Fix {
     /// All ranks call this often in an edit that `may_take_long`. It may write a checkpoint of the
     /// state before this step, and then throw to end the run.
     std::function<void()> allow_pause;
+    /// A modifier that `is_a_kernel` acts before the guard has looked, so it must remove no
+    /// particle that has blown up. A task asks for the limit when it runs.
+    std::function<LeapLimit()> leap_limit;
   };
 
   virtual Edit begin_run(const EditContext& context) = 0;
@@ -49,8 +53,8 @@ class ParticleModifier : public Fix {
   [[nodiscard]] virtual bool is_due(Step /*step*/) const { return true; }
   /// Whether the next `edit` could take seconds. All ranks ask at once, and get the same answer.
   [[nodiscard]] virtual bool may_take_long(const EditContext& /*context*/) const { return false; }
-  /// Writes what `edit` has to report. This waits until all editors have acted, since a checkpoint
-  /// that is written before then goes back to the start of the step.
+  /// Writes what `edit` has to report. This waits until all modifiers have acted, since a
+  /// checkpoint that is written before then goes back to the start of the step.
   virtual void write_output(Log& /*log*/) {}
   /// IDs are to be made consecutive after each of its changes.
   [[nodiscard]] virtual bool compresses_ids() const { return false; }

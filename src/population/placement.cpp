@@ -73,7 +73,8 @@ class Placer::Judge {
       for_each_ball(proposal, [&](const Ball& ball) { rivals.add(ball, proposal.seniority()); });
     }
     drop(proposals, [&](const Proposal& proposal, const Ball& ball) {
-      return proposal.is_image || owner_.fixes_.owner(proposal.placement.centre) != ranks::own() ||
+      return proposal.is_image ||
+             owner_.decomposition_.owner(proposal.placement.centre) != ranks::own() ||
              rivals.any_overlap(ball, [&](const BallTable::Entry& rival) {
                return rival.tag < proposal.seniority();
              });
@@ -119,8 +120,8 @@ class Placer::Judge {
         Proposal copy = proposal;
         copy.placement.centre = image;
         copy.is_image = image != centre;
-        owner_.fixes_.for_each_near(image, reach,
-                                    [&](int rank) { messages[rank].push_back(copy); });
+        owner_.decomposition_.for_each_near(image, reach,
+                                            [&](int rank) { messages[rank].push_back(copy); });
       });
     }
     const std::vector<Proposal> received = ranks::deliver(std::move(messages));
@@ -157,7 +158,7 @@ class Placer::Judge {
 Placer::Placer(Settings settings)
     : settings_(std::move(settings)),
       surroundings_(settings_.bounds.grown(1.01 * settings_.largest_radius)),
-      fixes_(settings_.bounds) {
+      decomposition_(settings_.bounds) {
   // The image of a rival may lie a diameter outside, and must fare as the rival does.
   for (int k = 0; k < 3; ++k) {
     if (!settings_.box.periodic(k)) continue;
@@ -178,8 +179,8 @@ std::vector<Ball> Placer::hand_out(const std::vector<Ball>& balls) const {
     const double reach = ball.radius + 3.02 * settings_.largest_radius;
     for_each_image_in(
         surroundings_.grown(ball.radius), settings_.box, ball.centre, [&](const Vec3& image) {
-          fixes_.for_each_near(image, reach,
-                               [&](int rank) { messages[rank].push_back({image, ball.radius}); });
+          decomposition_.for_each_near(
+              image, reach, [&](int rank) { messages[rank].push_back({image, ball.radius}); });
         });
   }
   return ranks::deliver(std::move(messages));

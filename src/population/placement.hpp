@@ -75,7 +75,7 @@ class Placer {
 
   Settings settings_;
   Bounds surroundings_;
-  Decomposition fixes_;
+  Decomposition decomposition_;
   std::vector<Ball> balls_;
 };
 

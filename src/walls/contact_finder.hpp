@@ -120,7 +120,7 @@ class ContactFinder {
     if (norm_squared(probe.centre - near.anchor) >= near.slack_squared) narrow_anew(near, probe);
   }
 
-  [[gnu::noinline]] SCREE_PORTABLE void narrow_anew(NearWall& near, const Probe& probe) const {
+  SCREE_OUT_OF_LINE SCREE_PORTABLE void narrow_anew(NearWall& near, const Probe& probe) const {
     const double limit = probe.reach + close_margin * probe.radius;
     Index* pieces = room_.pieces + near.pieces.begin;
     double next_squared = infinity;
@@ -141,8 +141,8 @@ class ContactFinder {
   SCREE_PORTABLE void place(WallContact& contact, Index i, const Touch& where,
                             const WallContactState& state, bool is_new) const {
     const SurfaceMotion motion = shape_.motion_at(where);
-    contact.earlier = contact.imprint;
-    contact.imprint = state;
+    contact.earlier = contact.geometry;
+    contact.geometry = state;
     contact.wall_velocity = {motion.velocity, 1};
     contact.wall_spin = {motion.spin, scene_.particles.sphere[i].radius};
     contact.point = where.point();
@@ -171,7 +171,7 @@ class ContactFinder {
     const bool touches = shape_.touch(room_.pieces[near.pieces.begin], probe, where);
     if (near.count == 0 || !touches) return near.count == 0 && !touches;
     WallContact& contact = room_.pool[near.first];
-    const std::array<WallContactState, 1> earlier{contact.imprint};
+    const std::array<WallContactState, 1> earlier{contact.geometry};
     const ContactMatcher matcher(sphere.radius, probe.reach, leap, earlier);
     if (matcher.reach() != probe.reach) return false;
     near.count = 0;
@@ -247,11 +247,11 @@ class ContactFinder {
     return true;
   }
 
-  [[gnu::flatten, gnu::noinline]] SCREE_PORTABLE bool find(NearWall& near) const {
+  [[gnu::flatten]] SCREE_OUT_OF_LINE SCREE_PORTABLE bool find(NearWall& near) const {
     const Index i = near.particle;
     const Sphere& sphere = scene_.particles.sphere[i];
     for (Index k = 0, slot = near.first; k < near.count; ++k, slot = room_.pool[slot].next) {
-      room_.pool[slot].earlier = room_.pool[slot].imprint;
+      room_.pool[slot].earlier = room_.pool[slot].geometry;
       room_.pool[slot].new_next = not_taken;
     }
     const Earlier earlier{room_, near};

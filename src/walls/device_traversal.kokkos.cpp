@@ -139,9 +139,9 @@ struct EvaluateWallContacts {
     const Spin spin = wall.particles.spin[c.particle];
     const Evaluation evaluation = wall.evaluation_in_frame();
     const Contact<double> contact =
-        AtWall<double>{.normal = c.imprint.normal,
+        AtWall<double>{.normal = c.geometry.normal,
                        .earlier_normal = c.earlier.normal,
-                       .overlap = c.imprint.overlap,
+                       .overlap = c.geometry.overlap,
                        .radius = c.wall_spin.scalar,
                        .signed_inverse_mass = motion.signed_inverse_mass,
                        .velocity = motion.velocity,

@@ -60,7 +60,7 @@ void prefetch(const Shape& shape, const WallScene& scene, const HostRoom& room,
   }
   if (coming.count == 0) return;
   const WallContact& contact = room.pool[coming.first];
-  __builtin_prefetch(&contact.imprint);
+  __builtin_prefetch(&contact.geometry);
   __builtin_prefetch(&contact.wall_spin);
   __builtin_prefetch(&contact.force);
   __builtin_prefetch(&contact.earlier);

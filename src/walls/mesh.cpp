@@ -166,7 +166,7 @@ void Mesh::make_this_the_first_pose() {
   RigidBody body = surface_.body();
   wall_.edit_contacts([&](WallContact& contact) {
     contact.point = body.pose.to_lab(contact.point);
-    contact.imprint.normal = body.pose.rotation(contact.imprint.normal);
+    contact.geometry.normal = body.pose.rotation(contact.geometry.normal);
     return true;
   });
   surface_.replace_triangles(placed_triangles());

@@ -154,10 +154,10 @@ void Wall::report(const Particles& particles, std::vector<ContactReport>& report
   const FrictionReader friction = friction_reader();
   const WallFrame& frame = surface().state().value().frame;
   for_each_contact([&](const WallContact& c) {
-    const double overlap = c.imprint.overlap;
+    const double overlap = c.geometry.overlap;
     if (overlap < 0 && c.force.vector == Vec3{}) return;
     const auto& [centre, radius] = particles.sphere[c.particle];
-    const Vec3 normal = frame.direction_in_lab(c.imprint.normal);
+    const Vec3 normal = frame.direction_in_lab(c.geometry.normal);
     reports.push_back({.first = c.id,
                        .second = c.piece,
                        .wall = number,

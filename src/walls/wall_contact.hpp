@@ -14,7 +14,7 @@ namespace scree {
 
 /// A contact between a particle and a wall, as the last evaluation left it.
 struct alignas(64) WallContact {
-  WallContactState imprint{};
+  WallContactState geometry{};
   /// Of the wall's surface. The scalar says how many contacts the particle, or its clump, has with
   /// this wall.
   Record wall_velocity{};
@@ -36,9 +36,9 @@ struct alignas(64) WallContact {
   Index new_next = -1;
 
   /// Of the sphere, or of its image that touches, in the wall's frame.
-  [[nodiscard]] constexpr Vec3 centre() const { return imprint.centre(point, wall_spin.scalar); }
+  [[nodiscard]] constexpr Vec3 centre() const { return geometry.centre(point, wall_spin.scalar); }
   /// That a liquid bridge spans.
-  [[nodiscard]] constexpr double gap() const { return std::max(-imprint.overlap, 0.0); }
+  [[nodiscard]] constexpr double gap() const { return std::max(-geometry.overlap, 0.0); }
 
   SCREE_PORTABLE void add_to(ForceTorque& load) const {
     add_product(load.force, {{1, 1, 1}, 0}, force);

@@ -132,6 +132,41 @@ TEST_F(DeviceLoop, EvaluatesFormulasOfEachParticle) {
   EXPECT_GT(value("vx[1]"), 0);
 }
 
+TEST_F(DeviceLoop, KernelsReadWhereAWallIs) {
+  write_stl("m.stl", square(0.5));
+  const End end =
+      compare(moving + "fix m all mesh/surface/stress file m.stl type 1 \n" + at_mesh +
+              "fix sink all move/mesh mesh m linear 0 0 -1 \n create_atoms 1 single 0 0 0.6 \n"
+              "variable pull atom f_m[9]-z \n fix spring all addforce 0 0 v_pull \n run 400");
+  EXPECT_LT(value("vz[1]"), 0);
+  EXPECT_LT(end.last_run.traffic.waits, 100);
+}
+
+const std::string at_gate =
+    "fix gate all mesh/surface file m.stl type 1 \n create_atoms 1 single 0.1 0.2 -0.005 \n"
+    "set atom 1 diameter 0.002 density 2500 \n"
+    "fix flow all massflow/mesh mesh gate vec_side 0 0 1 count once ";
+
+TEST_F(DeviceLoop, AMeterDoesNotRemoveAParticleThatHasBlownUp) {
+  write_stl("m.stl", square(0.5));
+  const End end = compare(moving + at_gate +
+                          "delete_atoms yes \n variable blow equal 1e4*(step>50) \n"
+                          "fix blow all addforce 0 0 v_blow \n run 100");
+  EXPECT_THAT(end.error, HasSubstr("blown up"));
+}
+
+TEST_F(DeviceLoop, AMetersFileHasItsRowsWhenARunFails) {
+  write_stl("m.stl", square(0.5));
+  const End end =
+      end_of(moving + at_gate +
+                 "file flow.txt \n set atom 1 vz 10 \n variable a atom 1e-9/((step-90)*(1+x)) \n"
+                 "fix fail all addforce v_a 0 0 \n run 100",
+             LoopShape::device, "f f f");
+  EXPECT_THAT(end.error, HasSubstr("divides by zero"));
+  reset();
+  EXPECT_EQ(std::ranges::count(read("flow.txt"), '\n'), 2);
+}
+
 TEST_F(DeviceLoop, RunsAForceFromTheTableOfStyles) {
   compare(moving +
           "create_atoms 1 single 0 0 0 \n set atom 1 vx 1 vz 1 \n fix flat all enforce2d "

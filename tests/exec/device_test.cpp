@@ -39,6 +39,13 @@ TEST_F(OnADevice, AnArrayIsCopiedOnlyWhenTheOtherSideHasWrittenIt) {
   EXPECT_THAT(copied(), ElementsAre(32, 32));
 }
 
+TEST_F(OnADevice, AShortLivedArrayLeavesItsMemoryToTheNext) {
+  const double* first = Mirrored<double>("scratch").overwrite(exec, 100);
+  Mirrored<double> second("scratch");
+  EXPECT_EQ(second.overwrite(exec, 90), first);
+  EXPECT_NE(Mirrored<double>("scratch").overwrite(exec, 90), first);
+}
+
 /// These look into the device's memory, and raise its signal, from the host.
 class OnAStandInForADevice : public OnADevice {
   void SetUp() override {

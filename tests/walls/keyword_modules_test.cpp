@@ -37,6 +37,14 @@ class KeywordModules : public KeywordSandbox {
   }
 };
 
+TEST_F(KeywordModules, TheTablesOfStylesGiveCommandsWithKeywords) {
+  add_ball({0, 0, 0.5}, {1, 0, 1});
+  run("mesh_module orbit id swirl radius 0.02 period 0.1 \n" + plate("swirl") +
+      "enforce2d id flat \n simulate time 0.05");
+  EXPECT_TRUE(near(carried({0.1, 0, 0.1}), {0.06, 0, 0.1}, 1e-8));
+  EXPECT_TRUE(near(vector("v", 1), {1, 0, 0}, 0));
+}
+
 TEST_F(KeywordModules, AServoHasItsDefaultsOutputsAndOptions) {
   // Free of particles, the speed is kp times the limit, along -z.
   run(servo("") + plate("press") + "simulate time_steps 101");

@@ -45,6 +45,13 @@ TEST_F(MeshModules, TransformationsActInTheOrderWritten) {
   EXPECT_TRUE(near(bounds.high, {0.1, 0.3, 0}, 1e-15));
 }
 
+TEST_F(MeshModules, AnOrbitCarriesAMeshRoundACircleWithoutTurningIt) {
+  start_with("stress", "reference_point 0.1 0 0");
+  run("fix swirl all orbit mesh floor 0.02 0.1 \n run 2500");
+  EXPECT_TRUE(near(outputs_from(7), {0.08, 0.02, 0}, 1e-8));
+  EXPECT_THAT(error_of("fix still all orbit mesh floor 0.02 0"), HasSubstr("must be positive"));
+}
+
 TEST_F(MeshModules, MotionsFollowTheirClosedForms) {
   const std::string about_z = "origin 0 0 0 axis 0 0 3 ";
   const std::string one_term = "order 1 amplitude 0.2 phase 0 period 0.1";

@@ -26,7 +26,7 @@ void add_calculation_commands(Session& session);
 /// Any command of this dialect makes SI units and fixed faces the defaults.
 void add(Session& session, Command command);
 
-/// A command that defines a part under its keyword `id`.
+/// A command that defines a fix under its keyword `id`.
 struct FixCommand {
   Pattern pattern;
   std::string help;
@@ -34,7 +34,7 @@ struct FixCommand {
   Forces forces;
   /// It gets the ID and the `particle_group`.
   std::function<std::unique_ptr<Fix>(const Arguments&, const std::string&, Groups)> make;
-  /// Once the part has any state that a restart file holds for it.
+  /// Once the fix has any state that a restart file holds for it.
   std::function<void(const std::string& id)> afterwards;
 };
 

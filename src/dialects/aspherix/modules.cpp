@@ -200,12 +200,10 @@ void add_module_commands(Session& session) {
               {"density <density:positive>", "That of the wall."}},
              define_wear);
   for (const ModuleStyle& style : module_styles()) {
-    std::vector<Keyword> keywords{
-        {"meshes <meshes:list>", "Its meshes, besides those that list this module."}};
-    for (const std::string& name : style.declaration.parameters)
-      keywords.push_back({name + " <value>", "Required."});
-    add_module(session, style.declaration.name, style.declaration.help, keywords,
-               [style](const Arguments& a) {
+    const Keyword meshes{"meshes <meshes:list>",
+                         "Its meshes, besides those that list this module."};
+    add_module(session, style.declaration.name, style.declaration.help,
+               keywords_of(style.declaration, meshes), [style](const Arguments& a) {
                  return std::make_unique<ModuleFix>(
                      std::bind_front(style.make, numbers_for(style.declaration, a)), meshes_of(a));
                });

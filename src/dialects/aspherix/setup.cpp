@@ -1,5 +1,7 @@
 #include "dialects/aspherix/commands.hpp"
+#include "dialects/declared_styles.hpp"
 #include "dynamics/body_force.hpp"
+#include "dynamics/force_styles.hpp"
 #include "dynamics/velocity_verlet.hpp"
 
 namespace scree::aspherix {
@@ -183,6 +185,13 @@ void add_setup_commands(Session& session) {
                   return make_gravity({group, gravity_from(session, a),
                                        global_vector(session, a.clause("direction"), "direction")});
                 }});
+  for (const ForceStyle& style : force_styles()) {
+    add_keyword_fix(session, {style.declaration.name, style.declaration.help,
+                              keywords_of(style.declaration, group_keyword()), Forces::depend_on_it,
+                              [style](const Arguments& a, const std::string&, Groups group) {
+                                return style.make(group, numbers_for(style.declaration, a));
+                              }});
+  }
   add(session, {"integrator",
                 "All particles move and turn, unless this or a `fix nve` says otherwise.",
                 {{"disable <on:switch>", "Halts all particles, or lets them go on."},

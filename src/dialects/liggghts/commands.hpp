@@ -37,7 +37,7 @@ struct FixStyle {
   std::vector<Keyword> keywords;
   Forces forces;
   std::function<std::unique_ptr<Fix>(const Arguments&, Groups)> make;
-  /// Once the part has any state that a restart file holds for it.
+  /// Once the fix has any state that a restart file holds for it.
   std::function<void(const std::string& id)> afterwards;
 };
 void add_fix(Session& session, FixStyle style);

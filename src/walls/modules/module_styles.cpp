@@ -2,9 +2,11 @@
 
 namespace scree {
 
-// Each entry is `module_style<struct Name>`. The modules of LIGGGHTS and of the keyword dialect
+// The modules of LIGGGHTS and of the keyword dialect
 // are not here: each has a syntax of its own in each dialect, which declares it.
-const std::vector<ModuleStyle (*)()> module_style_table{};
+const std::vector<ModuleStyle (*)()> module_style_table{
+    module_style<struct Orbit>,
+};
 
 std::vector<ModuleStyle> module_styles() {
   std::vector<ModuleStyle> styles;

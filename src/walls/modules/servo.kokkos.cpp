@@ -146,7 +146,8 @@ MeshModule::Response Servo::respond(const MeshFeedback& feedback) {
     const ServoSurroundings* surroundings = &survey_.findings().read(task)->surroundings;
     ServoSurroundings everywhere;
     if (settings_.automatic_ratio && ranks::count() > 1) {
-      surroundings = &(everywhere = ranks::merged(*surroundings));
+      everywhere = ranks::merged(*surroundings);
+      surroundings = &everywhere;
     }
     once(task, "servo responds",
          RespondToLoad{controller(), state_.write(task), load.read(task), surroundings,

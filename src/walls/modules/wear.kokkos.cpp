@@ -24,7 +24,7 @@ KOKKOS_INLINE_FUNCTION double cutting_efficiency(double sine) {
 KOKKOS_INLINE_FUNCTION double erosion(const WallContact& contact, const Vec3& velocity,
                                       const Triangle& triangle) {
   const double speed = norm(velocity);
-  if (dot(velocity, contact.imprint.normal) >= 0 || speed == 0) return 0;
+  if (dot(velocity, contact.geometry.normal) >= 0 || speed == 0) return 0;
   const double efficiency = cutting_efficiency(std::abs(dot(velocity, triangle.normal())) / speed);
   return 2 * efficiency * speed * norm(contact.force.vector);
 }
@@ -32,11 +32,11 @@ KOKKOS_INLINE_FUNCTION double erosion(const WallContact& contact, const Vec3& ve
 KOKKOS_INLINE_FUNCTION double abrasion(const WallContact& contact, const Vec3& velocity,
                                        const ParticleView& particles, const Rotation& to_body) {
   const Vec3 rim_spin =
-      lever_arm(particles.sphere[contact.particle].radius, contact.imprint.overlap) *
+      lever_arm(particles.sphere[contact.particle].radius, contact.geometry.overlap) *
       to_body(particles.spin[contact.particle].omega);
   const Vec3 slip =
-      across(velocity, contact.imprint.normal) - cross(rim_spin, contact.imprint.normal);
-  return std::max(0.0, dot(to_body(contact.force.vector), contact.imprint.normal)) * norm(slip);
+      across(velocity, contact.geometry.normal) - cross(rim_spin, contact.geometry.normal);
+  return std::max(0.0, dot(to_body(contact.force.vector), contact.geometry.normal)) * norm(slip);
 }
 
 struct Increment {
