@@ -81,10 +81,12 @@ Formula Names::required(Formula formula, const Place& place) const {
   return Formula::required(
       std::move(formula), [this, place](const std::array<double, 3>& /*numbers*/) {
         if (last_absent_ == 0) place.fail("a number is needed here, but this is NaN");
-        place.fail(fmt::format(
-            "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
-            "exists({1}) tests for it",
-            simulation_.clock().step, last_absent_), Missing::definition(""));
+        place.fail(
+            fmt::format(
+                "a number is needed here, but this is NaN at step {0}: there is no particle {1}; "
+                "exists({1}) tests for it",
+                simulation_.clock().step, last_absent_),
+            Missing::definition(""));
       });
 }
 

@@ -66,8 +66,11 @@ void Device::wait() {
     if (rest.empty()) return;
     // An error leaves the clock at the step that has failed.
     const std::int64_t ahead = std::exchange(*step_, rest.front().step);
-    signal.complain();
-    if (rest.front().service() == Resume::with_next_task) rest.pop_front();
+    // The fix that happens to wait is not to blame for an earlier step.
+    on_behalf_of("earlier step", [&] {
+      signal.complain();
+      if (rest.front().service() == Resume::with_next_task) rest.pop_front();
+    });
     wait();
     *step_ = ahead;
     queue_ = std::move(rest);

@@ -84,7 +84,7 @@ TEST_P(PairSearchIn, EqualsBruteForceForEachPartition) {
 }
 
 TEST_P(PairSearchIn, EqualsBruteForceOnTheDevice) {
-  Step step = 0;
+  std::int64_t step = 0;
   const auto device = std::make_shared<Device>(step);
   particles.set_executor(Executor(device.get()));
   Mirrored<Pair> pairs("pairs");

@@ -121,11 +121,12 @@ TEST_F(KeywordModules, AServoExcludesAMotion) {
   expect_error(
       servo("") + plate("press") +
           "mesh_module motion id m meshes {plate} linear velocity (1, 0, 0) \n simulate time 0",
-      "a mesh with a servo cannot be moved");
+      "a mesh with a servo cannot have a fix move/mesh or a motion module");
 }
 
 TEST_F(KeywordModules, AServoExcludesAFreeBody) {
-  expect_error(servo("") + free_body("") + plate("press, free"), "both a servo and a 6dof module");
+  expect_error(servo("") + free_body("") + plate("press, free"),
+               "a servo cannot have a 6dof module");
 }
 
 TEST_F(KeywordModules, AModuleThatWouldDoNothingIsNotPassedOver) {

@@ -49,7 +49,8 @@ TEST_F(MeshModules, AnOrbitCarriesAMeshRoundACircleWithoutTurningIt) {
   start_with("stress", "reference_point 0.1 0 0");
   run("fix swirl all orbit mesh floor 0.02 0.1 \n run 2500");
   EXPECT_TRUE(near(outputs_from(7), {0.08, 0.02, 0}, 1e-8));
-  EXPECT_THAT(error_of("fix still all orbit mesh floor 0.02 0"), HasSubstr("must be positive"));
+  EXPECT_THAT(error_of("fix still all orbit mesh floor 0.02 0 \n run 1"),
+              HasSubstr("must be positive"));
 }
 
 TEST_F(MeshModules, MotionsFollowTheirClosedForms) {
@@ -159,7 +160,7 @@ TEST_F(MeshModules, AMotionCanFollowTheForcesButMustStayFinite) {
 TEST_F(MeshModules, ContradictionsAreRefused) {
   start_with("stress/servo", servo);
   EXPECT_THAT(error_of("fix m all move/mesh mesh floor linear 1 0 0 \n run 1"),
-              HasSubstr("cannot be moved"));
+              HasSubstr("a servo cannot have a fix move/mesh"));
   EXPECT_THAT(error_of("unfix m \n unfix wall \n run 1"), HasSubstr("servo would feel nothing"));
   EXPECT_THAT(error_of("fix_modify floor target_val 0"), HasSubstr("cannot be zero"));
   start_with("stress", "");

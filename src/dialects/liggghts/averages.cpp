@@ -156,17 +156,19 @@ std::unique_ptr<Fix> count_flow(Session& session, const Arguments& a, Groups gro
   const bool timed = a.has("writeTime");
   const auto file = std::make_shared<std::optional<OutputFile>>(
       file_from(session, a, fmt::format("# ID {}diameter x y z u v w", timed ? "time " : "")));
-  settings.report = [file, timed, log = a["screen"].yes() ? &session.log : nullptr](
-                        double time, std::span<const double> row) {
-    const std::string line =
-        fmt::format("{:.0f} {}{:.4g}", row[0], timed ? fmt::format("{:g} ", time) : "",
-                    fmt::join(row.subspan(2), " "));
-    if (log != nullptr) log->line(line);
-    if (std::optional<OutputFile>& target = *file) {
-      target->write(line + '\n');
-      target->flush();
-    }
-  };
+  if (*file || a["screen"].yes()) {
+    settings.report = [file, timed, log = a["screen"].yes() ? &session.log : nullptr](
+                          double time, std::span<const double> row) {
+      const std::string line =
+          fmt::format("{:.0f} {}{:.4g}", row[0], timed ? fmt::format("{:g} ", time) : "",
+                      fmt::join(row.subspan(2), " "));
+      if (log != nullptr) log->line(line);
+      if (std::optional<OutputFile>& target = *file) {
+        target->write(line + '\n');
+        target->flush();
+      }
+    };
+  }
   return make_flow_meter(std::move(settings), session.simulation.edit_labels());
 }
 
