@@ -1,5 +1,7 @@
 #include "particles/particle_formula.hpp"
 
+#include <tuple>
+
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -14,6 +16,8 @@ ParticleFormula::ParticleFormula(Formula& formula, const Particles& particles)
     terms_ = std::move(*terms);
   } else {
     if (is_on_device) formula.refresh(Formula::Inputs::published);
+    // What it lacks of the state is an error even without particles, as in a check.
+    if (formula.reads_state() && !formula.per_particle()) std::ignore = formula.last_value();
     formula_ = &formula;
   }
 }
