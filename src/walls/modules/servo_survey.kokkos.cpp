@@ -33,8 +33,8 @@ void ServoSurvey::look(const MeshFeedback& feedback, const MeshSurface& surface)
             });
         for_each(
             task, "smallest radius", Extent{p.size, &found->radius_search}, KOKKOS_LAMBDA(Index i) {
-              double& least = found->surroundings.smallest_radius;
-              if (p.sphere[i].radius < least) Kokkos::atomic_fetch_min(&least, p.sphere[i].radius);
+              double* least = &found->surroundings.smallest_radius;
+              if (p.sphere[i].radius < *least) Kokkos::atomic_fetch_min(least, p.sphere[i].radius);
             });
 
         const MeshShape shape = surface.mesh_shape(task);
