@@ -123,7 +123,7 @@ std::vector<Keyword> servo_change_keywords() {
 }
 
 void modify_servo(Session& session, const Word& id, const Arguments& a) {
-  Servo* servo = session.fix<Mesh>(id, "the mesh of a servo, which is all that can be modified")
+  auto* servo = session.fix<Mesh>(id, "the mesh of a servo, which is all that can be modified")
                      .module<Servo>();
   if (servo == nullptr) id.place.fail("this mesh has no servo");
   std::string changed;

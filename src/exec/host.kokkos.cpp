@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #endif
 
+#include "base/error.hpp"
 #include "base/memory_limit.hpp"
 #include "exec/array.hpp"
 #include "exec/kokkos_versions.kokkos.hpp"
@@ -15,6 +16,7 @@ namespace scree {
 namespace {
 
 int threads = 1;
+bool owns_kokkos = false;
 thread_local bool is_worker = false;
 
 }  // namespace
@@ -37,13 +39,21 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
 }
 
 void start_threads(std::optional<int> count, int rank_on_node) {
-  initialise_kokkos(count, rank_on_node);
+  // A program that links the library may have started Kokkos itself, and will then end it.
+  owns_kokkos = !Kokkos::is_initialized();
+#ifdef KOKKOS_ENABLE_CUDA
+  // Kokkos would abort.
+  if (int gpus = 0; cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) {
+    throw Error("this build needs a GPU for any run, and finds none; --check works without one");
+  }
+#endif
+  if (owns_kokkos) initialise_kokkos(count, rank_on_node);
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): not static in Kokkos 4
   threads = Kokkos::DefaultHostExecutionSpace().concurrency();
 }
 
 void stop_threads() {
-  if (Kokkos::is_initialized()) Kokkos::finalize();
+  if (owns_kokkos && Kokkos::is_initialized()) Kokkos::finalize();
   threads = 1;
 }
 

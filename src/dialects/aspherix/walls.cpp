@@ -88,7 +88,7 @@ std::unique_ptr<Fix> make_mesh(Session& session, const Arguments& a) {
 /// A restart file brings the centre of mass back, wherever the script now puts it.
 void check_restored_centre(const Session& session, const std::string& id) {
   const FixList& fixes = session.simulation.fixes();
-  Mesh& mesh = fixes.get<Mesh>(id, "a mesh");
+  const Mesh& mesh = fixes.get<Mesh>(id, "a mesh");
   for (const Named<ModuleDefinition>& module : fixes.all<ModuleDefinition>()) {
     const auto* stated = std::get_if<FreeBodySettings>(&module.fix->settings);
     if (stated == nullptr || !module.fix->has_copy_in(id)) continue;
