@@ -29,7 +29,7 @@ inline constexpr bool has_columns = std::is_arithmetic_v<Item> || requires(Item&
 };
 template <class Element, std::size_t Size>
 inline constexpr bool has_columns<std::array<Element, Size>> = has_columns<Element>;
-template <class... Both>
+template <class... Both>  // NOLINTNEXTLINE(misc-redundant-expression): the two may be alike
 inline constexpr bool has_columns<std::pair<Both...>> = (has_columns<Both> && ...);
 
 }  // namespace detail

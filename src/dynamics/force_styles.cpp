@@ -9,6 +9,7 @@ const std::vector<ForceStyle (*)()> force_style_table{
 
 std::vector<ForceStyle> force_styles() {
   std::vector<ForceStyle> styles;
+  styles.reserve(force_style_table.size());
   for (const auto make : force_style_table) styles.push_back(make());
   return styles;
 }

@@ -186,6 +186,7 @@ std::vector<ParticleOperation> Stepper::finishing_operations(const Finish& finis
     }
   }
   std::vector<ParticleOperation> constraints;
+  constraints.reserve(plan_.constraints.size());
   for (const Named<Constraint>& named : plan_.constraints) {
     constraints.push_back(named.fix->constraint(particles_, finish.evaluation.advances));
   }

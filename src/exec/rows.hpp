@@ -11,7 +11,7 @@ namespace scree {
 
 using Word64 = std::uint64_t;
 
-template <class T>
+template <class T>  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a word
 inline constexpr std::size_t words_per = sizeof(T) / sizeof(Word64);
 
 void gather_words(const Executor& exec, const void* rows, std::size_t width,

@@ -29,7 +29,7 @@ struct HostRoom {
     list = partition.slots.data();
     return first;
   }
-  Touch* take_touches(Index count) const {
+  [[nodiscard]] Touch* take_touches(Index count) const {
     if (partition.touches.count() < count) [[unlikely]] {
       partition.touches.reset(count);
     }

@@ -10,6 +10,7 @@ const std::vector<ModuleStyle (*)()> module_style_table{
 
 std::vector<ModuleStyle> module_styles() {
   std::vector<ModuleStyle> styles;
+  styles.reserve(module_style_table.size());
   for (const auto make : module_style_table) styles.push_back(make());
   return styles;
 }
