@@ -80,9 +80,7 @@ TEST_P(AnyCollision, HasTheSameBitsInTheDeviceLoop) {
   ASSERT_EQ(scree(flags + " --loop host").status, 0);
   const std::string expected = read("final.restart");
   const Outcome outcome = scree(flags + " --loop device");
-  const bool is_wet = flags.find("capillary") != std::string::npos;
-  EXPECT_THAT(outcome.output, testing::HasSubstr(is_wet ? "does not handle liquid bridges"
-                                                        : "Steps on the device"));
+  EXPECT_THAT(outcome.output, testing::HasSubstr("Steps on the device"));
   EXPECT_TRUE(read("final.restart") == expected);
 }
 
