@@ -124,7 +124,7 @@ std::vector<Keyword> servo_change_keywords() {
 
 void modify_servo(Session& session, const Word& id, const Arguments& a) {
   auto* servo = session.fix<Mesh>(id, "the mesh of a servo, which is all that can be modified")
-                     .module<Servo>();
+                    .module<Servo>();
   if (servo == nullptr) id.place.fail("this mesh has no servo");
   std::string changed;
   for (const Clause& clause : a.given) {
