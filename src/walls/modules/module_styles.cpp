@@ -2,8 +2,8 @@
 
 namespace scree {
 
-// The modules of LIGGGHTS and of the keyword dialect
-// are not here: each has a syntax of its own in each dialect, which declares it.
+// Servos, free bodies, wear and the other motions are not here: their syntax differs between the
+// dialects, so each dialect declares them itself.
 const std::vector<ModuleStyle (*)()> module_style_table{
     module_style<struct Orbit>,
 };
