@@ -1,6 +1,12 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# Open MPI would refuse root and more ranks than cores, and would bind jobs side by side to the same cores.
+set(launcher_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1
+    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
+list(JOIN launcher_settings " " launcher_words)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/fuzz/entry\\.cpp$|/preload/|/on_ranks/")
 add_executable(scree_tests ${test_sources})
@@ -11,7 +17,7 @@ add_dependencies(scree_tests scree)
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "SCREE_ROOT=\"${PROJECT_SOURCE_DIR}\"")
 set_source_files_properties(support/job.cpp PROPERTIES COMPILE_DEFINITIONS
-  "SCREE_PROGRAM=\"$<TARGET_FILE:scree>\";SCREE_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")
+  "SCREE_PROGRAM=\"$<TARGET_FILE:scree>\";SCREE_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\";SCREE_LAUNCHER_SETTINGS=\"${launcher_words}\"")
 
 # A stand-in for a network's file system, which tests load into the program.
 add_library(fake_nfs MODULE preload/fake_nfs.cpp)
@@ -39,11 +45,8 @@ set(ranks_folder ${CMAKE_CURRENT_BINARY_DIR}/on_ranks)
 file(MAKE_DIRECTORY ${ranks_folder})
 add_test(NAME Library.RunsOnSplitCommunicators WORKING_DIRECTORY ${ranks_folder}
          COMMAND ${MPIEXEC_EXECUTABLE} -n 4 $<TARGET_FILE:communicator_tests>)
-# Open MPI would refuse root, and more ranks than cores.
-set(launcher_settings OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1
-    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
-set_tests_properties(Library.RunsOnSplitCommunicators PROPERTIES TIMEOUT 900 ENVIRONMENT "${launcher_settings}")
+set_tests_properties(Library.RunsOnSplitCommunicators PROPERTIES TIMEOUT 900 ENVIRONMENT
+                     "OMP_NUM_THREADS=1;${launcher_settings}")
 
 add_test(NAME Verification.QuickCasesMeetTheirClosedForms
          COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --program $<TARGET_FILE:scree>)
@@ -63,7 +66,7 @@ endif()
 function(add_python_test name python script)
   add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT
-    "SCREE=$<TARGET_FILE:scree>;MPIEXEC=${MPIEXEC_EXECUTABLE};SCREE_BUILD=${PROJECT_BINARY_DIR};OMP_NUM_THREADS=1;PYTHONDONTWRITEBYTECODE=1")
+    "SCREE=$<TARGET_FILE:scree>;MPIEXEC=${MPIEXEC_EXECUTABLE};SCREE_BUILD=${PROJECT_BINARY_DIR};OMP_NUM_THREADS=1;PYTHONDONTWRITEBYTECODE=1;${launcher_settings}")
 endfunction()
 add_python_test(Formats.AreReadBackByVtk ${recent_python} formats/test_formats.py)
 if(SCREE_INSTALL_LIBRARY)

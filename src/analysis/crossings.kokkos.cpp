@@ -116,7 +116,10 @@ void CrossingFinder::mark(Particles& particles) {
 }
 
 std::vector<Crossing> CrossingFinder::take(const Executor& exec) {
-  return std::exchange(log_->collected(exec), {});
+  Mirrored<Crossing> crossings("crossings");
+  log_->move_to(exec, crossings);
+  const std::span<const Crossing> taken = crossings.span();
+  return {taken.begin(), taken.end()};
 }
 
 }  // namespace scree

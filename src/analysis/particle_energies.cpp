@@ -29,8 +29,8 @@ Formula kinetic_energy_of_each() {
 
 Formula spin_energy_of_each(const Engine& simulation) {
   // Whether particles are discs is known only once there is a box.
-  Formula half_inertia =
-      Formula::input([&simulation] { return simulation.particles().inertia_factor() / 2; });
+  Formula half_inertia = Formula::input(
+      [&simulation] { return simulation.particles_for_tasks().inertia_factor() / 2; });
   for (const Attribute factor : {Attribute::mass, Attribute::radius, Attribute::radius}) {
     half_inertia = times(std::move(half_inertia), factor);
   }

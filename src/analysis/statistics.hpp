@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -25,7 +26,15 @@ class Statistics {
     range_.merge(other.range_);
   }
 
-  [[nodiscard]] double value(Kind kind) const;
+  [[nodiscard]] SCREE_PORTABLE double value(Kind kind) const {
+    const double weight = weight_.value();
+    if (weight == 0) return 0;
+    const double sum = sum_.value();
+    // A comparison would pass over a NaN.
+    if (kind == Kind::sum || std::isnan(sum)) return sum;
+    if (kind == Kind::average) return sum / weight;
+    return kind == Kind::minimum ? range_.least : range_.greatest;
+  }
 
  private:
   ExactSum sum_;
@@ -35,5 +44,8 @@ class Statistics {
 
 /// Over the particles of all ranks.
 Statistics statistics_of(Formula& formula, const Particles& particles, const Selection& selection);
+/// See `Formula::Publisher`.
+Formula::Address publish_statistic(Formula& formula, const Particles& particles,
+                                   const Selection& selection, Statistics::Kind kind);
 
 }  // namespace scree

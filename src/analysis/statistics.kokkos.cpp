@@ -1,20 +1,30 @@
 #include "analysis/statistics.hpp"
 
-#include <cmath>
-
+#include "exec/publish.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particle_formula.kokkos.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
+namespace {
 
-double Statistics::value(Kind kind) const {
-  if (weight_.value() == 0) return 0;
-  // A comparison would pass over a NaN.
-  if (kind == Kind::sum || std::isnan(sum_.value())) return sum_.value();
-  if (kind == Kind::average) return sum_.value() / weight_.value();
-  return kind == Kind::minimum ? range_.least : range_.greatest;
+struct AddValue {
+  ParticleView particles;
+  Selection::View selection;
+  ParticleFormula::Compiled formula;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Statistics& statistics, Index i) const {
+    if (selection.holds(particles, i)) statistics.add(evaluate(formula, particles, i));
+  }
+};
+
+void reduce_to(double* result, const Executor& task, const AddValue& add, Statistics::Kind kind) {
+  Mirrored<Statistics> total("statistics");
+  const Statistics* found = reduce_on_device(task, "statistics", add.particles.size, add, total);
+  once(task, "finish statistic", KOKKOS_LAMBDA() { *result = found->value(kind); });
 }
+
+}  // namespace
 
 Statistics statistics_of(Formula& formula, const Particles& particles, const Selection& selection) {
   const ParticleFormula compiled(formula, particles);
@@ -22,15 +32,24 @@ Statistics statistics_of(Formula& formula, const Particles& particles, const Sel
   particles.executor()
       .host_unless(compiled.is_portable() && selection.is_portable())
       .run_now([&](const Executor& task) {
-        const ParticleView p = particles.view(task);
-        const Selection::View chosen = selection.on(task);
-        const ParticleFormula::Compiled own = compiled.on(task);
         total = reduce<Statistics>(
-            task, "statistics", p.size, KOKKOS_LAMBDA(Statistics & sum, Index i) {
-              if (chosen.holds(p, i)) sum.add(evaluate(own, p, i));
-            });
+            task, "statistics", particles.size(),
+            AddValue{particles.view(task), selection.on(task), compiled.on(task)});
       });
   return ranks::merged(total);
+}
+
+Formula::Address publish_statistic(Formula& formula, const Particles& particles,
+                                   const Selection& selection, Statistics::Kind kind) {
+  if (!can_publish_totals(particles, selection)) return {};
+  const ParticleFormula compiled(formula, particles);
+  // An error is reported at the fix that reads the number, which is known only while the host
+  // waits.
+  if (!compiled.is_portable() || compiled.can_fail()) return {};
+  return publish_number(particles.executor(), [compiled, &particles, selection, kind](
+                                                  const Executor& task, double* result) {
+    reduce_to(result, task, {particles.view(task), selection.on(task), compiled.on(task)}, kind);
+  });
 }
 
 }  // namespace scree

@@ -40,12 +40,15 @@ class Error : public std::runtime_error {
   [[nodiscard]] const std::string& culprit() const { return culprit_; }
 
   void blame(const std::string& fix_id) {
-    if (culprit_.empty()) culprit_ = fix_id;
+    if (culprit_.empty() && !is_blame_final_) culprit_ = fix_id;
   }
+  /// No fix that the error passes from now on is its culprit, even if it has none.
+  void blame_no_other() { is_blame_final_ = true; }
 
  private:
   Missing missing_;
   std::string culprit_;
+  bool is_blame_final_ = false;
 };
 
 /// An error whose message already starts with a file and a line.

@@ -50,9 +50,9 @@ class Fix {
 
   /// One of those, from 0, which may cost less than all.
   [[nodiscard]] virtual double output(std::size_t number) const { return outputs()[number]; }
-  /// Where kernels can read that output without the host, if they can.
   using Address = std::function<const double*(const Executor&)>;
-  [[nodiscard]] virtual Address published(std::size_t /*number*/) const { return {}; }
+  /// Lets kernels read that output without the host, if they can. See `Formula::Publisher`.
+  [[nodiscard]] virtual Address publish(std::size_t /*number*/) const { return {}; }
   /// What a script may call them, as in `id_ID.fx`.
   [[nodiscard]] virtual std::vector<std::string> output_names() const { return {}; }
   /// The fields that a script reads as `f_ID`, or `f_ID[1]` and so on, for each particle.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/total_formulas.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
@@ -13,36 +14,39 @@
 namespace scree {
 namespace {
 
+using S = const Engine&;
+using G = const Selection&;
+using Kind = ParticleTotal::Kind;
+
 struct GroupFunction {
   std::string_view name;
   /// The words that its second argument can be, if it has one.
   std::string_view choices;
-  double (*value)(const Engine&, const Selection&, int choice);
+  Formula (*formula)(const Engine&, const Selection&, int choice);
 };
 
-using S = const Engine&;
-using G = const Selection&;
+template <Kind kind, Attribute first = Attribute::mass>
+Formula total(S s, G g, int axis) {
+  return formula_for({kind, g, component(first, axis)}, s);
+}
 
-template <Attribute first>
-double mean(S s, G g, int axis) {
-  return mass_weighted_mean(s.particles(), g, component(first, axis), s.setup().box);
+Formula bound(S s, G g, int side) {
+  return Formula::input([&s, g, side] {
+    Bounds extent = extent_of_centres(s.particles(), g);
+    // A check inserts nothing, and goes further with a place that can be.
+    if (extent.empty() && is_dry_run()) extent = s.bounds();
+    return std::clamp(side < 3 ? extent.low[side] : extent.high[side - 3], -1e20, 1e20);
+  });
 }
 
 constexpr std::array<GroupFunction, 7> group_functions{{
-    {"count", "", [](S s, G g, int) { return static_cast<double>(count(s.particles(), g)); }},
-    {"mass", "", [](S s, G g, int) { return total_mass(s.particles(), g); }},
-    {"ke", "", [](S s, G g, int) { return kinetic_energy(s.particles(), g); }},
-    {"xcm", "x y z", mean<Attribute::x>},
-    {"vcm", "x y z", mean<Attribute::vx>},
-    {"fcm", "x y z",
-     [](S s, G g, int axis) { return total(s.particles(), g, component(Attribute::fx, axis)); }},
-    {"bound", "xmin ymin zmin xmax ymax zmax",
-     [](S s, G g, int side) {
-       Bounds extent = extent_of_centres(s.particles(), g);
-       // A check inserts nothing, and goes further with a place that can be.
-       if (extent.empty() && is_dry_run()) extent = s.bounds();
-       return std::clamp(side < 3 ? extent.low[side] : extent.high[side - 3], -1e20, 1e20);
-     }},
+    {"count", "", total<Kind::count>},
+    {"mass", "", total<Kind::sum, Attribute::mass>},
+    {"ke", "", total<Kind::kinetic_energy>},
+    {"xcm", "x y z", total<Kind::mean, Attribute::x>},
+    {"vcm", "x y z", total<Kind::mean, Attribute::vx>},
+    {"fcm", "x y z", total<Kind::sum, Attribute::fx>},
+    {"bound", "xmin ymin zmin xmax ymax zmax", bound},
 }};
 
 Formula group_function(const std::string& name, std::vector<std::string> arguments,
@@ -64,10 +68,7 @@ Formula group_function(const std::string& name, std::vector<std::string> argumen
     throw Error("{}() takes a group{}{}, and perhaps a region", name,
                 choices.empty() ? "" : ", then one of ", function->choices);
   }
-  return Formula::input(
-      [&simulation, function, selection, k = static_cast<int>(choice - choices.begin())] {
-        return function->value(simulation, selection, k);
-      });
+  return function->formula(simulation, selection, static_cast<int>(choice - choices.begin()));
 }
 
 using Numbers = const std::array<double, 3>&;

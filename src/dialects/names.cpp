@@ -119,8 +119,8 @@ Compute Names::source(const std::string& name) const {
     if (size == 0) throw Error("fix {} has no output", id);
     fix.expect_reads();
     for (std::size_t k = 0; k < size; ++k) {
-      found.components.push_back(
-          Formula::input([&fix, k] { return fix.output(k); }, fix.published(k)));
+      found.components.push_back(Formula::input([&fix, k] { return fix.output(k); },
+                                                [&fix, k] { return fix.publish(k); }));
     }
   }
   if (found.components.size() == 1) found.whole = found.components[0];

@@ -12,6 +12,7 @@
 #include "dialects/later_output.hpp"
 #include "dialects/liggghts/commands.hpp"
 #include "engine/blow_up.hpp"
+#include "interactions/liquid_film.hpp"
 #include "io/restart/restart_file.hpp"
 #include "parallel/ranks.hpp"
 
@@ -206,8 +207,10 @@ void Session::advance(Step steps) {
 Particles& Session::edit_field(const std::string& name) {
   is_prepared_ = false;
   if (name != liquid_field) return simulation.edit_labels();
-  simulation.wet_particles();
-  return simulation.edit_particles();
+  // They would get their films only at the next run.
+  Particles& particles = simulation.edit_particles();
+  LiquidFilm::field_in(particles, simulation.materials());
+  return particles;
 }
 
 void Session::clear() {

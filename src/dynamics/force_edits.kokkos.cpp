@@ -2,6 +2,7 @@
 
 #include "dynamics/body_force.hpp"
 #include "exec/accumulator.kokkos.hpp"
+#include "exec/publish.hpp"
 #include "math/exact_sum.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/chunk.kokkos.hpp"
@@ -20,6 +21,10 @@ struct Tally {
   }
 };
 
+void copy_component(const Executor& task, const ExactVectorSum* sum, int axis, double* result) {
+  once(task, "publish total force", KOKKOS_LAMBDA() { *result = sum->value(axis); });
+}
+
 /// Reports the total force that it found. The sum stays where the kernels are until it is read.
 class TallyingForce : public BodyForce {
  public:
@@ -32,6 +37,12 @@ class TallyingForce : public BodyForce {
   [[nodiscard]] std::vector<double> outputs() const final {
     const auto [x, y, z] = total();
     return {x, y, z};
+  }
+  [[nodiscard]] Address publish(std::size_t number) const final {
+    if (total_ || !exec_.is_device() || ranks::count() > 1) return {};
+    return publish_number(exec_, [this, number](const Executor& task, double* result) {
+      copy_component(task, sum_.total().read(task), static_cast<int>(number), result);
+    });
   }
 
   void end_step() final {

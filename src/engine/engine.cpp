@@ -129,8 +129,6 @@ bool Engine::add_particle(NewParticle particle) {
 
 void Engine::use_ids_to(ParticleId last) { particles_->use_ids_to(last); }
 
-void Engine::wet_particles() { LiquidFilm::field_in(*particles_, materials()); }
-
 std::int64_t Engine::ids_given() const { return particles_->last_id() + ids_freed_; }
 
 void Engine::compress_ids() {

@@ -40,6 +40,8 @@ class Engine {
   [[nodiscard]] const Clock& clock() const { return clock_; }
   /// Within a step, it first lets a device catch up. So do the others that read the state.
   [[nodiscard]] const Particles& particles() const;
+  /// Without that wait, for a caller that reads their fields only in tasks.
+  [[nodiscard]] const Particles& particles_for_tasks() const { return *particles_; }
   [[nodiscard]] const FixList& fixes() const { return fixes_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
   /// How many IDs have been given, those that insertion has used again included.
@@ -88,8 +90,6 @@ class Engine {
   bool add_particle(NewParticle particle);
   /// Keeps the IDs up to this one from being given to new particles.
   void use_ids_to(ParticleId last);
-  /// Gives the particles their films of liquid now, and not only at the next run.
-  void wet_particles();
   /// Gives the particles the IDs from 1 on, in the order of their present ones.
   void compress_ids();
   /// Back to the state of a new simulation.

@@ -66,11 +66,14 @@ void Device::wait() {
     if (rest.empty()) return;
     // An error leaves the clock at the step that has failed.
     const std::int64_t ahead = std::exchange(*step_, rest.front().step);
-    // The fix that happens to wait is not to blame for an earlier step.
-    on_behalf_of("earlier step", [&] {
+    try {
       signal.complain();
       if (rest.front().service() == Resume::with_next_task) rest.pop_front();
-    });
+    } catch (Error& error) {
+      // The fix that happens to wait did not cause an error of an earlier step.
+      error.blame_no_other();
+      throw;
+    }
     wait();
     *step_ = ahead;
     queue_ = std::move(rest);

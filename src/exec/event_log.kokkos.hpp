@@ -1,12 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 #include "exec/kernels.kokkos.hpp"
 
 namespace scree {
 
-/// Events that kernels note, in any order, and that the host collects now and then.
+/// Events that kernels note, in any order, and that are collected now and then.
 template <class Event>
 class alignas(64) EventLog {
  public:
@@ -29,8 +29,8 @@ class alignas(64) EventLog {
   };
 
   Writer writer(const Executor& exec) {
-    Event* events = events_.size() > 0 ? events_.write(exec) : events_.overwrite(exec, room_);
-    return {events, count_.write(exec), room_, exec.halt()};
+    Event* events = events_.size() > 0 ? events_.write(exec) : events_.overwrite(exec, first_room);
+    return {events, count_.write(exec), events_.count(), exec.halt()};
   }
 
   /// Halts the task unless so many more events fit. That number is where kernels are.
@@ -45,37 +45,36 @@ class alignas(64) EventLog {
   /// The service of a task that has found the log full. Its kernels must not note an event twice.
   Resume grow(const Executor& exec, Index more = 0) {
     const Index wanted = count_.value() + more;
-    empty_out(exec);
-    room_ = 2 * wanted;
-    events_.reset(0);
+    count_[0] = noted();
+    events_.extend(exec, 2 * static_cast<std::size_t>(wanted));
     return Resume::with_same_task;
   }
 
-  /// Those on the host, which the caller may remove.
-  std::vector<Event>& collected(const Executor& exec) {
-    empty_out(exec);
-    return collected_;
-  }
-
- private:
-  void empty_out(const Executor& exec) {
-    const Index noted = count_.value();
-    const std::size_t count = std::min(noted, room_);
+  /// Moves the events to the end of an array, where they are.
+  void move_to(const Executor& exec, Mirrored<Event>& all) {
+    const std::size_t count = noted();
     if (count == 0) return;
-    collected_.resize(collected_.size() + count);
-    Event* to = collected_.data() + collected_.size() - count;
+    const std::size_t earlier = all.size();
+    Event* to = all.extend(exec, earlier + count) + earlier;
     if (exec.is_device()) {
-      exec.device()->copy_to_host(events_.read(exec), to, count * sizeof(Event));
+      Device::copy_within(events_.read(exec), to, count * sizeof(Event));
     } else {
       std::copy_n(events_.data(), count, to);
     }
     count_[0] = 0;
   }
 
-  Index room_ = 16;
+ private:
+  static constexpr Index first_room = 16;
+
+  /// This waits, and a service may make more room meanwhile.
+  [[nodiscard]] Index noted() const {
+    const Index tried = count_.value();
+    return std::min(tried, events_.count());
+  }
+
   Mirrored<Event> events_{"events"};
   Mirrored<Index> count_{"number of events", 0};
-  std::vector<Event> collected_;
 };
 
 }  // namespace scree

@@ -101,6 +101,16 @@ struct Reduction : Merging<Total> {
   KOKKOS_INLINE_FUNCTION void operator()(Index i, Total& total) const { add(total, i); }
 };
 
+template <class Total, class Add>
+struct AddUnlessHalted {
+  Halt halt;
+  Add add;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Total& total, Index i) const {
+    if (!halt.skips()) add(total, i);
+  }
+};
+
 /// Outside a task, a kernel must not overtake those of tasks that may have halted.
 inline auto policy(const Executor& exec, Index count) {
   if (exec.halt().signal == nullptr) exec.wait();
@@ -161,6 +171,18 @@ Total reduce(const Executor& exec, const char* label, Index count, const Add& ad
                           launch::Reduction<Total, Add>{{}, add}, total);
   exec.device()->fence();
   return total;
+}
+
+/// The same within a device's task, without a wait. The task's later kernels can read the total.
+template <class Total, class Add>
+const Total* reduce_on_device(const Executor& task, const char* label, Index count, const Add& add,
+                              Mirrored<Total>& total) {
+  Total* result = total.overwrite(task, 1);
+  using Guarded = launch::AddUnlessHalted<Total, Add>;
+  Kokkos::parallel_reduce(label, launch::policy(task, count),
+                          launch::Reduction<Total, Guarded>{{}, {task.halt(), add}},
+                          Kokkos::View<Total, DeviceMemory, Kokkos::MemoryUnmanaged>(result));
+  return result;
 }
 
 struct Count {

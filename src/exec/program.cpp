@@ -2,19 +2,19 @@
 
 namespace scree {
 
-StepValue::StepValue(const Executor& exec, Expression& expression) {
+StepValue::StepValue(const Executor& exec, Formula& formula) {
   if (!exec.is_device()) {
-    constant_ = expression->value();
+    constant_ = formula.value();
     return;
   }
-  expression->refresh(Formula::Inputs::unpublished);
-  std::optional<std::vector<Formula::Term>> terms = expression->residue();
-  if (terms && !expression->per_particle() && Compiled::can_hold(*terms)) {
+  formula.refresh_for_device();
+  std::optional<std::vector<Formula::Term>> terms = formula.residue();
+  if (terms && !formula.per_particle() && Compiled::can_hold(*terms)) {
     terms_ = std::move(*terms);
     return;
   }
-  expression->refresh(Formula::Inputs::published);
-  constant_ = expression->last_value();
+  formula.read_published();
+  constant_ = formula.last_value();
 }
 
 StepValue::Compiled StepValue::on(const Executor& exec) const {

@@ -53,7 +53,8 @@ class StepValue {
 
   StepValue(double constant = 0) : constant_(constant) {}
   /// For the kernels of `exec`.
-  StepValue(const Executor& exec, Expression& expression);
+  StepValue(const Executor& exec, Formula& formula);
+  StepValue(const Executor& exec, Expression& expression) : StepValue(exec, expression.formula()) {}
 
   /// Within the task that uses it.
   [[nodiscard]] Compiled on(const Executor& exec) const;

@@ -32,7 +32,9 @@ KOKKOS_INLINE_FUNCTION double evaluate(const Program<capacity>& program, const H
   return top;
 }
 
-KOKKOS_INLINE_FUNCTION double evaluate(const StepValue::Compiled& program, const Halt& halt) {
+/// For a program that reads no particle.
+template <int capacity>
+KOKKOS_INLINE_FUNCTION double evaluate(const Program<capacity>& program, const Halt& halt) {
   return evaluate(program, halt, [](int /*attribute*/) { return 0.0; }, 0);
 }
 

@@ -1,11 +1,12 @@
 #include "io/keywords.hpp"
 
 #include <array>
+#include <variant>
 
+#include "analysis/total_formulas.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "parallel/ranks.hpp"
-#include "particles/totals.hpp"
 
 namespace scree {
 namespace {
@@ -17,7 +18,7 @@ struct Keyword {
 
   std::string_view name;
   std::string_view label;
-  double (*read)(S);
+  std::variant<double (*)(S), ParticleTotal::Kind> source;
   Kind kind = Kind::real;
 };
 
@@ -32,6 +33,7 @@ double seconds_left(S s) {
 }
 
 using enum Keyword::Kind;
+using Total = ParticleTotal::Kind;
 constexpr std::array keywords{
     Keyword{"step", "Step", [](S s) { return static_cast<double>(s.clock().step); }, integer},
     Keyword{"elapsed", "Elapsed", elapsed, integer},
@@ -44,17 +46,15 @@ constexpr std::array keywords{
     Keyword{"spcpu", "S/CPU", steps_per_second},
     Keyword{"tpcpu", "T/CPU", [](S s) { return steps_per_second(s) * s.clock().dt; }},
     Keyword{"cpuremain", "CPULeft", seconds_left},
-    Keyword{"atoms", "Atoms", [](S s) { return static_cast<double>(count(s.particles())); },
-            integer},
-    Keyword{"particles", "Particles", [](S s) { return static_cast<double>(count(s.particles())); },
-            integer},
+    Keyword{"atoms", "Atoms", Total::count, integer},
+    Keyword{"particles", "Particles", Total::count, integer},
     Keyword{"cu", "Cu",
             [](S s) { return steps_per_second(s) * static_cast<double>(count(s.particles())); }},
-    Keyword{"rke", "rke", [](S s) { return rotational_energy(s.particles()); }, extensive},
-    Keyword{"ke", "KinEng", [](S s) { return kinetic_energy(s.particles()); }, extensive},
-    Keyword{"erotate", "RotEng", [](S s) { return rotational_energy(s.particles()); }, extensive},
+    Keyword{"rke", "rke", Total::rotational_energy, extensive},
+    Keyword{"ke", "KinEng", Total::kinetic_energy, extensive},
+    Keyword{"erotate", "RotEng", Total::rotational_energy, extensive},
     Keyword{"fmax", "Fmax", [](S s) { return greatest_force_component(s.particles()); }},
-    Keyword{"fnorm", "Fnorm", [](S s) { return force_norm(s.particles()); }},
+    Keyword{"fnorm", "Fnorm", Total::force_norm},
     Keyword{"vol", "Volume", [](S s) { return s.setup().box.measure(s.bounds()); }},
     Keyword{"lx", "Lx", [](S s) { return s.bounds().size().x; }},
     Keyword{"ly", "Ly", [](S s) { return s.bounds().size().y; }},
@@ -78,7 +78,10 @@ std::optional<Column> thermo_keyword(std::string_view word, const Engine& simula
     if (!about_time && simulation.setup().type_count == 0) {
       throw Error(Missing::box(), "'{}' has no value before the box is defined", keyword->name);
     }
-    const auto read = [keyword, &simulation] { return keyword->read(simulation); };
+    if (const Total* total = std::get_if<Total>(&keyword->source)) {
+      return formula_for({*total}, simulation);
+    }
+    const auto read = [keyword, &simulation] { return std::get<0>(keyword->source)(simulation); };
     return about_time || keyword->name.starts_with("elap") ? Formula::clock_input(read)
                                                            : Formula::input(read);
   };

@@ -103,6 +103,7 @@ class ExactVectorSum {
   [[nodiscard]] SCREE_PORTABLE Vec3 value() const {
     return {sums_[0].value(), sums_[1].value(), sums_[2].value()};
   }
+  [[nodiscard]] SCREE_PORTABLE double value(int axis) const { return sums_[axis].value(); }
 
  private:
   std::array<ExactSum, 3> sums_;

@@ -82,9 +82,9 @@ const Formula::Complaint& arithmetic_complaint() {
 
 Formula::Formula(double constant) : program_{{Operation::constant, 0, constant}} {}
 
-Formula Formula::input(Input read, Address address) {
+Formula Formula::input(Input read, Publisher publish) {
   Formula result = clock_input(std::move(read));
-  result.inputs_[0].address = shared(std::move(address));
+  result.inputs_[0].publish = std::move(publish);
   result.reads_state_ = true;
   return result;
 }
@@ -158,13 +158,29 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   return unary(operation, std::move(a));
 }
 
-void Formula::refresh(Inputs which) {
+void Formula::refresh() {
   for (Scalar& input : inputs_) {
-    const bool reads = which == Inputs::all || (which == Inputs::published) == bool{input.address};
-    if (reads) input.value = input.read();
-    input.is_known = reads || which == Inputs::published;
+    input.address = nullptr;
+    input.value = input.read();
   }
-  if (which == Inputs::published) return;
+  prepare_particle_inputs();
+}
+
+void Formula::refresh_for_device() {
+  for (Scalar& input : inputs_) {
+    input.address = input.publish ? shared(input.publish()) : nullptr;
+    if (!input.address) input.value = input.read();
+  }
+  prepare_particle_inputs();
+}
+
+void Formula::read_published() {
+  for (Scalar& input : inputs_) {
+    if (std::exchange(input.address, nullptr)) input.value = input.read();
+  }
+}
+
+void Formula::prepare_particle_inputs() {
   for (PerParticle& input : particle_inputs_) input.read = input.prepare();
   for (Deferred& part : deferred_) {
     Formula compiled = part.compile();
@@ -185,7 +201,7 @@ bool Formula::append_residue(std::vector<Term>& terms) const {
       if (!apply(std::move(term), terms)) return false;
       continue;
     }
-    if (operation == Operation::input && inputs_[operand].is_known) {
+    if (operation == Operation::input && !inputs_[operand].address) {
       term = {.operation = Operation::constant, .constant = inputs_[operand].value};
     } else if (operation == Operation::input || operation == Operation::particle_input) {
       term.address = operation == Operation::input ? inputs_[operand].address
@@ -211,6 +227,10 @@ int Formula::depth_of(const std::vector<Term>& terms) {
     if (term.operation >= Operation::add) --depth;
   }
   return deepest;
+}
+
+bool Formula::can_fail(const std::vector<Term>& terms) {
+  return std::ranges::any_of(terms, can_be_undefined, &Term::operation);
 }
 
 double Formula::value() {

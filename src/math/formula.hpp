@@ -33,11 +33,13 @@ class Formula {
 
   /// Where kernels find an input: a number, or one for each particle.
   using Address = std::function<const double*(const Executor&)>;
+  /// Has a device work out an input's present value, without a wait, and says where that will be.
+  /// It gives no address if only the host can read the input.
+  using Publisher = std::function<Address()>;
   using Complaint = std::function<void(const std::array<double, 3>&)>;
 
   explicit Formula(double constant = 0);
-  /// With an `address`, the input is published: kernels can read it without the host.
-  static Formula input(Input read, Address address = {});
+  static Formula input(Input read, Publisher publish = {});
   /// An input that follows from the clock alone.
   static Formula clock_input(Input read);
   static Formula particle_input(ParticleInput prepare, Address address = {});
@@ -57,8 +59,11 @@ class Formula {
 
   [[nodiscard]] bool has_inputs() const { return reads_state_ || !inputs_.empty(); }
 
-  enum class Inputs : std::uint8_t { all, published, unpublished };
-  void refresh(Inputs which = Inputs::all);
+  /// Reads all inputs.
+  void refresh();
+  /// The same, but it publishes those that it can. `evaluate` then needs `read_published` first.
+  void refresh_for_device();
+  void read_published();
 
   template <class ReadAttribute>
   [[nodiscard]] double evaluate(const ReadAttribute& read_attribute, Index particle = 0) const {
@@ -102,6 +107,8 @@ class Formula {
   /// that needs the host: an input that is not published, or an operation that is not exact.
   [[nodiscard]] std::optional<std::vector<Term>> residue() const;
   static int depth_of(const std::vector<Term>& terms);
+  /// Whether some operands would make them an error.
+  static bool can_fail(const std::vector<Term>& terms);
 
  private:
   struct Instruction {
@@ -112,9 +119,10 @@ class Formula {
 
   struct Scalar {
     Input read;
+    Publisher publish;
+    /// In place of the value, while it is published.
     std::shared_ptr<const Address> address;
     double value = 0;
-    bool is_known = false;
   };
   struct PerParticle {
     ParticleInput prepare;
@@ -128,6 +136,7 @@ class Formula {
 
   static constexpr int deepest_stack = 128;
 
+  void prepare_particle_inputs();
   bool append_residue(std::vector<Term>& terms) const;
 
   std::vector<Instruction> program_;

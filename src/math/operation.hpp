@@ -60,6 +60,12 @@ constexpr bool is_exact(Operation operation) {
 }
 
 /// For an exact operation.
+constexpr bool can_be_undefined(Operation operation) {
+  return operation == Operation::require || operation == Operation::sqrt ||
+         operation == Operation::divide || operation == Operation::modulo;
+}
+
+/// For an exact operation.
 SCREE_PORTABLE bool is_undefined(Operation operation, double a, double b) {
   if (operation == Operation::require) return std::isnan(a);
   if (operation == Operation::sqrt) return a < 0;

@@ -24,22 +24,16 @@ struct SizeLevels {
   }
 };
 
-struct LevelCensus {
-  struct Level {
-    Bounds extent;
-    double largest_radius = 0;
-    std::int64_t members = 0;
+/// Of the particles in one level of size, or in all.
+struct Census {
+  Bounds extent;
+  Interval radii;
+  std::int64_t members = 0;
 
-    constexpr void merge(const Level& other) {
-      extent.merge(other.extent);
-      largest_radius = std::max(largest_radius, other.largest_radius);
-      members += other.members;
-    }
-  };
-  std::array<Level, most_levels> levels;
-
-  constexpr void merge(const LevelCensus& other) {
-    for (int k = 0; k < most_levels; ++k) levels[k].merge(other.levels[k]);
+  constexpr void merge(const Census& other) {
+    extent.merge(other.extent);
+    radii.merge(other.radii);
+    members += other.members;
   }
 };
 
@@ -62,7 +56,7 @@ struct Grids {
   std::array<LevelGrid, most_levels> levels;
   Index cells = 0;
 
-  void add(int level, const Box& box, const LevelCensus::Level& members, double largest_radius) {
+  void add(int level, const Box& box, const Census& members, double largest_radius) {
     if (members.members == 0) return;
     // The allowance is for the rounding of a cell's number.
     const double width = 1.001 * (2 * largest_radius + sizes.skin);
@@ -76,22 +70,28 @@ struct Grids {
   }
 };
 
-std::pair<SizeLevels, LevelCensus> split_by_size(const Particles& particles, double skin) {
-  const Executor& exec = particles.executor();
-  const ParticleView p = particles.view(exec);
-  const Index count = particles.size_with_ghosts();
-  const auto add_radius = KOKKOS_LAMBDA(Interval & radii, Index i) {
-    if (p.in(i, all_particles)) radii.include(p.sphere[i].radius);
-  };
-  const SizeLevels sizes{2 * reduce<Interval>(exec, "radii", count, add_radius).greatest + skin,
-                         skin};
-  const auto add = KOKKOS_LAMBDA(LevelCensus & census, Index i) {
+/// Without a `level`, of all.
+Census take_census(const Particles& particles, const SizeLevels& sizes = {}, int level = -1) {
+  const ParticleView p = particles.view(particles.executor());
+  const auto add = KOKKOS_LAMBDA(Census & census, Index i) {
     if (!p.in(i, all_particles)) return;
     const Sphere sphere = p.sphere[i];
-    census.levels[sizes.of(sphere.radius)].merge(
-        {{sphere.centre, sphere.centre}, sphere.radius, 1});
+    if (level >= 0 && sizes.of(sphere.radius) != level) return;
+    census.merge({{sphere.centre, sphere.centre}, {sphere.radius, sphere.radius}, 1});
   };
-  return {sizes, reduce<LevelCensus>(exec, "levels of size", count, add)};
+  return reduce<Census>(particles.executor(), "census of sizes", particles.size_with_ghosts(), add);
+}
+
+/// A census for each level down to the finest in use. One for all levels at once would not fit
+/// into a GPU's registers.
+std::pair<SizeLevels, std::vector<Census>> split_by_size(const Particles& particles, double skin) {
+  const Census all = take_census(particles);
+  const SizeLevels sizes{2 * all.radii.greatest + skin, skin};
+  std::vector<Census> levels(1 + sizes.of(all.radii.least), all);
+  for (int level = 0; levels.size() > 1 && level < std::ssize(levels); ++level) {
+    levels[level] = take_census(particles, sizes, level);
+  }
+  return {sizes, levels};
 }
 
 /// A counting sort.
@@ -174,11 +174,10 @@ struct NeighbourFinder {
 void DeviceSearch::spatial_order(const Particles& particles, const Box& box, double skin,
                                  Mirrored<Index>& order) {
   const auto [sizes, census] = split_by_size(particles, skin);
-  LevelCensus::Level all;
-  for (const LevelCensus::Level& level : census.levels) all.merge(level);
+  Census all;
+  for (const Census& level : census) all.merge(level);
   Grids grids{.sizes = {sizes.widest, skin, 1}};
-  grids.add(0, box, all,
-            std::ranges::max(census.levels, {}, &LevelCensus::Level::members).largest_radius);
+  grids.add(0, box, all, std::ranges::max(census, {}, &Census::members).radii.greatest);
   sort_by_cell(particles, grids, workspace_, order);
 }
 
@@ -186,8 +185,8 @@ void DeviceSearch::find(const Particles& particles, const Box& box, double skin,
                         const Exclusions& exclusions, Mirrored<Pair>& pairs) {
   const auto [sizes, census] = split_by_size(particles, skin);
   Grids grids{.sizes = sizes};
-  for (int k = 0; k < most_levels; ++k) {
-    grids.add(k, box, census.levels[k], census.levels[k].largest_radius);
+  for (int k = 0; k < std::ssize(census); ++k) {
+    grids.add(k, box, census[k], census[k].radii.greatest);
   }
   sort_by_cell(particles, grids, workspace_, workspace_.order);
 

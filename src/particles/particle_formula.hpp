@@ -25,16 +25,20 @@ class ParticleFormula {
 
   /// If not, only the host can evaluate it.
   [[nodiscard]] bool is_portable() const { return formula_ == nullptr; }
+  /// Whether a portable one may be an error for some particle.
+  [[nodiscard]] bool can_fail() const { return Formula::can_fail(terms_); }
   /// Within the task that uses it.
-  [[nodiscard]] Compiled on(const Executor& exec) const {
-    exec.require_host_unless(is_portable());
-    return {{exec, terms_}, formula_, particles_, exec.halt()};
-  }
+  [[nodiscard]] Compiled on(const Executor& exec) const;
 
  private:
+  /// False if what is left of the formula needs the host.
+  bool compile(const Formula& formula);
+
   std::vector<Formula::Term> terms_;
   const Formula* formula_ = nullptr;
   const Particles* particles_ = nullptr;
+  /// A fault in the state that it reads is then an error even if it is used for no particle.
+  bool needs_no_particle_ = false;
 };
 
 }  // namespace scree

@@ -3,27 +3,48 @@
 #include <cstdint>
 #include <optional>
 
+#include "domain/box.hpp"
 #include "particles/attributes.hpp"
 #include "particles/selection.hpp"
 
 // Numbers about the particles of all ranks. None depends on how they are ordered or shared out.
 namespace scree {
 
+/// A number that comes from exact sums over particles.
+struct ParticleTotal {
+  enum class Kind : std::uint8_t {
+    count,
+    /// A clump counts as one, or as the share of its mass that is selected.
+    bodies,
+    sum,
+    /// Weighted by mass, with periodic images undone. Zero without particles.
+    mean,
+    solid_volume,
+    kinetic_energy,
+    rotational_energy,
+    spin_energy_of_spheres,
+    spin_energy_of_clumps,
+    force_norm
+  };
+
+  Kind kind;
+  Selection selection;
+  /// Of a sum or a mean.
+  Attribute attribute = Attribute::mass;
+
+  /// Only the mean of a position needs the box.
+  [[nodiscard]] double value(const Particles& particles, const Box& box = {}) const;
+  /// See `Formula::Publisher`.
+  [[nodiscard]] Formula::Address publish(const Particles& particles, const Box& box = {}) const;
+};
+
 std::int64_t count(const Particles& particles, const Selection& selection = {});
-/// A clump counts as one, or as the share of its mass that is selected.
 double count_bodies(const Particles& particles, const Selection& selection);
 double total_mass(const Particles& particles, const Selection& selection = {});
 double solid_volume(const Particles& particles, const Selection& selection = {});
-double kinetic_energy(const Particles& particles, const Selection& selection = {});
-double rotational_energy(const Particles& particles, const Selection& selection = {});
 
-/// Of free spheres alone, or of clumps alone.
-double spin_energy_of_spheres(const Particles& particles, const Selection& selection);
-double spin_energy_of_clumps(const Particles& particles, const Selection& selection);
-double total(const Particles& particles, const Selection& selection, Attribute attribute);
-/// Of a position, with periodic images undone, or of any other attribute. Zero without particles.
-double mass_weighted_mean(const Particles& particles, const Selection& selection,
-                          Attribute attribute, const Box& box);
+/// Whether a device can finish a total by itself. Several ranks must merge theirs on the host.
+bool can_publish_totals(const Particles& particles, const Selection& selection = {});
 
 Bounds extent_of_centres(const Particles& particles, const Selection& selection = {});
 
@@ -40,6 +61,5 @@ struct Interval {
 Interval range_of_radii(const Particles& particles);
 double greatest_speed(const Particles& particles);
 double greatest_force_component(const Particles& particles);
-double force_norm(const Particles& particles);
 
 }  // namespace scree

@@ -1,10 +1,90 @@
 #include "particles/totals.kokkos.hpp"
 
+#include "exec/publish.hpp"
 #include "particles/totals.hpp"
 
 namespace scree {
 
+namespace {
+
 using View = const ParticleView&;
+using Kind = ParticleTotal::Kind;
+
+/// A particle's term in the first or the second sum of a total.
+struct Summand {
+  Kind kind;
+  Attribute attribute;
+  Box box;
+
+  KOKKOS_INLINE_FUNCTION static double spin_energy_of_sphere(View p, Index i) {
+    const double radius = p.sphere[i].radius;
+    const double inertia = p.inertia_factor() * p.mass[i] * radius * radius;
+    return p.in(i, in_a_clump) ? 0 : inertia * norm_squared(p.spin[i].omega) / 2;
+  }
+
+  KOKKOS_INLINE_FUNCTION static double spin_energy_of_clump(View p, Index i) {
+    if (!p.in(i, in_a_clump) || p.body_id(i) != p.id[i]) return 0;
+    const Vec3 spin = p.member(i).orientation.inverse()(p.spin[i].omega);
+    return dot(spin, p.member(i).body.inertia * spin) / 2;
+  }
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double unwrapped(View p, Index i) const {
+    const int axis = static_cast<int>(attribute) - static_cast<int>(Attribute::x);
+    return axis >= 0 && axis < 3 ? box.unwrapped(p.sphere[i].centre, p.image[i])[axis]
+                                 : attribute_of(p, i, attribute);
+  }
+
+  KOKKOS_INLINE_FUNCTION double operator()(View p, Index i) const {
+    switch (kind) {
+      case Kind::count: return 1;
+      case Kind::bodies: return p.share_of_body(i);
+      case Kind::sum: return attribute_of(p, i, attribute);
+      case Kind::mean: return p.mass[i] * unwrapped(p, i);
+      case Kind::solid_volume: return p.solid_volume(i);
+      case Kind::kinetic_energy: return p.mass[i] * norm_squared(p.body_velocity(i)) / 2;
+      case Kind::rotational_energy:
+      case Kind::spin_energy_of_spheres: return spin_energy_of_sphere(p, i);
+      case Kind::spin_energy_of_clumps: return spin_energy_of_clump(p, i);
+      case Kind::force_norm: return norm_squared(p.load[i].force.vector);
+    }
+    return 0;
+  }
+};
+
+std::optional<Summand> second_summand(Kind kind, const Particles& particles) {
+  if (kind == Kind::mean) return Summand{Kind::sum, Attribute::mass};
+  if (kind == Kind::rotational_energy && particles.has_clumps()) {
+    return Summand{Kind::spin_energy_of_clumps};
+  }
+  return std::nullopt;
+}
+
+KOKKOS_INLINE_FUNCTION double total_from(Kind kind, double first, double second) {
+  if (kind == Kind::mean) return second > 0 ? first / second : 0;
+  return kind == Kind::force_norm ? std::sqrt(first) : first + second;
+}
+
+void sum_on_device(const Executor& task, const Particles& particles, const ParticleTotal& total,
+                   const Box& box, double* result) {
+  const auto sum = [&](const Summand& summand, Mirrored<ExactSum>& into) {
+    return reduce_on_device(task, "total", particles.size(),
+                            AddSelected<ExactSum, AddTerm<Summand>>{
+                                particles.view(task), total.selection.on(task), {summand}},
+                            into);
+  };
+  const Kind kind = total.kind;
+  const std::optional<Summand> other = second_summand(kind, particles);
+  Mirrored<ExactSum> first_sum("first sum");
+  Mirrored<ExactSum> second_sum("second sum");
+  const ExactSum* first = sum({kind, total.attribute, box}, first_sum);
+  const ExactSum* second = other ? sum(*other, second_sum) : nullptr;
+  once(
+      task, "finish total", KOKKOS_LAMBDA() {
+        *result = total_from(kind, first->value(), second != nullptr ? second->value() : 0);
+      });
+}
+
+}  // namespace
 
 SCREE_DEVICE_ARRAYS_OF(RegionNode);
 
@@ -18,66 +98,35 @@ std::int64_t count(const Particles& particles, const Selection& selection) {
   return reduce_particles<Count>(particles, selection, add).value;
 }
 
-double count_bodies(const Particles& particles, const Selection& selection) {
-  return sum_over(
-      particles, selection, KOKKOS_LAMBDA(View p, Index i) { return p.share_of_body(i); });
+double ParticleTotal::value(const Particles& particles, const Box& box) const {
+  if (kind == Kind::count) return static_cast<double>(count(particles, selection));
+  const double first = sum_over(particles, selection, Summand{kind, attribute, box});
+  const std::optional<Summand> other = second_summand(kind, particles);
+  return total_from(kind, first, other ? sum_over(particles, selection, *other) : 0);
 }
 
-double total(const Particles& particles, const Selection& selection, Attribute attribute) {
-  return sum_over(
-      particles, selection,
-      KOKKOS_LAMBDA(View p, Index i) { return attribute_of(p, i, attribute); });
+bool can_publish_totals(const Particles& particles, const Selection& selection) {
+  return particles.executor().is_device() && ranks::count() == 1 && selection.is_portable();
+}
+
+Formula::Address ParticleTotal::publish(const Particles& particles, const Box& box) const {
+  if (!can_publish_totals(particles, selection)) return {};
+  return publish_number(particles.executor(),
+                        [total = *this, &particles, box](const Executor& task, double* result) {
+                          sum_on_device(task, particles, total, box, result);
+                        });
+}
+
+double count_bodies(const Particles& particles, const Selection& selection) {
+  return ParticleTotal{Kind::bodies, selection}.value(particles);
 }
 
 double total_mass(const Particles& particles, const Selection& selection) {
-  return total(particles, selection, Attribute::mass);
+  return ParticleTotal{Kind::sum, selection, Attribute::mass}.value(particles);
 }
 
 double solid_volume(const Particles& particles, const Selection& selection) {
-  return sum_over(
-      particles, selection, KOKKOS_LAMBDA(View p, Index i) { return p.solid_volume(i); });
-}
-
-double kinetic_energy(const Particles& particles, const Selection& selection) {
-  return sum_over(
-      particles, selection,
-      KOKKOS_LAMBDA(View p, Index i) { return p.mass[i] * norm_squared(p.body_velocity(i)) / 2; });
-}
-
-double spin_energy_of_spheres(const Particles& particles, const Selection& selection) {
-  return sum_over(
-      particles, selection, KOKKOS_LAMBDA(View p, Index i) {
-        const double radius = p.sphere[i].radius;
-        const double inertia = p.inertia_factor() * p.mass[i] * radius * radius;
-        return p.in(i, in_a_clump) ? 0 : inertia * norm_squared(p.spin[i].omega) / 2;
-      });
-}
-
-double spin_energy_of_clumps(const Particles& particles, const Selection& selection) {
-  if (!particles.has_clumps()) return 0;
-  return sum_over(
-      particles, selection, KOKKOS_LAMBDA(View p, Index i) {
-        if (!p.in(i, in_a_clump) || p.body_id(i) != p.id[i]) return 0.0;
-        const Vec3 spin = p.member(i).orientation.inverse()(p.spin[i].omega);
-        return dot(spin, p.member(i).body.inertia * spin) / 2;
-      });
-}
-
-double rotational_energy(const Particles& particles, const Selection& selection) {
-  return spin_energy_of_spheres(particles, selection) + spin_energy_of_clumps(particles, selection);
-}
-
-double mass_weighted_mean(const Particles& particles, const Selection& selection,
-                          Attribute attribute, const Box& box) {
-  const int axis = static_cast<int>(attribute) - static_cast<int>(Attribute::x);
-  const double moment = sum_over(
-      particles, selection, KOKKOS_LAMBDA(View p, Index i) {
-        return p.mass[i] * (axis >= 0 && axis < 3
-                                ? box.unwrapped(p.sphere[i].centre, p.image[i])[axis]
-                                : attribute_of(p, i, attribute));
-      });
-  const double mass = total_mass(particles, selection);
-  return mass > 0 ? moment / mass : 0;
+  return ParticleTotal{Kind::solid_volume, selection}.value(particles);
 }
 
 Bounds extent_of_centres(const Particles& particles, const Selection& selection) {
@@ -106,12 +155,6 @@ double greatest_force_component(const Particles& particles) {
     for (int k = 0; k < 3; ++k) components.include(std::abs(p.load[i].force.vector[k]));
   };
   return std::max(0.0, reduce_particles<Interval>(particles, {}, add).greatest);
-}
-
-double force_norm(const Particles& particles) {
-  return std::sqrt(sum_over(
-      particles, {},
-      KOKKOS_LAMBDA(View p, Index i) { return norm_squared(p.load[i].force.vector); }));
 }
 
 }  // namespace scree

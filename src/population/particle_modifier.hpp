@@ -114,6 +114,6 @@ std::unique_ptr<ParticleModifier> make_adapt_diameter(Groups group, Step every,
 /// At every multiple of `every` steps, clears a group's momentum along the axes that have a 1.
 std::unique_ptr<ParticleModifier> make_zero_momentum(Groups group, Step every, const Vec3& axes);
 /// The same, now.
-void clear_momentum(Particles& particles, const Box& box, Groups group, const Vec3& axes);
+void clear_momentum(Particles& particles, Groups group, const Vec3& axes);
 
 }  // namespace scree

@@ -8,6 +8,9 @@
 namespace scree {
 namespace {
 
+/// The force and the torque.
+constexpr std::size_t load_outputs = 6;
+
 std::vector<Triangle> saved_triangles(const State& state) {
   std::vector<Triangle> triangles = state.rows<Triangle>("triangles");
   if (triangles.empty()) throw Error("the saved mesh has no triangles");
@@ -136,16 +139,18 @@ std::vector<double> Mesh::outputs() const {
 }
 
 std::optional<int> Mesh::axis_of_output(std::size_t number) const {
-  if (number < 6 || number >= (has_centre() ? 12 : 9)) return std::nullopt;
+  if (number < load_outputs || number >= (has_centre() ? 12 : 9)) return std::nullopt;
   return static_cast<int>(number % 3);
 }
 
 double Mesh::output(std::size_t number) const {
+  if (number < load_outputs) return measure_load().component(static_cast<int>(number));
   const std::optional<int> axis = axis_of_output(number);
   return axis ? surface_.state().value().reference[*axis] : outputs()[number];
 }
 
-Fix::Address Mesh::published(std::size_t number) const {
+Fix::Address Mesh::publish(std::size_t number) const {
+  if (number < load_outputs) return output_meter_.publish(exec_, wall_, static_cast<int>(number));
   const std::optional<int> axis = axis_of_output(number);
   if (!axis) return {};
   return [this, k = *axis](const Executor& exec) {

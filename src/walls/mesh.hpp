@@ -68,7 +68,7 @@ class Mesh final : public Fix {
   [[nodiscard]] std::vector<double> outputs() const override;
   [[nodiscard]] double output(std::size_t number) const override;
   [[nodiscard]] std::vector<std::string> output_names() const override;
-  [[nodiscard]] Address published(std::size_t number) const override;
+  [[nodiscard]] Address publish(std::size_t number) const override;
 
   void save(State& state) const override;
   void load(const State& state) override;

@@ -142,6 +142,73 @@ TEST_F(DeviceLoop, KernelsReadWhereAWallIs) {
   EXPECT_LT(end.last_run.traffic.waits, 100);
 }
 
+/// A few spinning grains that collide with each other and with a floor.
+const std::string on_floor =
+    moving + "fix m all mesh/surface/stress file m.stl type 1 \n" + at_mesh +
+    "lattice sc 0.1 origin 0.5 0.5 0.5 \n region bed block 0 0.3 0 0.3 0 0.2 \n"
+    "create_atoms 1 region bed \n set group all diameter 0.101 density 2500 \n"
+    "set atom 1 vx 0.2 omegay 3 \n set atom 7 vy 0.1 \n region low block INF INF INF INF INF 0.1 "
+    "\n";
+
+class StateInAFormula : public DeviceLoop, public testing::WithParamInterface<std::string> {};
+
+TEST_P(StateInAFormula, IsReadByKernelsWithoutAWait) {
+  write_stl("m.stl", square(0.5));
+  const std::string script =
+      on_floor +
+      "compute top all reduce max z \n compute mean all reduce/region low ave vx \n"
+      "compute spin all erotate/sphere \n fix seen all addforce 0 0 0 \n"
+      "variable pull equal {} \n fix pull all addforce v_pull 0 0 \n"
+      "variable rise equal 1e-6*v_pull \n fix rise all move/mesh mesh m linear/variable 0 0 v_rise "
+      "\n"
+      "run 400";
+  compare(fmt::format(fmt::runtime(script), 0));
+  const double undisturbed = value("vcm(all,x)");
+  const End end = compare(fmt::format(fmt::runtime(script), GetParam()));
+  EXPECT_EQ(end.error, "");
+  EXPECT_NE(value("vcm(all,x)"), undisturbed);
+  EXPECT_LT(end.last_run.traffic.waits - end.last_run.waits_in_rebuilds, 100);
+}
+
+INSTANTIATE_TEST_SUITE_P(DeviceLoop, StateInAFormula,
+                         testing::Values("1e-3*f_m[3]", "f_m[5]", "1e-3*f_seen[3]", "ke/atoms",
+                                         "erotate", "1e-3*fnorm", "c_spin", "c_top", "c_mean",
+                                         "count(all,low)/mass(all)", "xcm(all,z)", "vcm(all,x,low)",
+                                         "1e-3*fcm(all,z)"));
+
+TEST_F(DeviceLoop, TheHostReadsStateThatGoesIntoAnInexactFunction) {
+  write_stl("m.stl", square(0.5));
+  const End end = compare(on_floor +
+                          "variable pull atom x*exp(-ke) \n fix pull all addforce v_pull 0 0 \n"
+                          "run 10 \n run 100");
+  // Only the total comes back in each step, and not the 18 centres and radii.
+  EXPECT_LT(end.last_run.traffic.bytes_to_host, 100 * 18 * 32);
+}
+
+TEST_F(DeviceLoop, AFaultInTheStateIsAnErrorEvenWithoutParticles) {
+  const End end = compare(moving +
+                          "variable pull equal 1/(ke+30-step) \n"
+                          "fix pull all addforce v_pull 0 0 \n run 100");
+  EXPECT_THAT(end.error, HasSubstr("divides by zero"));
+  EXPECT_EQ(end.step, 30);
+}
+
+TEST_F(DeviceLoop, ClearsMomentumWithoutAWait) {
+  write_stl("m.stl", square(0.5));
+  const End end = compare(on_floor + "fix still all momentum 1 linear 1 1 0 \n run 400");
+  EXPECT_NEAR(value("vcm(all,x)"), 0, 1e-4);
+  EXPECT_LT(end.last_run.traffic.waits - end.last_run.waits_in_rebuilds, 100);
+}
+
+TEST_F(DeviceLoop, ClearingMomentumDoesNotHideABlowUp) {
+  const End end = compare(moving +
+                              "create_atoms 1 single 0 0 0 \n variable blow equal 1e15*(step>50) \n"
+                              "fix blow all addforce 0 0 v_blow \n"
+                              "fix still all momentum 1 linear 1 1 1 \n run 100",
+                          "s s s");
+  EXPECT_THAT(end.error, HasSubstr("blown up"));
+}
+
 const std::string at_gate =
     "fix gate all mesh/surface file m.stl type 1 \n create_atoms 1 single 0.1 0.2 -0.005 \n"
     "set atom 1 diameter 0.002 density 2500 \n"
@@ -178,7 +245,7 @@ TEST_F(DeviceLoop, RunsAForceFromTheTableOfStyles) {
 /// A bed at rest between a floor and a servo, with a thermo line of totals and averages.
 class DeviceTrafficOfABed : public DeviceLoop {
  protected:
-  RunProgress steady_run(double spacing, int thermo) {
+  RunProgress steady_run(double spacing, int thermo, const std::string& more = "") {
     write_stl("m.stl", square(1));
     const std::string bed = fmt::format(
         "lattice sc {0} origin 0.5 0.5 0.5 \n region bed block -1 1 -1 1 0 0.4 \n"
@@ -193,7 +260,9 @@ class DeviceTrafficOfABed : public DeviceLoop {
         "thermo_style custom step atoms ke c_spin c_top[1] c_top[2] c_mean[2] f_m[3] \n"
         "thermo {} \n run 10 \n run 800",
         thermo);
-    return end_of(moving + bed + at_mesh + outputs, LoopShape::device, "p p f").last_run;
+    const End end = end_of(moving + bed + at_mesh + more + outputs, LoopShape::device, "p p f");
+    EXPECT_EQ(end.error, "");
+    return end.last_run;
   }
 };
 
@@ -214,6 +283,17 @@ TEST_F(DeviceTrafficOfABed, WithoutOutputTheHostWaitsOnceInManySteps) {
   const RunProgress run = steady_run(0.2, 0);
   EXPECT_EQ(run.steps_on_device, 800);
   EXPECT_LT(run.traffic.waits, 800 / 16);
+}
+
+TEST_F(DeviceTrafficOfABed, WearIsAddedUpOnTheDevice) {
+  const std::string belt =
+      "fix k all property/global k_finnie peratomtypepair 2 1 1 1 1 \n"
+      "fix belt all mesh/surface/stress file m.stl type 1 surface_vel 1 0 0 wear finnie \n"
+      "fix rub all wall/gran model hertz tangential history mesh n_meshes 1 meshes belt \n";
+  const DeviceTraffic traffic = steady_run(0.2, 0, belt).traffic;
+  EXPECT_GT(value("f_belt[10]"), 0);
+  // A record of each of the 100 contacts in each step would be 16 bytes.
+  EXPECT_LT(traffic.bytes_to_host, 800 * 100);
 }
 
 TEST_F(DeviceLoop, AdvanceGoesOnWithTheListsAndTheArraysWhereTheyAre) {

@@ -19,12 +19,6 @@ except (ImportError, AttributeError):
     print("skipped: this Python has no VTK 9.3")
     sys.exit(77)
 
-# Open MPI would refuse root, and more ranks than cores.
-LAUNCHER_SETTINGS = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "OMPI_MCA_btl": "self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism": "none", "OMPI_MCA_pml": "ob1"}
-
 STYLES = {"grains": "custom/vtk 200 {} id x y z vx vy vz radius v_odd",
           "chains": "contacts 200 {}",
           "pairs": "local/gran/vtk 200 {} pairs",
@@ -43,7 +37,7 @@ def command(arguments, ranks=1):
 
 
 def scree(arguments, ranks=1, status=0):
-    settings = {**os.environ, **LAUNCHER_SETTINGS, "OMPI_MCA_orte_tmpdir_base": os.getcwd()}
+    settings = {**os.environ, "OMPI_MCA_orte_tmpdir_base": os.getcwd()}
     done = subprocess.run(command(arguments, ranks), env=settings, text=True, stdin=subprocess.DEVNULL,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert done.returncode == status, done.stdout

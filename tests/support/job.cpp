@@ -18,13 +18,9 @@ namespace {
 
 constexpr const char* output_file = "output.txt";
 
-/// Open MPI would refuse root and more ranks than cores, and jobs side by side would share a
-/// scratch folder and be bound to the same cores.
+/// Jobs side by side would share Open MPI's scratch folder.
 constexpr const char* launcher_settings =
-    "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
-    "OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none "
-    "OMPI_MCA_orte_tmpdir_base=\"$PWD\" OMPI_MCA_btl=self,vader "
-    "OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_pml=ob1";
+    "export " SCREE_LAUNCHER_SETTINGS " OMPI_MCA_orte_tmpdir_base=\"$PWD\"";
 
 }  // namespace
 

@@ -23,12 +23,6 @@ SETTINGS = {
     "stick_slip/layer.asx": {"time": 0.03},
     "triaxial/triaxial.asx": {"diameter": 0.007, "strain": 0.02},
 }
-# Open MPI would refuse root, and more ranks than cores.
-LAUNCHER_SETTINGS = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
-}
 
 
 def numbers(pattern, output):
@@ -46,7 +40,7 @@ class ExamplesOnDevice(unittest.TestCase):
             path.write_text(path.read_text() + "\nwrite_restart end.restart\n")
             launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
             flags = [word for name, value in SETTINGS[script].items() for word in ("-var", name, str(value))]
-            settings = {**LAUNCHER_SETTINGS, "OMP_NUM_THREADS": "1", "OMPI_MCA_orte_tmpdir_base": folder}
+            settings = {"OMPI_MCA_orte_tmpdir_base": folder}
             done = subprocess.run(
                 [*launcher, os.path.abspath(os.environ["SCREE"]), path.name, "--loop", loop, *flags],
                 cwd=path.parent, env=os.environ | settings, text=True,

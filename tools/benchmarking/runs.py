@@ -69,11 +69,11 @@ class Job:
             output = "".join(process.stdout or [])
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        ends = re.findall(r"^ *\d+ +\d+ +(\S+).*\n(?:.*\n)??Loop time of (\S+) .* for (\d+) steps with (\d+)",
-                          output, re.M)
+        ends = list(re.finditer(r"^Loop time of (\S+) .* for (\d+) steps with (\d+)", output, re.M))
         if status != 0 or not ends:
             sys.exit(f"{output[-1000:]}\n{self.program.name} did not finish {self.deck}")
-        energy, loop_seconds, steps, particles = ends[-1]
+        loop_seconds, steps, particles = ends[-1].groups()
+        energy = re.findall(r"^ *\d+ +\d+ +(\S+)", output[:ends[-1].start()], re.M)[-1]
         contacts = re.search(r"^Contacts: (\d+)", output, re.M)
         return Result(seconds, usage.ru_maxrss / 1024, float(loop_seconds), int(steps), int(particles),
                       float(energy), int(contacts[1]) if contacts else 0)

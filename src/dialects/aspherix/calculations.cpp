@@ -99,8 +99,9 @@ std::unique_ptr<Fix> centre_of_mass(Session& session, const Arguments& a, Groups
       std::make_unique<Gauge>(std::vector<std::string>{"x", "y", "z"}, [&simulation, group] {
         std::vector<double> centre(3);
         for (int k = 0; k < 3; ++k) {
-          centre[k] = mass_weighted_mean(simulation.particles(), {group},
-                                         component(Attribute::x, k), simulation.setup().box);
+          centre[k] =
+              ParticleTotal{ParticleTotal::Kind::mean, {group}, component(Attribute::x, k)}.value(
+                  simulation.particles(), simulation.setup().box);
         }
         return centre;
       });

@@ -76,7 +76,9 @@ std::function<bool(double&)> test_from(Session& session, const Arguments& a) {
     }
     const double change = std::abs(mass - std::exchange(last_mass, mass));
     return mass > 0 && change < most_change &&
-           2 * kinetic_energy(simulation.particles(), inside) < mass * speed * speed;
+           2 * ParticleTotal{ParticleTotal::Kind::kinetic_energy, inside}.value(
+                   simulation.particles()) <
+               mass * speed * speed;
   };
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/friction_census.hpp"
 #include "analysis/pair_distances.hpp"
 #include "analysis/particle_energies.hpp"
-#include "analysis/statistics.hpp"
+#include "analysis/total_formulas.hpp"
 #include "base/text.hpp"
 #include "dialects/liggghts/commands.hpp"
 #include "dialects/particle_outputs.hpp"
@@ -119,21 +119,14 @@ std::vector<Formula> displacements(Session& session, const Arguments& a) {
   });
 }
 
-Formula statistic(const Engine& simulation, Formula of, Selection selection,
-                  Statistics::Kind kind) {
-  return Formula::input(
-      [&simulation, own = std::move(of), among = std::move(selection), kind]() mutable {
-        return statistics_of(own, simulation.particles(), among).value(kind);
-      });
-}
-
 Formula reduction(Session& session, const Value& word, const Selection& selection,
                   Statistics::Kind kind) {
   const Engine& simulation = session.simulation;
   const auto local =
       at(word.place, [&] { return session.names.contact_column(reference_in(word.text)); });
   if (!local) {
-    return statistic(simulation, late(particle_column(session, word).value), selection, kind);
+    return formula_for_statistic(late(particle_column(session, word).value), selection, kind,
+                                 simulation);
   }
   session.definitions.note_use(ObjectId::compute(reference_in(word.text).name.substr(2)));
   return Formula::input([&simulation, source = *local, kind] {
@@ -213,23 +206,21 @@ Compute radial(const Engine& simulation, const Arguments& a, Groups group) {
 
 void add_totals(Session& session) {
   const Engine& simulation = session.simulation;
-  const auto energy = [&simulation](double (*measure)(const Particles&, const Selection&),
-                                    Groups among = 0) {
-    return [&simulation, measure, among](const Arguments&, Groups group) {
-      const auto value = [&simulation, measure, group = among != 0 ? among : group] {
-        return measure(simulation.particles(), {group});
-      };
-      return Compute{.whole = Formula::input(value), .extensive = true};
+  using Kind = ParticleTotal::Kind;
+  const auto energy = [&simulation](Kind kind, Groups among = 0) {
+    return [&simulation, kind, among](const Arguments&, Groups group) {
+      return Compute{.whole = formula_for({kind, {among != 0 ? among : group}}, simulation),
+                     .extensive = true};
     };
   };
-  add_compute(session, "ke", "A group's energy of translation.", energy(kinetic_energy));
-  add_compute(session, "erotate", "Its energy of rotation.", energy(rotational_energy));
+  add_compute(session, "ke", "A group's energy of translation.", energy(Kind::kinetic_energy));
+  add_compute(session, "erotate", "Its energy of rotation.", energy(Kind::rotational_energy));
   add_compute(session, "erotate/sphere", "The same without clumps.",
-              energy(spin_energy_of_spheres));
+              energy(Kind::spin_energy_of_spheres));
   add_compute(session, "ke/multisphere", "The energy of translation of all clumps.",
-              energy(kinetic_energy, in_a_clump));
+              energy(Kind::kinetic_energy, in_a_clump));
   add_compute(session, "erotate/multisphere", "Their energy of rotation.",
-              energy(spin_energy_of_clumps, in_a_clump));
+              energy(Kind::spin_energy_of_clumps, in_a_clump));
   add_compute(session, "pe <word:word...>",
               "Zero: as in LIGGGHTS, contacts report no potential energy.",
               [](const Arguments&, Groups) { return Compute{.whole = Formula()}; });
@@ -247,9 +238,9 @@ void add_totals(Session& session) {
               [&session](const Arguments& a, Groups group) {
                 Compute compute;
                 for (const Formula& move : displacements(session, a)) {
-                  compute.components.push_back(statistic(
-                      session.simulation, Formula::binary(Operation::multiply, move, move), {group},
-                      Statistics::Kind::average));
+                  compute.components.push_back(formula_for_statistic(
+                      Formula::binary(Operation::multiply, move, move), {group},
+                      Statistics::Kind::average, session.simulation));
                 }
                 return compute;
               });

@@ -216,8 +216,8 @@ void add_particle_commands(Session& session) {
                {units_keyword()},
                [&session](const Arguments& a) {
                  session.require_box(a);
-                 clear_momentum(session.simulation.edit_particles(), session.simulation.setup().box,
-                                session.group(a["group"]), {1, 1, 1});
+                 clear_momentum(session.simulation.edit_particles(), session.group(a["group"]),
+                                {1, 1, 1});
                }});
   session.add(
       {"velocity <group:word> ramp <along:vx|vy|vz> <first> <last> <axis:x|y|z> <low> <high>",

@@ -40,6 +40,10 @@ struct WallLoadSum {
     contacts += other.contacts;
   }
   [[nodiscard]] SCREE_PORTABLE Wrench value() const { return {force.value(), torque.value()}; }
+  /// Three of the force, then three of the torque.
+  [[nodiscard]] SCREE_PORTABLE double component(int k) const {
+    return (k < 3 ? force : torque).value(k % 3);
+  }
 };
 
 }  // namespace scree

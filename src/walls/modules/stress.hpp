@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "math/formula.hpp"
 #include "walls/modules/load_sum.hpp"
 #include "walls/wall.hpp"
 
@@ -27,6 +28,8 @@ class LoadMeter {
   Mirrored<WallLoadSum>& total();
   /// Measures and waits, for all ranks.
   WallLoadSum read(const Executor& exec, const Wall& wall, const LoadRequest& request = {});
+  /// Measures a `WallLoadSum::component`. See `Formula::Publisher`.
+  Formula::Address publish(const Executor& exec, const Wall& wall, int component);
 
  private:
   std::unique_ptr<Accumulator<WallLoadSum>> sums_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exec/accumulator.kokkos.hpp"
+#include "exec/publish.hpp"
 #include "parallel/ranks.hpp"
 #include "walls/wall.kokkos.hpp"
 
@@ -33,6 +34,10 @@ struct AddLoad {
   }
 };
 
+void copy_component(const Executor& task, const WallLoadSum* load, int component, double* result) {
+  once(task, "publish wall load", KOKKOS_LAMBDA() { *result = load->component(component); });
+}
+
 }  // namespace
 
 LoadMeter::LoadMeter() = default;
@@ -58,6 +63,14 @@ Mirrored<WallLoadSum>& LoadMeter::total() { return sums_->total(); }
 WallLoadSum LoadMeter::read(const Executor& exec, const Wall& wall, const LoadRequest& request) {
   measure(exec, wall, request);
   return ranks::merged(total().value());
+}
+
+Formula::Address LoadMeter::publish(const Executor& exec, const Wall& wall, int component) {
+  if (!exec.is_device() || ranks::count() > 1) return {};
+  measure(exec, wall, {});
+  return publish_number(exec, [this, component](const Executor& task, double* result) {
+    copy_component(task, total().read(task), component, result);
+  });
 }
 
 std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_count) {

@@ -4,6 +4,7 @@
 
 #include "base/state.hpp"
 #include "exec/event_log.kokkos.hpp"
+#include "exec/sort.kokkos.hpp"
 #include "interactions/contact.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
@@ -69,7 +70,31 @@ struct AddWear {
   }
 };
 
-/// Kernels note each contact's wear, and the host adds that up now and then.
+/// In this order, the sums depend neither on that of the particles nor on when they are taken.
+struct ByTriangleAndStep {
+  KOKKOS_INLINE_FUNCTION bool operator()(const Increment& a, const Increment& b) const {
+    if (a.triangle != b.triangle) return a.triangle < b.triangle;
+    return a.step != b.step ? a.step < b.step : a.depth < b.depth;
+  }
+};
+
+void add_up(const Executor& exec, Mirrored<Increment>& increments, Mirrored<double>& totals) {
+  sort(exec, increments, ByTriangleAndStep{});
+  const Index count = increments.count();
+  const Increment* sorted = increments.read(exec);
+  double* depths = totals.write(exec);
+  for_each(
+      exec, "add up wear", count, KOKKOS_LAMBDA(Index first) {
+        const Index triangle = sorted[first].triangle;
+        if (first > 0 && sorted[first - 1].triangle == triangle) return;
+        double depth = depths[triangle];
+        for (Index k = first; k < count && sorted[k].triangle == triangle; ++k)
+          depth += sorted[k].depth;
+        depths[triangle] = depth;
+      });
+}
+
+/// Each contact's wear is noted in each step, and added up now and then.
 class LoggedWear final : public Wear {
  public:
   explicit LoggedWear(const WearSettings& settings) : settings_(settings) {}
@@ -77,7 +102,7 @@ class LoggedWear final : public Wear {
   [[nodiscard]] std::string description() const override { return "a wear module"; }
   void attach(MeshSurface& surface) override {
     surface_ = &surface;
-    depths_.resize(surface.triangles().size());
+    depths_.assign(surface.triangles().size(), 0);
   }
 
   void prepare(const Wall& wall, const MeshSurroundings& surroundings) override {
@@ -116,14 +141,14 @@ class LoggedWear final : public Wear {
 
   void end_step() override {
     if (++pending_steps_ < steps_between_settlements) return;
-    settle(depths_);
-    for (EventLog<Increment>& log : pending_) log.collected(exec_).clear();
+    settle();
     pending_steps_ = 0;
   }
 
   [[nodiscard]] std::vector<double> depths() const override {
-    std::vector<double> depths = depths_;
-    settle(depths);
+    settle();
+    const std::span<const double> own = depths_.span();
+    std::vector<double> depths(own.begin(), own.end());
     ranks::add_up_each(std::span(depths));
     return depths;
   }
@@ -143,27 +168,26 @@ class LoggedWear final : public Wear {
   void save(State& state) const override { state.put_rows("wear", depths()); }
   void load(const State& state) override {
     const std::size_t count = surface_->triangles().size();
-    depths_ = state.tables.contains("wear") ? state.rows<double>("wear", count)
-                                            : std::vector<double>(count);
-    for (Index triangle = 0; triangle < std::ssize(depths_); ++triangle) {
+    depths_.assign(state.tables.contains("wear") ? state.rows<double>("wear", count)
+                                                 : std::vector<double>(count));
+    for (Index triangle = 0; triangle < depths_.count(); ++triangle) {
       if (ranks::holder_of(triangle) != ranks::own()) depths_[triangle] = 0;
     }
   }
 
  private:
   /// Adds all ranks' pending increments to the triangles that this rank holds.
-  void settle(std::vector<double>& depths) const {
-    ranks::PerRank<Increment> messages(ranks::count());
-    for (EventLog<Increment>& log : pending_) {
-      for (const Increment& increment : log.collected(exec_)) {
+  void settle() const {
+    Mirrored<Increment> increments("increments of wear");
+    for (EventLog<Increment>& log : pending_) log.move_to(exec_, increments);
+    if (ranks::count() > 1) {
+      ranks::PerRank<Increment> messages(ranks::count());
+      for (const Increment& increment : increments.span()) {
         messages[ranks::holder_of(increment.triangle)].push_back(increment);
       }
+      increments.assign(ranks::deliver(std::move(messages)));
     }
-    std::vector<Increment> own = ranks::deliver(std::move(messages));
-    // Sorted, so that the sums depend neither on the order of the particles nor on when they are
-    // taken.
-    std::ranges::sort(own, {}, [](const Increment& i) { return std::pair(i.step, i.depth); });
-    for (const Increment& increment : own) depths[increment.triangle] += increment.depth;
+    if (increments.size() > 0) add_up(exec_, increments, depths_);
   }
 
   WearSettings settings_;
@@ -171,7 +195,7 @@ class LoggedWear final : public Wear {
   Executor exec_;
   ConstantTable<double> coefficients_;
   /// Zero for the triangles that other ranks hold.
-  std::vector<double> depths_;
+  mutable Mirrored<double> depths_{"depths of wear"};
   /// By partition.
   mutable std::vector<EventLog<Increment>> pending_{static_cast<std::size_t>(thread_count())};
   std::int32_t pending_steps_ = 0;
