@@ -20,10 +20,15 @@ Formula formula_for_statistic(Formula of, const Selection& selection, Statistics
         return statistics_of(*formula, simulation.particles(), selection).value(kind);
       },
       [formula, selection, kind, &simulation] {
-        // Between runs, an attempt would use up random numbers.
-        if (!simulation.moment()) return Formula::Address();
-        return publish_statistic(*formula, simulation.particles_for_tasks(), selection, kind);
+        return publish_statistic(*formula, selection, kind, simulation);
       });
+}
+
+Formula::Address publish_statistic(Formula& of, const Selection& selection, Statistics::Kind kind,
+                                   const Engine& simulation) {
+  // Between runs, an attempt would use up random numbers.
+  if (!simulation.moment()) return {};
+  return publish_statistic(of, simulation.particles_for_tasks(), selection, kind);
 }
 
 }  // namespace scree

@@ -11,5 +11,8 @@ class Engine;
 Formula formula_for(const ParticleTotal& total, const Engine& simulation);
 Formula formula_for_statistic(Formula of, const Selection& selection, Statistics::Kind kind,
                               const Engine& simulation);
+/// What that formula publishes.
+Formula::Address publish_statistic(Formula& of, const Selection& selection, Statistics::Kind kind,
+                                   const Engine& simulation);
 
 }  // namespace scree

@@ -51,7 +51,7 @@ class Fix {
   /// One of those, from 0, which may cost less than all.
   [[nodiscard]] virtual double output(std::size_t number) const { return outputs()[number]; }
   using Address = std::function<const double*(const Executor&)>;
-  /// Lets kernels read that output without the host, if they can. See `Formula::Publisher`.
+  /// Submits the tasks, if any, that let kernels read that output. See `Formula::Publisher`.
   [[nodiscard]] virtual Address publish(std::size_t /*number*/) const { return {}; }
   /// What a script may call them, as in `id_ID.fx`.
   [[nodiscard]] virtual std::vector<std::string> output_names() const { return {}; }

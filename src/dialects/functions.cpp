@@ -134,7 +134,7 @@ Formula of_numbers(const TimeFunction& function, std::vector<Formula> inputs,
   const auto value = [&function, &simulation](const std::vector<Formula>& all, Index i) {
     std::array<double, 3> numbers{};
     std::ranges::transform(all, numbers.begin(), [&](const Formula& input) {
-      return evaluate(input, simulation.particles(), i);
+      return evaluate(input, simulation.particles_for_tasks(), i);
     });
     return function.value(simulation, numbers);
   };

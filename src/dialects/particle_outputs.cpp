@@ -32,7 +32,7 @@ std::vector<Vec3> forces_of_wall(const Engine& simulation, const std::string& id
 }  // namespace
 
 std::vector<Formula> particle_outputs(const Engine& simulation, const std::string& id) {
-  const Particles& particles = simulation.particles();
+  const Particles& particles = simulation.particles_for_tasks();
   constexpr std::string_view force = "force_";
   std::vector<std::string> fields;
   if (simulation.fixes().has(id)) {

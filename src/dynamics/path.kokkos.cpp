@@ -147,7 +147,8 @@ class Path final : public Fix, public Integrator {
     const auto work_out = [&](std::optional<Expression>& setting, double& for_all,
                               Mirrored<double>& own) {
       if (!setting) return;
-      if ((*setting)->per_particle()) {
+      // Kernels may be able to read the state without a wait.
+      if ((*setting)->per_particle() || (setting->reads_state() && context.exec.is_device())) {
         tabulate_formula(context, settings_.group, setting->formula(), own);
       } else {
         for_all = (*setting)->value();

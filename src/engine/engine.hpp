@@ -40,7 +40,7 @@ class Engine {
   [[nodiscard]] const Clock& clock() const { return clock_; }
   /// Within a step, it first lets a device catch up. So do the others that read the state.
   [[nodiscard]] const Particles& particles() const;
-  /// Without that wait, for a caller that reads their fields only in tasks.
+  /// Without that wait, for a caller that may need none of their fields on the host.
   [[nodiscard]] const Particles& particles_for_tasks() const { return *particles_; }
   [[nodiscard]] const FixList& fixes() const { return fixes_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }

@@ -112,20 +112,34 @@ void Stepper::review(const std::function<void()>& on_expiry) {
 }
 
 void Stepper::rebuild_or_update_halo() {
-  if (!now_.is_reviewed && ranks::count() == 1) {
-    review([this, box = state_.setup.box] { rebuild(box); });
-    return;
-  }
-  if (!now_.needs_rebuild) neighbours_.halo().pack(particles_);
-  if (!now_.is_reviewed) review([this] { now_.needs_rebuild = true; });
-  if (now_.needs_rebuild) {
-    rebuild(state_.setup.box);
+  const Box& box = state_.setup.box;
+  if (needs_rebuild_) {
+    rebuild(box);
+  } else if (ranks::count() > 1) {
+    neighbours_.halo().pack(particles_);
+    if (!now_.is_reviewed) review([this] { needs_rebuild_ = true; });
+    if (needs_rebuild_) {
+      rebuild(box);
+    } else {
+      neighbours_.halo().exchange(particles_);
+    }
+  } else if (!now_.is_reviewed) {
+    review([this, box] { rebuild(box); });
   } else {
-    neighbours_.halo().exchange(particles_);
+    // If the earlier review turns out to have halted, this task is launched again.
+    exec_.submit(
+        [this](const Executor& task) {
+          if (needs_rebuild_) halt_task(task);
+        },
+        [this, box] {
+          rebuild(box);
+          return Resume::with_next_task;
+        });
   }
 }
 
 void Stepper::rebuild(const Box& box) {
+  needs_rebuild_ = false;
   exec_.wait();
   const Stopwatch stopwatch(state_.time_spent.lists);
   const auto waits = [&] { return exec_.is_device() ? exec_.device()->traffic().waits : 0; };

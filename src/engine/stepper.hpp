@@ -117,13 +117,14 @@ class Stepper {
   Finish last_finish_;
   std::int64_t edits_ = 0;
   Step steps_until_wait_ = 0;
+  /// The lists have expired in a step that has not yet come to its rebuild.
+  bool needs_rebuild_ = false;
 
   /// What is known of this step so far.
   struct {
     bool wants_pause = false;
     bool walls_have_moved = false;
     bool is_reviewed = false;
-    bool needs_rebuild = false;
   } now_;
 };
 

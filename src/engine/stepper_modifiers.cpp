@@ -57,10 +57,13 @@ void Stepper::modify_particles(const std::function<void()>& allow_pause) {
   const Step step = state_.clock.step;
   if (!any_due(step, [](const ParticleModifier& /*modifier*/) { return true; })) return;
   if (any_due(step, [](const ParticleModifier& modifier) { return !modifier.is_a_kernel(); })) {
-    review([this] { now_.needs_rebuild = true; });
+    review([this] { needs_rebuild_ = true; });
     exec_.wait();
     // The threads that place particles cannot fetch this themselves.
     for (const Wall* wall : plan_.walls.walls()) std::ignore = wall->surface().pose();
+  } else if (any_due(step,
+                     [](const ParticleModifier& modifier) { return modifier.changes_motion(); })) {
+    review([this] { needs_rebuild_ = true; });
   }
   const Stopwatch stopwatch(state_.time_spent.editing);
   ParticleModifier::EditContext context = edit_context(false);
@@ -81,7 +84,7 @@ void Stepper::modify_particles(const std::function<void()>& allow_pause) {
   follow_up(most);
   if (most != Edit::change) return;
   guard_.accept_speeds();
-  now_.needs_rebuild = true;
+  needs_rebuild_ = true;
 }
 
 void Stepper::follow_up(Edit edit) {

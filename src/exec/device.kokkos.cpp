@@ -60,6 +60,8 @@ void Device::poison(void* stale, std::size_t bytes) {
   if (!has_gpu() && bytes > 0) std::memset(stale, 0xFF, bytes);
 }
 
+void halt_task(const Executor& task) { once(task, "halt", task.halt()); }
+
 SCREE_DEVICE_ARRAYS_OF(double);
 SCREE_DEVICE_ARRAYS_OF(std::int32_t);
 SCREE_DEVICE_ARRAYS_OF(std::int64_t);

@@ -91,4 +91,7 @@ class Executor {
   bool is_serial_ = false;
 };
 
+/// Launches a kernel that only asks for its task's service.
+void halt_task(const Executor& task);
+
 }  // namespace scree

@@ -13,7 +13,7 @@ StepValue::StepValue(const Executor& exec, Formula& formula) {
     terms_ = std::move(*terms);
     return;
   }
-  formula.read_published();
+  formula.read_on_host();
   constant_ = formula.last_value();
 }
 

@@ -163,7 +163,7 @@ void Formula::refresh() {
     input.address = nullptr;
     input.value = input.read();
   }
-  prepare_particle_inputs();
+  prepare_particle_inputs(&Formula::refresh);
 }
 
 void Formula::refresh_for_device() {
@@ -171,21 +171,22 @@ void Formula::refresh_for_device() {
     input.address = input.publish ? shared(input.publish()) : nullptr;
     if (!input.address) input.value = input.read();
   }
-  prepare_particle_inputs();
+  prepare_particle_inputs(&Formula::refresh_for_device);
 }
 
-void Formula::read_published() {
+void Formula::read_on_host() {
   for (Scalar& input : inputs_) {
     if (std::exchange(input.address, nullptr)) input.value = input.read();
   }
+  for (const Deferred& part : deferred_) part.compiled->read_on_host();
 }
 
-void Formula::prepare_particle_inputs() {
+void Formula::prepare_particle_inputs(void (Formula::*refresh_part)()) {
   for (PerParticle& input : particle_inputs_) input.read = input.prepare();
   for (Deferred& part : deferred_) {
     Formula compiled = part.compile();
-    compiled.refresh();
-    part.compiled = std::make_shared<const Formula>(std::move(compiled));
+    (compiled.*refresh_part)();
+    part.compiled = std::make_shared<Formula>(std::move(compiled));
   }
 }
 

@@ -61,9 +61,9 @@ class Formula {
 
   /// Reads all inputs.
   void refresh();
-  /// The same, but it publishes those that it can. `evaluate` then needs `read_published` first.
+  /// The same, but it publishes those that it can. `evaluate` then needs `read_on_host` first.
   void refresh_for_device();
-  void read_published();
+  void read_on_host();
 
   template <class ReadAttribute>
   [[nodiscard]] double evaluate(const ReadAttribute& read_attribute, Index particle = 0) const {
@@ -131,12 +131,12 @@ class Formula {
   };
   struct Deferred {
     std::function<Formula()> compile;
-    std::shared_ptr<const Formula> compiled;
+    std::shared_ptr<Formula> compiled;
   };
 
   static constexpr int deepest_stack = 128;
 
-  void prepare_particle_inputs();
+  void prepare_particle_inputs(void (Formula::*refresh_part)());
   bool append_residue(std::vector<Term>& terms) const;
 
   std::vector<Instruction> program_;

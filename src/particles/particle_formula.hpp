@@ -38,7 +38,7 @@ class ParticleFormula {
   const Formula* formula_ = nullptr;
   const Particles* particles_ = nullptr;
   /// A fault in the state that it reads is then an error even if it is used for no particle.
-  bool needs_no_particle_ = false;
+  bool reads_only_state_ = false;
 };
 
 }  // namespace scree

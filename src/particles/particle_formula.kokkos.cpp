@@ -7,16 +7,16 @@
 namespace scree {
 
 ParticleFormula::ParticleFormula(Formula& formula, const Particles& particles)
-    : particles_(&particles), needs_no_particle_(formula.reads_state() && !formula.per_particle()) {
+    : particles_(&particles), reads_only_state_(formula.reads_state() && !formula.per_particle()) {
   if (particles.executor().is_device()) {
     formula.refresh_for_device();
     if (compile(formula)) return;
-    formula.read_published();
+    formula.read_on_host();
   } else {
     formula.refresh();
   }
   if (compile(formula)) return;
-  if (needs_no_particle_) std::ignore = formula.last_value();
+  if (reads_only_state_) std::ignore = formula.last_value();
   formula_ = &formula;
 }
 
@@ -30,7 +30,7 @@ bool ParticleFormula::compile(const Formula& formula) {
 ParticleFormula::Compiled ParticleFormula::on(const Executor& exec) const {
   exec.require_host_unless(is_portable());
   const Compiled compiled{{exec, terms_}, formula_, particles_, exec.halt()};
-  if (needs_no_particle_ && can_fail()) {
+  if (reads_only_state_ && can_fail()) {
     once(exec, "check formula", KOKKOS_LAMBDA() { evaluate(compiled.program, compiled.halt); });
   }
   return compiled;

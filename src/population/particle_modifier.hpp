@@ -42,7 +42,7 @@ class ParticleModifier : public Fix {
     /// All ranks call this often in an edit that `may_take_long`. It may write a checkpoint of the
     /// state before this step, and then throw to end the run.
     std::function<void()> allow_pause;
-    /// A modifier that `is_a_kernel` acts before the guard has looked, so it must remove no
+    /// A modifier that `is_a_kernel` may act before the guard has looked, so it must remove no
     /// particle that has blown up. A task asks for the limit when it runs.
     std::function<LeapLimit()> leap_limit;
   };
@@ -70,6 +70,8 @@ class ParticleModifier : public Fix {
   /// Its `edit` only launches kernels, which add no particle and change nothing that the lists
   /// depend on. The host need not wait for a device before it.
   [[nodiscard]] virtual bool is_a_kernel() const { return false; }
+  /// For such a one: the guard against blow-ups must look at the particles before it does.
+  [[nodiscard]] virtual bool changes_motion() const { return false; }
   /// Whether `edit` needs the walls where they are in this step.
   [[nodiscard]] virtual bool needs_walls() const { return true; }
   /// Takes in what its kernels have noted so far. All ranks call this before outputs are written.

@@ -12,36 +12,13 @@ struct SubtractMeanVelocity {
   std::array<StepValue::Compiled, 3> mean;
   Vec3 axes;
   Halt halt;
-  std::optional<LeapLimit> limit;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
-    Vec3 drift{};
-    for (int k = 0; k < 3; ++k) drift[k] = axes[k] * evaluate(mean[k], halt);
-    // The guard must still find the particle that has blown up.
-    if (limit && (limit->is_wild(particles, i) || !std::isfinite(norm_squared(drift)))) return;
-    if (particles.in(i, group)) particles.motion[i].velocity -= drift;
+    if (!particles.in(i, group)) return;
+    for (int k = 0; k < 3; ++k)
+      particles.motion[i].velocity[k] -= axes[k] * evaluate(mean[k], halt);
   }
 };
-
-void subtract_mean_velocity(Particles& particles, Groups group, const Vec3& axes,
-                            const std::function<LeapLimit()>& leap_limit) {
-  std::array<StepValue, 3> mean;
-  for (int k = 0; k < 3; ++k) {
-    const ParticleTotal total{ParticleTotal::Kind::mean, {group}, component(Attribute::vx, k)};
-    Formula velocity = Formula::input([&] { return total.value(particles); },
-                                      [&] { return total.publish(particles); });
-    mean[k] = {particles.executor(), velocity};
-  }
-  particles.executor().submit([&particles, group, mean, axes, leap_limit](const Executor& task) {
-    for_each(task, "clear momentum", particles.size(),
-             SubtractMeanVelocity{particles.view(task, writes::motion),
-                                  group,
-                                  {mean[0].on(task), mean[1].on(task), mean[2].on(task)},
-                                  axes,
-                                  task.halt(),
-                                  leap_limit ? std::optional(leap_limit()) : std::nullopt});
-  });
-}
 
 class ZeroMomentum final : public ParticleModifier {
  public:
@@ -51,10 +28,11 @@ class ZeroMomentum final : public ParticleModifier {
   Edit begin_run(const EditContext& /*context*/) override { return Edit::none; }
   [[nodiscard]] bool is_due(Step step) const override { return step % every_ == 0; }
   [[nodiscard]] bool is_a_kernel() const override { return true; }
+  [[nodiscard]] bool changes_motion() const override { return true; }
   [[nodiscard]] bool needs_walls() const override { return false; }
 
   Edit edit(const EditContext& context) override {
-    subtract_mean_velocity(context.particles, group_, axes_, context.leap_limit);
+    clear_momentum(context.particles, group_, axes_);
     return Edit::none;
   }
 
@@ -67,8 +45,21 @@ class ZeroMomentum final : public ParticleModifier {
 }  // namespace
 
 void clear_momentum(Particles& particles, Groups group, const Vec3& axes) {
-  subtract_mean_velocity(particles, group, axes, {});
-  particles.executor().wait();
+  std::array<StepValue, 3> mean;
+  for (int k = 0; k < 3; ++k) {
+    const ParticleTotal total{ParticleTotal::Kind::mean, {group}, component(Attribute::vx, k)};
+    Formula velocity = Formula::input([&] { return total.value(particles); },
+                                      [&] { return total.publish(particles); });
+    mean[k] = {particles.executor(), velocity};
+  }
+  particles.executor().submit([&particles, group, mean, axes](const Executor& task) {
+    for_each(task, "clear momentum", particles.size(),
+             SubtractMeanVelocity{particles.view(task, writes::motion),
+                                  group,
+                                  {mean[0].on(task), mean[1].on(task), mean[2].on(task)},
+                                  axes,
+                                  task.halt()});
+  });
 }
 
 std::unique_ptr<ParticleModifier> make_zero_momentum(Groups group, Step every, const Vec3& axes) {

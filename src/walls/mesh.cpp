@@ -102,7 +102,8 @@ void Mesh::move(const Executor& control, double dt, Mirrored<StepReduction>& red
   for (MeshModule* module : movers_) {
     turn.is_first = module == movers_.front();
     turn.is_last = module == movers_.back();
-    module->move(turn);
+    turn.control = module->owner.empty() ? control : control.on_behalf_of(module->owner);
+    on_behalf_of(module->owner, [&] { module->move(turn); });
   }
 }
 

@@ -72,6 +72,7 @@ std::vector<MeshModule*> modules_for(const Named<Mesh>& mesh, const FixList& fix
     }
     named([&](ModuleFix& fix) {
       MeshModule& module = *modules.emplace_back(&fix.module_of(mesh.id));
+      module.owner = named.id;
       module.prepare(mesh.fix->wall(), surroundings);
       const std::string user = pinned_by(mesh.id);
       if (!user.empty() && module.moves() != MeshModule::Moves::never) {

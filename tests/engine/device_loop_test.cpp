@@ -157,6 +157,10 @@ TEST_P(StateInAFormula, IsReadByKernelsWithoutAWait) {
   const std::string script =
       on_floor +
       "compute top all reduce max z \n compute mean all reduce/region low ave vx \n"
+      "fix mark all property/atom mark scalar yes no no 0.1 \n compute marks all reduce sum f_mark "
+      "\n"
+      "calculate center_of_mass id centre \n calculate maximum id high quantity z \n"
+      "variable flow atom mass*vcm(all,z) \n compute nested all reduce sum v_flow \n"
       "compute spin all erotate/sphere \n fix seen all addforce 0 0 0 \n"
       "variable pull equal {} \n fix pull all addforce v_pull 0 0 \n"
       "variable rise equal 1e-6*v_pull \n fix rise all move/mesh mesh m linear/variable 0 0 v_rise "
@@ -173,8 +177,18 @@ TEST_P(StateInAFormula, IsReadByKernelsWithoutAWait) {
 INSTANTIATE_TEST_SUITE_P(DeviceLoop, StateInAFormula,
                          testing::Values("1e-3*f_m[3]", "f_m[5]", "1e-3*f_seen[3]", "ke/atoms",
                                          "erotate", "1e-3*fnorm", "c_spin", "c_top", "c_mean",
-                                         "count(all,low)/mass(all)", "xcm(all,z)", "vcm(all,x,low)",
-                                         "1e-3*fcm(all,z)"));
+                                         "c_nested", "c_marks", "ramp(1,2)", "id_centre.z",
+                                         "id_high", "count(all,low)/mass(all)", "xcm(all,z)",
+                                         "vcm(all,x,low)", "1e-3*fcm(all,z)"));
+
+TEST_F(DeviceLoop, APathFollowsATotalWithoutAWait) {
+  write_stl("m.stl", square(0.5));
+  const End end = compare(on_floor +
+                          "group led id 18 \n variable speed equal ke \n"
+                          "fix lead led move variable NULL NULL NULL 0 0 v_speed \n run 400");
+  EXPECT_GT(value("vz[18]"), 0);
+  EXPECT_LT(end.last_run.traffic.waits - end.last_run.waits_in_rebuilds, 100);
+}
 
 TEST_F(DeviceLoop, TheHostReadsStateThatGoesIntoAnInexactFunction) {
   write_stl("m.stl", square(0.5));
@@ -193,6 +207,14 @@ TEST_F(DeviceLoop, AFaultInTheStateIsAnErrorEvenWithoutParticles) {
   EXPECT_EQ(end.step, 30);
 }
 
+TEST_F(DeviceLoop, AFaultInAMotionIsReportedAtThatFix) {
+  write_stl("m.stl", square(0.5));
+  const End end = compare(
+      "fix m all mesh/surface file m.stl type 1 \n variable v equal 1/(ke+30-step) \n"
+      "fix sink all move/mesh mesh m linear/variable 0 0 v_v \n run 100");
+  EXPECT_THAT(end.error, testing::AllOf(HasSubstr("divides by zero"), HasSubstr(":3")));
+}
+
 TEST_F(DeviceLoop, ClearsMomentumWithoutAWait) {
   write_stl("m.stl", square(0.5));
   const End end = compare(on_floor + "fix still all momentum 1 linear 1 1 0 \n run 400");
@@ -200,13 +222,37 @@ TEST_F(DeviceLoop, ClearsMomentumWithoutAWait) {
   EXPECT_LT(end.last_run.traffic.waits - end.last_run.waits_in_rebuilds, 100);
 }
 
-TEST_F(DeviceLoop, ClearingMomentumDoesNotHideABlowUp) {
-  const End end = compare(moving +
-                              "create_atoms 1 single 0 0 0 \n variable blow equal 1e15*(step>50) \n"
-                              "fix blow all addforce 0 0 v_blow \n"
-                              "fix still all momentum 1 linear 1 1 1 \n run 100",
-                          "s s s");
-  EXPECT_THAT(end.error, HasSubstr("blown up"));
+TEST_F(DeviceLoop, ClearingMomentumDoesNotPassABlowUpOnToOthers) {
+  const End end = compare(
+      moving +
+          "create_atoms 1 single 0 0 0 \n create_atoms 1 single 0.5 0.5 0 \n"
+          "set atom 1 diameter 0.1 density 2500 \n set atom 2 diameter 0.002 density 2500 \n"
+          "group big id 1 \n variable blow equal 1e10*(step==50) \n"
+          "fix blow big addforce 0 0 v_blow \n"
+          "fix still all momentum 1 linear 1 1 1 \n run 100",
+      "s s s");
+  EXPECT_THAT(end.error, HasSubstr("particle 1 moves"));
+}
+
+TEST_F(DeviceLoop, ClearsTheMomentumOfFastParticlesInTheStepOfTheirInsertion) {
+  compare(moving +
+          "region all_over block -1 1 -1 1 -1 1 \n"
+          "fix grain all particletemplate/sphere 11 density constant 2500 radius constant 1e-5 \n"
+          "fix mix all particledistribution/discrete 12 1 grain 1 \n"
+          "fix pour all insert/pack seed 13 distributiontemplate mix region all_over insert_every "
+          "once particles_in_region 5 vel constant 20 0 0 \n"
+          "fix still all momentum 1 linear 1 1 1 \n run 1");
+  EXPECT_EQ(value("atoms"), 5);
+  EXPECT_NEAR(value("vcm(all,x)"), 0, 1e-12);
+}
+
+TEST_F(DeviceLoop, RebuildsTheListsInAStepThatClearsMomentum) {
+  const End end =
+      compare(moving +
+                  "create_atoms 1 random 30 3 NULL \n set group all diameter 0.5 density 10 \n"
+                  "fix still all momentum 1 linear 1 1 1 \n run 3000",
+              "p p p");
+  EXPECT_GT(end.last_run.list_builds, 5);
 }
 
 const std::string at_gate =

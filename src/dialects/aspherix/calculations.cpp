@@ -3,7 +3,7 @@
 #include "analysis/friction_census.hpp"
 #include "analysis/gauge.hpp"
 #include "analysis/meters.hpp"
-#include "analysis/statistics.hpp"
+#include "analysis/total_formulas.hpp"
 #include "base/text.hpp"
 #include "dialects/aspherix/commands.hpp"
 #include "dialects/common_meshes.hpp"
@@ -28,16 +28,25 @@ std::unique_ptr<Fix> over_particles(Session& session, const Arguments& a, Statis
     names.push_back(result_name(word));
     quantities.push_back(particle_column(session, word).value);
   }
-  return std::make_unique<Gauge>(names, [&session, kind, selection, quantities]() mutable {
-    std::vector<double> values;
-    for (Expression& quantity : quantities) {
-      quantity.compile();
-      Formula formula = *quantity;
-      values.push_back(
-          statistics_of(formula, session.simulation.particles(), selection).value(kind));
+  const Engine& simulation = session.simulation;
+  const auto formula_of = [quantities](std::size_t k) {
+    Expression quantity = quantities[k];
+    quantity.compile();
+    return *quantity;
+  };
+  const auto read = [&simulation, kind, selection, formula_of, count = quantities.size()] {
+    std::vector<double> values(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      Formula formula = formula_of(k);
+      values[k] = statistics_of(formula, simulation.particles(), selection).value(kind);
     }
     return values;
-  });
+  };
+  return std::make_unique<Gauge>(names, read,
+                                 [&simulation, kind, selection, formula_of](std::size_t k) {
+                                   Formula formula = formula_of(k);
+                                   return publish_statistic(formula, selection, kind, simulation);
+                                 });
 }
 
 std::unique_ptr<Fix> over_meshes(Session& session, const Arguments& a, Statistics::Kind kind) {
@@ -75,6 +84,9 @@ class LoggedGauge final : public Fix, public Observer {
             std::move(every), [this, &clock] { return line(clock); }, nullptr, std::move(file)) {}
 
   [[nodiscard]] std::vector<double> outputs() const override { return gauge_->outputs(); }
+  [[nodiscard]] Address publish(std::size_t number) const override {
+    return gauge_->publish(number);
+  }
   [[nodiscard]] std::vector<std::string> output_names() const override {
     return gauge_->output_names();
   }
@@ -95,15 +107,19 @@ class LoggedGauge final : public Fix, public Observer {
 
 std::unique_ptr<Fix> centre_of_mass(Session& session, const Arguments& a, Groups group) {
   const Engine& simulation = session.simulation;
-  auto gauge =
-      std::make_unique<Gauge>(std::vector<std::string>{"x", "y", "z"}, [&simulation, group] {
-        std::vector<double> centre(3);
-        for (int k = 0; k < 3; ++k) {
-          centre[k] =
-              ParticleTotal{ParticleTotal::Kind::mean, {group}, component(Attribute::x, k)}.value(
-                  simulation.particles(), simulation.setup().box);
-        }
-        return centre;
+  const auto mean = [group](std::size_t axis) {
+    return ParticleTotal{
+        ParticleTotal::Kind::mean, {group}, component(Attribute::x, static_cast<int>(axis))};
+  };
+  const auto read = [&simulation, mean] {
+    std::vector<double> centre(3);
+    for (int k = 0; k < 3; ++k)
+      centre[k] = mean(k).value(simulation.particles(), simulation.setup().box);
+    return centre;
+  };
+  auto gauge = std::make_unique<Gauge>(
+      std::vector<std::string>{"x", "y", "z"}, read, [&simulation, mean](std::size_t axis) {
+        return mean(axis).publish(simulation.particles_for_tasks(), simulation.setup().box);
       });
   if (!a.has("file")) return gauge;
   return std::make_unique<LoggedGauge>(std::move(gauge), simulation.clock(),

@@ -66,6 +66,9 @@ class MeshModule {
   MeshModule& operator=(const MeshModule&) = delete;
   virtual ~MeshModule() = default;
 
+  /// The ID of the fix that defines it, unless that is the mesh. Errors of `move` are laid there.
+  std::string owner;
+
   /// For messages, such as "a servo".
   [[nodiscard]] virtual std::string description() const = 0;
   /// Called once, by a mesh that owns it.
