@@ -61,7 +61,8 @@ void Contacts::sweep_on_host(const Executor& task, const PairForces::Pass& pass,
   const ParticleView view = particles_.view(task, writes::everything);
   outliers_.resize(partitions.count());
   const auto finish = [&](int partition, Range range) {
-    outliers_[partition].add_to(view.load, range);
+    if (range.size() == 0) return;
+    for_each_chunk(range, [&](Range chunk) { outliers_[partition].add_to(view.load, chunk); });
     apply_to_chunk(callbacks.finish, {task, partition, range, particles_, &view});
   };
   const bool finishes_early = pair_forces_ && !callbacks.finish.empty();
@@ -69,12 +70,22 @@ void Contacts::sweep_on_host(const Executor& task, const PairForces::Pass& pass,
     meet_walls(partition);
     const Range own = partitions[partition];
     if (!callbacks.loads_are_clear) clear_loads({task, partition, own, particles_, &view});
-    const auto finish_own = [&](Range range) { finish(partition, range); };
+    // Each operation has a cost for every call, so chunks that follow each other go together.
+    constexpr Index batch = 4 * chunk_size;
+    Range waiting{own.begin, own.begin};
+    const auto finish_own = [&](Range chunk) {
+      if (chunk.begin != waiting.end || waiting.size() == batch) {
+        finish(partition, waiting);
+        waiting.begin = chunk.begin;
+      }
+      waiting.end = chunk.end;
+    };
     if (pair_forces_) {
       pair_forces_->add(pass, partition, outliers_[partition], neighbours_.reductions()[partition],
                         finishes_early ? PairForces::Finisher(finish_own) : nullptr);
     }
     if (!finishes_early) for_each_chunk(own, finish_own);
+    finish(partition, waiting);
   });
   if (finishes_early && partitions.count() > 1) {
     for_each_partition("finish borders", partitions.count(), [&](int partition) {

@@ -36,6 +36,8 @@ struct CheckMotion {
   LeapLimit leap_limit;
   Record* built_positions;
   StepReduction* reduction;
+  /// In the host loop, each thread has a reduction of its own.
+  bool is_shared;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
     const Vec3 p = particles.sphere[i].centre;
@@ -49,7 +51,13 @@ struct CheckMotion {
   }
 
   SCREE_OUT_OF_LINE KOKKOS_FUNCTION void take_note(Index i, double moved, bool is_inside) const {
-    if (moved > reduction->furthest_squared) raise_to(reduction->furthest_squared, moved);
+    if (double& furthest = reduction->furthest_squared; moved > furthest) {
+      if (is_shared) {
+        raise_to(furthest, moved);
+      } else {
+        furthest = moved;
+      }
+    }
     if (is_inside || !particles.in(i, all_particles)) return;
     if (leap_limit.is_wild(particles, i)) {
       reduction->is_wild = true;
@@ -68,7 +76,7 @@ void check_motion(const Chunk& chunk, const Box& box, const LeapLimit& limit,
   for_each(chunk, "check motion",
            CheckMotion{chunk.particles(wrapped_or_removed), box, box.limits(), limit,
                        built_positions.write(chunk.exec),
-                       reductions.write(chunk.exec) + chunk.partition});
+                       reductions.write(chunk.exec) + chunk.partition, chunk.exec.is_device()});
 }
 
 void wrap_all(Particles& particles, const Box& box, Mirrored<StepReduction>& reductions) {

@@ -18,11 +18,12 @@ struct alignas(64) NearWall {
   /// Its places in the list of pieces.
   Range pieces;
   Index close = 0;
-  /// The start of a chain of slots: `count` contacts, and then any that it has to spare.
+  /// The start of a chain of `slots`: `count` contacts, and then any that it has to spare.
   Index first = -1;
+  Index slots = 0;
   Index count = 0;
-  /// The evaluation for which a device has last found them.
-  std::int64_t found_for = -1;
+  /// The evaluation for which a device has last found them, modulo 2^31.
+  std::int32_t found_for = -1;
 };
 
 struct ContactSlot {
@@ -74,6 +75,7 @@ SCREE_PORTABLE void adopt_contacts(NearWall& near, std::span<const WallContact> 
     ++near.count;
   }
   near.first = room.take_slots(near.count);
+  near.slots = near.count;
   for (Index k = 0; k < near.count; ++k) {
     room.pool[near.first + k] = own[k];
     room.pool[near.first + k].next = k + 1 < near.count ? near.first + k + 1 : -1;
@@ -233,17 +235,15 @@ class ContactFinder {
 
   /// Makes a particle's chain at least so long. False without room.
   SCREE_PORTABLE bool lengthen_chain(NearWall& near, Index length) const {
-    Index last = -1;
-    for (Index slot = near.first; slot >= 0 && length > 0; slot = room_.pool[slot].next) {
-      last = slot;
-      --length;
-    }
-    if (length == 0) return true;
-    const Index first = room_.take_slots(length);
+    const Index more = length - near.slots;
+    if (more <= 0) return true;
+    const Index first = room_.take_slots(more);
     if (first < 0) return false;
-    for (Index k = 0; k < length; ++k)
-      room_.pool[first + k].next = k + 1 < length ? first + k + 1 : -1;
-    (last >= 0 ? room_.pool[last].next : near.first) = first;
+    for (Index k = 0; k < more; ++k) room_.pool[first + k].next = k + 1 < more ? first + k + 1 : -1;
+    Index* link = &near.first;
+    while (*link >= 0) link = &room_.pool[*link].next;
+    *link = first;
+    near.slots = length;
     return true;
   }
 

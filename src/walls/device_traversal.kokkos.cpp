@@ -119,9 +119,11 @@ struct FindWallContacts {
   Halt halt;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index k) const {
-    if (near[k].found_for == evaluation) return;
+    const auto stamp =
+        static_cast<std::int32_t>(evaluation & std::numeric_limits<std::int32_t>::max());
+    if (near[k].found_for == stamp) return;
     if (ContactFinder<Shape, const DeviceRoom>(shape, scene, room)(near[k])) {
-      near[k].found_for = evaluation;
+      near[k].found_for = stamp;
     } else {
       halt();
     }

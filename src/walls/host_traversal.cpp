@@ -64,6 +64,7 @@ void prefetch(const Shape& shape, const WallScene& scene, const HostRoom& room,
   __builtin_prefetch(&contact.wall_spin);
   __builtin_prefetch(&contact.force);
   __builtin_prefetch(&contact.earlier);
+  if (coming.close > 1) __builtin_prefetch(&contact.next);
   __builtin_prefetch(&scene.particles.spin[coming.particle]);
 }
 
@@ -171,8 +172,9 @@ void HostWallTraversal::add_loads(const WallPartition& partition, ForceTorque* l
   if (first_contacts_.empty()) return;
   const ContactSlot* list = partition.slots.data();
   const WallContact* pool = partition.pool.data();
-  const Index number = (chunk.begin - partition.particles.begin) / chunk_size;
-  for (Index k = first_contacts_[number]; k < first_contacts_[number + 1]; ++k) {
+  const Index first = (chunk.begin - partition.particles.begin) / chunk_size;
+  const Index last = (chunk.end - 1 - partition.particles.begin) / chunk_size;
+  for (Index k = first_contacts_[first]; k < first_contacts_[last + 1]; ++k) {
     pool[list[k].slot].add_to(loads[list[k].particle]);
     if (k + prefetch_distance < first_contacts_.back()) {
       __builtin_prefetch(&pool[list[k + prefetch_distance].slot].force);
