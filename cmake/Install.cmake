@@ -18,8 +18,8 @@ install(DIRECTORY docs examples input DESTINATION ${shared_folder} USE_SOURCE_PE
 
 if(SCREE_INSTALL_LIBRARY)
   # It is shared, so that a program which uses it need not find Kokkos, MPI, HDF5 or VTK.
-  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-  add_library(scree_shared SHARED ${PROJECT_BINARY_DIR}/empty.cpp)
+  # It takes the objects themselves, since Kokkos's nvcc_wrapper moves --whole-archive away from its archive.
+  add_library(scree_shared SHARED $<TARGET_OBJECTS:scree_library> $<TARGET_OBJECTS:scree_kokkos>)
   # Before release 1.0, a minor release may change the interface.
   if(PROJECT_VERSION_MAJOR EQUAL 0)
     set(interface_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -30,9 +30,13 @@ if(SCREE_INSTALL_LIBRARY)
   endif()
   set(exports ${PROJECT_SOURCE_DIR}/cmake/libscree.map)
   set_target_properties(scree_shared PROPERTIES OUTPUT_NAME scree EXPORT_NAME scree LINK_DEPENDS ${exports}
-                        VERSION ${PROJECT_VERSION} SOVERSION ${interface_version})
-  target_link_libraries(scree_shared PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,scree_library>)
+                        LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION} SOVERSION ${interface_version})
+  target_link_libraries(scree_shared PRIVATE scree_library)
   target_link_options(scree_shared PRIVATE LINKER:--version-script=${exports})
+  if("CUDA" IN_LIST Kokkos_DEVICES)
+    # A login node may lack the driver's library.
+    target_link_options(scree_shared INTERFACE LINKER:--allow-shlib-undefined)
+  endif()
   target_compile_features(scree_shared INTERFACE cxx_std_20)
 
   set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Scree)
