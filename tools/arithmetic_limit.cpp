@@ -22,7 +22,7 @@ int main(int argc, char** /*argv*/) {
     }
     best = std::min<decltype(best)>(best, Clock::now() - start);
   }
-  std::cout << 4 * best.count() / (rounds * chains.size() * scree::lanes) << '\n';
+  std::cout << 4 * best.count() / (rounds * chains.size() * scree::Pack::size) << '\n';
   return std::ranges::all_of(chains, [](const scree::Pack& value) { return value.get(0) > 0; }) ? 0
                                                                                                 : 1;
 }

@@ -77,9 +77,11 @@ void start(const Options& options, Session& session, JobState& job,
   if (has_aspherix_logs(options)) {
     session.log.copy_warnings_to(output_files.own_name_for(aspherix_warnings), false);
   }
-  session.log.line(fmt::format("Scree {} on {}{}", version(),
-                               ranks::count() > 1 ? counted(ranks::count(), "rank") + " with " : "",
-                               counted(thread_count(), "thread")));
+  session.log.line(
+      fmt::format("Scree {} on {}{}{}", version(),
+                  ranks::count() > 1 ? counted(ranks::count(), "rank") + " with " : "",
+                  counted(thread_count(), "thread"),
+                  options.precision == Precision::mixed ? ", in mixed precision" : ""));
   session.interpreter.echo_to(options.echo);
   for (const std::string& warning : warnings) session.log.warn(warning);
   session.interpreter.run(script);
@@ -94,6 +96,7 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
   }
   Session session(log);
   session.simulation.set_loop_shape(options.loop);
+  session.simulation.set_precision(options.precision);
   JobState job(options, session, script);
   if (job.is_done()) return;
   Preemption preemption(options, session, job, program_start);

@@ -58,6 +58,13 @@ LoopShape loop_shape(const std::string& word) {
   return word == "host" ? LoopShape::host : LoopShape::device;
 }
 
+Precision precision(const std::string& word) {
+  if (word != "double" && word != "mixed") {
+    throw Error("--precision takes double or mixed, not '{}'", word);
+  }
+  return word == "mixed" ? Precision::mixed : Precision::all_double;
+}
+
 void set_script(Options& options, const std::string& path) {
   if (options.script) throw Error("there can be only one script, and '{}' is one", *options.script);
   options.script = path;
@@ -97,6 +104,8 @@ void take_option(Words& words, Options& options) {
     options.echo = log_destination(words.value_of(flag));
   } else if (flag == "--loop") {
     options.loop = loop_shape(words.value_of(flag));
+  } else if (flag == "--precision") {
+    options.precision = precision(words.value_of(flag));
   } else if (flag == "--check") {
     options.task = Options::Task::check;
   } else if (flag == "--progress") {
@@ -106,10 +115,11 @@ void take_option(Words& words, Options& options) {
   } else if (flag == "--version") {
     options.task = Options::Task::version;
   } else if (!take_checkpoint_option(flag, words, options) && flag != "-nocite" && flag != "-nc") {
-    throw Error("unknown option '{}'{}", flag,
-                suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--loop", "--check",
-                                  "--progress", "--resume", "--fresh", "--checkpoint",
-                                  "--checkpoint-every", "--walltime", "--help", "--version"}));
+    throw Error(
+        "unknown option '{}'{}", flag,
+        suggestion(flag, {"-in", "-var", "-log", "-screen", "-echo", "--loop", "--precision",
+                          "--check", "--progress", "--resume", "--fresh", "--checkpoint",
+                          "--checkpoint-every", "--walltime", "--help", "--version"}));
   }
 }
 
@@ -130,6 +140,7 @@ Runs a script: FILE, or standard input.
                            writes no file and runs no shell command
   --progress TIME          how often to tell the progress: 0 for never (default: 60, or a bar on a terminal)
   --loop host|device       the shape of the step's loop (default: device in a build for a GPU)
+  --precision double|mixed mixed is faster: contact laws and their history are in single precision
   --resume                 goes on from the checkpoint, if there is one; does nothing if the job is done
   --fresh                  starts from the top although there is a checkpoint, and removes it
   --walltime TIME          stops with a checkpoint after [[[D-]HH:]MM:]SS

@@ -7,6 +7,7 @@
 
 #include "base/log.hpp"
 #include "engine/run.hpp"
+#include "math/precision.hpp"
 
 namespace scree {
 
@@ -25,6 +26,7 @@ struct Options {
   std::vector<std::pair<std::string, std::vector<std::string>>> variables;
 
   LoopShape loop = LoopShape::best;
+  Precision precision = Precision::all_double;
   bool resume = false;
   bool fresh = false;
   std::optional<std::string> checkpoint;

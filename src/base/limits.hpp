@@ -24,6 +24,9 @@ inline constexpr std::int64_t whole_number = std::int64_t{1} << 60U;
 /// The search squares lengths in single precision.
 inline constexpr double least_radius = 1e-15;
 inline constexpr double length = 1e15;
+/// In mixed precision, laws work with up to the fifth power of a radius.
+inline constexpr double least_radius_in_single = 1e-7;
+inline constexpr double greatest_radius_in_single = 1e4;
 /// Of the periods that a repeating mesh may span once it has turned.
 inline constexpr double mesh_periods = 100;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 namespace scree {
 
@@ -29,10 +30,17 @@ class ThreadPartitions {
       : ThreadPartitions(items, std::clamp(items / least_items_per_thread, 1, thread_count())) {}
   ThreadPartitions(Index items, int count)
       : items_(items), count_(count), stride_(std::max(1, (items + count - 1) / count)) {}
+  /// Of unequal counts. `starts` ends with the number of all items, and must outlive this.
+  explicit ThreadPartitions(std::span<const Index> starts)
+      : items_(starts.back()), count_(static_cast<int>(starts.size()) - 1), starts_(starts) {}
 
   [[nodiscard]] int count() const { return count_; }
-  [[nodiscard]] int owner(Index item) const { return item / stride_; }
+  [[nodiscard]] int owner(Index item) const {
+    if (starts_.empty()) return item / stride_;
+    return static_cast<int>(std::ranges::upper_bound(starts_, item) - starts_.begin()) - 1;
+  }
   [[nodiscard]] Range operator[](int partition) const {
+    if (!starts_.empty()) return {starts_[partition], starts_[partition + 1]};
     return {std::min(items_, partition * stride_), std::min(items_, (partition + 1) * stride_)};
   }
 
@@ -43,6 +51,7 @@ class ThreadPartitions {
   Index items_ = 0;
   int count_ = 1;
   Index stride_ = 1;
+  std::span<const Index> starts_;
 };
 
 }  // namespace scree

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "domain/box.hpp"
+#include "neighbours/pair.hpp"
+#include "particles/chunk.hpp"
 
 namespace scree {
 
@@ -18,7 +21,6 @@ class ContactProcess {
     const ContactHistory& pairs;
     const std::vector<Wall*>& walls;
     Periods periods;
-    double dt;
   };
 
   ContactProcess() = default;
@@ -31,7 +33,20 @@ class ContactProcess {
   /// `linear` says that the normal force of pairs is in proportion to the overlap.
   virtual void prepare(const Materials& materials, bool linear,
                        const std::vector<Wall*>& walls) = 0;
-  virtual void act(const Pass& pass) = 0;
+
+  // A step, in this order. The host's threads each take their partition; a device has one.
+
+  virtual void begin_step() = 0;
+  virtual void act_at_walls(const Executor& exec, const Pass& pass, int partition) = 0;
+  /// On the host, for a block of pairs that touch, while they are in the cache. Only the particles
+  /// in `own` may change.
+  virtual void act_in_pairs(const Pass& pass, Range own, std::span<const Pair> pairs) = 0;
+  /// On a device, for all.
+  virtual void act_in_pairs(const Executor& exec, const Pass& pass) = 0;
+  /// What it does to each particle whose contacts are all done.
+  virtual ParticleOperation operation(double dt) = 0;
+  /// And then to each clump.
+  virtual void act_on_clumps() = 0;
 };
 
 }  // namespace scree

@@ -12,6 +12,8 @@
 
 namespace scree {
 
+struct HeatView;
+
 struct HeatSettings {
   /// Other particles conduct too, but keep their temperatures.
   Groups group;
@@ -32,7 +34,12 @@ class HeatConduction final : public Fix, public ContactProcess {
     return "heat is already conducted";
   }
   void prepare(const Materials& materials, bool linear, const std::vector<Wall*>& walls) override;
-  void act(const Pass& pass) override;
+  void begin_step() override;
+  void act_at_walls(const Executor& exec, const Pass& pass, int partition) override;
+  void act_in_pairs(const Pass& pass, Range own, std::span<const Pair> pairs) override;
+  void act_in_pairs(const Executor& exec, const Pass& pass) override;
+  ParticleOperation operation(double dt) override;
+  void act_on_clumps() override;
 
   /// The flow into particle `i` for each degree of difference.
   [[nodiscard]] double conductance(Index i, Index j, double overlap) const;
@@ -41,11 +48,14 @@ class HeatConduction final : public Fix, public ContactProcess {
   [[nodiscard]] std::vector<double> outputs() const override;
 
  private:
+  [[nodiscard]] HeatView on(const Executor& exec);
   [[nodiscard]] Conduction between_particles(const Executor& exec) const;
   [[nodiscard]] Conduction at(const Executor& exec, const Wall& wall) const;
 
   HeatSettings settings_;
   bool has_linear_pairs_ = false;
+  double bound_per_radius_ = 0;
+  double least_bound_ = 0;
   Particles& particles_;
   std::shared_ptr<Field<double>> temperature_, flow_, source_;
   /// By type from 0, and by material row.

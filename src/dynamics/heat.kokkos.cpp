@@ -2,78 +2,75 @@
 
 #include <algorithm>
 
+#include "dynamics/heat_view.hpp"
 #include "interactions/contact_history.kokkos.hpp"
+#include "interactions/pair_contact.hpp"
+#include "particles/chunk.kokkos.hpp"
 #include "particles/totals.kokkos.hpp"
 #include "walls/wall.kokkos.hpp"
 
 namespace scree {
+
 namespace {
 
-/// The particles' heat, as kernels see it.
-struct Heat {
-  ParticleView particles;
-  const double* capacities;
-  double* temperatures;
-  BoundedSum* flows;
-  double dt;
-  Increase increase;
+KOKKOS_INLINE_FUNCTION void add_flow(const HeatView& heat, Index i, double flow,
+                                     Increase increase) {
+  heat.flows[i].add(BoundedSum::split(flow, heat.bound_for(heat.particles.sphere[i].radius)),
+                    increase);
+}
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION double capacity(Index i) const {
-    return particles.mass[i] * capacities[particles.type(i)];
-  }
-  KOKKOS_INLINE_FUNCTION void add(Index i, double flow) const {
-    // No stable step comes near this flow.
-    flows[i].add(flow, 0x1p20 * capacity(i) / dt, increase);
-  }
-};
-
+/// For a device.
 struct ConductInPair {
-  Heat heat;
+  HeatView heat;
   Conduction conduction;
   Periods periods;
 
   KOKKOS_INLINE_FUNCTION void operator()(const PairContacts& contacts, Index slot) const {
-    const Index i = contacts.pairs[slot].first;
-    const Index j = contacts.pairs[slot].second;
+    const auto [i, j] = contacts.pairs[slot];
     const ParticleView& p = heat.particles;
     const Sphere& one = p.sphere[i];
     const Sphere& two = p.sphere[j];
-    const double overlap =
-        one.radius + two.radius - norm(periods.nearest_image(one.centre - two.centre));
-    const double flow =
-        conduction.conductance(p.type(i), p.type(j), one.radius, two.radius, overlap) *
-        (heat.temperatures[j] - heat.temperatures[i]);
-    if (contacts.particles.contains(i)) heat.add(i, flow);
-    if (contacts.particles.contains(j)) heat.add(j, -flow);
+    const auto apart = Separation<double>::of(periods.nearest_image(one.centre - two.centre),
+                                              one.radius + two.radius);
+    const double flow = conduction.flow(p.type(i), p.type(j), one.radius, two.radius, apart.depth,
+                                        heat.temperatures[j] - heat.temperatures[i]);
+    if (contacts.particles.contains(i)) add_flow(heat, i, flow, {true});
+    if (contacts.particles.contains(j)) add_flow(heat, j, -flow, {true});
   }
 };
 
 struct ConductAtWall {
-  Heat heat;
+  HeatView heat;
   Conduction conduction;
   int type;
   double temperature;
+  Increase increase;
 
   KOKKOS_INLINE_FUNCTION void operator()(const WallContact& contact, Index /*k*/) const {
     const Index i = contact.particle;
-    heat.add(
-        i, conduction.conductance(heat.particles.type(i), type, heat.particles.sphere[i].radius, 0,
-                                  contact.geometry.overlap) *
-               (temperature - heat.temperatures[i]));
+    add_flow(heat, i,
+             conduction.flow(heat.particles.type(i), type, heat.particles.sphere[i].radius, 0,
+                             contact.geometry.overlap, temperature - heat.temperatures[i]),
+             increase);
   }
 };
 
-void change_temperatures(const Executor& exec, const Heat& heat, Groups group, double* flow,
-                         const double* source) {
-  for_each(
-      exec, "change temperatures", heat.particles.size, KOKKOS_LAMBDA(Index i) {
-        flow[i] = heat.flows[i].value();
-        if (!heat.particles.in(i, group)) return;
-        heat.temperatures[i] += (flow[i] + source[i]) * heat.dt / heat.capacity(i);
-      });
-}
+struct ChangeTemperature {
+  HeatView heat;
+  Groups group;
+  double* flow;
+  const double* source;
+  double dt;
 
-void level_out_clumps(const Executor& exec, const Heat& heat, Groups group, const ClumpList& list) {
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    flow[i] = heat.flows[i].value();
+    if (!heat.particles.in(i, group)) return;
+    heat.temperatures[i] += (flow[i] + source[i]) * dt / heat.capacity(i);
+  }
+};
+
+void level_out_clumps(const Executor& exec, const HeatView& heat, Groups group,
+                      const ClumpList& list) {
   const ClumpList::View clumps = list.on(exec);
   for_each(
       exec, "level out clumps", list.size(), KOKKOS_LAMBDA(Index clump) {
@@ -125,6 +122,15 @@ void HeatConduction::prepare(const Materials& materials, bool linear,
     return Conduction::Constants{one + two > 0 ? 4 * one * two / (one + two) : 0, softening,
                                  std::pow(softening, 2.0 / 3)};
   });
+
+  // This leaves room for a million degrees at thousands of contacts, and resolves 2^-52 degrees.
+  constexpr double greatest_difference = 0x1p40;
+  double area = settings_.area.constant;
+  for (const Wall* wall : walls) area = std::max(area, wall->heat_area().constant);
+  bound_per_radius_ =
+      greatest_difference *
+      std::ranges::max(constants_.items(), {}, &Conduction::Constants::conductivity).conductivity;
+  least_bound_ = bound_per_radius_ * std::sqrt(area);
 }
 
 Conduction HeatConduction::between_particles(const Executor& exec) const {
@@ -141,36 +147,60 @@ Conduction HeatConduction::at(const Executor& exec, const Wall& wall) const {
 
 double HeatConduction::conductance(Index i, Index j, double overlap) const {
   const Particles& p = particles_;
-  return between_particles({}).conductance(p.type(i), p.type(j), p.sphere[i].radius,
-                                           p.sphere[j].radius, overlap);
+  return between_particles({}).flow(p.type(i), p.type(j), p.sphere[i].radius, p.sphere[j].radius,
+                                    overlap, 1);
 }
 
 double HeatConduction::conductance(Index i, const Wall& wall, double overlap) const {
   const Particles& p = particles_;
-  return at({}, wall).conductance(p.type(i), wall.type(), p.sphere[i].radius, 0, overlap);
+  return at({}, wall).flow(p.type(i), wall.type(), p.sphere[i].radius, 0, overlap, 1);
 }
 
-void HeatConduction::act(const Pass& pass) {
-  particles_.executor().submit([this, pass](const Executor& task) {
-    const Heat heat{particles_.view(task),
-                    capacities_.on(task).data(),
-                    temperature_->write(task),
-                    fill(task, flows_, particles_.size(), BoundedSum{}),
-                    pass.dt,
-                    {task.is_device()}};
-    for_each_partition("conduct heat", task.partitions_of(particles_.size()).count(), [&](int k) {
-      if (pass.pairs.partition_count() > 0) {
-        for_each_contact(task, "conduct heat in pairs", pass.pairs.contacts(task, k),
-                         ConductInPair{heat, between_particles(task), pass.periods});
-      }
-      for (const Wall* wall : pass.walls) {
-        if (!wall->temperature) continue;
-        for_each_contact(task, "conduct heat at a wall", wall->partitions()[k].contacts(task),
-                         ConductAtWall{heat, at(task, *wall), wall->type(), *wall->temperature});
-      }
+HeatView HeatConduction::on(const Executor& exec) {
+  return {particles_.view(exec), capacities_.on(exec).data(), temperature_->write(exec),
+          flows_.write(exec),    bound_per_radius_,           least_bound_};
+}
+
+void HeatConduction::begin_step() {
+  particles_.executor().submit(
+      [this](const Executor& task) { fill(task, flows_, particles_.size(), BoundedSum{}); });
+}
+
+void HeatConduction::act_at_walls(const Executor& exec, const Pass& pass, int partition) {
+  for (const Wall* wall : pass.walls) {
+    if (!wall->temperature) continue;
+    exec.submit([this, wall, partition](const Executor& task) {
+      for_each_contact(
+          task, "conduct heat at a wall", wall->partitions()[partition].contacts(task),
+          ConductAtWall{
+              on(task), at(task, *wall), wall->type(), *wall->temperature, {task.is_device()}});
     });
-    change_temperatures(task, heat, settings_.group, flow_->write(task), source_->read(task));
-    if (particles_.has_clumps()) level_out_clumps(task, heat, settings_.group, particles_.clumps());
+  }
+}
+
+void HeatConduction::act_in_pairs(const Pass& pass, Range own, std::span<const Pair> pairs) {
+  conduct_in_pairs(on({}), between_particles({}), pass.periods, own, pairs);
+}
+
+void HeatConduction::act_in_pairs(const Executor& exec, const Pass& pass) {
+  exec.submit([this, pass](const Executor& task) {
+    for_each_contact(task, "conduct heat in pairs", pass.pairs.contacts(task, 0),
+                     ConductInPair{on(task), between_particles(task), pass.periods});
+  });
+}
+
+ParticleOperation HeatConduction::operation(double dt) {
+  return {[this, dt](const Chunk& chunk) {
+    for_each(chunk, "change temperatures",
+             ChangeTemperature{on(chunk.exec), settings_.group, flow_->write(chunk.exec),
+                               source_->read(chunk.exec), dt});
+  }};
+}
+
+void HeatConduction::act_on_clumps() {
+  if (!particles_.has_clumps()) return;
+  particles_.executor().submit([this](const Executor& task) {
+    level_out_clumps(task, on(task), settings_.group, particles_.clumps());
   });
 }
 

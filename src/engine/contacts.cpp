@@ -11,7 +11,8 @@ Contacts::Contacts(Particles& particles, Neighbours& neighbours, const Setup& se
                    const Mobility& mobility)
     : particles_(particles), neighbours_(neighbours), mobility_(mobility) {
   on_behalf_of("pair style", [&] {
-    if (setup.pair_model) pair_forces_.emplace(*setup.pair_model, materials, mobility);
+    if (setup.pair_model)
+      pair_forces_.emplace(*setup.pair_model, materials, mobility, setup.precision);
     if (pair_range() > 1 || std::ranges::any_of(walls, &Wall::is_wet)) {
       liquid_ = std::make_unique<LiquidFilm>(particles, materials);
     }
@@ -31,7 +32,7 @@ void Contacts::evaluate(const std::vector<Wall*>& walls, const Box& box, Evaluat
   const Wall::Pass wall_pass{particles_, liquid_.get(), pass.evaluation};
   if (liquid_) liquid_->begin_step(exec);
   if (particles_.has_clumps()) {
-    for_each_partition("find wall contacts", neighbours_.partitions().count(), [&](int partition) {
+    for_each_partition("find wall contacts", particles_.partitions().count(), [&](int partition) {
       for (Wall* wall : walls) wall->find_contacts(exec, wall_pass, partition);
     });
     for (Wall* wall : walls) wall->count_points_of_clumps(exec, particles_);
@@ -45,7 +46,9 @@ void Contacts::evaluate(const std::vector<Wall*>& walls, const Box& box, Evaluat
     meet_walls(0);
     if (!callbacks.loads_are_clear)
       apply_to_all(std::array{ParticleOperation{clear_loads}}, particles_);
+    neighbours_.halo().receive(particles_);
     if (pair_forces_) pair_forces_->add(exec, pass, neighbours_.reductions());
+    if (pair_forces_ && callbacks.after_pairs) callbacks.after_pairs(exec);
     apply_to_all(callbacks.finish, particles_);
   } else {
     exec.submit(
@@ -57,7 +60,7 @@ void Contacts::evaluate(const std::vector<Wall*>& walls, const Box& box, Evaluat
 void Contacts::sweep_on_host(const Executor& task, const PairForces::Pass& pass,
                              const std::function<void(int)>& meet_walls,
                              const Callbacks& callbacks) {
-  const ThreadPartitions& partitions = neighbours_.partitions();
+  const ThreadPartitions partitions = particles_.partitions();
   const ParticleView view = particles_.view(task, writes::everything);
   outliers_.resize(partitions.count());
   const auto finish = [&](int partition, Range range) {
@@ -66,27 +69,39 @@ void Contacts::sweep_on_host(const Executor& task, const PairForces::Pass& pass,
     apply_to_chunk(callbacks.finish, {task, partition, range, particles_, &view});
   };
   const bool finishes_early = pair_forces_ && !callbacks.finish.empty();
-  for_each_partition("contacts", partitions.count(), [&](int partition) {
-    meet_walls(partition);
+  const bool has_ghosts = particles_.size_with_ghosts() > particles_.size();
+  const auto sweep = [&](int partition, PairForces::Part part) {
     const Range own = partitions[partition];
-    if (!callbacks.loads_are_clear) clear_loads({task, partition, own, particles_, &view});
-    // Each operation has a cost for every call, so chunks that follow each other go together.
-    constexpr Index batch = 4 * chunk_size;
+    // Chunks that follow each other go together.
     Range waiting{own.begin, own.begin};
     const auto finish_own = [&](Range chunk) {
-      if (chunk.begin != waiting.end || waiting.size() == batch) {
+      if (chunk.begin != waiting.end || waiting.size() == longest_chunk) {
         finish(partition, waiting);
         waiting.begin = chunk.begin;
       }
       waiting.end = chunk.end;
     };
-    if (pair_forces_) {
-      pair_forces_->add(pass, partition, outliers_[partition], neighbours_.reductions()[partition],
-                        finishes_early ? PairForces::Finisher(finish_own) : nullptr);
-    }
-    if (!finishes_early) for_each_chunk(own, finish_own);
+    const auto for_pairs = [&](std::span<const Pair> pairs) { callbacks.for_pairs(own, pairs); };
+    PairForces::Outputs outputs{outliers_[partition], neighbours_.reductions()[partition]};
+    if (finishes_early) outputs.finish = std::cref(finish_own);
+    if (callbacks.for_pairs) outputs.touching = std::cref(for_pairs);
+    if (pair_forces_) pair_forces_->add(pass, partition, part, outputs);
+    const bool is_last = !has_ghosts || part == PairForces::Part::with_ghosts;
+    if (!finishes_early && is_last) for_each_chunk(own, finish_own);
     finish(partition, waiting);
+  };
+  for_each_partition("contacts", partitions.count(), [&](int partition) {
+    meet_walls(partition);
+    const Range own = partitions[partition];
+    if (!callbacks.loads_are_clear) clear_loads({task, partition, own, particles_, &view});
+    outliers_[partition].begin_step(own);
+    sweep(partition, PairForces::Part::inner);
   });
+  neighbours_.halo().receive(particles_);
+  if (has_ghosts) {
+    for_each_partition("contacts with ghosts", partitions.count(),
+                       [&](int partition) { sweep(partition, PairForces::Part::with_ghosts); });
+  }
   if (finishes_early && partitions.count() > 1) {
     for_each_partition("finish borders", partitions.count(), [&](int partition) {
       for (const Range range : pass.list.partitions()[partition].border) finish(partition, range);
@@ -104,7 +119,7 @@ void Contacts::find(const Box& box) {
     exec.wait();
     return;
   }
-  for_each_partition("find contacts", neighbours_.partitions().count(),
+  for_each_partition("find contacts", particles_.partitions().count(),
                      [&](int partition) { pair_forces_->find_contacts(pass, partition); });
   *pass.history.is_carrying(exec) = 0;
 }
@@ -114,7 +129,7 @@ std::vector<ContactReport> Contacts::report_pairs(const Box& box) {
   if (!pair_forces_) return reports;
   neighbours_.update_ghosts(particles_);
   const PairForces::Pass pass = pair_pass(box, {.advances = false});
-  for (int partition = 0; partition < neighbours_.partitions().count(); ++partition) {
+  for (int partition = 0; partition < pass.history.partition_count(); ++partition) {
     pair_forces_->report(pass, partition, reports);
   }
   return reports;

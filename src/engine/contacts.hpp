@@ -23,7 +23,7 @@ class Contacts {
     return pair_forces_ ? pair_forces_->model().history_names() : std::vector<std::string>();
   }
   [[nodiscard]] double pair_range() const {
-    return pair_forces_ ? pair_forces_->model().range() : 1;
+    return pair_forces_ ? pair_forces_->model().range().lasts : 1;
   }
   [[nodiscard]] const Mobility& mobility() const { return mobility_; }
 
@@ -31,12 +31,17 @@ class Contacts {
   struct Callbacks {
     /// Once a partition's walls are evaluated.
     std::function<void(const Executor&, int partition)> after_walls;
+    /// On the host, for a few of a partition's pairs that touch, while they are in the cache.
+    std::function<void(Range own, std::span<const Pair>)> for_pairs;
+    /// On a device, once all are evaluated.
+    std::function<void(const Executor&)> after_pairs;
     /// Once no pair needs a chunk of particles any more, so they may even move it.
     std::span<const ParticleOperation> finish;
     bool loads_are_clear = false;
   };
 
-  /// Replaces each particle's load by that of its pairs, and evaluates the walls' contacts.
+  /// Replaces each particle's load by that of its pairs, and evaluates the walls' contacts. The
+  /// halo may still be under way.
   void evaluate(const std::vector<Wall*>& walls, const Box& box, Evaluation evaluation,
                 const Callbacks& callbacks);
   /// In place of `evaluate`, for new lists when the forces are known.

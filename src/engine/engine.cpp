@@ -157,7 +157,7 @@ void Engine::clear() {
   contacts_.reset();
   particles_ = std::make_unique<Particles>();
   neighbours_ = std::make_unique<Neighbours>();
-  setup_ = {};
+  setup_ = {.precision = setup_.precision};
   clock_ = {};
   progress_ = {};
   unclaimed_.clear();

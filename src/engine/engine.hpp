@@ -131,6 +131,7 @@ class Engine {
                  const std::function<void()>& when_prepared);
   /// Only before the first run.
   void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
+  void set_precision(Precision precision) { setup_.precision = precision; }
   /// Takes the steps that were left of a run when the state was saved.
   void finish_run(const std::vector<Observer*>& observers, const Pause& pause, const Goal& goal);
 

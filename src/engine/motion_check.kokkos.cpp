@@ -33,6 +33,7 @@ struct CheckMotion {
   ParticleView particles;
   Box box;
   Bounds limits;
+  double shrinkage_squared;
   LeapLimit leap_limit;
   Record* built_positions;
   StepReduction* reduction;
@@ -40,17 +41,15 @@ struct CheckMotion {
   bool is_shared;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
-    const Vec3 p = particles.sphere[i].centre;
-    const double moved = norm_squared(p - built_positions[i].vector);
-    // Written so that a position which is not a number counts as outside.
-    const bool is_inside = p.x > limits.low.x && p.x < limits.high.x && p.y > limits.low.y &&
-                           p.y < limits.high.y && p.z > limits.low.z && p.z < limits.high.z;
-    if (moved > reduction->furthest_squared || !is_inside) [[unlikely]] {
-      take_note(i, moved, is_inside);
+    const double moved = norm_squared(particles.sphere[i].centre - built_positions[i].vector);
+    // Written so that a position which is not a number is looked at.
+    if (!(moved <= reduction->furthest_squared &&
+          moved + shrinkage_squared < built_positions[i].scalar)) [[unlikely]] {
+      take_note(i, moved);
     }
   }
 
-  SCREE_OUT_OF_LINE KOKKOS_FUNCTION void take_note(Index i, double moved, bool is_inside) const {
+  SCREE_OUT_OF_LINE KOKKOS_FUNCTION void take_note(Index i, double moved) const {
     if (double& furthest = reduction->furthest_squared; moved > furthest) {
       if (is_shared) {
         raise_to(furthest, moved);
@@ -58,11 +57,15 @@ struct CheckMotion {
         furthest = moved;
       }
     }
+    const Vec3 p = particles.sphere[i].centre;
+    const bool is_inside = p.x > limits.low.x && p.x < limits.high.x && p.y > limits.low.y &&
+                           p.y < limits.high.y && p.z > limits.low.z && p.z < limits.high.z;
     if (is_inside || !particles.in(i, all_particles)) return;
     if (leap_limit.is_wild(particles, i)) {
       reduction->is_wild = true;
     } else {
-      built_positions[i].vector += wrap_or_remove(particles, i, box, *reduction);
+      built_positions[i] = {
+          built_positions[i].vector + wrap_or_remove(particles, i, box, *reduction), 0};
     }
   }
 };
@@ -71,11 +74,11 @@ struct CheckMotion {
 
 SCREE_DEVICE_ARRAYS_OF(StepReduction);
 
-void check_motion(const Chunk& chunk, const Box& box, const LeapLimit& limit,
+void check_motion(const Chunk& chunk, const Box& box, double shrinkage, const LeapLimit& limit,
                   Mirrored<Record>& built_positions, Mirrored<StepReduction>& reductions) {
   for_each(chunk, "check motion",
-           CheckMotion{chunk.particles(wrapped_or_removed), box, box.limits(), limit,
-                       built_positions.write(chunk.exec),
+           CheckMotion{chunk.particles(wrapped_or_removed), box, box.limits(),
+                       shrinkage * shrinkage, limit, built_positions.write(chunk.exec),
                        reductions.write(chunk.exec) + chunk.partition, chunk.exec.is_device()});
 }
 
@@ -94,13 +97,21 @@ void clear_loads(const Chunk& chunk) {
   for_each(chunk, "clear loads", KOKKOS_LAMBDA(Index i) { loads[i] = {}; });
 }
 
-void note_positions(const Particles& particles, Mirrored<Record>& built_positions) {
+void note_positions(const Particles& particles, const Box& box, Mirrored<Record>& built_positions) {
   const Executor& exec = particles.executor();
   const Sphere* spheres = particles.sphere.read(exec);
   Record* positions = built_positions.overwrite(exec, particles.size());
+  const Bounds limits = box.limits();
   for_each(
-      exec, "note positions", particles.size(),
-      KOKKOS_LAMBDA(Index i) { positions[i] = {spheres[i].centre, 0}; });
+      exec, "note positions", particles.size(), KOKKOS_LAMBDA(Index i) {
+        const Vec3 p = spheres[i].centre;
+        double clearance = infinity;
+        for (int k = 0; k < 3; ++k) {
+          clearance = std::min({clearance, p[k] - limits.low[k], limits.high[k] - p[k]});
+        }
+        // Since (a + b)^2 <= 2 (a^2 + b^2), and with room for rounding.
+        positions[i] = {p, clearance > 0 ? 0.49 * clearance * clearance : 0};
+      });
 }
 
 void review_step(const Executor& task, Mirrored<StepReduction>& reductions, Mirrored<Skin>& skin,
@@ -119,9 +130,10 @@ void review_step(const Executor& task, Mirrored<StepReduction>& reductions, Mirr
         const double closing = std::max(2 * std::sqrt(found.furthest_squared) + slippage,
                                         2 * (found.wall_travel + slippage));
         found.furthest_squared = found.wall_travel = 0;
-        if (own_skin->expires(closing) || found.is_wild || found.passing != StepReduction::nobody)
+        if (own_skin->expires(closing) || found.is_wild || found.wants_rebuild ||
+            found.passing != StepReduction::nobody)
           halt();
-        found.is_wild = false;
+        found.is_wild = found.wants_rebuild = false;
       });
 }
 

@@ -1,5 +1,6 @@
 #include "engine/neighbours.hpp"
 
+#include "base/limits.hpp"
 #include "engine/motion_check.hpp"
 #include "exec/rows.hpp"
 #include "parallel/ranks.hpp"
@@ -12,6 +13,26 @@ namespace {
 /// Particles move less than a skin between rebuilds, so an order stays good for several.
 constexpr int rebuilds_between_sorts = 16;
 constexpr Index particles_per_tolerated_misfit = 32;
+constexpr double tolerated_imbalance = 1.05;
+
+Skin::Census census_of(std::span<const ThreadWork> threads, Index particles, std::int64_t walls) {
+  Skin::Census own{.particles = particles, .wall_queries = particles * walls};
+  for (const ThreadWork& work : threads) {
+    own.merge({0, 0, work.pairs, work.touching_pairs, work.near_walls, work.touching_walls});
+  }
+  return ranks::merged(own);
+}
+
+void check_radii_for_mixed_precision(const Interval& radii) {
+  if (radii.least >= limits::least_radius_in_single &&
+      radii.greatest <= limits::greatest_radius_in_single)
+    return;
+  throw Error(
+      "the radii are from {:g} to {:g}, but the limits in mixed precision are {:g} and {:g}; use "
+      "double precision, or other units",
+      radii.least, radii.greatest, limits::least_radius_in_single,
+      limits::greatest_radius_in_single);
+}
 
 void check_periods(const Box& box, double largest_radius) {
   for (int axis = 0; axis < box.dimension; ++axis) {
@@ -35,33 +56,48 @@ void Neighbours::migrate(Particles& particles, const std::vector<Wall*>& walls) 
 
 void Neighbours::update_ghosts(Particles& particles) {
   halo_.pack(particles);
-  halo_.exchange(particles);
+  halo_.send(particles);
+  halo_.receive(particles);
   particles.executor().wait();
 }
 
-Skin::Census Neighbours::census(const Particles& particles, const std::vector<Wall*>& walls) const {
-  Skin::Census own{.particles = particles.count(),
-                   .wall_queries = particles.count() * std::ssize(walls),
-                   .pairs = list_.size(),
-                   .touching_pairs = history_.touching_count(particles.executor())};
-  for (const Wall* wall : walls) {
-    own.near_walls += wall->near_count();
-    own.touching_walls += wall->contact_count();
-  }
-  return ranks::merged(own);
+std::vector<ThreadWork> Neighbours::work(const Particles& particles,
+                                         const std::vector<Wall*>& walls) const {
+  std::vector<ThreadWork> threads(listed_partitions_.size());
+  for_each_partition("count work", static_cast<int>(threads.size()), [&](int k) {
+    ThreadWork own{listed_partitions_[k]};
+    if (k < std::ssize(list_.partitions())) own.pairs = list_.partitions()[k].pairs.count();
+    if (k < history_.partition_count())
+      own.touching_pairs = history_.touching_count(particles.executor(), k);
+    for (const Wall* wall : walls) {
+      if (k >= std::ssize(wall->partitions())) continue;
+      own.near_walls += wall->partitions()[k].near.count();
+      own.touching_walls += wall->partitions()[k].counts.value().contacts;
+    }
+    threads[k] = own;
+  });
+  return threads;
+}
+
+bool Neighbours::is_unbalanced(const Particles& particles, const std::vector<Wall*>& walls) const {
+  return listed_partitions_.size() > 1 && imbalance(work(particles, walls)) > tolerated_imbalance;
 }
 
 void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& box, double dt,
                          double range, const std::vector<Wall*>& walls) {
   const Executor& exec = particles.executor();
   listed_periods_ = box.periods().length;
+  listed_bounds_ = box.bounds;
   double longest_gap = 0;
   const Interval radii = range_of_radii(particles);
   if (radii.least < infinity) {
+    if (setup.precision == Precision::mixed) check_radii_for_mixed_precision(radii);
     check_periods(box, range * radii.greatest);
     longest_gap = 2 * (range - 1) * radii.greatest;
   }
-  skin_[0].choose(census(particles, walls), setup.skin, radii.least);
+  const std::vector<ThreadWork> threads = work(particles, walls);
+  skin_[0].choose(census_of(threads, particles.count(), std::ssize(walls)), setup.skin,
+                  radii.least);
   const double skin = skin_.value().width();
 
   history_.carry(particles);
@@ -70,22 +106,27 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& bo
   particles.drop_ghosts();
   if (shared) migrate(particles, walls);
   const Mirrored<Index>* new_index = nullptr;
-  if (rebuilds_++ % rebuilds_between_sorts == 0 ||
-      particles.disorder() > particles.count() / particles_per_tolerated_misfit) {
+  const bool sorts = rebuilds_++ % rebuilds_between_sorts == 0 ||
+                     particles.disorder() > particles.count() / particles_per_tolerated_misfit;
+  const Index places = sorts ? particles.count() : particles.size();
+  particles.set_partitions(balanced_starts(threads, places, exec.partitions_of(places).count()));
+  if (sorts) {
     list_.spatial_order(particles, box, skin, order_);
     invert_order(exec, order_, particles.size(), new_index_);
     particles.reorder(order_);
     new_index = &new_index_;
   }
   if (particles.has_clumps()) std::ignore = particles.clumps();
-  partitions_ = exec.partitions_of(particles.size());
-  while (reductions_.count() < partitions_.count()) reductions_.append(std::array{StepReduction{}});
-  note_positions(particles, built_positions_);
+  const ThreadPartitions partitions = particles.partitions();
+  listed_partitions_.resize(partitions.count());
+  for (int k = 0; k < partitions.count(); ++k) listed_partitions_[k] = partitions[k];
+  while (reductions_.count() < partitions.count()) reductions_.append(std::array{StepReduction{}});
+  note_positions(particles, box, built_positions_);
 
   std::int64_t pair_ends = 0;
   if (setup.pair_model) {
     if (shared) halo_.build(particles, box, skin + longest_gap);
-    list_.rebuild(particles, box, skin + longest_gap, setup.exclusions, partitions_);
+    list_.rebuild(particles, box, skin + longest_gap, setup.exclusions, partitions);
     if (shared) {
       Mirrored<Index> needed("needed ghosts");
       pair_ends = list_.mark_ghosts(particles, needed);
@@ -96,7 +137,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& bo
     halo_ = {};
   }
   history_.attach(particles, new_index);
-  for (Wall* wall : walls) wall->rebuild(particles, partitions_, skin, dt, new_index);
+  for (Wall* wall : walls) wall->rebuild(particles, partitions, skin, dt, new_index);
   if (shared) balancer_.note_lists({particles, list_, walls}, pair_ends);
 }
 

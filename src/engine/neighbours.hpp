@@ -2,6 +2,7 @@
 
 #include "engine/balancer.hpp"
 #include "engine/setup.hpp"
+#include "engine/thread_balance.hpp"
 #include "interactions/contact_history.hpp"
 #include "neighbours/skin.hpp"
 #include "particles/halo.hpp"
@@ -17,7 +18,6 @@ class Neighbours {
   [[nodiscard]] const NeighbourList& list() const { return list_; }
   ContactHistory& history() { return history_; }
   [[nodiscard]] const ContactHistory& history() const { return history_; }
-  [[nodiscard]] const ThreadPartitions& partitions() const { return partitions_; }
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
 
   /// Pairs act up to `range` times the sum of their radii. The `box` may be an earlier one than the
@@ -29,8 +29,15 @@ class Neighbours {
   [[nodiscard]] double slippage(const Box& box) const {
     return 3 * norm(box.periods().length - listed_periods_);
   }
+  /// How far a face of the box has come in since the rebuild, at most.
+  [[nodiscard]] double shrinkage(const Box& box) const {
+    return norm(box.bounds.low - listed_bounds_.low) + norm(box.bounds.high - listed_bounds_.high);
+  }
+  /// Whether the lists should be built anew, to give the threads equal work.
+  [[nodiscard]] bool is_unbalanced(const Particles& particles,
+                                   const std::vector<Wall*>& walls) const;
   Mirrored<Skin>& skin() { return skin_; }
-  /// Where each particle was at the last rebuild.
+  /// See `note_positions`.
   Mirrored<Record>& built_positions() { return built_positions_; }
   /// One for each partition.
   Mirrored<StepReduction>& reductions() { return reductions_; }
@@ -41,18 +48,20 @@ class Neighbours {
   [[nodiscard]] const Balancer& balancer() const { return balancer_; }
 
  private:
-  [[nodiscard]] Skin::Census census(const Particles& particles,
-                                    const std::vector<Wall*>& walls) const;
+  /// Of each partition of the present lists.
+  [[nodiscard]] std::vector<ThreadWork> work(const Particles& particles,
+                                             const std::vector<Wall*>& walls) const;
   void migrate(Particles& particles, const std::vector<Wall*>& walls);
 
   Balancer balancer_;
   Halo halo_;
   NeighbourList list_;
   ContactHistory history_{list_};
-  ThreadPartitions partitions_;
   Mirrored<Skin> skin_{"skin", {}};
   Mirrored<StepReduction> reductions_{"findings of a step", {}};
   Vec3 listed_periods_{};
+  Bounds listed_bounds_;
+  std::vector<Range> listed_partitions_;
   Mirrored<Record> built_positions_{"positions at the last rebuild"};
   Mirrored<Index> order_{"order of the particles"};
   Mirrored<Index> new_index_{"new index of each particle"};

@@ -5,6 +5,7 @@
 
 #include "domain/box.hpp"
 #include "interactions/model_settings.hpp"
+#include "math/precision.hpp"
 #include "neighbours/exclusions.hpp"
 
 namespace scree {
@@ -39,6 +40,8 @@ struct Setup {
   /// With no integrator defined, all particles move and turn.
   bool implies_integrator = false;
   StatedSettings stated;
+  /// It is chosen for a start of the program, so no file keeps it.
+  Precision precision = Precision::all_double;
 };
 
 }  // namespace scree

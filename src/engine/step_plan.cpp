@@ -69,7 +69,8 @@ StepPlan::StepPlan(const FixList& fixes, const Setup& setup, const Materials& ma
       modifiers(fixes.all<ParticleModifier>()),
       constraints(fixes.all<Constraint>()),
       body_forces(fixes.all<BodyForce>()) {
-  MeshSurroundings surroundings{materials, setup.box, particles, setup.skin, dt, infinity};
+  MeshSurroundings surroundings{materials, setup.box, particles,      setup.skin,
+                                dt,        infinity,  setup.precision};
   for (const Named<ParticleModifier>& named : modifiers) {
     surroundings.smallest_planned_radius =
         std::min(surroundings.smallest_planned_radius, named.fix->smallest_radius());
@@ -93,9 +94,9 @@ StepPlan::StepPlan(const FixList& fixes, const Setup& setup, const Materials& ma
   prepare_processes(*this, setup, materials);
   check_clumps(*this, fixes, particles);
 
-  is_local =
-      integrators.empty() && processes.empty() &&
-      std::ranges::none_of(body_forces, [](const auto& named) { return named.fix->reads_state(); });
+  is_local = integrators.empty() && std::ranges::none_of(body_forces, [](const auto& named) {
+               return named.fix->reads_state();
+             });
   may_run_ahead = is_local && !walls.moves_by_state() && !walls.responds_to_state();
 }
 

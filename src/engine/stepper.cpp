@@ -54,7 +54,8 @@ void Stepper::kick_and_drift(const Chunk& chunk, const Box& box, int kicks) {
   for (const Named<ChunkIntegrator>& integrator : plan_.chunk_integrators) {
     integrator.fix->kick_and_drift(chunk, state_.clock.dt, kicks);
   }
-  check_motion(chunk, box, guard_.limit(), neighbours_.built_positions(), neighbours_.reductions());
+  check_motion(chunk, box, neighbours_.shrinkage(box), guard_.limit(),
+               neighbours_.built_positions(), neighbours_.reductions());
 }
 
 void Stepper::lose_broken_clumps() { remove_broken_clumps(particles_, neighbours_.reductions()); }
@@ -89,6 +90,11 @@ StepReduction Stepper::merged_findings() {
 void Stepper::review(const std::function<void()>& on_expiry) {
   now_.is_reviewed = true;
   Mirrored<StepReduction>& reductions = neighbours_.reductions();
+  // The threads of a bed at rest would otherwise keep their first partitions.
+  if (++steps_since_rebuild_ == steps_before_balancing &&
+      neighbours_.is_unbalanced(particles_, plan_.walls.walls())) {
+    reductions[0].wants_rebuild = true;
+  }
   if (ranks::count() > 1) {
     reductions[0].wants_pause = now_.wants_pause;
     StepReduction found = merged_findings();
@@ -121,7 +127,7 @@ void Stepper::rebuild_or_update_halo() {
     if (needs_rebuild_) {
       rebuild(box);
     } else {
-      neighbours_.halo().exchange(particles_);
+      neighbours_.halo().send(particles_);
     }
   } else if (!now_.is_reviewed) {
     review([this, box] { rebuild(box); });
@@ -140,6 +146,7 @@ void Stepper::rebuild_or_update_halo() {
 
 void Stepper::rebuild(const Box& box) {
   needs_rebuild_ = false;
+  steps_since_rebuild_ = 0;
   exec_.wait();
   const Stopwatch stopwatch(state_.time_spent.lists);
   const auto waits = [&] { return exec_.is_device() ? exec_.device()->traffic().waits : 0; };
@@ -162,34 +169,51 @@ void Stepper::add_forces_and_kick(const Finish& finish) {
   const Evaluation& evaluation = finish.evaluation;
   Contacts::Callbacks callbacks{.loads_are_clear =
                                     std::exchange(last_finish_, finish).clears_loads};
+  const ContactProcess::Pass pass{neighbours_.history(), plan_.walls.walls(),
+                                  state_.setup.box.periods()};
+  const std::span processes =
+      evaluation.advances ? plan_.processes : std::span<Named<ContactProcess>>();
   if (evaluation.advances) {
-    callbacks.after_walls = [this](const Executor& exec, int partition) {
+    callbacks.after_walls = [this, &pass](const Executor& exec, int partition) {
       plan_.walls.feel_contacts(exec, particles_, partition, state_.clock.dt);
+      for (const auto& process : plan_.processes) process.fix->act_at_walls(exec, pass, partition);
     };
   }
-  std::vector<ParticleOperation> operations;
-  if (plan_.is_local) callbacks.finish = operations = finishing_operations(finish);
+  if (!processes.empty()) {
+    callbacks.for_pairs = [this, &pass](Range own, std::span<const Pair> pairs) {
+      for (const auto& process : plan_.processes) process.fix->act_in_pairs(pass, own, pairs);
+    };
+    callbacks.after_pairs = [this, &pass](const Executor& exec) {
+      for (const auto& process : plan_.processes) process.fix->act_in_pairs(exec, pass);
+    };
+  }
+  std::vector<ParticleOperation>& operations = operations_;
+  operations.clear();
+  for (const auto& process : processes) {
+    process.fix->begin_step();
+    operations.push_back(process.fix->operation(evaluation.dt));
+  }
+  if (plan_.is_local) add_finishing_operations(finish, operations);
+  callbacks.finish = operations;
   state_.contacts->evaluate(plan_.walls.walls(), state_.setup.box, evaluation, callbacks);
   state_.lists_are_valid = true;
-  if (evaluation.advances) {
-    for (const Named<ContactProcess>& process : plan_.processes) {
-      process.fix->act(
-          {neighbours_.history(), plan_.walls.walls(), state_.setup.box.periods(), evaluation.dt});
-    }
-    plan_.walls.end_step();
+  for (const auto& process : processes) process.fix->act_on_clumps();
+  if (evaluation.advances) plan_.walls.end_step();
+  if (!plan_.is_local) {
+    operations.clear();
+    add_finishing_operations(finish, operations);
+    apply_to_all(operations, particles_);
   }
-  if (!plan_.is_local) apply_to_all(finishing_operations(finish), particles_);
   for (const Named<BodyForce>& force : plan_.body_forces) force.fix->end_step();
 }
 
-std::vector<ParticleOperation> Stepper::finishing_operations(const Finish& finish) {
+void Stepper::add_finishing_operations(const Finish& finish,
+                                       std::vector<ParticleOperation>& operations) {
   BodyForce::Pass pass{particles_, finish.observed, {}};
   for (const Named<BodyForce>& named : plan_.body_forces) {
     named([](BodyForce& force) { force.begin_step(); });
     pass.gravity += named.fix->acceleration();
   }
-  std::vector<ParticleOperation> operations;
-  operations.reserve(plan_.loads.size() + 1);
   for (const auto& load : plan_.loads) {
     if (const auto* named = std::get_if<Named<BodyForce>>(&load)) {
       operations.push_back((*named)([&](BodyForce& force) { return force.operation(pass); }));
@@ -219,7 +243,6 @@ std::vector<ParticleOperation> Stepper::finishing_operations(const Finish& finis
     if (finish.runs_ahead) kick_and_drift(chunk, box, joins_kicks ? 2 : 1);
     if (finish.clears_loads) clear_loads(chunk);
   }});
-  return operations;
 }
 
 void Stepper::let_walls_respond(const Finish& finish) {

@@ -88,7 +88,7 @@ class Stepper {
   void rebuild(const Box& box);
   void lose_broken_clumps();
   void kick_and_drift(const Chunk& chunk, const Box& box, int kicks);
-  std::vector<ParticleOperation> finishing_operations(const Finish& finish);
+  void add_finishing_operations(const Finish& finish, std::vector<ParticleOperation>& operations);
   void tell_integrators(void (Integrator::*action)(const Integrator::MoveContext&));
   [[nodiscard]] WallSet::Pass wall_pass() {
     return {control_, particles_, neighbours_.reductions()};
@@ -117,6 +117,10 @@ class Stepper {
   Finish last_finish_;
   std::int64_t edits_ = 0;
   Step steps_until_wait_ = 0;
+  static constexpr Step steps_before_balancing = 300;
+  Step steps_since_rebuild_ = 0;
+  /// Only its memory outlasts a step.
+  std::vector<ParticleOperation> operations_;
   /// The lists have expired in a step that has not yet come to its rebuild.
   bool needs_rebuild_ = false;
 

@@ -73,7 +73,7 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
 void Stepper::prepare_dry_run() {
   tell_integrators(&Integrator::prepare);
   begin_editing(false);
-  std::ignore = finishing_operations({});
+  add_finishing_operations({}, operations_);
 }
 
 double Stepper::dry_run(Step last_step) {

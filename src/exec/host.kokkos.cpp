@@ -1,14 +1,6 @@
 #include <exception>
 
-#if __has_include(<sys/mman.h>)
-#include <new>
-
-#include <sys/mman.h>
-#endif
-
 #include "base/error.hpp"
-#include "base/memory_limit.hpp"
-#include "exec/array.hpp"
 #include "exec/kokkos_versions.kokkos.hpp"
 #include "exec/loops.hpp"
 
@@ -20,23 +12,6 @@ bool owns_kokkos = false;
 thread_local bool is_worker = false;
 
 }  // namespace
-
-std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
-  constexpr std::size_t small = 1U << 20U;
-  if (bytes > small) require_memory(static_cast<double>(bytes), "the array '" + label + "'");
-  // Not from Kokkos, which cannot allocate before it has started, or on its own threads.
-  static constexpr std::align_val_t cache_line{64};
-  void* memory = operator new(bytes, cache_line);
-#ifdef MADV_HUGEPAGE
-  // With small pages, the gathers of a large system keep missing the address cache.
-  constexpr std::size_t huge_page = 2U << 20U;
-  void* first = memory;
-  if (std::align(huge_page, huge_page, first, bytes) != nullptr) {
-    madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
-  }
-#endif
-  return {memory, [](void* items) { operator delete(items, cache_line); }};
-}
 
 void start_threads(std::optional<int> count, int rank_on_node) {
   // A program that links the library may have started Kokkos itself, and will then end it.
@@ -62,6 +37,10 @@ int thread_count() { return threads; }
 bool is_in_parallel_region() { return is_worker; }
 
 void run_on_threads(const char* label, int count, const std::function<void(int)>& body) {
+  if (is_worker) {
+    for (int partition = 0; partition < count; ++partition) body(partition);
+    return;
+  }
   std::vector<std::exception_ptr> failures(count);
   using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;
   Kokkos::parallel_for(label, Policy(0, count, Kokkos::ChunkSize(1)), [&](int partition) {

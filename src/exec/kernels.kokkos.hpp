@@ -197,7 +197,7 @@ T* fill(const Executor& exec, Mirrored<T>& array, Index count, const T& value) {
   if (exec.is_device()) {
     for_each(exec, "fill", count, KOKKOS_LAMBDA(Index i) { items[i] = value; });
   } else {
-    std::fill_n(items, count, value);
+    fill_on_threads(exec.partitions_of(count), items, value);
   }
   return items;
 }

@@ -16,6 +16,7 @@ void start_threads(std::optional<int> count, int rank_on_node = 0);
 void stop_threads();
 
 /// Runs `count` partitions through Kokkos, a thread each. If any throw, the first one's error wins.
+/// Such a thread that calls this again takes all by itself.
 void run_on_threads(const char* label, int count, const std::function<void(int)>& body);
 /// Whether the caller is such a thread.
 bool is_in_parallel_region();
@@ -44,6 +45,13 @@ void for_each_index(const char* label, Index count, const Body& body) {
   for_each_index(label, ThreadPartitions(count), body);
 }
 
+template <class T>
+void fill_on_threads(const ThreadPartitions& partitions, T* items, const T& value) {
+  for_each_partition("fill", partitions.count(), [&](int partition) {
+    std::fill(items + partitions[partition].begin, items + partitions[partition].end, value);
+  });
+}
+
 /// Folds every item into a `Total` with `add(total, i)`, then merges the threads' totals.
 template <class Total, class Add>
 Total reduce(const char* label, const ThreadPartitions& partitions, const Add& add) {
@@ -57,6 +65,9 @@ Total reduce(const char* label, const ThreadPartitions& partitions, const Add& a
   for (int k = 1; k < partitions.count(); ++k) totals[0].merge(totals[k]);
   return totals[0];
 }
+
+/// Replaces each count by the sum of those before it, and returns the sum of all.
+std::int64_t scan_on_threads(const ThreadPartitions& partitions, Index* counts);
 
 /// So many particles stay in the first-level cache while several passes go over them.
 inline constexpr Index chunk_size = 64;

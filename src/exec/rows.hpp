@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "exec/loops.hpp"
 #include "exec/mirrored.hpp"
 
 // Kernels that move whole items of any type, as words.
@@ -33,13 +34,24 @@ std::vector<T> fetch_rows(const Executor& exec, const Mirrored<T>& array,
   return rows;
 }
 
-/// Keeps the items at the places in `order`, in that order.
+/// Keeps the items at the places in `order`, in that order. On the host they go to new memory,
+/// which the thread of each partition is the first to touch.
 template <class T>
 void permute(const Executor& exec, Mirrored<T>& array, const Mirrored<Index>& order,
-             Mirrored<Word64>& scratch) {
+             const ThreadPartitions& partitions, Mirrored<Word64>& scratch) {
   static_assert(sizeof(T) % sizeof(Word64) == 0);
-  permute_words(exec, array.write(exec), words_per<T>, order, scratch);
-  array.resize(order.size());
+  if (exec.is_device()) {
+    permute_words(exec, array.write(exec), words_per<T>, order, scratch);
+    array.resize(order.size());
+    return;
+  }
+  Array<T> sorted(array.label());
+  sorted.resize(order.size());
+  for_each_index("sort field", partitions,
+                 [to = sorted.data(), items = array.read(exec), from = order.data()](Index i) {
+                   to[i] = items[from[i]];
+                 });
+  array.swap_items(sorted);
 }
 
 }  // namespace scree

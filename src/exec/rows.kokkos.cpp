@@ -63,12 +63,9 @@ void invert_order(const Executor& exec, const Mirrored<Index>& order, Index coun
 
 std::int64_t exclusive_scan(const Executor& exec, Mirrored<Index>& counts) {
   Index* items = counts.write(exec);
+  if (!exec.is_device()) return scan_on_threads(exec.partitions_of(counts.count()), items);
   std::int64_t total = 0;
-  if (!exec.is_device()) {
-    for (Index i = 0; i < counts.count(); ++i) {
-      total += std::exchange(items[i], static_cast<Index>(total));
-    }
-  } else if (counts.size() > 0) {
+  if (counts.size() > 0) {
     Kokkos::parallel_scan(
         "scan", launch::policy(exec, counts.count()),
         KOKKOS_LAMBDA(Index i, std::int64_t& sum, bool is_final) {

@@ -18,15 +18,18 @@ struct HeatArea {
 };
 
 /// A wall has radius 0.
-SCREE_PORTABLE double root_of_area(const HeatArea& area, double radius1, double radius2,
-                                   double overlap, double overlap_factor) {
-  if (!(overlap > 0)) return 0;
-  if (area.kind == HeatArea::Kind::constant) return std::sqrt(area.constant);
-  if (area.kind == HeatArea::Kind::projection) return std::sqrt(pi) * std::max(radius1, radius2);
-  const double smaller = radius2 > 0 ? std::min(radius1, radius2) : radius1;
-  return std::sqrt(pi * (overlap < smaller
-                             ? cut_radius_squared(radius1, radius2, overlap_factor * overlap)
-                             : smaller * smaller));
+template <class Real>
+SCREE_PORTABLE Real root_of_area(const HeatArea& area, const Real& radius1, const Real& radius2,
+                                 const Real& overlap, const Real& overlap_factor) {
+  const auto if_touching = [&](const Real& root) {
+    return select(overlap > Real(0), root, Real(0));
+  };
+  if (area.kind == HeatArea::Kind::constant) return if_touching(std::sqrt(area.constant));
+  if (area.kind == HeatArea::Kind::projection)
+    return if_touching(std::sqrt(pi) * max(radius1, radius2));
+  const Real smaller = select(radius2 > Real(0), min(radius1, radius2), radius1);
+  const Real cut = cut_radius_squared(radius1, radius2, overlap_factor * overlap);
+  return if_touching(sqrt(pi * select(overlap < smaller, cut, smaller * smaller)));
 }
 
 /// The law of conduction through a contact (Chaudhuri, Muzzio and Tomassone, Chem. Eng. Sci. 61,
@@ -46,13 +49,20 @@ struct Conduction {
   /// The normal force is in proportion to the overlap.
   bool is_linear;
 
-  /// The flow for each degree of difference.
-  [[nodiscard]] SCREE_PORTABLE double conductance(int type1, int type2, double radius1,
-                                                  double radius2, double overlap) const {
-    const Constants& k = constants[material_row(type1, type2, type_count)];
-    const double factor = is_linear ? k.linear_factor : k.hertz_factor;
-    return k.conductivity *
-           root_of_area(area, radius1, radius2, overlap, area.is_corrected ? factor : 1);
+  [[nodiscard]] constexpr const Constants& between(int type1, int type2) const {
+    return constants[material_row(type1, type2, type_count)];
+  }
+  [[nodiscard]] constexpr double overlap_factor(const Constants& k) const {
+    if (!area.is_corrected) return 1;
+    return is_linear ? k.linear_factor : k.hertz_factor;
+  }
+
+  /// With body 2 warmer by `difference`, the flow into body 1.
+  [[nodiscard]] SCREE_PORTABLE double flow(int type1, int type2, double radius1, double radius2,
+                                           double overlap, double difference) const {
+    const Constants& k = between(type1, type2);
+    return k.conductivity * difference *
+           root_of_area(area, radius1, radius2, overlap, overlap_factor(k));
   }
 };
 

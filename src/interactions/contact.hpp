@@ -93,6 +93,12 @@ struct ForceScale {
   double per_length = 0;
 };
 
+/// In sums of the radii: a contact begins within one distance, and lasts up to another.
+struct ContactRange {
+  double begins = 1;
+  double lasts = 1;
+};
+
 /// What the laws have worked out so far.
 template <class Real>
 struct Response {
@@ -145,7 +151,7 @@ SCREE_PORTABLE Real cut_radius_squared(const Real& radius1, const Real& radius2,
   const Real chord1 = 2.0 * radius1 - overlap;
   const Real chord2 = 2.0 * radius2 - overlap;
   const Real span = chord1 + chord2;
-  const Real circle = overlap * chord1 * chord2 * (span + overlap) / (span * span);
+  const Real circle = overlap * (chord1 * chord2 * (span + overlap) / (span * span));
   return max(select(radius2 > Real(0), circle, overlap * chord1), Real(0));
 }
 
@@ -153,9 +159,12 @@ SCREE_PORTABLE Real cut_radius_squared(const Real& radius1, const Real& radius2,
 /// whether it had to.
 template <class Real>
 SCREE_PORTABLE auto yield(Vector<Real>& spring, const Real& stiffness, const Real& limit) {
-  const Real pull = stiffness * norm(spring);
-  const auto yields = pull > limit;
-  spring = select(yields, limit / pull, Real(1)) * spring;
+  // In single precision, the square of a fine grain's torque would vanish.
+  const Real scale = is_single<Real> ? two_to_the(-exponent_of(limit)) : Real(1);
+  const Vector<Real> force = scale * (stiffness * spring);
+  const Real pull = sqrt(fused_dot(force, force));
+  const auto yields = pull > scale * limit;
+  spring = select(yields, scale * limit / pull, Real(1)) * spring;
   return yields;
 }
 

@@ -63,15 +63,19 @@ class ContactHistory {
     const ParticleId* id;
     Index first_ghost;
 
+    /// The pair's entry, if it was in contact before a rebuild, or -1.
+    [[nodiscard]] constexpr Index find(const Pair& pair) const {
+      if (*is_carrying == 0) return -1;
+      const bool owns_first = pair.first < first_ghost;
+      const ParticleId partner = id[owns_first ? pair.second : pair.first];
+      Index k = latest[owns_first ? pair.first : pair.second];
+      while (k >= 0 && carried[k].partner != partner) k = carried[k].earlier;
+      return k;
+    }
+
     /// For a pair that is found to touch: as it was before a rebuild, or zeros.
     constexpr void begin_contact(const Pair& pair, Record* history) const {
-      Index k = -1;
-      if (*is_carrying != 0) {
-        const bool owns_first = pair.first < first_ghost;
-        const ParticleId partner = id[owns_first ? pair.second : pair.first];
-        k = latest[owns_first ? pair.first : pair.second];
-        while (k >= 0 && carried[k].partner != partner) k = carried[k].earlier;
-      }
+      const Index k = find(pair);
       for (std::size_t r = 0; r < width; ++r)
         history[r] = k >= 0 ? records[k * width + r] : Record{};
     }
@@ -103,7 +107,7 @@ class ContactHistory {
   /// The same, only to be read.
   [[nodiscard]] PairContacts contacts(const Executor& exec, int partition) const;
   [[nodiscard]] Source source(const Executor& exec, const Particles& particles) const;
-  [[nodiscard]] std::int64_t touching_count(const Executor& exec) const;
+  [[nodiscard]] std::int64_t touching_count(const Executor& exec, int partition) const;
   /// If not, the contacts are carried, as they are after a restart.
   [[nodiscard]] bool is_listed() const { return is_carrying_.value() == 0; }
 

@@ -18,6 +18,13 @@ KOKKOS_INLINE_FUNCTION int bits_set(std::uint64_t bits) {
 #endif
 }
 
+struct CountContacts {
+  const std::uint64_t* words;
+  Index* counts;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index k) const { counts[k] = bits_set(words[k]); }
+};
+
 /// Enters a contact under its first particle, or on several ranks under both, which may then part.
 struct CarryContact {
   const Index* offsets;
@@ -49,14 +56,11 @@ struct CarryContact {
 
 SCREE_DEVICE_ARRAYS_OF(ContactHistory::Carried);
 
-std::int64_t ContactHistory::touching_count(const Executor& exec) const {
-  std::int64_t count = 0;
-  for (const Partition& partition : partitions_) {
-    const std::uint64_t* words = partition.touching.read(exec);
-    const auto add = KOKKOS_LAMBDA(Count & sum, Index k) { sum.value += bits_set(words[k]); };
-    count += reduce<Count>(exec, "count contacts", partition.touching.count(), add).value;
-  }
-  return count;
+std::int64_t ContactHistory::touching_count(const Executor& exec, int partition) const {
+  const Mirrored<std::uint64_t>& touching = partitions_[partition].touching;
+  const std::uint64_t* words = touching.read(exec);
+  const auto add = KOKKOS_LAMBDA(Count & sum, Index k) { sum.value += bits_set(words[k]); };
+  return reduce<Count>(exec, "count contacts", touching.count(), add).value;
 }
 
 void ContactHistory::carry(const Particles& particles) {
@@ -67,13 +71,10 @@ void ContactHistory::carry(const Particles& particles) {
     first_words.push_back(first_words.back() + partition.touching.count());
   }
   Index* offsets = offsets_.overwrite(exec, first_words.back());
-  for (int k = 0; k < partition_count(); ++k) {
-    const std::uint64_t* words = partitions_[k].touching.read(exec);
-    Index* counts = offsets + first_words[k];
-    for_each(
-        exec, "count contacts", partitions_[k].touching.count(),
-        KOKKOS_LAMBDA(Index n) { counts[n] = bits_set(words[n]); });
-  }
+  for_each_partition("count contacts", partition_count(), [&](int k) {
+    for_each(exec, "count contacts", partitions_[k].touching.count(),
+             CountContacts{partitions_[k].touching.read(exec), offsets + first_words[k]});
+  });
   const int ends = ranks::count() > 1 ? 2 : 1;
   const std::int64_t count = ends * exclusive_scan(exec, offsets_);
   if (count > std::numeric_limits<Index>::max()) {
@@ -128,11 +129,11 @@ void ContactHistory::attach(const Particles& particles, const Mirrored<Index>* n
       KOKKOS_LAMBDA(Index k) { ghost_ids[k] = ids[k]; });
 
   partitions_.resize(list_.partitions().size());
-  for (int k = 0; k < partition_count(); ++k) {
+  for_each_partition("clear contacts", partition_count(), [&](int k) {
     const Index slots = list_.partitions()[k].pairs.count();
     fill(exec, partitions_[k].touching, slots / word, std::uint64_t{0});
     partitions_[k].records.overwrite(exec, slots * width_);
-  }
+  });
 }
 
 }  // namespace scree

@@ -7,9 +7,10 @@
 
 namespace scree {
 
-void ModelSettings::check() const { const ContactModel model(*this); }
+void ModelSettings::check() const { const ContactModel model(*this, Precision::all_double); }
 
-ContactModel::ContactModel(const ModelSettings& settings) {
+ContactModel::ContactModel(const ModelSettings& settings, Precision precision)
+    : precision_(precision), resists_rolling_(settings.laws.contains(std::string(rolling_kind))) {
   if (!settings.laws.contains(std::string(normal_kind))) {
     throw Error("a normal law is needed, such as 'model hertz'");
   }
@@ -40,16 +41,22 @@ void ContactModel::prepare(const Materials& materials) {
   int slot = 0;
   for (const auto& stage : kernels_) {
     stage->prepare(materials, slot);
-    range_ = std::max(range_, stage->range());
+    if (stage->range().lasts > 1) range_ = stage->range();
     slot += static_cast<int>(split_words(stage->history_names()).size());
   }
 }
 
-void ContactModel::evaluate(ContactBlock& block, const Evaluation& evaluation) const {
+template <Precision of_block>
+void ContactModel::evaluate(ContactBlock<of_block>& block, const Evaluation& evaluation) const {
   for (const auto& stage : kernels_) stage->apply(block, evaluation);
-  for (int k = 0; is_wet() && evaluation.advances && k < block.size; ++k) {
-    if (block.wettings[k / lanes].gap.get(k % lanes) > 0) gaps_.forget(block.history[k]);
+  for (int pack = 0; is_wet() && evaluation.advances && pack < block.packs(); ++pack) {
+    for (unsigned apart = bits(block.wettings[pack].gap > 0.0); apart != 0; apart &= apart - 1) {
+      gaps_.forget(block.history[pack * block.lanes + std::countr_zero(apart)]);
+    }
   }
 }
+
+template void ContactModel::evaluate(ContactBlock<Precision::all_double>&, const Evaluation&) const;
+template void ContactModel::evaluate(ContactBlock<Precision::mixed>&, const Evaluation&) const;
 
 }  // namespace scree

@@ -37,19 +37,22 @@ class ContactModel {
     const LawData* laws;
     int law_count;
     int type_count;
+    bool resists_rolling;
     Gaps gaps;
   };
 
-  explicit ContactModel(const ModelSettings& settings);
+  ContactModel(const ModelSettings& settings, Precision precision);
 
   void prepare(const Materials& materials);
   /// Fills the block's responses, and advances its contacts' history.
-  void evaluate(ContactBlock& block, const Evaluation& evaluation) const;
+  template <Precision of_block>
+  void evaluate(ContactBlock<of_block>& block, const Evaluation& evaluation) const;
 
-  /// Two spheres interact up to this many times the sum of their radii.
-  [[nodiscard]] double range() const { return range_; }
+  [[nodiscard]] Precision precision() const { return precision_; }
+  [[nodiscard]] bool resists_rolling() const { return resists_rolling_; }
+  [[nodiscard]] const ContactRange& range() const { return range_; }
   /// Whether the block needs its `wettings`.
-  [[nodiscard]] bool is_wet() const { return range_ > 1; }
+  [[nodiscard]] bool is_wet() const { return range_.lasts > 1; }
   [[nodiscard]] View on(const Executor& exec) const;
   [[nodiscard]] int type_count() const { return type_count_; }
   /// The names of the records that each contact keeps.
@@ -63,8 +66,10 @@ class ContactModel {
 
   std::vector<std::unique_ptr<LawKernel>> kernels_;
   std::vector<std::string> history_names_;
+  Precision precision_;
+  bool resists_rolling_;
   int type_count_ = 0;
-  double range_ = 1;
+  ContactRange range_;
   Gaps gaps_;
   mutable std::shared_ptr<DeviceLaws> device_laws_;
 };

@@ -23,7 +23,7 @@ struct KeepTouchingPairs {
   PairContacts contacts;
   ContactHistory::Source source;
   Periods periods;
-  double range;
+  ContactRange range;
   Index* touching;
   Index* counts;
 
@@ -31,8 +31,11 @@ struct KeepTouchingPairs {
     const Pair pair = contacts.pairs[slot];
     const Sphere one = spheres[pair.first];
     const Sphere two = spheres[pair.second];
-    const bool touches =
-        within_reach(separation(one, two, periods), range * (one.radius + two.radius));
+    const Vec3 apart = separation(one, two, periods);
+    const double radii = one.radius + two.radius;
+    const bool touches = within_reach(apart, range.lasts * radii) &&
+                         (contacts.touches(slot) || within_reach(apart, range.begins * radii) ||
+                          source.find(pair) >= 0);
     if (touches != contacts.touches(slot)) {
       Kokkos::atomic_fetch_xor(
           &contacts.touching[slot / NeighbourList::word],
@@ -44,6 +47,7 @@ struct KeepTouchingPairs {
 };
 
 /// The loads are quantised, so the atomic sums are exact in any order.
+template <class Real>
 struct AddPairForces {
   ParticleView particles;
   PairContacts contacts;
@@ -69,53 +73,58 @@ struct AddPairForces {
     const Spin spin1 = particles.spin[pair.first];
     const Spin spin2 = particles.spin[pair.second];
 
-    const Vec3 apart = separation(one, two, periods);
-    const Vec3 velocity = motion1.velocity - motion2.velocity;
-    Contact<double> contact{};
-    set_geometry(contact, apart, velocity, one.radius, two.radius, motion1.signed_inverse_mass,
-                 motion2.signed_inverse_mass, evaluation.elapsed());
-    set_pair_motion(contact, velocity, spin1.omega, spin2.omega, evaluation.elapsed());
-    Wetting<double> wetting{};
+    const auto apart = Separation<Real>::of(separation(one, two, periods), one.radius + two.radius);
+    const Vector<Real> velocity = narrowed<Real>(motion1.velocity - motion2.velocity);
+    Contact<Real> contact{.radius1 = one.radius, .radius2 = two.radius};
+    const Reciprocals<Real> reciprocals =
+        set_masses<Real>(contact, apart, motion1.signed_inverse_mass, motion2.signed_inverse_mass);
+    set_geometry(contact, apart, reciprocals, velocity, evaluation.elapsed());
+    set_pair_motion(contact, velocity, narrowed<Real>(spin1.omega), narrowed<Real>(spin2.omega),
+                    evaluation.elapsed());
+    Wetting<Real> wetting{};
     if (liquid.contents != nullptr) {
-      wetting = {.gap = gap_between(apart, one.radius + two.radius),
+      wetting = {.gap = apart.gap(),
                  .content1 = liquid.contents[pair.first],
                  .content2 = liquid.contents[pair.second]};
     }
-    const auto material = static_cast<int>(material_row(spin1.type, spin2.type, model.type_count));
-    const Response<double> response =
+    const int material =
+        material_row(static_cast<int>(spin1.type), static_cast<int>(spin2.type), model.type_count);
+    const Response<Real> response =
         respond(model, contact, material, evaluation, contacts.history(slot), wetting);
 
-    const PairLoads<double> loads(contact, response);
-    const double size = LoadWindow<double>::size_of(contact, response, loads);
-    const auto scales = look_up<ForceScales<double>>(force_scales, material);
-    add<0>(pair, contact, loads, size, scales, wetting.transfer);
-    add<1>(pair, contact, loads, size, scales, -wetting.transfer);
-  }
-
-  template <int end>
-  KOKKOS_INLINE_FUNCTION void add(const Pair& pair, const Contact<double>& contact,
-                                  const PairLoads<double>& loads, double size,
-                                  const ForceScales<double>& scales, double liquid_gain) const {
-    const LoadWindow<double> window(contact, scales, end);
-    const bool is_outlier = window.is_too_weak(size) || window.is_too_strong(size);
-    if (is_outlier && centres_pass(contact, evaluation.elapsed()) &&
-        (mobility.responds(particles.groups[pair.first]) ||
-         mobility.responds(particles.groups[pair.second]))) {
+    PairLoads<Real> loads(contact, response, model.resists_rolling);
+    const LoadWindow<Real> window(contact,
+                                  look_up<ForceScales<Real>, Real>(force_scales, material));
+    const bool is_outlier = window.excludes(contact, response, loads, model.resists_rolling);
+    if (!is_outlier) {
+      loads.force = window.rounded_force(loads.force);
+      loads.torque = {window.rounded_torque(loads.torque[0], contact.radius1),
+                      window.rounded_torque(loads.torque[1], contact.radius2)};
+    } else if (centres_pass(contact, evaluation.elapsed()) &&
+               (mobility.responds(particles.groups[pair.first]) ||
+                mobility.responds(particles.groups[pair.second]))) {
       Kokkos::atomic_fetch_min(&reduction->passing, particles.id[pair.first]);
     }
-    const Index i = end == 0 ? pair.first : pair.second;
-    if (i >= particles.size) return;
-    if (liquid_gain != 0 && evaluation.advances) {
-      liquid.add(i, end == 0 ? contact.radius1 : contact.radius2, liquid_gain, Increase{true});
+    const Vec3 force = widened(loads.force);
+    add(pair.first, force, widened(loads.torque[0]), is_outlier);
+    add(pair.second, -force, widened(loads.torque[1]), is_outlier);
+    if (const double volume = widened(wetting.transfer); volume != 0 && evaluation.advances) {
+      if (pair.first < particles.size) liquid.add(pair.first, one.radius, volume, Increase{true});
+      if (pair.second < particles.size)
+        liquid.add(pair.second, two.radius, -volume, Increase{true});
     }
+  }
+
+  KOKKOS_INLINE_FUNCTION void add(Index i, const Vec3& force, const Vec3& torque,
+                                  bool is_outlier) const {
+    if (i >= particles.size) return;
     if (is_outlier) {
       const Index place = Kokkos::atomic_fetch_add(&counts[outlier_count], 1);
-      outliers[place] = {loads.force[end], loads.torque[end],
-                         Kokkos::atomic_exchange(&latest_outliers[i], place + 1)};
+      outliers[place] = {force, torque, Kokkos::atomic_exchange(&latest_outliers[i], place + 1)};
       return;
     }
-    add_atomically(particles.load[i].force.vector, window.rounded_force(loads.force[end]));
-    add_atomically(particles.load[i].torque.vector, window.rounded_torque(loads.torque[end]));
+    add_atomically(particles.load[i].force.vector, force);
+    add_atomically(particles.load[i].torque.vector, torque);
   }
 
   KOKKOS_INLINE_FUNCTION static void add_atomically(Vec3& sum, const Vec3& term) {
@@ -143,7 +152,7 @@ ContactModel::View ContactModel::on(const Executor& exec) const {
     device_laws_->laws = std::move(laws);
   }
   return {device_laws_->laws.on(exec).data(), static_cast<int>(kernels_.size()), type_count_,
-          gaps_};
+          resists_rolling_, gaps_};
 }
 
 void PairForces::find_contacts(const Executor& exec, const Pass& pass) {
@@ -190,12 +199,15 @@ void PairForces::add(const Executor& exec, const Pass& pass, Mirrored<StepReduct
                              2 * std::size_t(room_for_contacts_));
     Index* latest = latest_outliers_.write(task);
     Index* counts = counts_.write(task);
-    for_each(task, "pair forces", Extent{room_for_contacts_, counts + contact_count},
-             AddPairForces{particles, pass.history.contacts(task, 0), touching_.read(task),
-                           model_.on(task), force_scales_.on(task).data(),
-                           model_.is_wet() ? pass.liquid->on(task) : LiquidView{}, pass.periods,
-                           pass.evaluation, mobility_, outliers.data(), latest, counts,
-                           reduction.write(task)});
+    with_precision(model_.precision(), [&](auto precision) {
+      for_each(
+          task, "pair forces", Extent{room_for_contacts_, counts + contact_count},
+          AddPairForces<RealIn<precision()>>{
+              particles, pass.history.contacts(task, 0), touching_.read(task), model_.on(task),
+              force_scales_.on(task).data(), model_.is_wet() ? pass.liquid->on(task) : LiquidView{},
+              pass.periods, pass.evaluation, mobility_, outliers.data(), latest, counts,
+              reduction.write(task)});
+    });
     for_each(
         task, "add outliers", particles.size, KOKKOS_LAMBDA(Index i) {
           if (latest[i] > 0) add_outliers(outliers, latest[i], particles.load[i]);

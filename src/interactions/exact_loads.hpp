@@ -8,17 +8,18 @@
 
 // The loads of a particle's pairs add up to the same bits in any order.
 //
-// Nearly all lie in a window that follows from the particle's own size and stiffness. Those are
-// rounded to a fixed quantum, so that adding them is exact. An outlier, too weak for that quantum
-// or too strong for an exact sum, is set aside. A particle's outliers are added at the end, with a
-// quantum that follows from the largest of them.
+// Nearly all lie in a window that follows from the sizes and stiffnesses of the pair. Those are
+// rounded to a multiple of each particle's quantum, so that adding them is exact. An outlier, too
+// weak for that or too strong for an exact sum, is set aside. A particle's outliers are added at
+// the end, with a quantum that follows from the largest of them.
 namespace scree {
 
 /// Rounds to the spacing of doubles near `bound`. Sums of such numbers that stay under `bound` have
-/// no rounding error.
+/// no rounding error in double precision.
 template <class Real>
 SCREE_PORTABLE Vector<Real> quantised(const Vector<Real>& v, const Real& bound) {
-  return {(v.x + bound) - bound, (v.y + bound) - bound, (v.z + bound) - bound};
+  const Real offset = is_single<Real> ? 0x1p-29 * bound : bound;
+  return {(v.x + offset) - offset, (v.y + offset) - offset, (v.z + offset) - offset};
 }
 
 template <class Real>
@@ -26,50 +27,48 @@ SCREE_PORTABLE Real largest_component(const Vector<Real>& v) {
   return max(max(abs(v.x), abs(v.y)), abs(v.z));
 }
 
-/// The `ForceScale` of each of a pair's types.
+/// The greater and the lesser parts of the `ForceScale`s of a pair's types.
 template <class Real>
 struct ForceScales {
-  Real per_area1, per_length1, per_area2, per_length2;
+  Real greater_per_area, greater_per_length, lesser_per_area, lesser_per_length;
 };
 
-/// Which loads one end of a contact can add at once, and their quantum.
+/// Which loads of a contact can be added at once, and their quantum. The sum on a particle is exact
+/// up to its own `ForceScale`.
 template <class Real>
 class LoadWindow {
  public:
-  SCREE_PORTABLE LoadWindow(const Contact<Real>& c, const ForceScales<Real>& scales, int end)
-      : radius_(end == 0 ? c.radius1 : c.radius2),
-        bound_(plus_product(end == 0 ? scales.per_length1 : scales.per_length2,
-                            end == 0 ? scales.per_area1 : scales.per_area2, radius_) *
-               radius_),
-        effective_radius_(c.radius) {}
+  SCREE_PORTABLE LoadWindow(const Contact<Real>& c, const ForceScales<Real>& k)
+      : larger_(max(c.radius1, c.radius2)),
+        bound_(plus_product(k.greater_per_length, k.greater_per_area, larger_) * larger_),
+        least_stiffness_(plus_product(k.lesser_per_length, k.lesser_per_area, larger_)) {}
 
-  /// A measure of a contact's force and rolling torque together, as a torque.
-  SCREE_PORTABLE static Real size_of(const Contact<Real>& c, const Response<Real>& r,
-                                     const PairLoads<Real>& loads) {
-    return max(largest_component(loads.force[0]) * c.radius, largest_component(r.rolling_torque));
-  }
-
-  /// Rounding would change it by more than 2^-24 of itself.
-  [[nodiscard]] SCREE_PORTABLE auto is_too_weak(const Real& size) const {
-    return (size < 0x1p-29 * (bound_ * effective_radius_)) && (size > Real(0));
-  }
-
-  /// A contact may take a share of the bound that goes with the share of the sphere's surface that
-  /// its partner covers: 1/64 for equal spheres. All that fit round a boulder then stay under it.
-  [[nodiscard]] SCREE_PORTABLE auto is_too_strong(const Real& size) const {
-    return size * (radius_ * radius_) >
-           (bound_ * effective_radius_) * (effective_radius_ * effective_radius_ * 0x1p-4);
+  [[nodiscard]] SCREE_PORTABLE auto excludes(const Contact<Real>& c, const Response<Real>& r,
+                                             const PairLoads<Real>& loads,
+                                             bool resists_rolling = true) const {
+    // The force and the rolling torque together, as a torque.
+    Real size = largest_component(loads.force) * c.radius;
+    if (resists_rolling) size = max(size, largest_component(r.rolling_torque));
+    // Rounding would change it by more than 2^-24 of itself.
+    const auto is_too_weak = (size < (0x1p-29 * c.radius) * bound_) && (size > Real(0));
+    // A contact may take a share of a sum that goes with the share of the sphere's surface that its
+    // partner covers: 1/64 for equal spheres. All that fit round a boulder then stay within it.
+    const auto is_too_strong =
+        size * larger_ > (least_stiffness_ * (0x1p-4 * c.radius)) * (c.radius * c.radius);
+    return is_too_weak || is_too_strong;
   }
 
   [[nodiscard]] SCREE_PORTABLE Vector<Real> rounded_force(const Vector<Real>& force) const {
     return quantised(force, bound_);
   }
-  [[nodiscard]] SCREE_PORTABLE Vector<Real> rounded_torque(const Vector<Real>& torque) const {
-    return quantised(torque, bound_ * radius_);
+  /// On the sphere that has this radius.
+  [[nodiscard]] SCREE_PORTABLE Vector<Real> rounded_torque(const Vector<Real>& torque,
+                                                           const Real& radius) const {
+    return quantised(torque, bound_ * radius);
   }
 
  private:
-  Real radius_, bound_, effective_radius_;
+  Real larger_, bound_, least_stiffness_;
 };
 
 /// A load outside its particle's window. Those of one particle form a chain.

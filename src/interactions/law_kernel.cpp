@@ -27,9 +27,11 @@ class LawKernelOf final : public LawKernel {
     return {};
   }
 
-  [[nodiscard]] double range() const override {
-    if constexpr (ActsAcrossGaps<Law>) return role_.law.range();
-    return 1;
+  [[nodiscard]] ContactRange range() const override {
+    if constexpr (ActsAcrossGaps<Law>) {
+      return {FormsOnTouching<Law> ? 1 : role_.law.range(), role_.law.range()};
+    }
+    return {};
   }
 
   void prepare(const Materials& materials, int history_slot) override {
@@ -44,26 +46,12 @@ class LawKernelOf final : public LawKernel {
     });
   }
 
-  [[gnu::flatten]] void apply(ContactBlock& block, const Evaluation& evaluation) const override {
-    // Copies, which the stores below cannot be taken to change.
-    const Evaluation e = evaluation;
-    const LawInRole role = role_;
-    const int slot = history_slot_;
-    block.for_each_pack<Constants>(table_.front().data(), [&](int pack, const Constants& k) {
-      std::array<Record*, lanes> places{};
-      for (int lane = 0; width > 0 && lane < lanes; ++lane) {
-        places[lane] = block.history[pack * lanes + lane] + slot;
-      }
-      std::array<RecordPack, width> history;
-      for (int r = 0; r < width; ++r)
-        history[r] = gather([&](int lane) { return places[lane] + r; });
-      role(LawArguments<Pack>{block.contacts[pack], e, block.responses[pack], history.data(),
-                              &block.wettings[pack]},
-           k);
-      for (int r = 0; e.advances && r < width; ++r) {
-        scatter(history[r], [&](int lane) { return places[lane] + r; });
-      }
-    });
+  void apply(ContactBlock<Precision::all_double>& block,
+             const Evaluation& evaluation) const override {
+    apply_to(block, evaluation);
+  }
+  void apply(ContactBlock<Precision::mixed>& block, const Evaluation& evaluation) const override {
+    apply_to(block, evaluation);
   }
 
   [[nodiscard]] LawData data() const override {
@@ -72,11 +60,37 @@ class LawKernelOf final : public LawKernel {
 
  private:
   using Law = typename LawInRole::Law;
-  using Constants = typename Law::template Constants<Pack>;
   static constexpr int width = history_width<Law>();
-  static constexpr std::size_t constant_count = sizeof(Constants) / sizeof(Pack);
+  static constexpr std::size_t constant_count =
+      sizeof(typename Law::template Constants<double>) / sizeof(double);
   static constexpr std::size_t records = records_for(constant_count);
   using Row = std::array<Record, records>;
+
+  template <class Block>
+  [[gnu::flatten]] void apply_to(Block& block, const Evaluation& evaluation) const {
+    using Real = typename Block::Real;
+    using Constants = typename Law::template Constants<Real>;
+    // Copies, which the stores below cannot be taken to change.
+    const Evaluation e = evaluation;
+    const LawInRole role = role_;
+    const int slot = history_slot_;
+    block.template for_each_pack<Constants>(
+        table_.front().data(), [&](int pack, const Constants& k) {
+          std::array<Record*, Block::lanes> places{};
+          for (int lane = 0; width > 0 && lane < Block::lanes; ++lane) {
+            places[lane] = block.history[pack * Block::lanes + lane];
+          }
+          std::array<RecordOf<Real>, width> history;
+          for (int r = 0; r < width; ++r)
+            history[r] = gather<Real>([&](int lane) { return places[lane] + slot + r; });
+          role(LawArguments<Real>{block.contacts[pack], e, block.responses[pack], history.data(),
+                                  &block.wettings[pack]},
+               k);
+          for (int r = 0; e.advances && r < width; ++r) {
+            scatter(history[r], [&](int lane) { return places[lane] + slot + r; });
+          }
+        });
+  }
 
   LawInRole role_;
   std::vector<Row> table_;

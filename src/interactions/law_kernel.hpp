@@ -7,9 +7,11 @@
 #include "interactions/contact.hpp"
 #include "interactions/materials.hpp"
 #include "interactions/model_settings.hpp"
+#include "math/precision.hpp"
 
 namespace scree {
 
+template <Precision precision>
 struct ContactBlock;
 struct LawData;
 
@@ -26,11 +28,12 @@ class LawKernel {
   [[nodiscard]] virtual std::string_view history_names() const = 0;
   [[nodiscard]] virtual ForceScale force_scale(const MaterialPair& pair) const = 0;
 
-  /// It acts up to this many times the sum of the radii.
-  [[nodiscard]] virtual double range() const = 0;
+  [[nodiscard]] virtual ContactRange range() const = 0;
   /// Works out the constants. `history_slot` says which of a contact's records is this law's.
   virtual void prepare(const Materials& materials, int history_slot) = 0;
-  virtual void apply(ContactBlock& block, const Evaluation& evaluation) const = 0;
+  virtual void apply(ContactBlock<Precision::all_double>& block,
+                     const Evaluation& evaluation) const = 0;
+  virtual void apply(ContactBlock<Precision::mixed>& block, const Evaluation& evaluation) const = 0;
   [[nodiscard]] virtual LawData data() const = 0;
 };
 

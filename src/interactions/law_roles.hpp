@@ -166,6 +166,8 @@ class Bridge : public Role<Law> {
 
 template <class Law>
 concept ActsAcrossGaps = requires(const Law& law) { law.range(); };
+template <class Law>
+concept FormsOnTouching = Law::forms_on_touching;
 
 template <class Law>
 struct Tangential : Role<Law> {

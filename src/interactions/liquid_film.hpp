@@ -18,7 +18,7 @@ struct LiquidView {
   template <class Increase = PlainIncrease>
   SCREE_PORTABLE void add(Index i, double radius, double volume,
                           const Increase& increase = {}) const {
-    gains[i].add(volume / sphere_volume(radius), 1024, increase);
+    gains[i].add(BoundedSum::split(volume / sphere_volume(radius), 1024.0), increase);
   }
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "interactions/contact_block.hpp"
 #include "interactions/contact_history.hpp"
 
 namespace scree {
@@ -48,27 +47,12 @@ class LookAhead {
     next_ += batch;
   }
 
-  /// The second particles of a block's pairs are scattered in memory, so the processor cannot
-  /// predict them. Call this for each pack, as its motion is worked out.
-  void fetch_second_ends(const std::array<Pair, ContactBlock::capacity>& block, int pack) const {
-    if (!is_needed()) return;
-    const int first = pack * lanes;
-    for (int k = first; k < first + lanes; ++k) __builtin_prefetch(loads_ + block[k].second);
-    const int later = first + contact_lead;
-    if (later >= ContactBlock::capacity) return;
-    for (int k = later; k < later + lanes; ++k) {
-      __builtin_prefetch(motions_ + block[k].second);
-      __builtin_prefetch(spins_ + block[k].second);
-    }
-  }
-
  private:
   static constexpr Index particles_in_cache = 8000;
   /// Somewhat more particles than lie between the two ends of a pair.
   static constexpr Index lead = 2000;
   static constexpr Index batch = 8;
   static constexpr std::size_t pair_lead = 256;
-  static constexpr int contact_lead = 16;
 
   [[nodiscard]] bool is_needed() const { return own_.size() >= particles_in_cache; }
 

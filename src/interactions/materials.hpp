@@ -136,7 +136,7 @@ struct MaterialPair {
 /// The row of a pair of types in a table of all such pairs.
 template <class Number>
 constexpr Number material_row(const Number& type1, const Number& type2, int type_count) {
-  return (type1 - 1) * type_count + (type2 - 1);
+  return type1 * type_count + type2 - (type_count + 1);
 }
 
 /// `row(pair)` for every pair of types, in the order of `material_row`.

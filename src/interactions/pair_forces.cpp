@@ -16,16 +16,21 @@ ForceScale window_for(const ForceScale& law) {
 }  // namespace
 
 PairForces::PairForces(const ModelSettings& settings, const Materials& materials,
-                       const Mobility& mobility)
-    : model_(settings), mobility_(mobility) {
+                       const Mobility& mobility, Precision precision)
+    : model_(settings, precision), mobility_(mobility) {
   model_.prepare(materials);
-  // A particle's window depends on no other particle and on no other type.
+  // A particle's scale depends on no other particle and on no other type.
   std::vector<ForceScale> by_type(materials.type_count() + 1);
   for (int type = 1; type <= materials.type_count(); ++type) {
     by_type[type] = window_for(model_.force_scale({materials, type, type}));
   }
   force_scales_ = tabulate(materials, [&](const MaterialPair& pair) {
-    return std::bit_cast<Record>(std::array{by_type[pair.type1], by_type[pair.type2]});
+    const auto [lesser_area, greater_area] =
+        std::minmax(by_type[pair.type1].per_area, by_type[pair.type2].per_area);
+    const auto [lesser_length, greater_length] =
+        std::minmax(by_type[pair.type1].per_length, by_type[pair.type2].per_length);
+    return std::bit_cast<Record>(
+        ForceScales<double>{greater_area, greater_length, lesser_area, lesser_length});
   });
 }
 

@@ -28,18 +28,26 @@ class PairForces {
     Evaluation evaluation;
   };
 
-  PairForces(const ModelSettings& settings, const Materials& materials, const Mobility& mobility);
+  PairForces(const ModelSettings& settings, const Materials& materials, const Mobility& mobility,
+             Precision precision);
 
   [[nodiscard]] const ContactModel& model() const { return model_; }
 
   // On the host.
 
-  /// Takes a chunk of particles whose pairs are all done, while it is still in the cache.
-  using Finisher = std::function<void(Range chunk)>;
+  struct Outputs {
+    OutlierLoads& outliers;
+    StepReduction& reduction;
+    /// If set, it takes the partition's `closings`: chunks of particles whose pairs are all done.
+    std::function<void(Range chunk)> finish;
+    /// If set, it takes the pairs that touch, a few at a time, while they are in the cache.
+    std::function<void(std::span<const Pair>)> touching;
+  };
+  /// The inner pairs come first, and need no ghosts.
+  enum class Part : std::uint8_t { inner, with_ghosts };
   /// Adds the forces and torques of one partition's pairs to the particles that it owns, but for
-  /// the `outliers`. Any `finish` gets the partition's `closings`.
-  void add(const Pass& pass, int partition, OutlierLoads& outliers, StepReduction& reduction,
-           const Finisher& finish) const;
+  /// the outliers.
+  void add(const Pass& pass, int partition, Part part, const Outputs& outputs) const;
   /// For a new list when the forces are known: only finds the contacts, and gives them their
   /// history.
   void find_contacts(const Pass& pass, int partition) const;
@@ -53,9 +61,9 @@ class PairForces {
 
  private:
   template <class Action>
-  void with_loop(const Pass& pass, int partition, const Action& action) const;
-  template <bool periodic>
-  class Loop;
+  void with_sweep(const Pass& pass, int partition, const Action& action) const;
+  template <Precision precision>
+  class Sweep;
 
   ContactModel model_;
   Mobility mobility_;

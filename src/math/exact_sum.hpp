@@ -113,12 +113,22 @@ class ExactVectorSum {
 /// with the same bound and it stays under half of that. It resolves 2^-92 of the bound.
 class BoundedSum {
  public:
+  template <class Real>
+  struct Term {
+    Real high, low;
+  };
+
+  template <class Real>
+  static constexpr Term<Real> split(const Real& term, const Real& bound) {
+    const Real high = (term + bound) - bound;
+    const Real fine_bound = 0x1p-40 * bound;
+    return {high, ((term - high) + fine_bound) - fine_bound};
+  }
+
   template <class Increase = PlainIncrease>
-  SCREE_PORTABLE void add(double term, double bound, const Increase& increase = {}) {
-    const double high = (term + bound) - bound;
-    const double fine_bound = 0x1p-40 * bound;
-    increase(high_, high);
-    increase(low_, ((term - high) + fine_bound) - fine_bound);
+  SCREE_PORTABLE void add(const Term<double>& term, const Increase& increase = {}) {
+    increase(high_, term.high);
+    increase(low_, term.low);
   }
   [[nodiscard]] constexpr double value() const { return high_ + low_; }
 

@@ -19,8 +19,8 @@
 #include "math/real.hpp"
 #include "math/record.hpp"
 
-// SIMD packs, and the ways between them and records. Each instruction set has its own `gather`,
-// `scatter` and `bits`; all give the same numbers.
+// SIMD registers, and the transposes between them and records. Each instruction set has its own;
+// all give the same numbers.
 namespace scree {
 
 #if XSIMD_WITH_AVX512DQ
@@ -35,11 +35,16 @@ using NarrowArchitecture = xsimd::default_arch;
 #endif
 
 using Pack = xsimd::batch<double, PackArchitecture>;
-inline constexpr int lanes = Pack::size;
 /// It is no wider than a record.
 using FloatPack = xsimd::batch<float, NarrowArchitecture>;
 
-using RecordPack = RecordOf<Pack>;
+/// A record in a register.
+struct RecordRow {
+  using Numbers [[gnu::vector_size(sizeof(Record)), gnu::may_alias]] = double;
+  Numbers numbers;
+
+  [[nodiscard]] RecordRow widened() const { return *this; }
+};
 
 template <>
 struct BitsOf<Pack> {
@@ -62,6 +67,13 @@ struct Fused<Pack> {
   }
 #endif
 };
+
+template <>
+struct Fused<FloatPack> {
+  using P = FloatPack;
+  static P add(const P& a, const P& b, const P& c) { return _mm256_fmadd_ps(a, b, c); }
+  static P subtract(const P& a, const P& b, const P& c) { return _mm256_fnmadd_ps(a, b, c); }
+};
 #endif
 
 template <RecordShaped T>
@@ -75,9 +87,13 @@ double* numbers_of(T* record) {
 
 #if XSIMD_WITH_AVX512DQ
 
-/// Transposes rows that each hold the records of `lane` and `lane + 2`.
-template <class Row>
-[[gnu::always_inline]] inline RecordPack transposed(const Row& row) {
+/// Loads the record at `address(lane)` into each lane.
+template <class Address>
+[[gnu::always_inline]] inline RecordOf<Pack> gather_doubles(const Address& address) {
+  const auto row = [&](int lane) {
+    return _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(numbers_of(address(lane)))),
+                              _mm256_loadu_pd(numbers_of(address(lane + 2))), 1);
+  };
   const __m512d a = row(0);
   const __m512d b = row(1);
   const __m512d c = row(4);
@@ -92,53 +108,21 @@ template <class Row>
           _mm512_shuffle_f64x2(yw_low, yw_high, 0xDD)};
 }
 
-template <class Address>
-[[gnu::always_inline]] inline Pack row_at(const Address& address, int lane) {
-  return _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(numbers_of(address(lane)))),
-                            _mm256_loadu_pd(numbers_of(address(lane + 2))), 1);
-}
-
-/// Stores each lane in the record at `address(lane)`.
-template <class Address>
-[[gnu::always_inline]] inline void scatter(const RecordPack& records, const Address& address) {
-  const auto store = [&](int lane, __m512d row) {
-    _mm256_store_pd(numbers_of(address(lane)), _mm512_extractf64x4_pd(row, 0));
-    _mm256_store_pd(numbers_of(address(lane + 2)), _mm512_extractf64x4_pd(row, 1));
+/// Calls `visit(lane, RecordRow)` for each lane.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_row(const RecordOf<Pack>& records, const Visit& visit) {
+  const auto visit_two = [&](int lane, __m512d row) {
+    visit(lane, RecordRow{_mm512_extractf64x4_pd(row, 0)});
+    visit(lane + 2, RecordRow{_mm512_extractf64x4_pd(row, 1)});
   };
-  const auto store_four = [&](int lane, __m512i picks) {
+  const auto visit_four = [&](int lane, __m512i picks) {
     const __m512d xz = _mm512_permutex2var_pd(records.vector.x, picks, records.vector.z);
     const __m512d yw = _mm512_permutex2var_pd(records.vector.y, picks, records.scalar);
-    store(lane, _mm512_unpacklo_pd(xz, yw));
-    store(lane + 1, _mm512_unpackhi_pd(xz, yw));
+    visit_two(lane, _mm512_unpacklo_pd(xz, yw));
+    visit_two(lane + 1, _mm512_unpackhi_pd(xz, yw));
   };
-  store_four(0, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11));
-  store_four(4, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15));
-}
-
-/// Adds each lane of two vectors to the two records at `address(lane)`, one lane after another.
-template <class Address>
-[[gnu::always_inline]] inline void add_to_each(const Vector<Pack>& a, const Vector<Pack>& b,
-                                               const Address& address) {
-  const auto add_four = [&](int lane, __m512d a_xy, __m512d b_xy, __m512d z) {
-    const __m512d low = _mm512_shuffle_f64x2(a_xy, b_xy, 0x44);
-    const __m512d high = _mm512_shuffle_f64x2(a_xy, b_xy, 0xEE);
-    const auto add = [&](int k, __m512d xy) {
-      const int at = k % 4;
-      const __m512i picks = _mm512_setr_epi64(at, at + 1, 8 + k, 0, at + 4, at + 5, 9 + k, 0);
-      double* sum = numbers_of(address(lane + k));
-      const __m512d old = _mm512_loadu_pd(sum);
-      _mm512_storeu_pd(sum,
-                       _mm512_mask_add_pd(old, 0x77, old, _mm512_permutex2var_pd(xy, picks, z)));
-    };
-    add(0, low);
-    add(2, low);
-    add(4, high);
-    add(6, high);
-  };
-  add_four(0, _mm512_unpacklo_pd(a.x, a.y), _mm512_unpacklo_pd(b.x, b.y),
-           _mm512_unpacklo_pd(a.z, b.z));
-  add_four(1, _mm512_unpackhi_pd(a.x, a.y), _mm512_unpackhi_pd(b.x, b.y),
-           _mm512_unpackhi_pd(a.z, b.z));
+  visit_four(0, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11));
+  visit_four(4, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15));
 }
 
 /// One bit for each lane.
@@ -146,61 +130,54 @@ inline unsigned bits(const Pack::batch_bool_type& mask) { return static_cast<__m
 
 #elif XSIMD_WITH_AVX2
 
-/// Transposes rows that each hold one half of the records of `lane % 2` and `lane % 2 + 2`.
-template <class Row>
-[[gnu::always_inline]] inline RecordPack transposed(const Row& row) {
-  const __m256d ac_low = row(0);
-  const __m256d bd_low = row(1);
-  const __m256d ac_high = row(2);
-  const __m256d bd_high = row(3);
+template <class Address>
+[[gnu::always_inline]] inline RecordOf<Pack> gather_doubles(const Address& address) {
+  const auto row = [&](int lane, int half) {
+    return _mm256_loadu2_m128d(numbers_of(address(lane + 2)) + half,
+                               numbers_of(address(lane)) + half);
+  };
+  const __m256d ac_low = row(0, 0);
+  const __m256d bd_low = row(1, 0);
+  const __m256d ac_high = row(0, 2);
+  const __m256d bd_high = row(1, 2);
   return {{_mm256_unpacklo_pd(ac_low, bd_low), _mm256_unpackhi_pd(ac_low, bd_low),
            _mm256_unpacklo_pd(ac_high, bd_high)},
           _mm256_unpackhi_pd(ac_high, bd_high)};
 }
 
-template <class Address>
-[[gnu::always_inline]] inline Pack row_at(const Address& address, int lane) {
-  const int half = lane / 2 * 2;
-  return _mm256_loadu2_m128d(numbers_of(address(lane % 2 + 2)) + half,
-                             numbers_of(address(lane % 2)) + half);
-}
-
-template <class Address>
-[[gnu::always_inline]] inline void scatter(const RecordPack& records, const Address& address) {
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_row(const RecordOf<Pack>& records, const Visit& visit) {
   const auto& [vector, scalar] = records;
   const __m256d ac_low = _mm256_unpacklo_pd(vector.x, vector.y);
   const __m256d bd_low = _mm256_unpackhi_pd(vector.x, vector.y);
   const __m256d ac_high = _mm256_unpacklo_pd(vector.z, scalar);
   const __m256d bd_high = _mm256_unpackhi_pd(vector.z, scalar);
-  _mm256_store_pd(numbers_of(address(0)), _mm256_permute2f128_pd(ac_low, ac_high, 0x20));
-  _mm256_store_pd(numbers_of(address(1)), _mm256_permute2f128_pd(bd_low, bd_high, 0x20));
-  _mm256_store_pd(numbers_of(address(2)), _mm256_permute2f128_pd(ac_low, ac_high, 0x31));
-  _mm256_store_pd(numbers_of(address(3)), _mm256_permute2f128_pd(bd_low, bd_high, 0x31));
+  visit(0, RecordRow{_mm256_insertf128_pd(ac_low, _mm256_castpd256_pd128(ac_high), 1)});
+  visit(1, RecordRow{_mm256_insertf128_pd(bd_low, _mm256_castpd256_pd128(bd_high), 1)});
+  visit(2, RecordRow{_mm256_permute2f128_pd(ac_low, ac_high, 0x31)});
+  visit(3, RecordRow{_mm256_permute2f128_pd(bd_low, bd_high, 0x31)});
 }
 
 inline unsigned bits(const Pack::batch_bool_type& mask) { return _mm256_movemask_pd(mask); }
 
 #else
 
-/// Here the rows are the components already.
-template <class Row>
-inline RecordPack transposed(const Row& row) {
-  return {{row(0), row(1), row(2)}, row(3)};
+template <class Address>
+inline RecordOf<Pack> gather_doubles(const Address& address) {
+  const auto component = [&](int k) {
+    std::array<double, Pack::size> values{};
+    for (int lane = 0; lane < std::ssize(values); ++lane)
+      values[lane] = numbers_of(address(lane))[k];
+    return Pack::load_unaligned(values.data());
+  };
+  return {{component(0), component(1), component(2)}, component(3)};
 }
 
-template <class Address>
-inline Pack row_at(const Address& address, int component) {
-  std::array<double, lanes> values{};
-  for (int lane = 0; lane < lanes; ++lane) values[lane] = numbers_of(address(lane))[component];
-  return Pack::load_unaligned(values.data());
-}
-
-template <class Address>
-inline void scatter(const RecordPack& records, const Address& address) {
-  const auto& [vector, scalar] = records;
-  for (int lane = 0; lane < lanes; ++lane) {
-    *address(lane) =
-        Record{{vector.x.get(lane), vector.y.get(lane), vector.z.get(lane)}, scalar.get(lane)};
+template <class Visit>
+inline void for_each_row(const RecordOf<Pack>& records, const Visit& visit) {
+  const auto& [v, scalar] = records;
+  for (int lane = 0; lane < int{Pack::size}; ++lane) {
+    visit(lane, RecordRow{{v.x.get(lane), v.y.get(lane), v.z.get(lane), scalar.get(lane)}});
   }
 }
 
@@ -218,50 +195,6 @@ unsigned bits(const xsimd::batch_bool<T, PackArchitecture>& mask) {
 
 #if XSIMD_WITH_AVX2
 inline unsigned bits(const FloatPack::batch_bool_type& mask) { return _mm256_movemask_ps(mask); }
-#endif
-
-/// Loads the record at `address(lane)` into each lane.
-template <class Address>
-[[gnu::always_inline]] inline RecordPack gather(const Address& address) {
-  return transposed([&](int row) { return row_at(address, row); });
-}
-
-/// The difference of the vectors and the sum of the scalars, for the price of one transpose.
-template <class First, class Second>
-[[gnu::always_inline]] inline RecordPack gather_apart(const First& first, const Second& second) {
-  static constexpr Record signs{{-1, -1, -1}, 1};
-  return transposed([&](int row) {
-    return row_at(first, row) + row_at([](int) { return &signs; }, row) * row_at(second, row);
-  });
-}
-
-/// With `value(lane)` in each lane.
-template <class Value>
-[[gnu::always_inline]] inline Pack pack_of(const Value& value) {
-  std::array<double, lanes> values;
-  for (int lane = 0; lane < lanes; ++lane) values[lane] = value(lane);
-  return Pack::load_unaligned(values.data());
-}
-
-/// With a zero scalar.
-template <class Address>
-[[gnu::always_inline]] inline void scatter(const Vector<Pack>& vector, const Address& address) {
-  scatter(RecordPack{vector, 0.0}, address);
-}
-
-#if !XSIMD_WITH_AVX512DQ
-template <class Address>
-[[gnu::always_inline]] inline void add_to_each(const Vector<Pack>& a, const Vector<Pack>& b,
-                                               const Address& address) {
-  std::array<std::array<Record, 2>, lanes> rows;
-  scatter(a, [&](int lane) { return rows[lane].data(); });
-  scatter(b, [&](int lane) { return &rows[lane][1]; });
-  for (int lane = 0; lane < lanes; ++lane) {
-    Record* sums = address(lane);
-    add_scaled(sums[0], 1, rows[lane][0]);
-    add_scaled(sums[1], 1, rows[lane][1]);
-  }
-}
 #endif
 
 /// Writes `base + k` for each set bit k of an 8-bit mask, without a branch, and returns how many.

@@ -2,10 +2,12 @@
 
 #include <bit>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <numbers>
 
 #include "base/portable.hpp"
+#include "math/fused.hpp"
 
 // Contact laws are written once for any number type. These give `double` the vocabulary of a pack.
 namespace scree {
@@ -22,56 +24,92 @@ constexpr double min(double a, double b) { return a < b ? a : b; }
 constexpr double max(double a, double b) { return a > b ? a : b; }
 constexpr double select(bool condition, double yes, double no) { return condition ? yes : no; }
 
+// Templates, so that they take nothing but floats.
+template <std::same_as<float> Float>
+constexpr Float min(Float a, Float b) {
+  return a < b ? a : b;
+}
+template <std::same_as<float> Float>
+constexpr Float max(Float a, Float b) {
+  return a > b ? a : b;
+}
+template <std::same_as<float> Float>
+constexpr Float select(bool condition, Float yes, Float no) {
+  return condition ? yes : no;
+}
+
+template <class Real>
+inline constexpr bool is_single = false;
+template <class Real>
+inline constexpr int mantissa_bits = is_single<Real> ? 23 : 52;
+/// A floor for divisors, near the least normal number.
+template <class Real>
+inline constexpr double tiny = is_single<Real> ? 1e-37 : 1e-300;
+
 /// The unsigned integers that hold the bits of a number type.
 template <class Real>
 struct BitsOf {
   using Type = std::uint64_t;
 };
 
-// Libraries round their exponentials and logarithms differently. These are good to two units in the
-// last place, and give the same bits for a pack, a `double` and a GPU.
-namespace elementary {
-
-inline constexpr int mantissa_bits = 52;
 /// Added to a small whole number, this leaves it, as a biased exponent, in the lowest bits.
-inline constexpr double exponent_carrier = 0x1p52 + 1023;
-/// The first part of ln 2 is short enough for its multiples to be exact.
-// NOLINTNEXTLINE(modernize-use-std-numbers)
-inline constexpr double ln2_high = 0x1.62e42feep-1;
-inline constexpr double ln2_low = 0x1.a39ef35793c76p-33;
+template <class Real>
+inline constexpr double exponent_carrier = is_single<Real> ? 0x1p23 + 127 : 0x1p52 + 1023;
 
 template <class Real>
 SCREE_PORTABLE Real two_to_the(const Real& whole) {
   using Bits = typename BitsOf<Real>::Type;
-  return std::bit_cast<Real>(std::bit_cast<Bits>(whole + Real(exponent_carrier)) << mantissa_bits);
+  return std::bit_cast<Real>(std::bit_cast<Bits>(whole + Real(exponent_carrier<Real>))
+                             << mantissa_bits<Real>);
 }
 
 template <class Real>
 SCREE_PORTABLE Real exponent_of(const Real& positive) {
   using Bits = typename BitsOf<Real>::Type;
-  const Bits biased = std::bit_cast<Bits>(positive) >> mantissa_bits;
-  return std::bit_cast<Real>(biased | std::bit_cast<Bits>(Real(0x1p52))) - Real(exponent_carrier);
+  const Bits biased = std::bit_cast<Bits>(positive) >> mantissa_bits<Real>;
+  const Bits whole = std::bit_cast<Bits>(Real(is_single<Real> ? 0x1p23 : 0x1p52));
+  return std::bit_cast<Real>(biased | whole) - Real(exponent_carrier<Real>);
 }
 
-/// 1/first! + x/(first+1)! + ... up to `last`, with `coefficient` = 1/first!.
-template <int first, int last, class Real>
-SCREE_PORTABLE Real exponential_series(const Real& x, double coefficient) {
-  if constexpr (first == last) {
+// Libraries round their exponentials and logarithms differently. These are good to two units in the
+// last place, and give the same bits for a pack, one number and a GPU.
+namespace elementary {
+
+/// The first part of ln 2 is short enough for its multiples to be exact.
+template <class Real>
+// NOLINTNEXTLINE(modernize-use-std-numbers)
+inline constexpr double ln2_high = is_single<Real> ? 0x1.62e4p-1 : 0x1.62e42feep-1;
+template <class Real>
+inline constexpr double ln2_low = is_single<Real> ? 0x1.7f7d1cf79abc9p-20 : 0x1.a39ef35793c76p-33;
+
+/// The sum of `Series::coefficient(k) x^((k - first) / 2)` for every other k up to `last`.
+template <class Series, int first, int last, class Real>
+SCREE_PORTABLE Real every_other_term(const Real& x) {
+  constexpr double coefficient = Series::coefficient(first);
+  if constexpr (first + 2 > last) {
     return Real(coefficient);
   } else {
-    return coefficient + x * exponential_series<first + 1, last>(x, coefficient / (first + 1));
+    return plus_product(Real(coefficient), x, every_other_term<Series, first + 2, last>(x));
   }
 }
 
-/// 1/first + x/(first+2) + ... up to `last`.
-template <int first, int last, class Real>
-SCREE_PORTABLE Real odd_series(const Real& x) {
-  if constexpr (first == last) {
-    return Real(1.0 / first);
-  } else {
-    return 1.0 / first + x * odd_series<first + 2, last>(x);
-  }
+/// Up to the power `last`. The even and the odd terms need not wait for each other.
+template <class Series, int last, class Real>
+SCREE_PORTABLE Real series(const Real& x) {
+  const Real square = x * x;
+  return plus_product(every_other_term<Series, 0, last>(square), x,
+                      every_other_term<Series, 1, last>(square));
 }
+
+/// Of (e^x - 1 - x) / x^2.
+struct ExponentialSeries {
+  static constexpr double coefficient(int k) { return k == 0 ? 0.5 : coefficient(k - 1) / (k + 2); }
+};
+
+/// Of 2 (atanh(s) - s) / s^3, in s^2.
+struct LogarithmSeries {
+  static constexpr double coefficient(int k) { return 2.0 / (2 * k + 3); }
+};
 
 }  // namespace elementary
 
@@ -79,23 +117,27 @@ SCREE_PORTABLE Real odd_series(const Real& x) {
 template <class Real>
 SCREE_PORTABLE Real exponential(const Real& argument) {
   using namespace elementary;
-  const Real x = min(max(argument, Real(-708)), Real(709));
-  const Real twos = nearbyint(x * Real(1 / (ln2_high + ln2_low)));
-  const Real rest = (x - twos * Real(ln2_high)) - twos * Real(ln2_low);
-  return two_to_the(twos) * exponential_series<0, 13>(rest, 1);
+  constexpr double greatest = is_single<Real> ? 87 : 708;
+  const Real x = min(max(argument, Real(-greatest)), Real(greatest + 1));
+  const Real twos = nearbyint(x * Real(std::numbers::log2e));
+  const Real rest =
+      minus_product(minus_product(x, twos, Real(ln2_high<Real>)), twos, Real(ln2_low<Real>));
+  const Real tail = series<ExponentialSeries, (is_single<Real> ? 5 : 11)>(rest);
+  return two_to_the(twos) * (1.0 + plus_product(rest, rest * rest, tail));
 }
 
-/// An argument under 1e-300 counts as that.
+/// An argument under `tiny` counts as that.
 template <class Real>
 SCREE_PORTABLE Real logarithm(const Real& argument) {
   using namespace elementary;
-  const Real x = min(max(argument, Real(1e-300)), Real(1e300));
+  const Real x = min(max(argument, Real(tiny<Real>)), Real(1 / tiny<Real>));
   const Real twos = exponent_of(Real(std::numbers::sqrt2) * x);
   const Real excess = x * two_to_the(-twos) - 1.0;
   // ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 (1/3 + s^2/5 + ...)), with s = f / (2 + f).
   const Real s = excess / (2.0 + excess);
-  const Real rest = excess - s * (excess - 2.0 * s * s * odd_series<3, 21>(s * s));
-  return twos * Real(ln2_high) + (rest + twos * Real(ln2_low));
+  const Real tail = series<LogarithmSeries, (is_single<Real> ? 3 : 9)>(s * s);
+  const Real rest = minus_product(excess, s, minus_product(excess, s * s, tail));
+  return plus_product(plus_product(rest, twos, Real(ln2_low<Real>)), twos, Real(ln2_high<Real>));
 }
 
 /// For a base that is not negative.
@@ -110,12 +152,13 @@ struct SineCosine {
 };
 
 /// For an angle from 0 to a quarter turn. The polynomials are the usual minimax ones on an eighth
-/// of a turn, and the three parts of pi/2 are Cody and Waite's.
+/// of a turn, and the parts of pi/2 are Cody and Waite's.
 template <class Real>
 SCREE_PORTABLE SineCosine<Real> sine_and_cosine(const Real& angle) {
   const auto is_steep = angle > Real(std::numbers::pi / 4);
-  const Real x =
-      select(is_steep, angle - 0x1.921fb544p0 - 0x1.0b4611a6p-34 - 0x1.3198a2ep-69, angle);
+  const Real beyond = is_single<Real> ? angle - 0x1.921fb4p0 - 0x1.4442d2p-24
+                                      : angle - 0x1.921fb544p0 - 0x1.0b4611a6p-34 - 0x1.3198a2ep-69;
+  const Real x = select(is_steep, beyond, angle);
   const Real z = x * x;
   const auto polynomial = [&z](auto... coefficients) {
     Real sum(0);

@@ -1,7 +1,7 @@
 #include "neighbours/cell_grid.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <atomic>
 
 #include "exec/loops.hpp"
 
@@ -22,12 +22,13 @@ Bounds core_of(const Particles& particles, std::span<const Index> members, const
   for (int k = 0; k < 3; ++k) {
     for (std::size_t n = 0; n < samples; ++n) {
       // Steps of the golden ratio fall in with no lattice.
-      const double place = std::fmod(static_cast<double>(n) * std::numbers::phi, 1.0) *
-                           static_cast<double>(members.size());
+      const double turns = static_cast<double>(n) * std::numbers::phi;
+      const double place = (turns - std::floor(turns)) * static_cast<double>(members.size());
       values[n] = particles.sphere[members[static_cast<std::size_t>(place)]].centre[k];
     }
-    std::ranges::sort(values);
+    std::ranges::nth_element(values, values.begin() + strays);
     const double low = values[strays];
+    std::ranges::nth_element(values, values.end() - 1 - strays);
     const double high = values[samples - 1 - strays];
     const double margin = (high - low) / 4 + 2 * width;
     core.low[k] = std::max(extent.low[k], low - margin);
@@ -65,26 +66,30 @@ void CellGrid::fill(const Particles& particles, std::span<const Index> members, 
                     const Bounds& extent, double width) {
   lay_out(box, extent, core_of(particles, members, extent, width), width, members.size());
   const auto count = static_cast<Index>(members.size());
-  cell_of_.reset(count);
-  for_each_index("find cells", count, [&](Index m) {
-    const auto centre = std::bit_cast<std::array<double, 4>>(particles.sphere[members[m]]);
-    const auto cell = [&](const Axis& a) { return a.rolled(a.unrolled(centre[a.direction])); };
-    cell_of_[m] = row(cell(axes_[1]), cell(axes_[2])) + cell(axes_[0]);
-  });
-
-  // A counting sort. The counts are stored two places on, so that filling leaves the starts.
-  starts_.assign(row(0, axes_[2].ring) + 2, 0);
+  const ThreadPartitions partitions(count);
+  const ThreadPartitions cells(row(0, axes_[2].ring) + 1);
+  starts_.reset(row(0, axes_[2].ring) + 1);
   Index* starts = starts_.data();
-  for (Index m = 0; m < count; ++m) ++starts[cell_of_[m] + 2];
-  std::partial_sum(starts, starts + starts_.size(), starts);
+  fill_on_threads(cells, starts, 0);
+
+  // A counting sort.
+  places_.reset(count);
+  for_each_index("find cells", partitions, [&, is_shared = partitions.count() > 1](Index m) {
+    const auto centre = std::bit_cast<std::array<double, 4>>(particles.sphere[members[m]]);
+    const auto along = [&](const Axis& a) { return a.rolled(a.unrolled(centre[a.direction])); };
+    const Index cell = row(along(axes_[1]), along(axes_[2])) + along(axes_[0]);
+    places_[m] = {cell, is_shared
+                            ? std::atomic_ref(starts[cell]).fetch_add(1, std::memory_order_relaxed)
+                            : starts[cell]++};
+  });
+  scan_on_threads(cells, starts);
   order_.reset(count);
   cell_at_.reset(count);
-  for (Index m = 0; m < count; ++m) {
-    const Index cell = cell_of_[m];
-    const Index place = starts[cell + 1]++;
-    order_[place] = members[m];
-    cell_at_[place] = cell;
-  }
+  for_each_index("fill cells", partitions, [&](Index m) {
+    const auto [cell, number] = places_[m];
+    order_[starts[cell] + number] = members[m];
+    cell_at_[starts[cell] + number] = cell;
+  });
 }
 
 }  // namespace scree

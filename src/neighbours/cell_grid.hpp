@@ -63,13 +63,19 @@ class CellGrid {
   }
 
  private:
+  struct Place {
+    Index cell;
+    /// Among the particles of that cell.
+    Index number;
+  };
+
   void lay_out(const Box& box, const Bounds& extent, const Bounds& core, double width,
                std::size_t members);
 
   std::array<Axis, 3> axes_;
   /// In rows.
   int strip_ = 1;
-  Array<Index> cell_of_{"cell of each particle"};
+  Array<Place> places_{"cell of each particle"};
   Array<Index> cell_at_{"cell of each place"};
   Array<Index> starts_{"cell starts"};
   Array<Index> order_{"particles by cell"};

@@ -24,6 +24,8 @@ class NeighbourList {
     Range particles;
     /// The padding is a particle and itself.
     Mirrored<Pair> pairs{"pairs"};
+    /// In the host loop, so many of them come before the first that has a ghost.
+    Index inner_slots = 0;
     /// For the host loop, the particles in chunks: those that no other partition reads, in the
     /// order in which they close, and the rest.
     std::vector<Closing> closings;

@@ -3,6 +3,18 @@
 #include "exec/kernels.kokkos.hpp"
 
 namespace scree {
+namespace {
+
+void pad(NeighbourList::Partition& partition) {
+  constexpr int word = NeighbourList::word;
+  if (partition.pairs.size() > std::numeric_limits<Index>::max() - word) {
+    throw Error("{} pairs of neighbours are too many for one thread", partition.pairs.size());
+  }
+  const Pair padding{partition.particles.begin, partition.particles.begin};
+  while (partition.pairs.size() % word != 0) partition.pairs.append({&padding, 1});
+}
+
+}  // namespace
 
 SCREE_DEVICE_ARRAYS_OF(Pair);
 
@@ -29,13 +41,13 @@ void NeighbourList::rebuild(const Particles& particles, const Box& box, double s
   for_each_partition("fill neighbour list", partitions.count(), [&](int k) {
     Partition& partition = partitions_[k];
     partition.particles = partitions[k];
-    if (!exec.is_device()) host_search_.take(k, partition.pairs);
-    if (partition.pairs.size() > std::numeric_limits<Index>::max() - word) {
-      throw Error("{} pairs of neighbours are too many for one thread", partition.pairs.size());
-    }
-    const Pair padding{partition.particles.begin, partition.particles.begin};
-    while (partition.pairs.size() % word != 0) partition.pairs.append({&padding, 1});
-    if (!exec.is_device()) schedule_chunks(partition, particles.size());
+    if (!exec.is_device()) host_search_.take_inner(k, partition.pairs);
+    pad(partition);
+    if (exec.is_device()) return;
+    partition.inner_slots = partition.pairs.count();
+    host_search_.take_with_ghosts(k, partition.pairs);
+    pad(partition);
+    schedule_chunks(partition, particles.size());
   });
 }
 

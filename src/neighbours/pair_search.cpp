@@ -14,13 +14,40 @@ constexpr int float_lanes = FloatPack::size;
 /// The cells of one level are this many times as wide as those of the next, at most.
 constexpr double level_ratio = 2;
 
+struct Largest {
+  double radius = 0;
+
+  /// A removed particle's is not a number, and does not count.
+  void merge(const Largest& other) { radius = std::max(radius, other.radius); }
+};
+
+/// The particles of one level that one thread has found.
+struct LevelPart {
+  Index first = 0;
+  Index count = 0;
+  Bounds extent;
+  Largest largest;
+
+  void include(const Sphere& sphere) {
+    ++count;
+    extent.include(sphere.centre);
+    largest.merge({sphere.radius});
+  }
+  /// Tells the other where it starts.
+  void append(LevelPart& other) {
+    other.first = std::exchange(count, count + other.count);
+    extent.merge(other.extent);
+    largest.merge(other.largest);
+  }
+};
+
 }  // namespace
 
 /// One thread's part of the search.
 class PairSearch::Searcher {
  public:
   Searcher(const Particles& particles, const Box& box, const Exclusions& exclusions,
-           const ThreadPartitions& partitions, int partition, std::vector<Array<Pair>>& found)
+           const ThreadPartitions& partitions, int partition, std::vector<Found>& found)
       : particles_(particles),
         periods_(box.periods<float>()),
         periodic_(periods_.any()),
@@ -93,9 +120,12 @@ class PairSearch::Searcher {
     Index particle;
   };
 
+  /// The particles are sorted much as the grid is, so these are mostly the thread's own.
   [[nodiscard]] Range my_part_of(const Level& level) const {
-    return ThreadPartitions(static_cast<Index>(level.members.size()),
-                            partitions_.count())[partition_];
+    const auto scaled = [&](Index i) {
+      return static_cast<Index>(i * level.members.size() / std::max(1, particles_.size()));
+    };
+    return {scaled(partitions_[partition_].begin), scaled(partitions_[partition_].end)};
   }
 
   static Probe probe_for(const Level& level, Index k) {
@@ -137,11 +167,7 @@ class PairSearch::Searcher {
     } while (k < run.end);
   }
 
-  [[nodiscard]] int share_of(Index i) const {
-    return i < particles_.size() ? partitions_.owner(i) : nobody;
-  }
-
-  /// Orients the pending pairs, and hands each to the shares that own its particles.
+  /// Orients the pending pairs, and hands each to the partitions that own its particles.
   [[gnu::noinline]] void deliver(const Level& level) {
     const Index* order = level.grid.order().data();
     const ParticleId* id = particles_.id.data();
@@ -159,16 +185,18 @@ class PairSearch::Searcher {
       const Pair pair{i ^ swap, j ^ swap};
       if (own.contains(i) && own.contains(j)) {
         kept[count++] = pair;
-      } else {
-        const int one = share_of(i);
-        const int other = share_of(j);
-        if (one != nobody) found_[one].push_back(pair);
-        if (other != nobody && other != one) found_[other].push_back(pair);
+      } else if (std::max(i, j) < particles_.size()) {
+        const int one = partitions_.owner(i);
+        const int other = partitions_.owner(j);
+        found_[one].inner.push_back(pair);
+        if (other != one) found_[other].inner.push_back(pair);
+      } else if (std::min(i, j) < particles_.size()) {
+        found_[partitions_.owner(std::min(i, j))].with_ghosts.push_back(pair);
       }
     }
-    found_[partition_].append(std::span(kept).first(count));
+    found_[partition_].inner.append(std::span(kept).first(count));
     pending_ = 0;
-    if (static_cast<double>(found_[partition_].size()) > most_pairs_) {
+    if (static_cast<double>(found_[partition_].inner.size()) > most_pairs_) {
       throw Error(
           "more than {:.3g} pairs are near each other, which is the limit for a thread with this "
           "memory; do the particles overlap heavily?",
@@ -176,8 +204,6 @@ class PairSearch::Searcher {
     }
   }
 
-  /// The share of a ghost.
-  static constexpr int nobody = -1;
   static constexpr int most_pending = 512;
   static constexpr int capacity = most_pending + 16;
 
@@ -188,7 +214,7 @@ class PairSearch::Searcher {
   Groups suspects_ = 0;
   const ThreadPartitions partitions_;
   const int partition_;
-  std::vector<Array<Pair>>& found_;
+  std::vector<Found>& found_;
   /// A pair takes its two indices, and at least one record of history.
   const double most_pairs_ = std::min(memory_limit() / 40 / partitions_.count(), 2e9);
   std::vector<Index> later_rows_;
@@ -198,57 +224,78 @@ class PairSearch::Searcher {
 };
 
 void PairSearch::split_by_size(const Particles& particles, double skin) {
-  double largest = 0;
-  for (const Sphere& sphere : particles.sphere.span()) largest = std::max(largest, sphere.radius);
-  for (Level& level : levels_) {
-    level.members.clear();
-    level.extent = {};
-    level.largest_radius = 0;
-  }
-  for (Index i = 0; i < particles.size_with_ghosts(); ++i) {
-    if (!particles.in(i, all_particles)) continue;
-    const Sphere& sphere = particles.sphere[i];
-    std::size_t rank = 0;
-    for (double width = (2 * sphere.radius + skin) * level_ratio; width < 2 * largest + skin;
-         width *= level_ratio) {
-      ++rank;
+  const ParticleView p = particles.view(Executor());
+  const ThreadPartitions partitions(particles.size_with_ghosts());
+  const double largest = reduce<Largest>("find largest", partitions, [&](Largest& found, Index i) {
+                           found.merge({p.sphere[i].radius});
+                         }).radius;
+  constexpr std::uint8_t removed = 255;
+  level_of_.reset(particles.size_with_ghosts());
+  std::vector<std::vector<LevelPart>> parts(partitions.count());
+  for_each_partition("split by size", partitions.count(), [&](int k) {
+    std::vector<LevelPart> own;
+    for (Index i = partitions[k].begin, end = partitions[k].end; i < end; ++i) {
+      level_of_[i] = removed;
+      if (!p.in(i, all_particles)) continue;
+      const Sphere& sphere = p.sphere[i];
+      std::uint8_t level = 0;
+      for (double width = (2 * sphere.radius + skin) * level_ratio; width < 2 * largest + skin;
+           width *= level_ratio) {
+        ++level;
+      }
+      if (level >= own.size()) own.resize(level + 1);
+      level_of_[i] = level;
+      own[level].include(sphere);
     }
-    if (rank >= levels_.size()) levels_.resize(rank + 1);
-    Level& level = levels_[rank];
-    level.members.push_back(i);
-    level.extent.include(sphere.centre);
-    level.largest_radius = std::max(level.largest_radius, sphere.radius);
-  }
+    parts[k] = std::move(own);
+  });
+
+  for (const std::vector<LevelPart>& own : parts)
+    levels_.resize(std::max(levels_.size(), own.size()));
   extent_ = {};
-  for (const Level& level : levels_) extent_.merge(level.extent);
+  for (std::size_t n = 0; n < levels_.size(); ++n) {
+    LevelPart whole;
+    for (std::vector<LevelPart>& own : parts) {
+      if (n < own.size()) whole.append(own[n]);
+    }
+    levels_[n].members.reset(whole.count);
+    levels_[n].extent = whole.extent;
+    levels_[n].largest_radius = whole.largest.radius;
+    extent_.merge(whole.extent);
+  }
+  for_each_partition("list by size", partitions.count(), [&](int k) {
+    std::array<Index*, removed> next{};
+    for (std::size_t n = 0; n < parts[k].size(); ++n)
+      next[n] = levels_[n].members.data() + parts[k][n].first;
+    for (Index i = partitions[k].begin, end = partitions[k].end; i < end; ++i) {
+      if (level_of_[i] != removed) *next[level_of_[i]]++ = i;
+    }
+  });
 }
 
 std::span<const Index> PairSearch::spatial_order(const Particles& particles, const Box& box,
                                                  double skin) {
   if (particles.count() == 0) return {};
   split_by_size(particles, skin);
-  std::vector<Index> everyone;
-  for (const Level& level : levels_) {
-    everyone.insert(everyone.end(), level.members.begin(), level.members.end());
-  }
+  order_.reset(0);
+  for (const Level& level : levels_) order_.append(level.members.span());
   Level& commonest =
       *std::ranges::max_element(levels_, {}, [](const Level& l) { return l.members.size(); });
-  commonest.grid.fill(particles, everyone, box, extent_, 2 * commonest.largest_radius + skin);
-  std::vector<Index>& order = commonest.members;
-  order.clear();
+  commonest.grid.fill(particles, order_.span(), box, extent_, 2 * commonest.largest_radius + skin);
+  order_.reset(0);
   commonest.grid.for_each_row([&](int /*cell1*/, int /*cell2*/, Range places) {
-    std::ranges::copy(commonest.grid.order().subspan(places.begin, places.size()),
-                      std::back_inserter(order));
+    order_.append(commonest.grid.order().subspan(places.begin, places.size()));
   });
-  return order;
+  return order_.span();
 }
 
 void PairSearch::fill_grids(const Particles& particles, const Box& box, double skin) {
   // The reach allows for what single precision loses.
   const double rounding = 0x1p-21 * (norm(extent_.size()) + norm(box.periods().length));
   for (Level& level : levels_) {
-    if (level.members.empty()) continue;
-    level.grid.fill(particles, level.members, box, level.extent, 2 * level.largest_radius + skin);
+    if (level.members.size() == 0) continue;
+    level.grid.fill(particles, level.members.span(), box, level.extent,
+                    2 * level.largest_radius + skin);
     const auto count = static_cast<Index>(level.members.size());
     for (Array<float>* column : {&level.x, &level.y, &level.z, &level.reach}) {
       column->reset(count + float_lanes);
@@ -271,29 +318,35 @@ void PairSearch::find(const Particles& particles, const Box& box, double skin,
   fill_grids(particles, box, skin);
   found_.resize(partitions.count());
   for_each_partition("find pairs", partitions.count(), [&](int partition) {
-    while (std::ssize(found_[partition]) < partitions.count())
-      found_[partition].emplace_back("pairs");
-    for (Array<Pair>& pairs : found_[partition]) pairs.reset(0);
+    found_[partition].resize(partitions.count());
+    for (Found& found : found_[partition]) {
+      found.inner.reset(0);
+      found.with_ghosts.reset(0);
+    }
     Searcher searcher(particles, box, exclusions, partitions, partition, found_[partition]);
     for (auto level = levels_.begin(); level != levels_.end(); ++level) {
-      if (level->members.empty()) continue;
+      if (level->members.size() == 0) continue;
       searcher.search_within(*level);
       for (auto finer = level + 1; finer != levels_.end(); ++finer) {
-        if (!finer->members.empty()) searcher.search_across(*level, *finer, skin);
+        if (finer->members.size() > 0) searcher.search_across(*level, *finer, skin);
       }
     }
   });
 }
 
-void PairSearch::take(int partition, Mirrored<Pair>& pairs) {
-  pairs.swap_items(found_[partition][partition]);
+void PairSearch::take_inner(int partition, Mirrored<Pair>& pairs) {
+  pairs.swap_items(found_[partition][partition].inner);
   for (int thread = 0; thread < std::ssize(found_); ++thread) {
-    if (thread != partition) pairs.append(found_[thread][partition].span());
+    if (thread != partition) pairs.append(found_[thread][partition].inner.span());
   }
 }
 
+void PairSearch::take_with_ghosts(int partition, Mirrored<Pair>& pairs) const {
+  for (const std::vector<Found>& found : found_) pairs.append(found[partition].with_ghosts.span());
+}
+
 void PairSearch::recycle(int partition, Mirrored<Pair>& pairs) {
-  if (partition < std::ssize(found_)) pairs.swap_items(found_[partition][partition]);
+  if (partition < std::ssize(found_)) pairs.swap_items(found_[partition][partition].inner);
 }
 
 }  // namespace scree

@@ -22,18 +22,24 @@ class PairSearch {
   void find(const Particles& particles, const Box& box, double skin, const Exclusions& exclusions,
             const ThreadPartitions& partitions);
 
-  /// Hands over a partition's pairs with their memory, which may come back through `recycle`.
-  void take(int partition, Mirrored<Pair>& pairs);
+  /// Hands over a partition's pairs without ghosts, with their memory, which may come back through
+  /// `recycle`. The second appends the rest.
+  void take_inner(int partition, Mirrored<Pair>& pairs);
+  void take_with_ghosts(int partition, Mirrored<Pair>& pairs) const;
   void recycle(int partition, Mirrored<Pair>& pairs);
 
  private:
   struct Level {
-    std::vector<Index> members;
+    Array<Index> members{"particles of a size"};
     Bounds extent;
     double largest_radius = 0;
     CellGrid grid;
     /// In grid order and single precision, which is enough for a list that only filters.
     Array<float> x{"grid x"}, y{"grid y"}, z{"grid z"}, reach{"grid reach"};
+  };
+  struct Found {
+    Array<Pair> inner{"pairs"};
+    Array<Pair> with_ghosts{"pairs"};
   };
   class Searcher;
 
@@ -45,7 +51,9 @@ class PairSearch {
   Bounds extent_;
 
   /// What each thread found for each partition.
-  std::vector<std::vector<Array<Pair>>> found_;
+  std::vector<std::vector<Found>> found_;
+  Array<std::uint8_t> level_of_{"level of each particle"};
+  Array<Index> order_{"order of the particles"};
 };
 
 }  // namespace scree

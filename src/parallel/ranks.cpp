@@ -61,19 +61,40 @@ MPI_Op merge_operation() {
 int count() { return world().size; }
 int own() { return world().rank; }
 
-void transfer(std::span<const Outgoing> outgoing, std::span<const Incoming> incoming) {
-  std::vector<MPI_Request> requests;
+struct Transfer::Requests {
+  std::vector<MPI_Request> all;
+  /// These come first.
+  std::size_t receipts = 0;
+};
+
+Transfer::Transfer(std::span<const Outgoing> outgoing, std::span<const Incoming> incoming)
+    : requests_(std::make_unique<Requests>()) {
+  std::vector<MPI_Request>& requests = requests_->all;
   for (const Incoming& message : incoming) {
     for_each_part(message.bytes, longest_message, [&](std::byte* data, int size) {
       MPI_Irecv(data, size, MPI_BYTE, message.rank, 0, world().work, &requests.emplace_back());
     });
   }
+  requests_->receipts = requests.size();
   for (const Outgoing& message : outgoing) {
     for_each_part(message.bytes, longest_message, [&](const std::byte* data, int size) {
       MPI_Isend(data, size, MPI_BYTE, message.rank, 0, world().work, &requests.emplace_back());
     });
   }
-  if (!requests.empty()) wait_for(requests);
+}
+
+Transfer::~Transfer() {
+  for (MPI_Request& request : std::span(requests_->all).first(requests_->receipts)) {
+    if (request != MPI_REQUEST_NULL && mpi_is_running()) MPI_Cancel(&request);
+  }
+}
+
+void Transfer::complete() {
+  if (!requests_->all.empty()) wait_for(requests_->all);
+}
+
+void transfer(std::span<const Outgoing> outgoing, std::span<const Incoming> incoming) {
+  Transfer(outgoing, incoming).complete();
 }
 
 void barrier() {

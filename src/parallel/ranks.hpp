@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,6 +40,22 @@ using Incoming = Message<std::byte>;
 
 /// Sends and receives messages whose sizes both ends know. Only those ends take part.
 void transfer(std::span<const Outgoing> outgoing, std::span<const Incoming> incoming);
+
+/// The same, with other work between its start and its end.
+class Transfer {
+ public:
+  Transfer(std::span<const Outgoing> outgoing, std::span<const Incoming> incoming);
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+  /// What has not arrived by now is no longer received.
+  ~Transfer();
+
+  void complete();
+
+ private:
+  struct Requests;
+  std::unique_ptr<Requests> requests_;
+};
 
 void barrier();
 

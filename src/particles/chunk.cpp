@@ -27,11 +27,13 @@ void apply_to_all(std::span<const ParticleOperation> operations, Particles& part
   if (!exec.is_device()) {
     exec.submit([&](const Executor& task) {
       const ParticleView view = particles.view(task, writes::everything);
-      const ThreadPartitions partitions(particles.size());
+      const ThreadPartitions partitions = particles.partitions();
       for_each_partition("particles", partitions.count(), [&](int partition) {
-        for_each_chunk(partitions[partition], [&](Range range) {
+        const auto [first, end] = partitions[partition];
+        for (Index begin = first; begin < end; begin += longest_chunk) {
+          const Range range{begin, std::min(end, begin + longest_chunk)};
           apply_to_chunk(operations, {task, partition, range, particles, &view});
-        });
+        }
       });
     });
     return;

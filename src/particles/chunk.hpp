@@ -25,6 +25,9 @@ struct Chunk {
   [[nodiscard]] ParticleView particles(unsigned written) const;
 };
 
+/// On the host, each operation has a cost for every call, so it takes up to so many particles.
+inline constexpr Index longest_chunk = 256;
+
 /// What one step does to each particle by itself.
 struct ParticleOperation {
   /// It is called within a task, so it holds by value whatever belongs to its step.

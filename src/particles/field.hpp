@@ -24,7 +24,7 @@ class AnyField {
   virtual void truncate(Index size) = 0;
   /// Keeps the values at the places in `order`, in that order.
   virtual void reorder(const Executor& exec, const Mirrored<Index>& order,
-                       Mirrored<Word64>& scratch) = 0;
+                       const ThreadPartitions& partitions, Mirrored<Word64>& scratch) = 0;
   virtual void pack(const Executor& exec, const Mirrored<Index>& indices,
                     MessageBuffer& buffer) const = 0;
   /// Adds the values at the end.
@@ -55,8 +55,8 @@ class Field final : public AnyField, public Mirrored<T> {
   void truncate(Index size) override { this->resize(size); }
 
   void reorder(const Executor& exec, const Mirrored<Index>& order,
-               Mirrored<Word64>& scratch) override {
-    permute(exec, *this, order, scratch);
+               const ThreadPartitions& partitions, Mirrored<Word64>& scratch) override {
+    permute(exec, *this, order, partitions, scratch);
   }
 
   void pack(const Executor& exec, const Mirrored<Index>& indices,

@@ -7,6 +7,10 @@
 
 namespace scree {
 
+namespace ranks {
+class Transfer;
+}
+
 /// Keeps copies of the other ranks' particles that may touch this rank's. It goes by where the
 /// particles are, not by who should own them.
 class Halo {
@@ -16,10 +20,12 @@ class Halo {
   /// Gives up the updates of each ghost that is not `needed`, which counts from the first ghost.
   void keep_only(const Particles& particles, std::span<const Index> needed);
 
-  /// These bring the ghosts up to date. The first only launches a kernel, so that a step can wait
-  /// for that together with its others.
+  /// These three bring the ghosts up to date. The first only launches a kernel, so that a step can
+  /// wait for that together with its others. Work that needs no ghosts can come before the last,
+  /// which does nothing unless messages are under way.
   void pack(const Particles& particles);
-  void exchange(Particles& particles);
+  void send(const Particles& particles);
+  void receive(Particles& particles);
 
   /// How many ghosts an update fetches, and from how many ranks.
   [[nodiscard]] std::int64_t ghost_count() const { return incoming_.indices.count(); }
@@ -40,6 +46,7 @@ class Halo {
 
   Side outgoing_;
   Side incoming_;
+  std::shared_ptr<ranks::Transfer> transfer_;
 };
 
 }  // namespace scree

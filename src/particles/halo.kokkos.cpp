@@ -158,7 +158,7 @@ void Halo::pack(const Particles& particles) {
   });
 }
 
-void Halo::exchange(Particles& particles) {
+void Halo::send(const Particles& particles) {
   if (outgoing_.links.empty() && incoming_.links.empty()) return;
   const std::size_t width = records_of_an_update(particles);
   particles.executor().wait();
@@ -178,8 +178,13 @@ void Halo::exchange(Particles& particles) {
     received.push_back({rank, std::as_writable_bytes(std::span(to, width * indices.size()))});
     to += width * indices.size();
   }
-  ranks::transfer(sent, received);
+  transfer_ = std::make_shared<ranks::Transfer>(sent, received);
+}
 
+void Halo::receive(Particles& particles) {
+  if (!transfer_) return;
+  std::exchange(transfer_, nullptr)->complete();
+  const std::size_t width = records_of_an_update(particles);
   particles.executor().submit([this, &particles, width](const Executor& exec) {
     const ParticleView p = particles.view(exec, writes::sphere | writes::motion | writes::spin);
     std::array<double*, most_scalars> scalars{};

@@ -155,7 +155,9 @@ void Particles::unpack(MessageBuffer& buffer) {
 }
 
 void Particles::reorder(const Mirrored<Index>& order) {
-  for_each_field(*this, [&](AnyField& field) { field.reorder(exec_, order, scratch_); });
+  for_each_field(*this, [&](AnyField& field) {
+    field.reorder(exec_, order, partitions_of(order.count()), scratch_);
+  });
   size_ = order.count();
   added_ = 0;
   removed_before_reorder_ = removed_.value();

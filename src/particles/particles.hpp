@@ -111,6 +111,11 @@ class Particles : public ParticleProperties<Particles> {
   void pack(std::span<const Index> indices, MessageBuffer& buffer) const;
   void unpack(MessageBuffer& buffer);
 
+  /// Gives the threads their particles: see `ThreadPartitions`. That holds for as long as there are
+  /// so many.
+  void set_partitions(std::vector<Index> starts) { partition_starts_ = std::move(starts); }
+  [[nodiscard]] ThreadPartitions partitions() const { return partitions_of(size_); }
+
   /// `order` lists the index of every particle that has not been removed.
   void reorder(const Mirrored<Index>& order);
 
@@ -126,6 +131,10 @@ class Particles : public ParticleProperties<Particles> {
   [[nodiscard]] Index vacancies() const {
     return static_cast<Index>(removed_.value() - removed_before_reorder_);
   }
+  [[nodiscard]] ThreadPartitions partitions_of(Index count) const {
+    return partition_starts_.back() == count ? ThreadPartitions(partition_starts_)
+                                             : exec_.partitions_of(count);
+  }
   /// Before the fields grow by `count`.
   void make_room(std::size_t count);
 
@@ -133,6 +142,7 @@ class Particles : public ParticleProperties<Particles> {
   std::unique_ptr<Field<ClumpMember>> members_;
   mutable ClumpList clump_list_;
   Executor exec_;
+  std::vector<Index> partition_starts_{0, 0};
   std::set<std::string> unclaimed_fields_;
   Mirrored<Word64> scratch_{"sorting scratch"};
   /// IDs are never used twice, so that a track in the output is always one particle's.

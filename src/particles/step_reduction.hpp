@@ -21,6 +21,7 @@ struct alignas(64) StepReduction {
   ParticleId passing = nobody;
   /// A particle has blown up on its way out of the box.
   bool is_wild = false;
+  bool wants_rebuild = false;
   bool wants_pause = false;
 
   constexpr void merge(const StepReduction& other) {
@@ -29,6 +30,7 @@ struct alignas(64) StepReduction {
     lost += other.lost;
     passing = std::min(passing, other.passing);
     is_wild = is_wild || other.is_wild;
+    wants_rebuild = wants_rebuild || other.wants_rebuild;
     wants_pause = wants_pause || other.wants_pause;
   }
 };

@@ -19,6 +19,8 @@ namespace scree {
 struct SimulationOptions {
   /// Which loop takes the steps. `best` is the device's if there is a GPU. No result depends on it.
   enum class Loop : std::uint8_t { best, host, device };
+  /// `mixed` is faster: the contact laws and their history are then in single precision.
+  enum class Precision : std::uint8_t { all_double, mixed };
 
   Communicator communicator;
   /// Where the relative paths of its scripts start. It is created if need be. By default, the
@@ -31,6 +33,7 @@ struct SimulationOptions {
   /// For each rank. Only the first simulation of a process starts threads, and the others share
   /// them. By default, as many as the program would use.
   std::optional<int> threads;
+  Precision precision = Precision::all_double;
 };
 
 /// A DEM simulation, which is set up by the commands of Scree's scripts. A process may hold

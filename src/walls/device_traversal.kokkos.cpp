@@ -130,6 +130,7 @@ struct FindWallContacts {
   }
 };
 
+template <class Real>
 struct EvaluateWallContacts {
   WallContacts contacts;
   WallEvaluation wall;
@@ -140,25 +141,25 @@ struct EvaluateWallContacts {
     const Motion motion = wall.particles.motion[c.particle];
     const Spin spin = wall.particles.spin[c.particle];
     const Evaluation evaluation = wall.evaluation_in_frame();
-    const Contact<double> contact =
-        AtWall<double>{.normal = c.geometry.normal,
-                       .earlier_normal = c.earlier.normal,
-                       .overlap = c.geometry.overlap,
-                       .radius = c.wall_spin.scalar,
-                       .signed_inverse_mass = motion.signed_inverse_mass,
-                       .velocity = motion.velocity,
-                       .omega = spin.omega,
-                       .wall_velocity = c.wall_velocity.vector,
-                       .wall_spin = c.wall_spin.vector,
-                       .points = c.wall_velocity.scalar}
+    const Contact<Real> contact =
+        AtWall<Real>{.normal = narrowed<Real>(c.geometry.normal),
+                     .earlier_normal = narrowed<Real>(c.earlier.normal),
+                     .overlap = c.geometry.overlap,
+                     .radius = c.wall_spin.scalar,
+                     .signed_inverse_mass = motion.signed_inverse_mass,
+                     .velocity = narrowed<Real>(motion.velocity),
+                     .omega = narrowed<Real>(spin.omega),
+                     .wall_velocity = narrowed<Real>(c.wall_velocity.vector),
+                     .wall_spin = narrowed<Real>(c.wall_spin.vector),
+                     .points = c.wall_velocity.scalar}
             .contact(*wall.frame, evaluation.elapsed());
-    Wetting<double> wetting{};
+    Wetting<Real> wetting{};
     if (wall.liquid != nullptr) wetting = {.gap = c.gap(), .content1 = wall.liquid[c.particle]};
     const int material = material_row(static_cast<int>(spin.type), wall.type, model.type_count);
-    const WallLoad<double> load(
+    const WallLoad<Real> load(
         contact, respond(model, contact, material, evaluation, c.history.data(), wetting));
-    c.force = {load.force.vector, load.force.scalar};
-    c.torque = {load.torque.vector, load.torque.scalar};
+    c.force = {widened(load.force.vector), widened(load.force.scalar)};
+    c.torque = {widened(load.torque.vector), widened(load.torque.scalar)};
   }
 };
 
@@ -205,8 +206,10 @@ void make_room(const Executor& exec, WallPartition& partition) {
 void evaluate_wall_contacts(const Executor& task, WallPartition& partition,
                             const WallEvaluation& evaluation, const ContactModel& model) {
   const WallContacts contacts = partition.contacts(task);
-  for_each(task, "wall forces", Extent{contacts.at_most, contacts.count},
-           EvaluateWallContacts{contacts, evaluation, model.on(task)});
+  with_precision(model.precision(), [&](auto precision) {
+    for_each(task, "wall forces", Extent{contacts.at_most, contacts.count},
+             EvaluateWallContacts<RealIn<precision()>>{contacts, evaluation, model.on(task)});
+  });
 }
 
 // The thread of a particle's first contact adds them all, in their order.

@@ -9,7 +9,7 @@ namespace {
 
 /// In skins.
 constexpr double spare_reach = 0.2;
-constexpr Index contacts_per_batch = ContactBlock::capacity;
+constexpr Index contacts_per_batch = contacts_per_block;
 constexpr Index prefetch_distance = 8;
 constexpr Index particles_in_cache = 2000;
 

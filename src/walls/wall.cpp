@@ -11,13 +11,13 @@
 namespace scree {
 
 void Wall::prepare(const WallSettings& settings, const Materials& materials, const Box& box,
-                   const Particles& particles) {
+                   const Particles& particles, Precision precision) {
   groups_ = settings.group | only_;
   heat_area_ = settings.heat_area;
   is_linear_ = settings.model.is_linear();
-  model_ = std::make_unique<ContactModel>(settings.model);
+  model_ = std::make_unique<ContactModel>(settings.model, precision);
   model_->prepare(materials);
-  range_ = 2 * model_->range() - 1;
+  range_ = 2 * model_->range().lasts - 1;
   const std::string names = join(model_->history_names());
   const HistoryMap map(history_names_, names);
   const bool has_other_history = std::exchange(history_names_, names) != names;
@@ -70,12 +70,6 @@ void Wall::edit_contacts(const std::function<bool(WallContact&)>& edit) {
     if (edit(contact)) kept.push_back(contact);
   }
   replace_contacts(kept);
-}
-
-std::int64_t Wall::contact_count() const {
-  std::int64_t count = 0;
-  for (const WallPartition& partition : partitions()) count += partition.counts.value().contacts;
-  return count;
 }
 
 std::int64_t Wall::near_count() const {

@@ -49,7 +49,7 @@ class Wall {
   int mesh_number = -1;
 
   void prepare(const WallSettings& settings, const Materials& materials, const Box& box,
-               const Particles& particles);
+               const Particles& particles, Precision precision);
   [[nodiscard]] bool is_wet() const { return range_ > 1; }
   /// Whether its normal force is in proportion to the overlap.
   [[nodiscard]] bool is_linear() const { return is_linear_; }
@@ -86,7 +86,6 @@ class Wall {
   [[nodiscard]] std::span<const WallPartition> partitions() const {
     return is_carrying_ ? std::span(&carried_, 1) : std::span(partitions_);
   }
-  [[nodiscard]] std::int64_t contact_count() const;
   [[nodiscard]] std::int64_t near_count() const;
   /// These two are for the host.
   template <class Visit>

@@ -7,6 +7,20 @@
 // What both loops do alike to a wall's contacts, as kernels.
 
 namespace scree {
+namespace {
+
+struct CarryWallContact {
+  WallContact* pool;
+  ContactSlot* slots;
+  Index first;
+
+  KOKKOS_INLINE_FUNCTION void operator()(const WallContact& contact, Index k) const {
+    pool[first + k] = contact;
+    slots[first + k] = {contact.particle, first + k};
+  }
+};
+
+}  // namespace
 
 SCREE_DEVICE_ARRAYS_OF(WallState);
 SCREE_DEVICE_ARRAYS_OF(WallContact);
@@ -31,19 +45,18 @@ void Wall::follow_box(const Executor& control, const Box& box, Mirrored<StepRedu
 
 void Wall::carry(const Executor& exec) {
   if (is_carrying_) return;
-  const auto count = static_cast<Index>(contact_count());
+  std::vector<Index> starts{0};
+  for (const WallPartition& partition : partitions_) {
+    starts.push_back(starts.back() + partition.counts.value().contacts);
+  }
+  const Index count = starts.back();
   WallContact* pool = carried_.pool.overwrite(exec, count);
   ContactSlot* slots = carried_.slots.overwrite(exec, count);
-  Index first = 0;
-  for (const WallPartition& partition : partitions_) {
-    scree::for_each_contact(
-        exec, "carry wall contacts", partition.contacts(exec),
-        KOKKOS_LAMBDA(const WallContact& contact, Index k) {
-          pool[first + k] = contact;
-          slots[first + k] = {contact.particle, first + k};
-        });
-    first += partition.counts.value().contacts;
-  }
+  for_each_partition("carry wall contacts", static_cast<int>(partitions_.size()), [&](int k) {
+    scree::for_each_contact(exec, "carry wall contacts",
+                            std::as_const(partitions_[k]).contacts(exec),
+                            CarryWallContact{pool, slots, starts[k]});
+  });
   carried_.counts.assign(1, {.contacts = count});
   is_carrying_ = true;
 }

@@ -90,7 +90,8 @@ std::vector<Wall*> WallSet::add_walls_of(const FixList::Entry& entry, const FixL
   const auto [own, settings] = walls_of(entry, fixes);
   for (Wall* wall : own) {
     if (std::ranges::count(walls_, wall) > 0) throw Error("a mesh can be in only one wall");
-    wall->prepare(*settings, surroundings.materials, surroundings.box, surroundings.particles);
+    wall->prepare(*settings, surroundings.materials, surroundings.box, surroundings.particles,
+                  surroundings.precision);
     walls_.push_back(wall);
     wall->number = static_cast<int>(walls_.size());
     if (wall->surface().can_move()) wall->mesh_number = acting_meshes_++;

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "math/pack.hpp"
+#include "math/lanes.hpp"
 #include "math/pose.hpp"
 
 namespace scree {
@@ -12,10 +12,10 @@ TEST(Elementary, FunctionsMatchTheLibraryAndEachLaneMatchesADouble) {
   for (int k = -7000; k <= 6900; ++k) {
     const double x = k % 2 == 0 ? 0.09731 * k : 1e-4 * k;
     EXPECT_NEAR(exponential(x), std::exp(x), 2 * ulp * std::exp(x)) << x;
-    EXPECT_EQ(exponential(Pack(x)).get(lanes - 1), exponential(x));
+    EXPECT_EQ(exponential(Pack(x)).get(lanes_of<Pack> - 1), exponential(x));
     const double y = std::exp(x);
     EXPECT_NEAR(logarithm(y), std::log(y), 2 * ulp * std::abs(std::log(y))) << y;
-    EXPECT_EQ(logarithm(Pack(y)).get(lanes - 1), logarithm(y));
+    EXPECT_EQ(logarithm(Pack(y)).get(lanes_of<Pack> - 1), logarithm(y));
   }
   EXPECT_LT(power(0.0, 1.5), 1e-300);
 }
@@ -28,31 +28,46 @@ TEST(Elementary, ASmallTurnIsExact) {
   }
 }
 
-TEST(Packs, GoToAndFromRecordsLaneByLane) {
+template <class P>
+void expect_lanes_to_match_records() {
+  constexpr int lanes = lanes_of<P>;
   std::array<Record, lanes> records{};
   for (int k = 0; k < lanes; ++k) records[k] = {{k + 0.25, k + 0.5, k + 0.75}, k + 1.0};
-  const RecordPack reversed = gather([&](int lane) { return &records[lanes - 1 - lane]; });
+  const RecordOf<P> reversed = gather<P>([&](int lane) { return &records[lanes - 1 - lane]; });
   std::array<Record, lanes> copies{};
   scatter(reversed, [&](int lane) { return &copies[lane]; });
-  const RecordPack apart =
-      gather_apart([&](int lane) { return &records[lane]; }, [&](int) { return records.data(); });
-  // All but the first lane add to the same two records.
-  std::array<std::array<Record, 2>, 2> sums{};
-  add_to_each(reversed.vector, apart.vector,
-              [&](int lane) { return sums[std::min(lane, 1)].data(); });
-
-  Vec3 rest{};
   for (int k = 0; k < lanes; ++k) {
+    EXPECT_EQ(lane_of(reversed.vector, k), records[lanes - 1 - k].vector);
     EXPECT_EQ(copies[k].vector, records[lanes - 1 - k].vector);
     EXPECT_EQ(copies[k].scalar, lanes - k);
-    EXPECT_EQ(apart.vector.y.get(k), k);
-    EXPECT_EQ(apart.scalar.get(k), k + 2);
-    if (k > 0) rest += copies[k].vector;
   }
-  EXPECT_EQ(sums[0][0].vector, records.back().vector);
-  EXPECT_EQ(sums[1][0].vector, rest);
-  EXPECT_EQ(sums[1][1].vector.z, lanes * (lanes - 1) / 2);
-  EXPECT_EQ(sums[1][0].scalar, 0);
+}
+
+TEST(Packs, GoToAndFromRecordsLaneByLane) {
+  expect_lanes_to_match_records<Pack>();
+  expect_lanes_to_match_records<SinglePack>();
+}
+
+TEST(Packs, TakeTheDifferenceOfVectorsAndTheSumOfScalars) {
+  std::array<Record, lanes_of<Pack>> records{};
+  for (int k = 0; k < lanes_of<Pack>; ++k) records[k] = {{0.25, k + 0.5, 0.75}, k + 1.0};
+  const RecordOf<Pack> apart =
+      gather_apart([&](int lane) { return &records[lane]; }, [&](int) { return records.data(); });
+  for (int k = 0; k < lanes_of<Pack>; ++k) {
+    EXPECT_EQ(lane_of(apart.vector, k), (Vec3{0, k * 1.0, 0}));
+    EXPECT_EQ(apart.scalar.get(k), k + 2);
+  }
+}
+
+TEST(SinglePrecision, ElementaryFunctionsAreAccurateAndTheSameInPacks) {
+  for (int k = -60; k <= 60; ++k) {
+    const float x = 0.37F * static_cast<float>(k);
+    const float y = std::exp(x);
+    EXPECT_NEAR(widened(exponential(Single(x))) / std::exp(double{x}), 1, 4e-7);
+    EXPECT_NEAR(widened(logarithm(Single(y))), std::log(double{y}), 4e-7 * (1 + std::abs(x)));
+    EXPECT_EQ(lane_of(exponential(SinglePack(x)), 1), widened(exponential(Single(x))));
+    EXPECT_EQ(lane_of(logarithm(SinglePack(y)), 1), widened(logarithm(Single(y))));
+  }
 }
 
 }  // namespace

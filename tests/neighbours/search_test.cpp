@@ -77,7 +77,7 @@ TEST_P(PairSearchIn, EqualsBruteForceForEachPartition) {
     search.find(particles, box, skin, {}, partitions);
     for (int k = 0; k < count; ++k) {
       Mirrored<Pair> pairs("pairs");
-      search.take(k, pairs);
+      search.take_inner(k, pairs);
       check_partition(pairs, partitions[k]);
     }
   }
@@ -146,7 +146,7 @@ TEST(PairSearch, FindsTheBondsOfALatticeThatIsTakenInStripsAndHasStrays) {
   std::set<std::pair<Index, Index>> bonds;
   for (int share = 0; share < shares.count(); ++share) {
     Mirrored<Pair> pairs("pairs");
-    search.take(share, pairs);
+    search.take_inner(share, pairs);
     for (const auto [first, second] : pairs.span()) bonds.emplace(first, second);
   }
   EXPECT_EQ(bonds.size(), 3 * side * side * (side - 1) + 1);

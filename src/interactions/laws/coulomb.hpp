@@ -57,7 +57,8 @@ SCREE_PORTABLE Vector<Real> pull_spring(Spring<Real>& spring, const Vector<Real>
   const Real pull = k.tangential * sqrt(fused_dot(spring.stretch, spring.stretch));
   const auto slides = pull > holds;
   // One division serves both cases.
-  const Real ratio = select(slides, drags, pull) / select(slides, pull, max(holds, Real(1e-300)));
+  const Real ratio =
+      select(slides, drags, pull) / select(slides, pull, max(holds, Real(tiny<Real>)));
   spring.stretch = select(slides, ratio, Real(1)) * spring.stretch;
   Real damping = select(slides, Real(0), k.tangential_damping);
   // With no time passing, a spring at its limit is no sign that the contact has stuck.

@@ -81,7 +81,7 @@ class Edinburgh {
     const Real greatest = 0.5 * unloading * plastic_depth;
     const Real overlap = select(tension > greatest, 0.5 * plastic_overlap,
                                 power(plastic_depth - tension / unloading, 1 / exponent_));
-    return min(tension, greatest) / max(power(overlap, adhesion_exponent_), Real(1e-200));
+    return min(tension, greatest) / max(power(overlap, adhesion_exponent_), Real(tiny<Real>));
   }
 
   bool fixed_adhesion_;

@@ -55,7 +55,9 @@ class LiquidBridge {
     /// What each sphere gives to it.
     Real part1, part2;
 
-    [[nodiscard]] SCREE_PORTABLE Real volume() const { return max(part1 + part2, Real(1e-100)); }
+    [[nodiscard]] SCREE_PORTABLE Real volume() const {
+      return max(part1 + part2, Real(tiny<Real>));
+    }
     [[nodiscard]] SCREE_PORTABLE Real radius() const {
       return radius1 * radius2 / (radius1 + radius2);
     }
@@ -71,24 +73,26 @@ class LiquidBridge {
             min(w.content2, k.most_content2) * ball(radius2)};
   }
 
-  /// `capillary` is over the surface tension. `exists` is 1 or 0, and comes as it was.
+  /// `capillary` is over the surface tension, and `edge` is the cube root of the volume. `exists`
+  /// is 1 or 0, and comes as it was.
   template <class Real, class Mask>
   SCREE_PORTABLE Force<Real> act(const Contact<Real>& c, Wetting<Real>& w, const Constants<Real>& k,
-                                 const Bridge<Real>& b, const Real& capillary, const Mask& forms,
-                                 Real& exists) const {
-    const Real longest = min((1.0 + 0.5 * k.angle) * power(b.volume(), 1.0 / 3),
-                             (reach_ - 1) * (b.radius1 + b.radius2));
+                                 const Bridge<Real>& b, const Real& capillary, const Real& edge,
+                                 const Mask& forms, Real& exists) const {
+    const Real longest = min((1.0 + 0.5 * k.angle) * edge, (reach_ - 1) * (b.radius1 + b.radius2));
     const auto existed = exists > Real(0);
     const auto holds = (existed || forms) && w.gap <= longest;
     exists = select(holds, Real(1), Real(0));
 
     const Real cube1 = b.radius1 * b.radius1 * b.radius1;
     const Real cube2 = b.radius2 * b.radius2 * b.radius2;
+    const Real inverse_cubes = 1.0 / (cube1 + cube2);
     w.transfer =
-        select(existed && !holds, (b.part2 * cube1 - b.part1 * cube2) / (cube1 + cube2), Real(0));
+        select(existed && !holds,
+               b.part2 * (cube1 * inverse_cubes) - b.part1 * (cube2 * inverse_cubes), Real(0));
 
     const Real gap = max(w.gap / b.radius(), Real(least_gap_));
-    const Real drag = 6 * pi * viscosity_ * b.radius();
+    const Real drag = (6 * pi * viscosity_) * b.radius();
     const auto acts = holds && b.volume() > 1e-12 * cube1;
     return {select(acts, -tension_ * capillary - drag * c.normal_speed / gap, Real(0)),
             select(acts, -drag * (0.9588 - 8.0 / 15.0 * logarithm(gap)), Real(0)) * c.slip};
@@ -107,25 +111,29 @@ class LiquidBridge {
 /// others.
 struct Easo : LiquidBridge {
   static constexpr std::string_view name = "easo/capillary/viscous";
+  static constexpr bool forms_on_touching = true;
 
   template <class Real>
   SCREE_PORTABLE Force<Real> operator()(const Contact<Real>& c, Wetting<Real>& w,
                                         const Constants<Real>& k, const Evaluation& e,
                                         Vector<Real>& history) const {
     Bridge<Real> b = films(c, w, k, e);
+    const Real inverse_reach = 1.0 / (b.radius1 + b.radius2);
     const auto shadow = [&](const Real& other) {
-      const Real sine = other / (b.radius1 + b.radius2);
+      const Real sine = other * inverse_reach;
       return e.at_wall ? Real(0.5) : 0.5 * (1.0 - sqrt(1.0 - sine * sine));
     };
     b.part1 *= shadow(b.radius2);
     b.part2 *= shadow(b.radius1);
     const Real larger = max(b.radius1, b.radius2);
-    const Real size = logarithm(b.volume() / (larger * larger * larger));
-    const Real decay = -1.1 * exponential(-0.53 * size) * w.gap / larger -
-                       (0.148 * size + 0.96) * k.angle * k.angle - 0.0082 * size + 0.48;
+    const Real inverse = 1.0 / larger;
+    const Real size = logarithm(b.volume() * inverse * (inverse * inverse));
+    const Real at_contact = 0.48 - 0.0082 * size - (0.148 * size + 0.96) * (k.angle * k.angle);
+    const Real decay = minus_product(at_contact, exponential(-0.53 * size), 1.1 * w.gap * inverse);
     const Real capillary =
-        pi * sqrt(b.radius1 * b.radius2) * (exponential(decay) + 0.0018 * size + 0.078);
-    return act(c, w, k, b, capillary, w.gap <= Real(0), history.x);
+        pi * sqrt(b.radius1 * b.radius2) * (exponential(decay) + (0.0018 * size + 0.078));
+    return act(c, w, k, b, capillary, larger * exponential((1.0 / 3) * size), w.gap <= Real(0),
+               history.x);
   }
 };
 
@@ -179,7 +187,7 @@ class Washino : public LiquidBridge {
         k.cosine * wetted / (w.gap + wetted) + sine * (sine * k.cosine + cosine * k.sine);
     const Real touching = k.cosine * (1.0 + c.overlap / depth);
     return act(c, w, k, b, 2 * pi * b.radius() * select(w.gap > Real(0), apart, touching),
-               w.gap >= Real(0), history.x);
+               power(b.volume(), 1.0 / 3), w.gap >= Real(0), history.x);
   }
 
  private:

@@ -79,7 +79,7 @@ struct Epsd : RollingResistance {
     const Real arm = k.friction * c.radius;
     const Real stiffness = k.stiffness * r.stiffness.normal * arm * arm;
     const Vector<Real> rate = rolling(c);
-    torque = turned(c, torque) + (e.dt * stiffness) * rate;
+    torque = plus_product(turned(c, torque), e.dt * stiffness, rate);
     const auto rolls = yield(torque, Real(1), arm * r.load);
 
     // Moments of inertia are about the contact point.
@@ -106,7 +106,8 @@ struct Epsd2 : RollingResistance {
   SCREE_PORTABLE Vector<Real> operator()(const Contact<Real>& c, const Response<Real>& r,
                                          const Constants<Real>& k, const Evaluation& e,
                                          Vector<Real>& torque) const {
-    torque = turned(c, torque) + (e.dt * r.stiffness.tangential * c.radius * c.radius) * rolling(c);
+    torque = plus_product(turned(c, torque), e.dt * r.stiffness.tangential * c.radius * c.radius,
+                          rolling(c));
     yield(torque, Real(1), k.friction * c.radius * r.load);
     return torque;
   }

@@ -78,7 +78,7 @@ struct ThorntonNing {
     [[nodiscard]] SCREE_PORTABLE Real root_of_radius(const Real& at_overlap) const {
       Real x = power(adhesion * radius, 1.0 / 3) + sqrt(sqrt(radius * max(at_overlap, Real(0))));
       for (int round = 0; round < 10; ++round) {
-        x -= (overlap(x) - at_overlap) / max(4.0 * x * x * x / radius - adhesion, Real(1e-200));
+        x -= (overlap(x) - at_overlap) / max(4.0 * x * x * x / radius - adhesion, Real(tiny<Real>));
       }
       return x;
     }

@@ -78,6 +78,9 @@ void Simulation::Implementation::start(const SimulationOptions& options) {
   ranks::agree_on_outcome([&] { enter_folder(options.folder); });
   job_ = std::make_unique<Job>();
   job_->session.simulation.set_loop_shape(shape_of(options.loop));
+  job_->session.simulation.set_precision(options.precision == SimulationOptions::Precision::mixed
+                                             ? Precision::mixed
+                                             : Precision::all_double);
 }
 
 Simulation::Implementation::~Implementation() {

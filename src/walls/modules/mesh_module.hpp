@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exec/program.hpp"
+#include "math/precision.hpp"
 #include "walls/mesh_surface.hpp"
 #include "walls/modules/load_sum.hpp"
 #include "walls/wall.hpp"
@@ -21,6 +22,7 @@ struct MeshSurroundings {
   double dt;
   /// Of the particles that are still to be inserted.
   double smallest_planned_radius;
+  Precision precision;
 };
 
 /// One module's turn to move its mesh. See `move_mesh`.
