@@ -79,7 +79,7 @@ class Job:
                       float(energy), int(contacts[1]) if contacts else 0)
 
 
-def take_turns(jobs: Sequence[Job], rounds: int) -> list[Result]:
+def take_turns(jobs: Sequence[Job], rounds: int, by: str = "seconds") -> list[Result]:
     """Return each job's fastest run. Taking turns spreads a machine's slow spells over all of them."""
     results = [[job.run() for job in jobs] for _ in range(rounds)]
-    return [min(runs, key=attrgetter("seconds")) for runs in zip(*results)]
+    return [min(runs, key=attrgetter(by)) for runs in zip(*results)]
