@@ -1,10 +1,13 @@
 """Holds every law to the scalar reference, in skew collisions with a sphere, a plane and a mesh."""
+import itertools
+import math
 import os
 import re
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 
 from reference import Contact, Sphere, V
 
@@ -59,6 +62,12 @@ CASES = [
     ("thornton_ning tangential history", "", {}),
     ("thornton_ning tangential stick_slip rolling_friction epsd cohesion easo/capillary/viscous", "", {}),
 ]
+# The power of a scale of lengths and times that goes into a property, at the same speeds and densities.
+POWERS = {
+    "surfaceTension": 1, "fluidViscosity": 1, "FluidViscosity": 1, "surfaceEnergy": 1, "pullOffForce": 2,
+    "slipCompliancePrimary": -2, "slipComplianceSecondary": -2, "LoadingStiffness": 1,
+    "kn": 1, "kt": 1, "gamman": -1, "gammat": -1, "gamman_abs": 2, "gammat_abs": 2,
+}
 
 MESH = """solid
 facet normal 0 0 1 outer loop vertex -1 -1 0 vertex 1 -1 0 vertex 1 1 0 endloop endfacet
@@ -67,16 +76,28 @@ endsolid
 """.replace(" outer", "\nouter").replace(" vertex", "\nvertex").replace(" end", "\nend")
 
 
-def spheres():
+def spheres(scale: float = 1) -> list[Sphere]:
     """The last crosses the mesh's diagonal while it touches."""
-    return [Sphere(1, 0.005, 2500, (0, 0, 0.5), (1.1, 0.2, 0.1), (40, -25, 60)),
-            Sphere(2, 0.007, 1800, (0.0105, 0.0052, 0.5031), (-0.3, 0.1, -0.4), (-15, 35, 20)),
-            Sphere(1, 0.005, 2500, (0.5, 0, 0.0051), (0.5, -0.2, -1), (30, -50, 45)),
-            Sphere(1, 0.005, 2500, (0, 0.0005, 0.0051), (1.9, 0.6, -0.8), (-3, 2, 5))]
+    rows = [(1, 0.005, 2500, (0, 0, 0.5), (1.1, 0.2, 0.1), (40, -25, 60)),
+            (2, 0.007, 1800, (0.0105, 0.0052, 0.5031), (-0.3, 0.1, -0.4), (-15, 35, 20)),
+            (1, 0.005, 2500, (0.5, 0, 0.0051), (0.5, -0.2, -1), (30, -50, 45)),
+            (1, 0.005, 2500, (0, 0.0005, 0.0051), (1.9, 0.6, -0.8), (-3, 2, 5))]
+    return [Sphere(kind, scale * r, density, [scale * a for a in x], v, [w / scale for w in omega])
+            for kind, r, density, x, v, omega in rows]
 
 
-def script(laws, switches, properties):
-    lines = ["units si", "region box block -1 1 -1 1 -1 1", "create_box 2 box", f"timestep {DT}"]
+def scaled(laws: str, properties: dict[str, Any], scale: float) -> dict[str, Any]:
+    # The coefficients of hertz/stiffness multiply the radius of the contact.
+    powers = POWERS | ({name: POWERS[name] - 1 for name in STIFF} if "hertz/stiffness" in laws else {})
+
+    def times(value: Any, factor: float) -> Any:
+        return [factor * part for part in value] if isinstance(value, tuple) else factor * value
+    return {name: times(value, scale ** powers.get(name, 0)) for name, value in properties.items()}
+
+
+def script(laws, switches, properties, scale=1):
+    lines = ["units si", "region box block" + 3 * f" {-scale} {scale}", "create_box 2 box",
+             f"timestep {DT * scale}", f"neighbor {1e-3 * scale} bin"]
     for name, value in properties.items():
         if name in OF_PAIRS:
             given = f"peratomtypepair 2 {1.5 * value} {value} {value} {1.5 * value}"
@@ -85,25 +106,25 @@ def script(laws, switches, properties):
         else:
             given = " ".join(["vector" if name in DIRECTION else "peratomtype", *map(str, value)])
         lines.append(f"fix {name} all property/global {name} {given}")
-    for s in spheres():
+    for s in spheres(scale):
         lines.append("create_atoms {} single {} {} {}".format(s.kind, *s.x))
-    for number, s in enumerate(spheres(), 1):
+    for number, s in enumerate(spheres(scale), 1):
         lines.append(f"set atom {number} diameter {2 * s.r} density {s.density} "
                      + "vx {} vy {} vz {} omegax {} omegay {} omegaz {}".format(*s.v, *s.omega))
     return "\n".join([
         *lines, "group third id 3", "group fourth id 4", f"pair_style gran model {laws} {switches}",
         f"fix plane third wall/gran model {laws} primitive type 2 zplane 0 {switches}",
-        "fix floor all mesh/surface file floor.stl type 2",
+        f"fix floor all mesh/surface file floor.stl type 2 scale {scale}",
         f"fix mesh fourth wall/gran model {laws} mesh n_meshes 1 meshes floor {switches}",
         "fix move all nve/sphere", f"dump end all custom {STEPS} end.txt vx vy vz omegax omegay omegaz",
         'dump_modify end sort id format "%.15g %.15g %.15g %.15g %.15g %.15g"', f"run {STEPS}", ""])
 
 
-def simulated(text):
+def simulated(text, *flags):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "floor.stl").write_text(MESH)
         Path(folder, "in").write_text(text)
-        done = subprocess.run([os.environ["SCREE"], "in"], cwd=folder, capture_output=True, text=True)
+        done = subprocess.run([os.environ["SCREE"], "in", *flags], cwd=folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         rows = Path(folder, "end.txt").read_text().splitlines()[-4:]
     return [[float(word) for word in row.split()] for row in rows]
@@ -128,6 +149,20 @@ class Laws(unittest.TestCase):
                 with self.subTest(laws=laws, switches=switches, changes=changes, sphere=number):
                     self.assertLess(abs(V(*row[:3]) - sphere.v), 1e-6 * abs(sphere.v))
                     self.assertLess(abs(V(*row[3:]) - sphere.omega), 1e-6 * abs(sphere.omega))
+
+    def test_mixed_precision_follows_double_from_its_least_radius_to_its_greatest(self) -> None:
+        for (laws, switches, changes), scale in itertools.product(CASES, (2.001e-5, 1, 1.4e6)):
+            properties = scaled(laws, SCALARS | OF_TYPES | OF_PAIRS | DIRECTION | changes, scale)
+            text = script(laws, switches, properties, scale)
+            exact, mixed = simulated(text), simulated(text, "--precision", "mixed")
+            # A sphere that sticks goes on sliding under a load that is a small difference of large forces.
+            tolerance = 1e-4 if "edinburgh" in laws else 2e-6
+            for number, (row, expected) in enumerate(zip(mixed, exact), 1):
+                with self.subTest(laws=laws, switches=switches, changes=changes, scale=scale, sphere=number):
+                    self.assertNotEqual(row, expected)
+                    for part in (slice(0, 3), slice(3, 6)):
+                        self.assertLess(math.dist(row[part], expected[part]),
+                                        tolerance * math.hypot(*expected[part]))
 
     def test_every_law_has_a_case(self):
         listing = subprocess.run([os.environ["SCREE"], "help", "pair_style"], capture_output=True, text=True)

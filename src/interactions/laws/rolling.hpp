@@ -77,16 +77,17 @@ struct Epsd : RollingResistance {
                                          const Constants<Real>& k, const Evaluation& e,
                                          Vector<Real>& torque) const {
     const Real arm = k.friction * c.radius;
-    const Real stiffness = k.stiffness * r.stiffness.normal * arm * arm;
+    const Real stiffness = k.stiffness * r.stiffness.normal;
     const Vector<Real> rate = rolling(c);
-    torque = plus_product(turned(c, torque), e.dt * stiffness, rate);
+    torque = plus_product(turned(c, torque), e.dt * stiffness * arm * arm, rate);
     const auto rolls = yield(torque, Real(1), arm * r.load);
 
-    // Moments of inertia are about the contact point.
-    Real mobility = c.inverse_mass1 / (c.radius1 * c.radius1);
-    if (!e.at_wall) mobility += c.inverse_mass2 / (c.radius2 * c.radius2);
-    const Real damping =
-        2.0 * k.damping_ratio * sqrt((1 + e.inertia_factor) * stiffness / mobility);
+    // Moments of inertia are about the contact point. Lengths stay outside the root, since their
+    // eighth power would be out of range in single precision.
+    Real mobility = c.inverse_mass1;
+    if (!e.at_wall) mobility += c.inverse_mass2 * (c.radius1 * c.radius1 / (c.radius2 * c.radius2));
+    const Real damping = 2.0 * k.damping_ratio * arm * c.radius1 *
+                         sqrt((1 + e.inertia_factor) * stiffness / mobility);
     return torque + select(rolls, Real(0), damping) * rate;
   }
 };
