@@ -42,6 +42,7 @@ Status check(const Options& options, Log& log) {
   std::signal(SIGINT, SIG_DFL);
   std::signal(SIGTERM, SIG_DFL);
   Session session(log);
+  session.simulation.set_precision(options.precision);
   define_variables(options, session);
   return check_script(session, read_script(options.script)) == 0 ? success : failure;
 }

@@ -5,9 +5,11 @@
 #include "base/stopwatch.hpp"
 #include "engine/engine.hpp"
 #include "engine/pause_point.hpp"
+#include "engine/planned.hpp"
 #include "engine/stepper.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/soundness.hpp"
+#include "particles/totals.hpp"
 
 namespace scree {
 
@@ -52,6 +54,12 @@ double Engine::dry_run(Step steps, const std::vector<Observer*>& observers,
   }
   for (Observer* observer : observers) observer->review_plan(*this, stepper->plan());
   stepper->prepare_dry_run();
+  if (setup_.precision == Precision::mixed) {
+    // A real run checks them when it builds its lists.
+    Interval radii = range_of_radii(*particles_);
+    for (const NewParticle& planned : planned_particles(*this)) radii.include(planned.radius);
+    check_radii_for_mixed_precision(radii);
+  }
   when_prepared();
   const double added = stepper->dry_run(progress_.last_step);
   for (const Named<Observer>& named : with_own(observers)) named([](Observer& o) { o.dry_run(); });

@@ -23,17 +23,6 @@ Skin::Census census_of(std::span<const ThreadWork> threads, Index particles, std
   return ranks::merged(own);
 }
 
-void check_radii_for_mixed_precision(const Interval& radii) {
-  if (radii.least >= limits::least_radius_in_single &&
-      radii.greatest <= limits::greatest_radius_in_single)
-    return;
-  throw Error(
-      "the radii are from {:g} to {:g}, but the limits in mixed precision are {:g} and {:g}; use "
-      "double precision, or other units",
-      radii.least, radii.greatest, limits::least_radius_in_single,
-      limits::greatest_radius_in_single);
-}
-
 void check_periods(const Box& box, double largest_radius) {
   for (int axis = 0; axis < box.dimension; ++axis) {
     const double period = box.bounds.size()[axis];
@@ -44,6 +33,17 @@ void check_periods(const Box& box, double largest_radius) {
 }
 
 }  // namespace
+
+void check_radii_for_mixed_precision(const Interval& radii) {
+  if (radii.least >= limits::least_radius_in_single &&
+      radii.greatest <= limits::greatest_radius_in_single)
+    return;
+  throw Error(
+      "the radii are from {:g} to {:g}, but the limits in mixed precision are {:g} and {:g}; use "
+      "double precision, or other units",
+      radii.least, radii.greatest, limits::least_radius_in_single,
+      limits::greatest_radius_in_single);
+}
 
 void Neighbours::migrate(Particles& particles, const std::vector<Wall*>& walls) {
   Migration migration(particles, balancer_.review({particles, list_, walls}));

@@ -10,6 +10,10 @@
 
 namespace scree {
 
+struct Interval;
+
+void check_radii_for_mixed_precision(const Interval& radii);
+
 /// Keeps the lists of what may touch valid, and with them the ranks' particles and ghosts. They
 /// only filter, so neither the skin, nor the moment of a rebuild, nor the owner can change a
 /// result.
