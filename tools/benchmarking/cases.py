@@ -3,7 +3,7 @@ import itertools
 import math
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarking.runs import Job, Program
@@ -11,10 +11,11 @@ from benchmarking.runs import Job, Program
 FLOWS = ["chute", "drum", "silo", "press", "graded"]
 SETTLING_STEPS = {"chute": 15000, "drum": 15000, "silo": 8000, "press": 12000, "graded": 6000}
 Point = tuple[float, float, float]
+Triangle = tuple[Point, Point, Point]
 Profile = list[tuple[float, float]]
 
 
-def revolved(profile: Profile, sectors: int, rings: int) -> Iterator[tuple[Point, Point, Point]]:
+def revolved(profile: Profile, sectors: int, rings: int) -> Iterator[Triangle]:
     """Turn a line of (radius, z) about the z axis, with each stretch cut into rings."""
     def point(radius: float, z: float, sector: int) -> Point:
         angle = 2 * math.pi * (sector % sectors) / sectors
@@ -55,17 +56,13 @@ class State:
                                 for k, w in enumerate(self.velocities, copy * count + 1))
 
 
-class Cases:
-    """Each method returns the name of a file in the folder, which it makes if it is missing."""
+class Store:
+    """A folder with a copy of some decks, and the files that are made for them."""
 
     def __init__(self, folder: Path, decks: Path, scree: Program) -> None:
         self.folder = folder
         self.scree = scree
         shutil.copytree(decks, folder, dirs_exist_ok=True)
-        self.mesh("drum.stl", [(0, 0), (0.12, 0), (0.12, 0.12), (0, 0.12)], 64, 5)
-        self.mesh("cup.stl", [(0, 0), (0.08, 0), (0.08, 0.16)], 48, 1)
-        self.mesh("plate.stl", [(0, 0), (0.082, 0)], 24, 1)
-        self.silo(1)
 
     def draft_of(self, name: str) -> Path | None:
         """A file gets its name only when it is whole."""
@@ -74,16 +71,30 @@ class Cases:
         print(f"making {name}", file=sys.stderr)
         return self.folder / "draft"
 
-    def mesh(self, name: str, profile: Profile, sectors: int, rings: int) -> str:
+    def stl(self, name: str, triangles: Iterable[Triangle]) -> str:
         if draft := self.draft_of(name):
             with draft.open("w") as file:
                 file.write("solid\n")
-                for corners in revolved(profile, sectors, rings):
+                for corners in triangles:
                     vertices = "".join("vertex {:.9e} {:.9e} {:.9e}\n".format(*corner) for corner in corners)
                     file.write(f"facet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\n")
                 file.write("endsolid\n")
             draft.rename(self.folder / name)
         return name
+
+
+class Cases(Store):
+    """Each method returns the name of a file in the folder, which it makes if it is missing."""
+
+    def __init__(self, folder: Path, decks: Path, scree: Program) -> None:
+        super().__init__(folder, decks, scree)
+        self.mesh("drum.stl", [(0, 0), (0.12, 0), (0.12, 0.12), (0, 0.12)], 64, 5)
+        self.mesh("cup.stl", [(0, 0), (0.08, 0), (0.08, 0.16)], 48, 1)
+        self.mesh("plate.stl", [(0, 0), (0.082, 0)], 24, 1)
+        self.silo(1)
+
+    def mesh(self, name: str, profile: Profile, sectors: int, rings: int) -> str:
+        return self.stl(name, revolved(profile, sectors, rings))
 
     def silo(self, refinement: int) -> str:
         """It has about 11,500 triangles for each unit of refinement."""

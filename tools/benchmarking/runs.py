@@ -1,4 +1,4 @@
-"""Runs a program on a deck, and reads the time, the memory and the last thermo line."""
+"""Runs a program on a deck, and reads the time, the memory and the thermo lines."""
 import os
 import re
 import shutil
@@ -38,8 +38,12 @@ class Result:
     loop_seconds: float
     steps: int
     particles: int
-    energy: float
+    table: list[list[float]]  # The thermo lines, which start with the step, the particles and their energy.
     contacts: int
+
+    @property
+    def energy(self) -> float:
+        return self.table[-1][2]
 
     @property
     def cost(self) -> float:
@@ -73,10 +77,12 @@ class Job:
         if status != 0 or not ends:
             sys.exit(f"{output[-1000:]}\n{self.program.name} did not finish {self.deck}")
         loop_seconds, steps, particles = ends[-1].groups()
-        energy = re.findall(r"^ *\d+ +\d+ +(\S+)", output[:ends[-1].start()], re.M)[-1]
+        last_run = output[ends[-2].end() if len(ends) > 1 else 0:ends[-1].start()]
+        lines = re.findall(r"^ *\d+ +\d+(?: +-?(?:\d[\d.e+-]*|nan|inf))+ *$", last_run, re.M)
+        table = [[float(word) for word in line.split()] for line in lines]
         contacts = re.search(r"^Contacts: (\d+)", output, re.M)
         return Result(seconds, usage.ru_maxrss / 1024, float(loop_seconds), int(steps), int(particles),
-                      float(energy), int(contacts[1]) if contacts else 0)
+                      table, int(contacts[1]) if contacts else 0)
 
 
 def take_turns(jobs: Sequence[Job], rounds: int, by: str = "seconds") -> list[Result]:
