@@ -53,7 +53,16 @@ set_tests_properties(Library.RunsOnSplitCommunicators PROPERTIES TIMEOUT 900 ENV
 
 add_test(NAME Verification.QuickCasesMeetTheirClosedForms
          COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --program $<TARGET_FILE:scree>)
-set_tests_properties(Verification.QuickCasesMeetTheirClosedForms PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+add_test(NAME Verification.QuickCasesMeetThemInMixedPrecision
+         COMMAND ${PROJECT_SOURCE_DIR}/tools/verify --quick --precision mixed --program $<TARGET_FILE:scree>)
+set_tests_properties(Verification.QuickCasesMeetTheirClosedForms Verification.QuickCasesMeetThemInMixedPrecision
+                     PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+
+# Those whose tolerances and radii are within reach of single precision.
+add_test(NAME Physics.HoldsInMixedPrecision COMMAND scree_tests
+         --gtest_filter=*/HertzSpring.*:FineGrain.*:*/StickSlip.*:*/EasosBridge.*:*/FlatMesh.*-*/sphere)
+set_tests_properties(Physics.HoldsInMixedPrecision PROPERTIES TIMEOUT 900 ENVIRONMENT
+                     "SCREE_TEST_MIXED_PRECISION=1;OMP_NUM_THREADS=1")
 
 # With fresh memory full of rubbish, a use of unset values in a library's error paths crashes every time.
 add_test(NAME Restart.NoChangedByteMakesTheLibraryUseUnsetMemory

@@ -151,6 +151,11 @@ class Decks : public Sandbox {
   }
 };
 
+std::string as_test_name(std::string deck) {
+  std::ranges::replace(deck, '.', '_');
+  return deck;
+}
+
 /// Runs every deck in every way. A feature joins by a line in a deck, or by a new deck.
 class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std::string, Way>> {};
 
@@ -167,10 +172,25 @@ TEST_P(SameBits, AsOnOneThread) {
 INSTANTIATE_TEST_SUITE_P(All, SameBits,
                          testing::Combine(testing::ValuesIn(decks()), testing::ValuesIn(ways())),
                          [](const auto& test) {
-                           std::string deck = std::get<0>(test.param);
-                           std::ranges::replace(deck, '.', '_');
-                           return deck + '_' + std::get<1>(test.param).name;
+                           return as_test_name(std::get<0>(test.param)) + '_' +
+                                  std::get<1>(test.param).name;
                          });
+
+class SameBitsInMixedPrecision : public Decks, public testing::WithParamInterface<std::string> {};
+
+// To save time, one run takes the ways in turn.
+TEST_P(SameBitsInMixedPrecision, OnThreadsThenDevicesThenRanks) {
+  const std::string deck = GetParam() + " --precision mixed";
+  const Results expected = results_of(deck, {Leg{}});
+  expect_same(expected, results_of(deck, {{"-var to 1277 -var save first.restart", {.threads = 3}},
+                                          {"--loop device -var from 1277 -var load first.restart "
+                                           "-var to 1777 -var save half.restart",
+                                           {.ranks = 2}},
+                                          {"-var from 1777 -var skin 0.0005", {.ranks = 3}}}));
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SameBitsInMixedPrecision, testing::ValuesIn(decks()),
+                         [](const auto& test) { return as_test_name(test.param); });
 
 TEST_F(Decks, BothDialectsGiveTheSameBitsAcrossRanksAndARestart) {
   Results expected = results_of("triaxial.in", {Leg{}});

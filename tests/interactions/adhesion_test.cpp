@@ -1,4 +1,4 @@
-
+#include "dialects/session.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {
@@ -108,6 +108,45 @@ TEST_F(Adhesion, OnlyWashinosBridgeFormsAcrossAGap) {
   EXPECT_DOUBLE_EQ(limited, pull("washino/capillary/viscous",
                                  "set group all property/atom surfaceLiquidContent 0.0005"));
 }
+
+/// The loop, and whether a fast stray has the lists rebuilt all the time.
+class EasosBridge : public Adhesion,
+                    public testing::WithParamInterface<std::tuple<LoopShape, bool>> {};
+
+TEST_P(EasosBridge, BeginsOnTouchingAndLastsToItsLengthAcrossRebuilds) {
+  start_wet("easo/capillary/viscous");
+  const auto [loop, has_stray] = GetParam();
+  session().simulation.set_loop_shape(loop);
+  // The gap starts at 50.5 steps' way, which is well within the length of a bridge.
+  add_sphere({0, 0, 0.5}, r);
+  add_sphere({2 * r + 50.5e-5, 0, 0.5}, r, {-1, 0, 0});
+  if (has_stray) add_sphere({-0.9, 0.5, 0.5}, r, {400, 0, 0});
+  const auto expect_rebuilds = [&] {
+    EXPECT_EQ(session().simulation.progress().list_builds > 2, std::get<1>(GetParam()));
+  };
+  run("set atom 2 property/atom surfaceLiquidContent 0.003 \n run 50");
+  expect_rebuilds();
+  EXPECT_EQ(value("fx[1]"), 0);
+
+  const double share = (1 - std::sqrt(0.75)) / 2;
+  const double length = (1 + radians(10) / 2) * std::cbrt(share * 0.004 * 4 * pi / 3) * r;
+  run(fmt::format("run 1 \n set atom 2 vx 1 \n run {}", std::floor(length / 1e-5 + 0.5)));
+  expect_rebuilds();
+  EXPECT_GT(value("fx[1]"), 0);
+  EXPECT_EQ(value("f_surfaceLiquidContent[1]"), 0.001);
+  run("run 1");
+  EXPECT_EQ(value("fx[1]"), 0);
+
+  // It does not form again on the way back.
+  run("set atom 2 vx -1 \n run 100");
+  EXPECT_EQ(value("fx[1]"), 0);
+  EXPECT_NEAR(value("f_surfaceLiquidContent[1]"), 0.001 + share * 0.001, 1e-10);
+  EXPECT_NEAR(value("f_surfaceLiquidContent[2]"), 0.003 - share * 0.001, 1e-10);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, EasosBridge,
+                         testing::Combine(testing::Values(LoopShape::host, LoopShape::device),
+                                          testing::Bool()));
 
 TEST_F(Adhesion, AMissingOrImpossiblePropertyIsNamed) {
   start();

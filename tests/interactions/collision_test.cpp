@@ -76,12 +76,15 @@ std::vector<std::string> cases_beyond_liggghts() {
 TEST_P(AnyCollision, HasTheSameBitsInTheDeviceLoop) {
   copy_in("tests/data/collisions");
   write("exact.in", "include collision.in \n write_restart final.restart");
-  const std::string flags = "exact.in " + GetParam().substr(0, GetParam().find(':'));
-  ASSERT_EQ(scree(flags + " --loop host").status, 0);
-  const std::string expected = read("final.restart");
-  const Outcome outcome = scree(flags + " --loop device");
-  EXPECT_THAT(outcome.output, testing::HasSubstr("Steps on the device"));
-  EXPECT_TRUE(read("final.restart") == expected);
+  for (const std::string precision : {"double ", "mixed "}) {
+    const std::string flags =
+        "exact.in --precision " + precision + GetParam().substr(0, GetParam().find(':'));
+    ASSERT_EQ(scree(flags + " --loop host").status, 0);
+    const std::string expected = read("final.restart");
+    const Outcome outcome = scree(flags + " --loop device");
+    EXPECT_THAT(outcome.output, testing::HasSubstr("Steps on the device"));
+    EXPECT_TRUE(read("final.restart") == expected) << precision;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Laws, Collision, testing::ValuesIn(cases()), name_of);

@@ -34,6 +34,29 @@ TEST_F(Library, InterleavedSimulationsGiveTheBitsOfEachAlone) {
   EXPECT_NE(first.field("position"), second.field("position"));
 }
 
+TEST_F(Library, MixedPrecisionIsTheProgramsAndDiffersLittleFromDouble) {
+  using enum SimulationOptions::Precision;
+  write("bed.in", bed + std::string("run 100 \n write_restart end.restart"));
+  const auto velocities = [](SimulationOptions::Precision precision) {
+    Simulation simulation({.log = [](std::string_view) {}, .precision = precision});
+    // The option outlasts this.
+    simulation.command("clear");
+    simulation.run_file("bed.in");
+    return simulation.field("velocity");
+  };
+  const std::vector<double> exact = velocities(all_double);
+  const std::vector<double> rounded = velocities(mixed);
+  EXPECT_NE(rounded, exact);
+  const double fastest = std::ranges::max(exact);
+  EXPECT_GT(fastest, 0.01);
+  EXPECT_THAT(rounded, testing::Pointwise(testing::DoubleNear(1e-6 * fastest), exact));
+
+  const std::string of_library = read("end.restart");
+  fs::remove("end.restart");
+  EXPECT_THAT(scree("bed.in --precision mixed").output, HasSubstr("in mixed precision"));
+  EXPECT_TRUE(read("end.restart") == of_library);
+}
+
 TEST_F(Library, EachSimulationHasItsOwnFolderAndFiles) {
   const fs::path start = fs::current_path();
   Simulation first = quiet_bed("one");

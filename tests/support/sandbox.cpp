@@ -53,6 +53,9 @@ void Sandbox::reset() {
   log_ = std::make_unique<Log>();
   log_->send_screen_to("screen.txt");
   session_ = std::make_unique<Session>(*log_);
+  if (std::getenv("SCREE_TEST_MIXED_PRECISION") != nullptr) {
+    session_->simulation.set_precision(Precision::mixed);
+  }
   spheres_ = 0;
 }
 
