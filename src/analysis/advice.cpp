@@ -36,7 +36,8 @@ bool has_sound_elasticity(const Materials& materials) {
 std::string fault_of_timestep(const Engine& simulation) {
   const std::optional<TimestepReview> review = review_timestep(simulation);
   const double dt = simulation.clock().dt;
-  if (!review || dt <= safe_time_share * review->rayleigh_time) return {};
+  if (simulation.setup().auto_timestep || !review || dt <= safe_time_share * review->rayleigh_time)
+    return {};
   return fmt::format(
       "the time step of {:g} is {:.3g} of the Rayleigh time ({:.3g}); keep it under {:.3g}", dt,
       dt / review->rayleigh_time, review->rayleigh_time, safe_time_share * review->rayleigh_time);
@@ -45,6 +46,7 @@ std::string fault_of_timestep(const Engine& simulation) {
 void warn_of_timestep(const Engine& simulation, const StepPlan& plan, Log& log) {
   if (!simulation.setup().pair_model && plan.walls.walls().empty()) return;
   if (plan.chunk_integrators.empty() && plan.integrators.empty()) return;
+  if (simulation.timestep_varies()) return;
   const std::string fault = fault_of_timestep(simulation);
   if (!fault.empty()) log.warn_once("time step and Rayleigh", fault);
 }

@@ -27,7 +27,6 @@ class FlowMeter final : public ParticleModifier {
 
   Edit begin_run(const EditContext& context) override {
     particles_ = &context.particles;
-    settings_.rate_window.refresh();
     carrier_ = settings_.carrier ? &settings_.carrier() : nullptr;
     // A file must have its rows even if the run fails.
     waits_each_step_ = !context.particles.executor().is_device() || settings_.report;

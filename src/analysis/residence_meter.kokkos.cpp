@@ -60,10 +60,7 @@ class ResidenceMeter final : public ParticleModifier {
     if (!settings_.regions.empty()) unchecked_ = particles.extra_field(settings_.id + "_unchecked");
   }
 
-  Edit begin_run(const EditContext& /*context*/) override {
-    settings_.every.refresh();
-    return Edit::none;
-  }
+  Edit begin_run(const EditContext& /*context*/) override { return Edit::none; }
 
   [[nodiscard]] bool is_a_kernel() const override { return true; }
   [[nodiscard]] bool needs_walls() const override { return false; }

@@ -31,8 +31,6 @@ class TimestepCheck final : public Fix, public Observer {
 
   TimestepCheck(Settings settings, Log& log) : settings_(std::move(settings)), log_(log) {}
 
-  void prepare(const Engine& /*simulation*/) override { settings_.every.refresh(); }
-
   [[nodiscard]] bool due(Step step) const override { return settings_.every.is_due(step); }
   void observe(const Engine& simulation) override;
 

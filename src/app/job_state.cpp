@@ -92,6 +92,8 @@ std::string JobState::variables_text() const {
     flags.push_back(fmt::format("-var {} {}", name, join(values)));
   }
   std::ranges::sort(flags);
+  // A job that went on in the other precision would silently give other results.
+  if (options_.precision == Precision::mixed) flags.emplace_back("--precision mixed");
   return flags.empty() ? "no -var" : join(flags);
 }
 

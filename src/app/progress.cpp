@@ -33,15 +33,16 @@ std::string Progress::describe(double steps_per_second) const {
   const RunProgress& run = simulation_.progress();
   const Step step = simulation_.clock().step;
   const std::string rate = fmt::format("{:.0f} steps/s", steps_per_second);
-  if (run.last_step - run.first_step >= endless) return fmt::format("step {}, {}", step, rate);
+  const double steps_left = run.steps_left(simulation_.clock());
+  if (steps_left == infinity) return fmt::format("step {}, {}", step, rate);
 
   constexpr std::size_t bar_width = 20;
-  const double share = Span{run.first_step, run.last_step}.share_at(step);
+  const Span whole = run.span.last_time ? run.span : Span{run.first_step, run.last_step};
+  const double share = whole.share_at(simulation_.clock());
   const std::string filled(std::llround(share * bar_width), '#');
   return fmt::format("{}{:.0f}% of the run, step {}, {}, {} left",
                      on_terminal_ ? fmt::format("[{:<{}}] ", filled, bar_width) : "", 100 * share,
-                     step, rate,
-                     as_clock_time(static_cast<double>(run.last_step - step) / steps_per_second));
+                     step, rate, as_clock_time(steps_left / steps_per_second));
 }
 
 void Progress::tick() {
@@ -49,8 +50,14 @@ void Progress::tick() {
   const Step earlier = std::exchange(last_step_, step);
   if (interval_.count() == 0 || !simulation_.moment() || step <= earlier) return;
   steps_ += step - earlier;
+  if (steps_ < next_look_) return;
   const Time now = std::chrono::steady_clock::now();
+  // A look at the clock costs a tenth of a step of one particle.
+  constexpr Step most_between_looks = 16;
+  const bool is_fast = now - last_report_ < steps_ * std::chrono::microseconds(10);
+  next_look_ = is_fast ? steps_ + most_between_looks : 0;
   if (now - last_report_ < interval_) return;
+  next_look_ = 0;
   const std::chrono::duration<double> passed = now - std::exchange(last_report_, now);
   const std::string text = describe(static_cast<double>(std::exchange(steps_, 0)) / passed.count());
   if (on_terminal_) {

@@ -35,6 +35,8 @@ class Progress {
   Time last_report_ = std::chrono::steady_clock::now();
   /// Those of all runs since then.
   Step steps_ = 0;
+  /// A count of those steps.
+  Step next_look_ = 0;
   Step last_step_ = std::numeric_limits<Step>::max();
 };
 

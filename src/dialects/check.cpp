@@ -21,16 +21,20 @@ class Forecast {
  public:
   explicit Forecast(Session& session) : session_(session) {}
 
-  void dry_run(Step steps, const std::vector<Observer*>& observers) {
+  void dry_run(RunLength length, const std::vector<Observer*>& observers) {
     Engine& simulation = session_.simulation;
-    if (steps > 0) session_.interpreter.variables().guesses.are_needed = true;
-    if (steps > 0 && !planned_particles(simulation).empty()) {
+    const bool takes_steps = length != RunLength(Step{0});
+    if (takes_steps) session_.interpreter.variables().guesses.are_needed = true;
+    if (takes_steps && !planned_particles(simulation).empty()) {
       session_.names.lacks_inserted_particles = true;
     }
     ++runs_;
-    steps_ += static_cast<double>(steps);
-    inserted_ += simulation.dry_run(steps, observers, [&] {
-      if (steps > 0) review();
+    steps_vary_ = steps_vary_ || simulation.timestep_varies();
+    const Step first = simulation.clock().step;
+    const Finally count_steps(
+        [&] { steps_ += static_cast<double>(simulation.clock().step - first); });
+    inserted_ += simulation.dry_run(length, observers, [&] {
+      if (takes_steps) review();
     });
     particles_ =
         std::max(particles_, static_cast<double>(count(simulation.particles())) + inserted_);
@@ -49,7 +53,7 @@ class Forecast {
     log.line("Forecast");
     row("Steps", fmt::format("{}{:.0f} in {}", is_complete ? "" : "at least ", steps_,
                              counted(runs_, "run")));
-    row("Time step", timestep_text());
+    row("Time step", (steps_vary_ ? "varies; at first " : "") + timestep_text());
     row("Particles", fmt::format("about {:.0f}, if none leave", particles_));
     const double bytes = expected_memory_bytes(particles_, triangles_);
     row("Memory",
@@ -79,6 +83,7 @@ class Forecast {
   Session& session_;
   std::int64_t runs_ = 0;
   double steps_ = 0;
+  bool steps_vary_ = false;
   double inserted_ = 0;
   double particles_ = 0;
   double triangles_ = 0;
@@ -94,8 +99,8 @@ int check_script(Session& session, const std::shared_ptr<const Source>& script) 
   Checker checker(interpreter.commands(), interpreter.variables(), session.log);
   Forecast forecast(session);
   interpreter.checker = &checker;
-  session.dry_run = [&](Step steps, const std::vector<Observer*>& observers) {
-    forecast.dry_run(steps, observers);
+  session.dry_run = [&](RunLength length, const std::vector<Observer*>& observers) {
+    forecast.dry_run(length, observers);
   };
   const Finally done([&] {
     interpreter.checker = nullptr;

@@ -152,6 +152,28 @@ void set_units(Engine& simulation, std::string_view name) {
   simulation.set_timestep(units.timestep);
 }
 
+Command auto_timestep_command(Session& session, const std::string& name) {
+  return {
+      name + " auto",
+      "Chooses the time step during the run, from the contacts' stiffness and damping and the "
+      "speeds; see [the time step](physics.md#automatic-time-step).",
+      {{"tolerance <share:fraction>",
+        "The error that is allowed in a coefficient of restitution, as a share of that.", "0.01"},
+       {"max <dt:positive>",
+        "The longest step. Give one to resolve a force or a motion that changes quickly."}},
+      [&session](const Arguments& a) {
+        const AutoTimestepSettings settings{a["tolerance"].fraction(),
+                                            a.optional_real("max").value_or(infinity)};
+        if (!settings.is_sound()) {
+          a["tolerance"].place.fail(fmt::format("the tolerance must be from {:g} to {:g}",
+                                                AutoTimestepSettings::least_tolerance,
+                                                AutoTimestepSettings::greatest_tolerance));
+        }
+        session.simulation.set_timestep(settings);
+        session.simulation.edit_setup().stated.timestep = true;
+      }};
+}
+
 double from_si(const Engine& simulation, int length_power, int time_power) {
   const Units* units = find_named(unit_systems, simulation.setup().units);
   if (units == nullptr) return 1;

@@ -25,6 +25,8 @@ std::array<Expression, 3> global_vector(Session& session, const Clause& clause,
 
 /// The default time step and skin of a system of units.
 void set_units(Engine& simulation, std::string_view name);
+/// `timestep auto`, under a dialect's name for the time step.
+Command auto_timestep_command(Session& session, const std::string& name);
 
 /// What turns a default of these dimensions from SI into the script's units.
 double from_si(const Engine& simulation, int length_power, int time_power);

@@ -74,9 +74,7 @@ Formula group_function(const std::string& name, std::vector<std::string> argumen
 using Numbers = const std::array<double, 3>&;
 
 double now(S s) { return static_cast<double>(s.clock().step); }
-double time_in_span(S s) {
-  return static_cast<double>(s.clock().step - s.progress().span.first) * s.clock().dt;
-}
+double time_in_span(S s) { return s.progress().span.time_at(s.clock()); }
 
 void require(bool holds, const char* rule) {
   if (!holds) throw Error("{}", rule);
@@ -110,9 +108,7 @@ struct TimeFunction {
 
 constexpr std::array<TimeFunction, 7> time_functions{{
     {"ramp", 2,
-     [](S s, Numbers x) {
-       return x[0] + (x[1] - x[0]) * s.progress().span.share_at(s.clock().step);
-     }},
+     [](S s, Numbers x) { return x[0] + (x[1] - x[0]) * s.progress().span.share_at(s.clock()); }},
     {"vdisplace", 2, [](S s, Numbers x) { return x[0] + x[1] * time_in_span(s); }},
     {"swiggle", 3,
      [](S s, Numbers x) {
@@ -179,6 +175,10 @@ Formula of_list(const std::string& name, std::vector<Formula> elements) {
 }
 
 }  // namespace
+
+bool takes_formulas(const std::string& name) {
+  return find_named(time_functions, name) != nullptr || name == "random" || name == "normal";
+}
 
 Formula call_function(const Reference& call, const std::vector<std::string>& arguments,
                       const Names& names, const Engine& simulation) {

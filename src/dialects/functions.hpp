@@ -8,4 +8,7 @@ namespace scree {
 Formula call_function(const Reference& call, const std::vector<std::string>& arguments,
                       const Names& names, const Engine& simulation);
 
+/// Whether its arguments are formulas, and not names.
+bool takes_formulas(const std::string& name);
+
 }  // namespace scree

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
 #include "dialects/functions.hpp"
 #include "dialects/particle_outputs.hpp"
@@ -12,6 +14,7 @@
 #include "io/keywords.hpp"
 #include "particles/particle_finder.hpp"
 #include "particles/totals.hpp"
+#include "walls/mesh.hpp"
 
 namespace scree {
 namespace {
@@ -33,6 +36,25 @@ const Compute& Names::compute(const std::string& id) const {
 }
 
 Formula Names::resolve(const Reference& reference) const {
+  Formula formula = meaning_of(reference);
+  // What these give depends on where they stand, and on their arguments' variables.
+  if (reference.arguments && takes_formulas(reference.name)) return formula;
+  if (!formula.reads_state() || formula.per_particle()) return formula;
+  const std::string text = fmt::format(
+      "{} {} {} {}", reference.name, fmt::join(reference.indices, ","), reference.property,
+      join(reference.arguments.value_or(std::vector<std::string>())));
+  formula.wrap_inputs([&](Formula::Input read, int number) -> Formula::Input {
+    return [&responses = simulation_.wall_responses(), &last = readings_[{text, number}],
+            own = std::move(read)] {
+      if (!responses.is_under_way) return own();
+      if (last.response != responses.count) last = {responses.count, own()};
+      return last.value;
+    };
+  });
+  return formula;
+}
+
+Formula Names::meaning_of(const Reference& reference) const {
   const std::string& name = reference.name;
   const std::vector<std::int64_t>& indices = reference.indices;
   if (reference.arguments) {
@@ -118,9 +140,10 @@ Compute Names::source(const std::string& name) const {
         fix.output_names().empty() ? fix.outputs().size() : fix.output_names().size();
     if (size == 0) throw Error("fix {} has no output", id);
     fix.expect_reads();
+    const auto input = dynamic_cast<Mesh*>(&fix) != nullptr ? Formula::wall_input : Formula::input;
     for (std::size_t k = 0; k < size; ++k) {
-      found.components.push_back(Formula::input([&fix, k] { return fix.output(k); },
-                                                [&fix, k] { return fix.publish(k); }));
+      found.components.push_back(
+          input([&fix, k] { return fix.output(k); }, [&fix, k] { return fix.publish(k); }));
     }
   }
   if (found.components.size() == 1) found.whole = found.components[0];

@@ -6,6 +6,7 @@
 
 #include "domain/region.hpp"
 #include "io/contact_table.hpp"
+#include "particles/selection.hpp"
 #include "script/variables.hpp"
 
 namespace scree {
@@ -24,6 +25,8 @@ struct Compute {
   /// Or a row for each contact, which has these of the query's columns; with none, all of them.
   std::optional<ContactQuery> contacts;
   std::vector<std::size_t> contact_columns;
+  /// If set, it may give the sums of the components for each particle, without working those out.
+  std::function<std::optional<std::vector<double>>(const Selection&)> sums;
 };
 
 /// The regions and computes of a script, and the meaning of names in its formulas.
@@ -59,6 +62,7 @@ class Names final : public Symbols {
   [[nodiscard]] Formula exists(std::int64_t id) const;
 
  private:
+  [[nodiscard]] Formula meaning_of(const Reference& reference) const;
   [[nodiscard]] Formula result(const Reference& reference) const;
 
   [[nodiscard]] Compute source(const std::string& name) const;
@@ -68,6 +72,12 @@ class Names final : public Symbols {
   Log& log_;
   /// The ID of the particle that a formula last failed to find.
   mutable std::int64_t last_absent_ = 0;
+  /// Several servos may name one number, which is then read once in a step.
+  struct Reading {
+    std::int64_t response = 0;
+    double value = 0;
+  };
+  mutable std::map<std::pair<std::string, int>, Reading> readings_;
 };
 
 /// The one name that `text` consists of, such as `c_ID[2]`.

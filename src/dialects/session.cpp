@@ -179,7 +179,10 @@ void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more
   prepare_forces();
   if (dry_run) {
     // A run with a goal has no length.
-    with_blame([&] { dry_run(goal.every > 0 ? goal.every : steps, observers); });
+    RunLength length = steps;
+    if (goal.interval > 0) length = goal.interval;
+    if (span && span->last_time) length = *span->last_time - span->first_time;
+    with_blame([&] { dry_run(length, observers); });
     return;
   }
   const bool resumes = interpreter.take_interruption();

@@ -53,7 +53,7 @@ class Session {
   /// Each is called once, when the clock can no longer be reset before a step.
   std::vector<std::function<void()>> before_next_run;
   /// With one, it is called in place of each run.
-  std::function<void(Step steps, const std::vector<Observer*>&)> dry_run;
+  std::function<void(RunLength, const std::vector<Observer*>&)> dry_run;
 
   void add(Command command);
 

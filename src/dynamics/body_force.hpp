@@ -31,6 +31,9 @@ class BodyForce : public Fix {
   /// The particles that contacts are to treat as infinitely heavy.
   [[nodiscard]] virtual Groups frozen() const { return 0; }
 
+  /// The greatest force against a unit of velocity.
+  [[nodiscard]] virtual double damping() const { return 0; }
+
   /// For gravity: works out the acceleration of this step, and says whether free meshes feel that.
   virtual void begin_step() {}
   [[nodiscard]] virtual Vec3 acceleration() const { return {}; }

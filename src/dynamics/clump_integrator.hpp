@@ -13,13 +13,23 @@ class ClumpIntegrator final : public Fix, public Integrator {
   Vec3 may_turn{1, 1, 1};
 
   [[nodiscard]] bool moves_clumps() const override { return true; }
-  void move(const MoveContext& context) override { advance(context, context.clock.dt); }
+  void move(const MoveContext& context) override { advance(context, {.moves = true}); }
   void prepare_contacts(const MoveContext& context) override;
-  void finish(const MoveContext& context) override { advance(context, 0); }
+  void finish(const MoveContext& context) override { advance(context, {.finishes = true}); }
+
+  [[nodiscard]] bool can_run_ahead() const override { return true; }
+  void run_ahead(const MoveContext& context, bool prepares_contacts) override {
+    advance(context, {.finishes = true, .moves = true, .lags = prepares_contacts});
+  }
 
  private:
-  /// Half a kick, and then a drift for this long.
-  void advance(const MoveContext& context, double drift_time);
+  /// As in `ClumpStep`.
+  struct Parts {
+    bool finishes = false;
+    bool moves = false;
+    bool lags = false;
+  };
+  void advance(const MoveContext& context, Parts parts);
 };
 
 }  // namespace scree

@@ -136,8 +136,7 @@ class Deformation final : public Fix, public Integrator {
     DeformSettings::Axis& axis = settings_.axes[k];
     const auto [a, b] = axis.values;
     const double length = at_first_.size()[k];
-    const auto by = [&, share = context.span.share_at(context.clock.step)](double low,
-                                                                           double high) {
+    const auto by = [&, share = context.span.share_at(context.clock)](double low, double high) {
       return Ends{at_span_.low[k] + share * low, at_span_.high[k] + share * high};
     };
     switch (axis.style) {

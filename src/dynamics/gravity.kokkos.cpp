@@ -1,4 +1,5 @@
 #include "dynamics/body_force.hpp"
+#include "math/vector_row.hpp"
 #include "particles/chunk.kokkos.hpp"
 
 namespace scree {
@@ -15,11 +16,22 @@ struct AddWeight {
     add_scaled(particles.load[i].force, particles.mass[i], acceleration);
     // A sphere's share of a clump's weight acts at the clump's centre of mass.
     if (has_clumps && particles.in(i, in_a_clump)) {
-      particles.load[i].torque.vector -=
-          cross(particles.arm(i), particles.mass[i] * acceleration.vector);
+      using In = VectorIn<KernelVector>;
+      Record& torque = particles.load[i].torque;
+      In::store(torque, In::load(torque) - cross(In::load(particles.member(i).arm),
+                                                 particles.mass[i] * In::load(acceleration)));
     }
   }
 };
+
+void add_weight(const Chunk& chunk, Groups group, const Vec3& acceleration) {
+  const ParticleView particles = chunk.particles(writes::load);
+  if (particles.members != nullptr) {
+    for_each(chunk, "gravity", AddWeight<true>{particles, group, {acceleration, 0}});
+  } else {
+    for_each(chunk, "gravity", AddWeight<false>{particles, group, {acceleration, 0}});
+  }
+}
 
 class Gravity final : public BodyForce {
  public:
@@ -28,6 +40,7 @@ class Gravity final : public BodyForce {
   void prepare(const Particles& /*particles*/, int /*type_count*/) override {
     settings_.magnitude.compile();
     for (Expression& component : settings_.direction) component.compile();
+    is_known_ = false;
   }
 
   [[nodiscard]] bool reads_state() const override {
@@ -36,6 +49,7 @@ class Gravity final : public BodyForce {
   }
 
   void begin_step() override {
+    if (is_known_) return;
     auto& [first, second, third] = settings_.direction;
     Vec3 direction{first->value(), second->value(), third->value()};
     if (settings_.by_angles) {
@@ -47,25 +61,28 @@ class Gravity final : public BodyForce {
     const double magnitude = settings_.magnitude->value();
     if (direction == Vec3{} && magnitude != 0) throw Error("gravity has no direction");
     acceleration_ = magnitude * unit_or_zero(direction);
+    is_known_ = !settings_.magnitude->has_inputs() &&
+                std::ranges::none_of(settings_.direction,
+                                     [](const Expression& e) { return (*e).has_inputs(); });
   }
 
   [[nodiscard]] Vec3 acceleration() const override { return acceleration_; }
   [[nodiscard]] bool acts_on_walls() const override { return settings_.group == all_particles; }
 
   ParticleOperation operation(const Pass& /*pass*/) override {
+    // A small closure needs no allocation.
+    if (is_known_)
+      return {[this](const Chunk& chunk) { add_weight(chunk, settings_.group, acceleration_); }};
     return {[group = settings_.group, acceleration = acceleration_](const Chunk& chunk) {
-      const ParticleView particles = chunk.particles(writes::load);
-      if (particles.members != nullptr) {
-        for_each(chunk, "gravity", AddWeight<true>{particles, group, {acceleration, 0}});
-      } else {
-        for_each(chunk, "gravity", AddWeight<false>{particles, group, {acceleration, 0}});
-      }
+      add_weight(chunk, group, acceleration);
     }};
   }
 
  private:
   GravitySettings settings_;
   Vec3 acceleration_{};
+  /// It stays as it is for the rest of the run.
+  bool is_known_ = false;
 };
 
 }  // namespace

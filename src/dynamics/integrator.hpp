@@ -64,6 +64,11 @@ class Integrator {
   /// After any insertion, and before the forces.
   virtual void prepare_contacts(const MoveContext& /*context*/) {}
   virtual void finish(const MoveContext& /*context*/) {}
+
+  /// If so, and nobody looks between two steps, `run_ahead` takes the place of `finish`, of the
+  /// next step's `move`, and perhaps of its `prepare_contacts`. It gives the same bits.
+  [[nodiscard]] virtual bool can_run_ahead() const { return false; }
+  virtual void run_ahead(const MoveContext& /*context*/, bool /*prepares_contacts*/) {}
 };
 
 /// Velocity Verlet without spin, in which no particle moves further than a limit in one step. That

@@ -11,8 +11,10 @@ class Viscous final : public BodyForce {
   void prepare(const Particles& /*particles*/, int type_count) override {
     std::vector<double> by_type(type_count + 1, settings_.damping);
     for (const auto& [type, scale] : settings_.scales) by_type.at(type) = scale * settings_.damping;
+    greatest_damping_ = std::ranges::max(std::span(by_type).subspan(1));
     damping_ = std::move(by_type);
   }
+  [[nodiscard]] double damping() const override { return greatest_damping_; }
 
   ParticleOperation operation(const Pass& /*pass*/) override {
     return {[this](const Chunk& chunk) {
@@ -30,6 +32,7 @@ class Viscous final : public BodyForce {
   ViscousSettings settings_;
   /// By type.
   ConstantTable<double> damping_;
+  double greatest_damping_ = 0;
 };
 
 }  // namespace

@@ -135,4 +135,18 @@ std::vector<ContactReport> Contacts::report_pairs(const Box& box) {
   return reports;
 }
 
+VirialSum Contacts::pair_virial(const Box& box, const std::uint8_t* selected,
+                                double largest_radius) {
+  if (!pair_forces_) return {};
+  neighbours_.update_ghosts(particles_);
+  const PairForces::Pass pass = pair_pass(box, {.advances = false});
+  std::vector<VirialSum> sums(pass.history.partition_count());
+  for_each_partition("virial of pairs", pass.history.partition_count(), [&](int k) {
+    sums[k] = pair_forces_->virial(pass, k, selected, largest_radius);
+  });
+  VirialSum total;
+  for (const VirialSum& sum : sums) total.merge(sum);
+  return total;
+}
+
 }  // namespace scree

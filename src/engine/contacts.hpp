@@ -25,6 +25,11 @@ class Contacts {
   [[nodiscard]] double pair_range() const {
     return pair_forces_ ? pair_forces_->model().range().lasts : 1;
   }
+  /// Either may be null.
+  [[nodiscard]] const ContactModel* pair_model() const {
+    return pair_forces_ ? &pair_forces_->model() : nullptr;
+  }
+  [[nodiscard]] const LiquidFilm* liquid() const { return liquid_.get(); }
   [[nodiscard]] const Mobility& mobility() const { return mobility_; }
 
   /// What is done along with the contacts.
@@ -48,6 +53,9 @@ class Contacts {
   void find(const Box& box);
   /// All pairs that have an end on this rank.
   [[nodiscard]] std::vector<ContactReport> report_pairs(const Box& box);
+  /// Of this rank. See `PairForces::virial`.
+  [[nodiscard]] VirialSum pair_virial(const Box& box, const std::uint8_t* selected,
+                                      double largest_radius);
 
  private:
   PairForces::Pass pair_pass(const Box& box, Evaluation evaluation);

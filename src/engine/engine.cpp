@@ -37,8 +37,7 @@ std::vector<Wall*> Engine::walls() const {
   return all_walls(fixes_);
 }
 
-std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_end) const {
-  if (dry_run_done_) return {};
+void Engine::require_contacts() const {
   if (ranks::any(!lists_are_valid_)) {
     throw Error("{}",
                 running_
@@ -46,8 +45,19 @@ std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_
                     : "contacts are not known until a run has followed the last change to the "
                       "particles; add 'run 0'");
   }
-  std::vector<ContactReport> reports;
   particles_->executor().wait();
+}
+
+VirialSum Engine::pair_virial(const std::uint8_t* selected, double largest_radius) const {
+  if (dry_run_done_) return {};
+  require_contacts();
+  return contacts_->pair_virial(setup_.box, selected, largest_radius);
+}
+
+std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_end) const {
+  if (dry_run_done_) return {};
+  require_contacts();
+  std::vector<ContactReport> reports;
   if (pairs) reports = contacts_->report_pairs(setup_.box);
   if (!either_end) {
     std::erase_if(reports, [](const ContactReport& report) { return !report.owned[0]; });
@@ -159,6 +169,7 @@ void Engine::clear() {
   neighbours_ = std::make_unique<Neighbours>();
   setup_ = {.precision = setup_.precision};
   clock_ = {};
+  schedule_ = {};
   progress_ = {};
   unclaimed_.clear();
   lost_ = ids_freed_ = steps_shifted_since_load_ = 0;
@@ -174,17 +185,13 @@ void Engine::set_membership(Groups group, std::span<const Index> indices, bool m
   definitions_edited_ = true;
 }
 
-void Engine::set_timestep(double dt) {
-  if (dt != clock_.dt) stepper_.reset();
-  clock_.set_dt(dt);
-}
-
 void Engine::reset_step(Step step, std::optional<double> time) {
   stepper_.reset();
   for (const Named<ParticleModifier>& modifier : fixes_.all<ParticleModifier>()) {
     modifier.fix->shift_steps(step - clock_.step);
   }
   steps_shifted_since_load_ += step - clock_.step;
+  schedule_.drop_steps();
   clock_.step = step;
   if (time) clock_ = {step, clock_.dt, step, *time};
 }

@@ -13,6 +13,7 @@
 #include "engine/observer.hpp"
 #include "engine/run.hpp"
 #include "engine/setup.hpp"
+#include "engine/timestep_schedule.hpp"
 #include "interactions/friction_state.hpp"
 #include "interactions/materials.hpp"
 #include "particles/mobility.hpp"
@@ -25,6 +26,7 @@ class Contacts;
 class Neighbours;
 class Particles;
 class Stepper;
+struct VirialSum;
 class Wall;
 
 /// Particles, the fixes that act on them, and time. It needs no script, only a `Runtime`.
@@ -58,6 +60,9 @@ class Engine {
   /// particles.
   [[nodiscard]] std::vector<ContactReport> contacts(bool pairs, bool walls,
                                                     bool either_end = false) const;
+  /// What the pairs add to the stress times volume of this rank's particles that have a 1 in
+  /// `selected`. No particle of any rank is larger than that radius.
+  [[nodiscard]] VirialSum pair_virial(const std::uint8_t* selected, double largest_radius) const;
   /// An extra field, with the values of the ghosts that such contacts point to.
   [[nodiscard]] std::vector<double> field_with_ghosts(const std::string& name) const;
   /// Those of meshes and primitives.
@@ -66,6 +71,7 @@ class Engine {
   [[nodiscard]] std::optional<std::int64_t> moment() const {
     return running_ ? std::optional(moment_) : std::nullopt;
   }
+  [[nodiscard]] const WallResponses& wall_responses() const { return responses_; }
   [[nodiscard]] const ContactHistory& contact_history() const;
   /// As of the last run.
   [[nodiscard]] Mobility mobility() const;
@@ -77,6 +83,9 @@ class Engine {
   static constexpr Step steps_between_looks = 1000;
   /// As of the last step.
   [[nodiscard]] Vec3 gravity() const;
+
+  /// Whether the next run chooses its own time steps.
+  [[nodiscard]] bool timestep_varies() const;
 
   /// Throws unless there is such a type.
   [[nodiscard]] int checked_type(std::int64_t type) const;
@@ -99,7 +108,9 @@ class Engine {
   Particles& edit_labels();
   /// Makes the particles at these indices members of a group, or no longer members.
   void set_membership(Groups group, std::span<const Index> indices, bool member);
+  /// Either takes the place of the other.
   void set_timestep(double dt);
+  void set_timestep(const AutoTimestepSettings& settings);
   /// Without a time, that shifts with the step.
   void reset_step(Step step, std::optional<double> time = {});
 
@@ -127,7 +138,7 @@ class Engine {
   void advance(Step steps, const std::vector<Observer*>& observers = {});
   /// Prepares and checks all as `run` would, and moves the clock on, but takes no step. Returns
   /// about how many particles would be added. It calls `when_prepared` before they count as added.
-  double dry_run(Step steps, const std::vector<Observer*>& observers,
+  double dry_run(RunLength length, const std::vector<Observer*>& observers,
                  const std::function<void()>& when_prepared);
   /// Only before the first run.
   void set_loop_shape(LoopShape shape) { loop_shape_ = shape; }
@@ -148,12 +159,18 @@ class Engine {
 
  private:
   void inherit_state(const FixList::Entry& entry, const std::function<void()>& before_loading);
+  void require_contacts() const;
   void renumber();
   /// Returns whether any rank wants a pause after it.
   bool take_step(Stepper& stepper, bool observed, const Pause& pause);
   void drop_unclaimed_state();
   std::unique_ptr<Stepper> make_stepper();
   void choose_loop();
+  /// Where it varies: at the start of a run, and after a step.
+  void choose_first_timestep(Stepper& stepper, bool has_changed);
+  void choose_timestep(Stepper& stepper);
+  void count_varying_step();
+  [[nodiscard]] bool chooses_timestep_after(Step step, const Stepper& stepper) const;
   void plan_run(Step steps, std::optional<Span> span);
   [[nodiscard]] std::vector<Named<Observer>> with_own(
       const std::vector<Observer*>& observers) const;
@@ -167,6 +184,7 @@ class Engine {
   LoopShape loop_shape_ = LoopShape::best;
   Setup setup_;
   Clock clock_;
+  TimestepSchedule schedule_;
   bool has_chosen_loop_ = false;
   /// Null in the host loop.
   std::shared_ptr<Device> device_;
@@ -182,6 +200,7 @@ class Engine {
   bool running_ = false;
   bool dry_run_done_ = false;
   TimeSpent time_spent_;
+  WallResponses responses_;
   std::int64_t moment_ = 0;
   std::int64_t lost_ = 0;
   std::int64_t ids_freed_ = 0;

@@ -24,9 +24,13 @@ void Engine::plan_run(Step steps, std::optional<Span> span) {
   if (steps > 2 * limits::whole_number || clock_.step > limits::whole_number) {
     throw Error("the limit on steps is {}", limits::whole_number);
   }
+  Span whole = span.value_or(Span{clock_.step, clock_.step + steps});
+  // The steps since an earlier start may have had any length.
+  const bool goes_on = whole.first < clock_.step && whole.first == progress_.span.first;
+  whole.first_time = goes_on ? progress_.span.first_time : clock_.time_at(whole.first);
   progress_ = {.first_step = clock_.step,
                .last_step = clock_.step + steps,
-               .span = span.value_or(Span{clock_.step, clock_.step + steps}),
+               .span = whole,
                .lost_before = lost_};
 }
 
@@ -42,13 +46,23 @@ void Engine::advance(Step steps, const std::vector<Observer*>& observers) {
   run_from(has_changed ? Start::anew : Start::continued, observers, {}, {});
 }
 
-double Engine::dry_run(Step steps, const std::vector<Observer*>& observers,
+double Engine::dry_run(RunLength length, const std::vector<Observer*>& observers,
                        const std::function<void()>& when_prepared) {
-  plan_run(steps, {});
+  const auto plan = [&] {
+    const double* time = std::get_if<double>(&length);
+    plan_run(
+        time != nullptr ? std::max<Step>(1, steps_in(*time, clock_.dt)) : std::get<Step>(length),
+        {});
+  };
+  plan();
   dry_run_done_ = true;
   const Finally move_on([&] { clock_.step = progress_.last_step; });
   drop_unclaimed_state();
   const std::unique_ptr<Stepper> stepper = make_stepper();
+  if (setup_.auto_timestep) {
+    clock_.set_dt(stepper->expected_timestep(*setup_.auto_timestep));
+    plan();
+  }
   for (const Named<Observer>& named : with_own(observers)) {
     named([&](Observer& o) { o.prepare(*this); });
   }
@@ -87,10 +101,15 @@ void Engine::finish_run(const std::vector<Observer*>& observers, const Pause& pa
 
 std::unique_ptr<Stepper> Engine::make_stepper() {
   stepper_.reset();
+  clock_.varies = timestep_varies();
+  // A rule overrules any `timestep` command since its last choice.
+  for (const Named<TimestepRule>& rule : fixes_.all<TimestepRule>()) {
+    if (rule.fix->chosen() > 0) clock_.set_dt(rule.fix->chosen());
+  }
   check_soundness(*particles_, setup_.type_count);
   return std::make_unique<Stepper>(Stepper::State{
       *particles_, clock_, setup_, fixes_, *neighbours_, lost_, [this] { return bounds(); }, log_,
-      progress_, contacts_, lists_are_valid_, time_spent_, [this] { renumber(); }});
+      progress_, contacts_, lists_are_valid_, time_spent_, responses_, [this] { renumber(); }});
 }
 
 /// Half a step cannot be saved. So a pause in a long insertion saves the state before its step, and
@@ -133,7 +152,9 @@ void Engine::run_from(Start start, const std::vector<Observer*>& observers, cons
       stepper->continue_run();
     } else {
       const bool resumed = start == Start::resumed;
-      stepper->begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
+      const bool has_changed =
+          stepper->begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
+      if (!resumed) choose_first_timestep(*stepper, has_changed);
     }
     forces_stale_ = definitions_edited_ = false;
     ++moment_;
@@ -158,10 +179,14 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     return observer.fix->due(step) ||
            (step == progress_.last_step && observer.fix->wants_last_step());
   };
+  const std::optional<double> end = progress_.span.last_time;
+  std::vector<const Named<Observer>*> due;
   while (clock_.step < progress_.last_step) {
     const Step next = clock_.step + 1;
-    const bool checks_goal = goal.every > 0 && (next - progress_.first_step) % goal.every == 0;
-    const bool is_observed = checks_goal || next == progress_.last_step ||
+    if (end && steps_to_cover(*end - clock_.time(), clock_.dt) <= 1) progress_.last_step = next;
+    const bool checks_goal = goal.is_checked_at(next, clock_, progress_.span);
+    const bool chooses_timestep = chooses_timestep_after(next, stepper);
+    const bool is_observed = checks_goal || chooses_timestep || next == progress_.last_step ||
                              std::ranges::any_of(observers, [&](const auto& observer) {
                                return is_due(observer, next);
                              });
@@ -170,10 +195,19 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     ++moment_;
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
     if (checks_goal && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
-    for (const Named<Observer>& named : observers) {
-      if (!is_due(named, next)) continue;
+    // Who is due depends on the step that was taken, but a restart file needs the next.
+    due.clear();
+    for (std::size_t k = 0; is_observed && k < observers.size(); ++k) {
+      if (is_due(observers[k], next)) due.push_back(&observers[k]);
+    }
+    if (clock_.varies) count_varying_step();
+    if (chooses_timestep) {
+      choose_timestep(stepper);
+      ++moment_;
+    }
+    for (const Named<Observer>* named : due) {
       const Stopwatch stopwatch(time_spent_.output);
-      named([&](Observer& observer) { observer.observe(*this); });
+      (*named)([&](Observer& observer) { observer.observe(*this); });
     }
     if (device_) {
       ++progress_.steps_on_device;

@@ -63,6 +63,11 @@ State Engine::save() const {
   clock.put("dt", clock_.dt);
   clock.put_integer("epoch_step", clock_.epoch_step);
   clock.put("epoch_time", clock_.epoch_time);
+  if (setup_.auto_timestep) {
+    State& automatic = clock.children["automatic"];
+    automatic.put("tolerance_max", *setup_.auto_timestep);
+    schedule_.save(automatic);
+  }
   state.put_integer("lost", lost_);
   state.put_integer("forces_stale", ranks::any(forces_stale_) ? 1 : 0);
   state.texts["force_description"] = force_description_;
@@ -91,6 +96,15 @@ void Engine::load(const State& state) {
   const State& clock = state.child("clock");
   clock_ = {clock.integer("step"), clock.get("dt"), clock.integer("epoch_step"),
             clock.get("epoch_time")};
+  setup_.auto_timestep.reset();
+  schedule_ = {};
+  if (clock.children.contains("automatic")) {
+    const State& automatic = clock.child("automatic");
+    if (!setup_.auto_timestep.emplace(automatic.get<AutoTimestepSettings>("tolerance_max"))
+             .is_sound())
+      throw Error("the saved settings of the automatic time step make no sense");
+    schedule_.load(automatic);
+  }
   lost_ = state.integer("lost");
   const auto is_count = [](std::int64_t n) { return n >= 0 && n <= limits::whole_number; };
   // A run may start at the limit, and what it saves must open.
@@ -120,6 +134,8 @@ void Engine::save_progress(State& state) const {
   state.put_integer("list_builds", progress_.list_builds);
   state.put_rows<std::int64_t>("span",
                                std::vector{std::array{progress_.span.first, progress_.span.last}});
+  state.put("span_first_time", progress_.span.first_time);
+  if (progress_.span.last_time) state.put("span_last_time", *progress_.span.last_time);
   state.put_integer("contacts_known", ranks::any(!lists_are_valid_) ? 0 : 1);
   state.put("seconds", progress_.seconds());
   state.put("last_measure", progress_.last_measure);
@@ -150,7 +166,11 @@ void Engine::resume(const State& state, const State& progress,
                .earlier_seconds = progress.get("seconds")};
   progress_.last_measure = progress.get("last_measure");
   const auto [first, last] = progress.rows<std::array<Step, 2>, std::int64_t>("span", 1)[0];
-  progress_.span = {first, last};
+  progress_.span = {first, last, clock_.time_at(first)};
+  if (progress.tables.contains("span_first_time"))
+    progress_.span.first_time = progress.get("span_first_time");
+  if (progress.tables.contains("span_last_time"))
+    progress_.span.last_time = progress.get("span_last_time");
   if (progress.integer("contacts_known") == 0) return;
   try {
     choose_loop();

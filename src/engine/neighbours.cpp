@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "engine/motion_check.hpp"
+#include "exec/lean.hpp"
 #include "exec/rows.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/migration.hpp"
@@ -115,6 +116,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& bo
     invert_order(exec, order_, particles.size(), new_index_);
     particles.reorder(order_);
     new_index = &new_index_;
+    if (is_lean(exec, particles.size())) release(order_);
   }
   if (particles.has_clumps()) std::ignore = particles.clumps();
   const ThreadPartitions partitions = particles.partitions();

@@ -3,14 +3,19 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <variant>
 
 #include "base/clock.hpp"
 #include "exec/device.hpp"
+#include "math/bounds.hpp"
 
 namespace scree {
 
 /// The length of a run that only its goal ends.
 inline constexpr Step endless = Step{1} << 61U;
+
+/// In steps, or a time that is not zero.
+using RunLength = std::variant<Step, double>;
 
 /// The shape of the loop that takes the steps. No result depends on it.
 enum class LoopShape : std::uint8_t {
@@ -39,6 +44,12 @@ struct RunProgress {
   /// What the `Goal` noted at its last check.
   double last_measure = 0;
 
+  /// At the present time step. Infinite in a run that only its goal ends.
+  [[nodiscard]] double steps_left(const Clock& clock) const {
+    if (span.last_time) return std::max(0.0, (*span.last_time - clock.time()) / clock.dt);
+    return last_step - first_step >= endless ? infinity
+                                             : static_cast<double>(last_step - clock.step);
+  }
   [[nodiscard]] double seconds() const {
     const auto now = std::chrono::steady_clock::now();
     return earlier_seconds + std::chrono::duration<double>(now - started).count();
@@ -54,12 +65,30 @@ struct TimeSpent {
   double output = 0;
 };
 
+/// The phases in which the walls' modules read their formulas. Nothing changes within one.
+struct WallResponses {
+  std::int64_t count = 0;
+  bool is_under_way = false;
+};
+
 /// Ends a run early.
 struct Goal {
-  /// The steps between checks, counted from the first; zero for none.
-  Step every = 0;
+  /// The time between checks, counted from the start of the run; zero for none.
+  double interval = 0;
   /// It may leave a number for its next call. That is zero at first.
   std::function<bool(double& last_measure)> is_reached;
+
+  [[nodiscard]] Step steps_between_checks(double dt) const {
+    return std::max<Step>(1, steps_in(interval, dt));
+  }
+  [[nodiscard]] bool is_checked_at(Step step, const Clock& clock, const Span& run) const {
+    if (interval == 0) return false;
+    if (!clock.varies) return (step - run.first) % steps_between_checks(clock.dt) == 0;
+    const auto checks = [&](Step until) {
+      return std::floor((clock.time_at(until) - run.first_time) / interval + 1e-6);
+    };
+    return checks(step) > checks(step - 1);
+  }
 };
 
 /// Lets a caller stop between any two steps, when all output is written, and save the state.

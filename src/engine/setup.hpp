@@ -23,6 +23,25 @@ struct StatedSettings {
   void load(const std::string& saved);
 };
 
+/// Has the time step chosen from the contacts and the speeds.
+struct AutoTimestepSettings {
+  /// The error that is allowed in a coefficient of restitution, as a share of that.
+  double tolerance = 0.01;
+  double longest = infinity;
+
+  static constexpr double least_tolerance = 1e-5;
+  static constexpr double greatest_tolerance = 0.5;
+  [[nodiscard]] bool is_sound() const {
+    return tolerance >= least_tolerance && tolerance <= greatest_tolerance && longest > 0;
+  }
+  bool operator==(const AutoTimestepSettings&) const = default;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.tolerance, self.longest);
+  }
+};
+
 /// The settings of a simulation that belong to no fix.
 struct Setup {
   /// A name only: any consistent units will do.
@@ -37,6 +56,7 @@ struct Setup {
   Exclusions exclusions;
   /// A hint for the pair list, and what "near" means to a servo.
   double skin = 1e-3;
+  std::optional<AutoTimestepSettings> auto_timestep;
   /// With no integrator defined, all particles move and turn.
   bool implies_integrator = false;
   StatedSettings stated;

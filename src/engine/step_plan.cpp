@@ -37,6 +37,14 @@ void check_clumps(const StepPlan& plan, const FixList& fixes, const Particles& p
   }
 }
 
+void check_one_sets_timestep(const std::vector<Named<TimestepRule>>& rules, const Setup& setup) {
+  if (rules.size() + (setup.auto_timestep ? 1 : 0) <= 1) return;
+  rules.back()([&](const TimestepRule& /*rule*/) {
+    throw Error("the time step is already chosen by {}",
+                setup.auto_timestep ? "'timestep auto'" : "fix " + rules.front().id);
+  });
+}
+
 }  // namespace
 
 void StepPlan::settle_who_moves(const Setup& setup, const FixList& fixes) {
@@ -68,7 +76,9 @@ StepPlan::StepPlan(const FixList& fixes, const Setup& setup, const Materials& ma
       processes(fixes.all<ContactProcess>()),
       modifiers(fixes.all<ParticleModifier>()),
       constraints(fixes.all<Constraint>()),
-      body_forces(fixes.all<BodyForce>()) {
+      body_forces(fixes.all<BodyForce>()),
+      timestep_rules(fixes.all<TimestepRule>()) {
+  check_one_sets_timestep(timestep_rules, setup);
   MeshSurroundings surroundings{materials, setup.box, particles,      setup.skin,
                                 dt,        infinity,  setup.precision};
   for (const Named<ParticleModifier>& named : modifiers) {
@@ -94,10 +104,11 @@ StepPlan::StepPlan(const FixList& fixes, const Setup& setup, const Materials& ma
   prepare_processes(*this, setup, materials);
   check_clumps(*this, fixes, particles);
 
-  is_local = integrators.empty() && std::ranges::none_of(body_forces, [](const auto& named) {
-               return named.fix->reads_state();
-             });
-  may_run_ahead = is_local && !walls.moves_by_state() && !walls.responds_to_state();
+  is_local =
+      std::ranges::none_of(body_forces, [](const auto& named) { return named.fix->reads_state(); });
+  may_run_ahead = is_local && !walls.moves_by_state() && !walls.responds_to_particles() &&
+                  std::ranges::all_of(integrators,
+                                      [](const auto& named) { return named.fix->can_run_ahead(); });
 }
 
 }  // namespace scree

@@ -6,6 +6,7 @@
 #include "dynamics/body_force.hpp"
 #include "dynamics/contact_process.hpp"
 #include "dynamics/integrator.hpp"
+#include "dynamics/timestep_rule.hpp"
 #include "engine/setup.hpp"
 #include "particles/mobility.hpp"
 #include "population/particle_modifier.hpp"
@@ -24,14 +25,16 @@ struct StepPlan {
   std::vector<Named<ParticleModifier>> modifiers;
   std::vector<Named<Constraint>> constraints;
   std::vector<Named<BodyForce>> body_forces;
+  /// One at most.
+  std::vector<Named<TimestepRule>> timestep_rules;
   WallSet walls;
   /// Walls and body forces together, in script order.
   std::vector<std::variant<Wall*, Named<BodyForce>>> loads;
   Groups frozen = 0;
   [[nodiscard]] Mobility mobility() const;
 
-  /// Between its pair forces and its last kick, nothing looks at a particle but that particle's own
-  /// loads and integrators.
+  /// Between its pair forces and its last kick by a `ChunkIntegrator`, nothing looks at a particle
+  /// but that particle's own loads.
   bool is_local = false;
   /// Nor does anything from there to its next drift.
   bool may_run_ahead = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/finally.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/crushing.hpp"
 #include "engine/motion_check.hpp"
@@ -18,12 +19,12 @@ bool Stepper::step(bool observed, bool wants_pause, const std::function<void()>&
   move_particles();
   if (!walls_move_late(step)) move_walls();
   modify_particles(allow_pause);
-  tell_integrators(&Integrator::prepare_contacts);
+  if (!last_finish_.clears_loads) tell_integrators(&Integrator::prepare_contacts);
   rebuild_or_update_halo();
 
   const Finish finish = plan_finish(observed || now_.wants_pause || inserts_at(step + 1));
   add_forces_and_kick(finish);
-  tell_integrators(&Integrator::finish);
+  finish_bodies(finish);
   let_walls_respond(finish);
 
   if (finish.observed) {
@@ -35,10 +36,11 @@ bool Stepper::step(bool observed, bool wants_pause, const std::function<void()>&
 }
 
 void Stepper::move_particles() {
-  tell_integrators(&Integrator::move);
   if (!last_finish_.runs_ahead) {
+    tell_integrators(&Integrator::move);
     const auto drift = [this, box = state_.setup.box](const Chunk& chunk) {
-      kick_and_drift(chunk, box, 1);
+      kick_and_drift(chunk, 1);
+      check_motion_of(chunk, box);
     };
     apply_to_all(std::array{ParticleOperation{drift}}, particles_);
   }
@@ -50,10 +52,13 @@ void Stepper::move_particles() {
   if (particles_.has_clumps() && (exec_.is_device() || any_is_lost())) lose_broken_clumps();
 }
 
-void Stepper::kick_and_drift(const Chunk& chunk, const Box& box, int kicks) {
+void Stepper::kick_and_drift(const Chunk& chunk, int kicks) {
   for (const Named<ChunkIntegrator>& integrator : plan_.chunk_integrators) {
     integrator.fix->kick_and_drift(chunk, state_.clock.dt, kicks);
   }
+}
+
+void Stepper::check_motion_of(const Chunk& chunk, const Box& box) {
   check_motion(chunk, box, neighbours_.shrinkage(box), guard_.limit(),
                neighbours_.built_positions(), neighbours_.reductions());
 }
@@ -61,13 +66,11 @@ void Stepper::kick_and_drift(const Chunk& chunk, const Box& box, int kicks) {
 void Stepper::lose_broken_clumps() { remove_broken_clumps(particles_, neighbours_.reductions()); }
 
 void Stepper::tell_integrators(void (Integrator::*action)(const Integrator::MoveContext&)) {
-  Box& box = state_.setup.box;
+  if (plan_.integrators.empty()) return;
+  const Box& box = state_.setup.box;
   const Bounds before = box.bounds;
   for (const Named<Integrator>& named : plan_.integrators) {
-    named([&](Integrator& integrator) {
-      (integrator.*
-       action)({exec_.on_behalf_of(named.id), particles_, state_.clock, box, state_.progress.span});
-    });
+    named([&](Integrator& integrator) { (integrator.*action)(move_context(named.id)); });
   }
   if (box.bounds.low != before.low || box.bounds.high != before.high) plan_.walls.follow_box(box);
 }
@@ -87,7 +90,7 @@ StepReduction Stepper::merged_findings() {
   return ranks::merged(found);
 }
 
-void Stepper::review(const std::function<void()>& on_expiry) {
+void Stepper::review(OnExpiry on_expiry) {
   now_.is_reviewed = true;
   Mirrored<StepReduction>& reductions = neighbours_.reductions();
   // The threads of a bed at rest would otherwise keep their first partitions.
@@ -108,11 +111,12 @@ void Stepper::review(const std::function<void()>& on_expiry) {
       [this, box = state_.setup.box](const Executor& task) {
         review_step(task, neighbours_.reductions(), neighbours_.skin(), neighbours_.slippage(box));
       },
-      [this, on_expiry] {
+      [this, on_expiry, box = state_.setup.box] {
         // A leap of a radius always ends the lists, so no other step needs the look.
         guard_.check_and_follow();
         check_no_centre_has_passed(neighbours_.reductions().value().passing, state_.clock.step - 1);
-        on_expiry();
+        needs_rebuild_ = true;
+        if (on_expiry == OnExpiry::rebuild) rebuild(box);
         return Resume::with_next_task;
       });
 }
@@ -123,14 +127,14 @@ void Stepper::rebuild_or_update_halo() {
     rebuild(box);
   } else if (ranks::count() > 1) {
     neighbours_.halo().pack(particles_);
-    if (!now_.is_reviewed) review([this] { needs_rebuild_ = true; });
+    if (!now_.is_reviewed) review(OnExpiry::note);
     if (needs_rebuild_) {
       rebuild(box);
     } else {
       neighbours_.halo().send(particles_);
     }
   } else if (!now_.is_reviewed) {
-    review([this, box] { rebuild(box); });
+    review(OnExpiry::rebuild);
   } else {
     // If the earlier review turns out to have halted, this task is launched again.
     exec_.submit(
@@ -223,33 +227,69 @@ void Stepper::add_finishing_operations(const Finish& finish,
           {[wall = std::get<Wall*>(load)](const Chunk& chunk) { wall->add_loads(chunk); }});
     }
   }
-  std::vector<ParticleOperation> constraints;
-  constraints.reserve(plan_.constraints.size());
+  constraints_.clear();
   for (const Named<Constraint>& named : plan_.constraints) {
-    constraints.push_back(named.fix->constraint(particles_, finish.evaluation.advances));
+    constraints_.push_back(named.fix->constraint(particles_, finish.evaluation.advances));
   }
-  operations.push_back({[this, finish, box = state_.setup.box,
-                         own = std::move(constraints)](const Chunk& chunk) {
-    const bool is_free =
-        std::ranges::none_of(plan_.constraints, [&](const Named<Constraint>& named) {
-          return chunk.exec.is_device() || named.fix->acts_on(chunk.range);
-        });
-    const bool joins_kicks = finish.runs_ahead && is_free && plan_.chunk_integrators.size() == 1;
-    for (const Named<ChunkIntegrator>& integrator : plan_.chunk_integrators) {
-      if (finish.evaluation.advances && !joins_kicks)
-        integrator.fix->kick(chunk, finish.evaluation.dt);
-    }
-    if (!is_free) apply_to_chunk(own, chunk);
-    if (finish.runs_ahead) kick_and_drift(chunk, box, joins_kicks ? 2 : 1);
-    if (finish.clears_loads) clear_loads(chunk);
-  }});
+  if (exec_.is_device()) {
+    operations.push_back({[this, finish, box = state_.setup.box, own = constraints_](
+                              const Chunk& chunk) { kick(chunk, finish, box, own); }});
+  } else {
+    // The host is done within the step, and this needs no allocation.
+    operations.push_back({[this](const Chunk& chunk) {
+      kick(chunk, last_finish_, state_.setup.box, constraints_);
+    }});
+  }
+}
+
+void Stepper::kick(const Chunk& chunk, const Finish& finish, const Box& box,
+                   std::span<const ParticleOperation> constraints) {
+  const bool is_free = std::ranges::none_of(plan_.constraints, [&](const Named<Constraint>& named) {
+    return chunk.exec.is_device() || named.fix->acts_on(chunk.range);
+  });
+  const bool joins_kicks = finish.runs_ahead && is_free && plan_.chunk_integrators.size() == 1;
+  for (const Named<ChunkIntegrator>& integrator : plan_.chunk_integrators) {
+    if (finish.evaluation.advances && !joins_kicks)
+      integrator.fix->kick(chunk, finish.evaluation.dt);
+  }
+  if (!is_free) apply_to_chunk(constraints, chunk);
+  if (!finish.runs_ahead) return;
+  kick_and_drift(chunk, joins_kicks ? 2 : 1);
+  if (plan_.integrators.empty()) end_run_ahead(chunk, box, finish);
+}
+
+void Stepper::end_run_ahead(const Chunk& chunk, const Box& box, const Finish& finish) {
+  check_motion_of(chunk, box);
+  if (finish.clears_loads) clear_loads(chunk);
+}
+
+void Stepper::finish_bodies(const Finish& finish) {
+  if (plan_.integrators.empty()) return;
+  if (!finish.runs_ahead) {
+    tell_integrators(&Integrator::finish);
+    return;
+  }
+  for (const Named<Integrator>& named : plan_.integrators) {
+    named([&](Integrator& integrator) {
+      integrator.run_ahead(move_context(named.id), finish.clears_loads);
+    });
+  }
+  const auto end = [this, finish, box = state_.setup.box](const Chunk& chunk) {
+    end_run_ahead(chunk, box, finish);
+  };
+  apply_to_all(std::array{ParticleOperation{end}}, particles_);
 }
 
 void Stepper::let_walls_respond(const Finish& finish) {
+  if (plan_.walls.meshes().empty()) return;
   Vec3 gravity{};
   for (const Named<BodyForce>& force : plan_.body_forces) {
     if (force.fix->acts_on_walls()) gravity += force.fix->acceleration();
   }
+  // The modules read their formulas before any of them answers.
+  ++state_.responses.count;
+  state_.responses.is_under_way = true;
+  const Finally done([&] { state_.responses.is_under_way = false; });
   plan_.walls.respond(wall_pass(), finish.evaluation, gravity, edits_,
                       !finish.observed && walls_move_late(state_.clock.step + 1));
 }

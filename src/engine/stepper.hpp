@@ -8,6 +8,7 @@
 #include "engine/neighbours.hpp"
 #include "engine/run.hpp"
 #include "engine/step_plan.hpp"
+#include "engine/timestep_survey.hpp"
 
 namespace scree {
 
@@ -31,14 +32,16 @@ class Stepper {
     std::unique_ptr<Contacts>& contacts;
     bool& lists_are_valid;
     TimeSpent& time_spent;
+    WallResponses& responses;
     /// Makes the IDs consecutive.
     std::function<void()> compress_ids;
   };
 
   explicit Stepper(State state);
 
-  /// Builds the lists. Forces are evaluated only if those in the particles are out of date.
-  void begin_run(bool forces_are_current, bool resumed);
+  /// Builds the lists. Forces are evaluated only if those in the particles are out of date, and it
+  /// returns whether they were.
+  bool begin_run(bool forces_are_current, bool resumed);
   /// In its place, for further steps when nothing has changed since the last.
   void continue_run() { tell_integrators(&Integrator::prepare); }
   /// `observed` says that outputs may be read afterwards. Returns whether any rank `wants_pause`:
@@ -47,6 +50,15 @@ class Stepper {
   /// Whether the next step could take seconds to insert particles. If so, the state can be saved
   /// now, and that step calls `allow_pause` often.
   [[nodiscard]] bool may_take_long() const;
+
+  [[nodiscard]] bool inserts_at(Step step) const;
+
+  /// After an observed step, or `begin_run`. `earlier` is the last answer, or zero.
+  [[nodiscard]] double safe_timestep(const AutoTimestepSettings& settings, double earlier);
+  /// The same for a check, which knows no contacts.
+  [[nodiscard]] double expected_timestep(const AutoTimestepSettings& settings);
+  /// Once the clock has a new time step.
+  void follow_timestep(double earlier_dt);
 
   /// In place of a run, so that the contacts of a loaded state can be looked at.
   void list_contacts();
@@ -66,6 +78,7 @@ class Stepper {
     /// If nobody looks, the next step's kick and drift follow at once, while the particle is in the
     /// cache.
     bool runs_ahead = false;
+    /// Nor does a modifier act in that step, so the particle is made ready for its contacts.
     bool clears_loads = false;
   };
 
@@ -76,30 +89,41 @@ class Stepper {
   void rebuild_or_update_halo();
   [[nodiscard]] Finish plan_finish(bool observed) const;
   void add_forces_and_kick(const Finish& finish);
+  void finish_bodies(const Finish& finish);
   void let_walls_respond(const Finish& finish);
   /// Lets a device's kernels catch up, and makes sure that the state can be read and saved.
   void settle();
   void pace_device();
 
-  /// The ranks share what they have found in this step. `on_expiry` is called if the lists are to
-  /// be built anew, which a single device may find out many steps later.
-  void review(const std::function<void()>& on_expiry);
+  /// The ranks share what they have found in this step. That may be that the lists have expired,
+  /// which a single device finds out many steps later.
+  enum class OnExpiry : std::uint8_t { rebuild, note };
+  void review(OnExpiry on_expiry);
   StepReduction merged_findings();
   void rebuild(const Box& box);
   void lose_broken_clumps();
-  void kick_and_drift(const Chunk& chunk, const Box& box, int kicks);
+  void kick_and_drift(const Chunk& chunk, int kicks);
+  void check_motion_of(const Chunk& chunk, const Box& box);
+  /// Once the chunk's particles have all been moved for the next step.
+  void end_run_ahead(const Chunk& chunk, const Box& box, const Finish& finish);
+  [[nodiscard]] Integrator::MoveContext move_context(const std::string& id) const {
+    return {exec_.on_behalf_of(id), particles_, state_.clock, state_.setup.box,
+            state_.progress.span};
+  }
   void add_finishing_operations(const Finish& finish, std::vector<ParticleOperation>& operations);
+  void kick(const Chunk& chunk, const Finish& finish, const Box& box,
+            std::span<const ParticleOperation> constraints);
   void tell_integrators(void (Integrator::*action)(const Integrator::MoveContext&));
   [[nodiscard]] WallSet::Pass wall_pass() {
     return {control_, particles_, neighbours_.reductions()};
   }
 
   [[nodiscard]] ParticleModifier::EditContext edit_context(bool resumed) const;
+  [[nodiscard]] TimestepSurvey::Scene timestep_scene() const;
   Edit begin_editing(bool resumed);
   void follow_up(Edit edit);
   /// Whether one that is due at a step has a property.
   [[nodiscard]] bool any_due(Step step, bool (*has)(const ParticleModifier&)) const;
-  [[nodiscard]] bool inserts_at(Step step) const;
   /// With several devices the host moves the walls. If it can, it does so when it has waited
   /// anyway.
   [[nodiscard]] bool walls_move_late(Step step) const;
@@ -113,14 +137,15 @@ class Stepper {
   Materials materials_;
   StepPlan plan_;
   BlowUpGuard guard_;
+  TimestepSurvey survey_;
   /// How the last step ended.
   Finish last_finish_;
   std::int64_t edits_ = 0;
   Step steps_until_wait_ = 0;
   static constexpr Step steps_before_balancing = 300;
   Step steps_since_rebuild_ = 0;
-  /// Only its memory outlasts a step.
-  std::vector<ParticleOperation> operations_;
+  /// Only their memory outlasts a step.
+  std::vector<ParticleOperation> operations_, constraints_;
   /// The lists have expired in a step that has not yet come to its rebuild.
   bool needs_rebuild_ = false;
 

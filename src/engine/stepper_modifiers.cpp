@@ -57,13 +57,13 @@ void Stepper::modify_particles(const std::function<void()>& allow_pause) {
   const Step step = state_.clock.step;
   if (!any_due(step, [](const ParticleModifier& /*modifier*/) { return true; })) return;
   if (any_due(step, [](const ParticleModifier& modifier) { return !modifier.is_a_kernel(); })) {
-    review([this] { needs_rebuild_ = true; });
+    review(OnExpiry::note);
     exec_.wait();
     // The threads that place particles cannot fetch this themselves.
     for (const Wall* wall : plan_.walls.walls()) std::ignore = wall->surface().pose();
   } else if (any_due(step,
                      [](const ParticleModifier& modifier) { return modifier.changes_motion(); })) {
-    review([this] { needs_rebuild_ = true; });
+    review(OnExpiry::note);
   }
   const Stopwatch stopwatch(state_.time_spent.editing);
   ParticleModifier::EditContext context = edit_context(false);

@@ -25,7 +25,8 @@ Stepper::Stepper(State state)
       exec_(particles_.executor()),
       control_(exec_.host_unless(ranks::count() == 1)),
       materials_(materials_of(state_.fixes, state_.setup.type_count, state_.setup.materials)),
-      plan_(state_.fixes, state_.setup, materials_, particles_, state_.clock.dt),
+      plan_(state_.fixes, state_.setup, materials_, particles_,
+            state_.setup.auto_timestep ? 0 : state_.clock.dt),
       guard_(particles_, state_.clock, free_to_leap(state_.setup, plan_)) {
   state_.lists_are_valid = false;
   state_.contacts = std::make_unique<Contacts>(particles_, neighbours_, state_.setup, materials_,
@@ -33,7 +34,7 @@ Stepper::Stepper(State state)
   neighbours_.history().set_names(state_.contacts->pair_history_names(), particles_);
 }
 
-void Stepper::begin_run(bool forces_are_current, bool resumed) {
+bool Stepper::begin_run(bool forces_are_current, bool resumed) {
   Mirrored<StepReduction>& reductions = neighbours_.reductions();
   const auto count_losses = [&] {
     const std::int64_t lost = merged_findings().lost;
@@ -62,12 +63,13 @@ void Stepper::begin_run(bool forces_are_current, bool resumed) {
   if (!evaluates) {
     state_.contacts->find(state_.setup.box);
     state_.lists_are_valid = true;
-    return;
+    return false;
   }
   const Finish finish{{.dt = state_.clock.dt, .advances = false}};
   add_forces_and_kick(finish);
   let_walls_respond(finish);
   exec_.wait();
+  return true;
 }
 
 void Stepper::prepare_dry_run() {

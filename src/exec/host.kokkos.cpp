@@ -1,8 +1,10 @@
+#include <chrono>
 #include <exception>
 
 #include "base/error.hpp"
 #include "exec/kokkos_versions.kokkos.hpp"
 #include "exec/loops.hpp"
+#include "exec/thread_governor.hpp"
 
 namespace scree {
 namespace {
@@ -10,6 +12,16 @@ namespace {
 int threads = 1;
 bool owns_kokkos = false;
 thread_local bool is_worker = false;
+ThreadGovernor governor;
+
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+struct alignas(64) Outcome {
+  std::exception_ptr failure;
+  double seconds = 0;
+};
 
 }  // namespace
 
@@ -41,19 +53,29 @@ void run_on_threads(const char* label, int count, const std::function<void(int)>
     for (int partition = 0; partition < count; ++partition) body(partition);
     return;
   }
-  std::vector<std::exception_ptr> failures(count);
-  using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;
-  Kokkos::parallel_for(label, Policy(0, count, Kokkos::ChunkSize(1)), [&](int partition) {
+  std::vector<Outcome> outcomes(count);
+  const auto run = [&](int partition) {
+    const double start = seconds_now();
     is_worker = true;
     try {
       body(partition);
     } catch (...) {
-      failures[partition] = std::current_exception();
+      outcomes[partition].failure = std::current_exception();
     }
     is_worker = false;
-  });
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
+    outcomes[partition].seconds = seconds_now() - start;
+  };
+  if (const double start = seconds_now(); governor.allows_threads(start)) {
+    using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;
+    Kokkos::parallel_for(label, Policy(0, count, Kokkos::ChunkSize(1)), run);
+    double busy = 0;
+    for (const Outcome& outcome : outcomes) busy += outcome.seconds;
+    governor.note(start, seconds_now(), busy);
+  } else {
+    for (int partition = 0; partition < count; ++partition) run(partition);
+  }
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.failure) std::rethrow_exception(outcome.failure);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "interactions/contact_history.kokkos.hpp"
 
+#include "exec/lean.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/migration.kokkos.hpp"
 
@@ -93,6 +94,9 @@ void ContactHistory::carry(const Particles& particles) {
     for_each_contact(exec, "carry contacts", std::as_const(*this).contacts(exec, k), own);
   });
   is_carrying_.assign(1, 1);
+  for (Partition& partition : partitions_) {
+    if (is_lean(exec, particles.size())) release(partition.records);
+  }
 }
 
 void ContactHistory::pack(Migration& migration) const {

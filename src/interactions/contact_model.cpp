@@ -21,6 +21,8 @@ ContactModel::ContactModel(const ModelSettings& settings, Precision precision)
     kernels_.push_back(make_law_kernel(kind, chosen->second, switches));
     for (const std::string_view name : split_words(kernels_.back()->history_names())) {
       history_names_.emplace_back(name);
+      if (kind == normal_kind || kind == cohesion_kind) ++normal_records_;
+      if (kind == rolling_kind) has_rolling_spring_ = true;
     }
   }
 

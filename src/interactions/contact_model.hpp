@@ -57,6 +57,10 @@ class ContactModel {
   [[nodiscard]] int type_count() const { return type_count_; }
   /// The names of the records that each contact keeps.
   [[nodiscard]] const std::vector<std::string>& history_names() const { return history_names_; }
+  /// How many of those, the first, belong to the normal law and the cohesion.
+  [[nodiscard]] int normal_records() const { return normal_records_; }
+  /// If not, any resistance to rolling is a torque that only changes its sign.
+  [[nodiscard]] bool has_rolling_spring() const { return has_rolling_spring_; }
   [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const {
     return kernels_.front()->force_scale(pair);
   }
@@ -68,6 +72,8 @@ class ContactModel {
   std::vector<std::string> history_names_;
   Precision precision_;
   bool resists_rolling_;
+  bool has_rolling_spring_ = false;
+  int normal_records_ = 0;
   int type_count_ = 0;
   ContactRange range_;
   Gaps gaps_;

@@ -7,6 +7,7 @@
 #include "interactions/contact_model.hpp"
 #include "interactions/liquid_film.hpp"
 #include "interactions/outlier_loads.hpp"
+#include "interactions/virial_sum.hpp"
 #include "particles/mobility.hpp"
 #include "particles/step_reduction.hpp"
 
@@ -53,6 +54,10 @@ class PairForces {
   void find_contacts(const Pass& pass, int partition) const;
   /// Appends a partition's contacts, with their forces evaluated anew. It serves either loop.
   void report(const Pass& pass, int partition, std::vector<ContactReport>& reports) const;
+  /// What those contacts add to the stress times volume of the particles that have a 1 in
+  /// `selected`.
+  [[nodiscard]] VirialSum virial(const Pass& pass, int partition, const std::uint8_t* selected,
+                                 double largest_radius) const;
 
   // The same on a device.
 

@@ -1,6 +1,7 @@
 #include "interactions/liquid_film.hpp"
 #include "interactions/pair_block.hpp"
 #include "interactions/pair_forces.hpp"
+#include "interactions/virial_in_packs.hpp"
 
 namespace scree {
 
@@ -24,7 +25,7 @@ class PairForces::Sweep {
   void add(Range slots, std::span<const NeighbourList::Closing> closings, const Outputs& outputs) {
     const Record* scales = owner_.force_scales_.items().data();
     for_each_block(
-        slots,
+        slots, filter_,
         [&] {
           evaluate();
           typename Block::Marks outliers;
@@ -86,6 +87,21 @@ class PairForces::Sweep {
     });
   }
 
+  VirialSum virial(const std::uint8_t* selected, double scale) {
+    VirialInPacks sum(scale);
+    const auto listed = [&](Range slots, Index* kept) {
+      return filter_.list_touching(slots, kept);
+    };
+    for_each_block(
+        {0, contacts_.slots}, listed,
+        [&] {
+          evaluate();
+          add_virial(selected, sum);
+        },
+        [](Index /*slots_done*/) {});
+    return sum.total();
+  }
+
  private:
   using Block = PairBlock<precision>;
   using Real = typename Block::Real;
@@ -95,6 +111,29 @@ class PairForces::Sweep {
     block_.find_kinematics(pass_.evaluation.elapsed(), owner_.model_.type_count(), look_ahead_);
     if (owner_.model_.is_wet()) block_.find_wetting(pass_.liquid->contents(Executor()));
     owner_.model_.evaluate(block_, pass_.evaluation);
+  }
+
+  [[gnu::flatten, gnu::noinline]] void add_virial(const std::uint8_t* selected,
+                                                  VirialInPacks& sum) const {
+    const Range own = contacts_.particles;
+    const auto counts = [&](Index i) { return own.contains(i) ? selected[i] : 0; };
+    std::array<double, contacts_per_block> ends{};
+    for (int k = 0; k < block_.size; ++k)
+      ends[k] = counts(block_.pairs()[k].first) + counts(block_.pairs()[k].second);
+    for (int pack = 0; pack < block_.packs(); ++pack) {
+      const Vector<Real> force =
+          PairLoads<Real>(block_.contacts[pack], block_.responses[pack], false).force;
+      const Vector<Real> branch = Real(-0.5) * block_.separation(pack).apart;
+      for (int first = 0; first < lanes; first += lanes_of<Pack>) {
+        const auto part = [first](const Vector<Real>& v) -> Vector<Pack> {
+          const auto of = [first](const Real& x) {
+            return pack_of<Pack>([&](int lane) { return lane_of(x, first + lane); });
+          };
+          return {of(v.x), of(v.y), of(v.z)};
+        };
+        sum.add(part(branch), part(force), Pack::load_unaligned(&ends[pack * lanes + first]));
+      }
+    }
   }
 
   /// Calls `visit(pair, lane)` for the contacts of a pack that have a bit, but for the padding.
@@ -146,18 +185,19 @@ class PairForces::Sweep {
 
   template <class Action>
   void for_each_block(const Action& action) {
-    for_each_block({0, contacts_.slots}, action, [](Index /*slots_done*/) {});
+    for_each_block({0, contacts_.slots}, filter_, action, [](Index /*slots_done*/) {});
   }
 
   /// Between blocks, `note_progress` is told how many slots are done with.
-  template <class Action, class Note>
-  void for_each_block(Range slots, const Action& action, const Note& note_progress) {
+  template <class Filter, class Action, class Note>
+  void for_each_block(Range slots, const Filter& filter, const Action& action,
+                      const Note& note_progress) {
     std::array<Index, contacts_per_block + TouchFilter::most_slots + TouchFilter::overrun> kept;
     int waiting = 0;
     for (Index first = slots.begin, last = 0; first < slots.end; first = last) {
       last = first + std::min(slots.end - first, TouchFilter::most_slots);
       look_ahead_.aim(last);
-      waiting += filter_({first, last}, &kept[waiting]);
+      waiting += filter({first, last}, &kept[waiting]);
       const int ready = last == slots.end ? waiting : waiting - waiting % contacts_per_block;
       for (int start = 0; start < ready; start += contacts_per_block) {
         block_.fill(&kept[start], std::min(contacts_per_block, ready - start));
@@ -195,11 +235,27 @@ void PairForces::add(const Pass& pass, int partition, Part part, const Outputs& 
   auto closings =
       is_inner ? std::span(own.closings.begin(), later) : std::span(later, own.closings.end());
   if (!outputs.finish) closings = {};
+  if (slots.size() == 0) {
+    for (const NeighbourList::Closing& closing : closings) outputs.finish(closing.chunk);
+    return;
+  }
   with_sweep(pass, partition, [&](auto&& sweep) { sweep.add(slots, closings, outputs); });
 }
 
 void PairForces::find_contacts(const Pass& pass, int partition) const {
   with_sweep(pass, partition, [](auto&& sweep) { sweep.find_contacts(); });
+}
+
+VirialSum PairForces::virial(const Pass& pass, int partition, const std::uint8_t* selected,
+                             double largest_radius) const {
+  double force = 0;
+  for (const Record& scale : force_scales_.items()) {
+    force = std::max(force, (scale.vector.x * largest_radius + scale.vector.y) * largest_radius);
+  }
+  VirialSum sum;
+  with_sweep(pass, partition,
+             [&](auto&& sweep) { sum = sweep.virial(selected, force * largest_radius); });
+  return sum;
 }
 
 void PairForces::report(const Pass& pass, int partition,

@@ -88,9 +88,16 @@ class TouchFilter {
         const Index slot = first + std::countr_zero(begun);
         source_.begin_contact(contacts_.pairs[slot], contacts_.history(slot));
       }
-      for (int byte = 0; byte < word / 8; ++byte, now >>= 8U) {
-        count += list_set_bits(now & 0xFFU, first + 8 * byte, kept + count);
-      }
+      count += list_word(now, first, kept + count);
+    }
+    return count;
+  }
+
+  /// The same without a test, for those that touched at the last.
+  int list_touching(Range slots, Index* kept) const {
+    int count = 0;
+    for (Index first = slots.begin; first < slots.end; first += NeighbourList::word) {
+      count += list_word(contacts_.touching[first / NeighbourList::word], first, kept + count);
     }
     return count;
   }
@@ -98,6 +105,14 @@ class TouchFilter {
  private:
   /// A bit for each slot.
   using Marks = std::array<std::uint8_t, most_slots / 8>;
+
+  static int list_word(std::uint64_t bits, Index first, Index* kept) {
+    int count = 0;
+    for (int byte = 0; byte < NeighbourList::word / 8; ++byte, bits >>= 8U) {
+      count += list_set_bits(bits & 0xFFU, first + 8 * byte, kept + count);
+    }
+    return count;
+  }
 
   template <bool has_two_ranges>
   void test(const PairEnds* ends, Index count, Marks& lasting, Marks& beginning) const {

@@ -27,8 +27,17 @@ double elapsed(S s) { return static_cast<double>(s.clock().step - s.progress().f
 double seconds(S s) { return ranks::from_root(s.progress().seconds()); }
 double steps_per_second(S s) { return elapsed(s) > 0 ? elapsed(s) / seconds(s) : 0; }
 
+double timestep(S s) {
+  if (s.setup().auto_timestep && !s.clock().varies && s.clock().step == 0) {
+    throw Error(
+        "an automatic time step is not known until a run has begun; 'simulate time' runs for a "
+        "time");
+  }
+  return s.clock().dt;
+}
+
 double seconds_left(S s) {
-  const auto steps_left = static_cast<double>(s.progress().last_step - s.clock().step);
+  const auto steps_left = std::min(s.progress().steps_left(s.clock()), double{endless});
   return elapsed(s) > 0 ? steps_left / steps_per_second(s) : 0;
 }
 
@@ -40,7 +49,7 @@ constexpr std::array keywords{
     Keyword{"elaplong", "Elaplong",
             [](S s) { return static_cast<double>(s.clock().step - s.progress().span.first); },
             integer},
-    Keyword{"dt", "Dt", [](S s) { return s.clock().dt; }},
+    Keyword{"dt", "Dt", timestep},
     Keyword{"time", "Time", [](S s) { return s.clock().time(); }},
     Keyword{"cpu", "CPU", [](S s) { return elapsed(s) > 0 ? seconds(s) : 0; }},
     Keyword{"spcpu", "S/CPU", steps_per_second},

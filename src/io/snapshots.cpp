@@ -22,7 +22,6 @@ std::string Snapshots::block_path(const std::string& name) const {
 }
 
 void Snapshots::prepare(const Engine& simulation) {
-  settings_.every.refresh();
   blocks_.clear();
   require_vtk_library();
   check_writable(path_at_step(settings_.path, 0));

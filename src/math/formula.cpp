@@ -83,6 +83,12 @@ const Formula::Complaint& arithmetic_complaint() {
 Formula::Formula(double constant) : program_{{Operation::constant, 0, constant}} {}
 
 Formula Formula::input(Input read, Publisher publish) {
+  Formula result = wall_input(std::move(read), std::move(publish));
+  result.reads_particles_ = true;
+  return result;
+}
+
+Formula Formula::wall_input(Input read, Publisher publish) {
   Formula result = clock_input(std::move(read));
   result.inputs_[0].publish = std::move(publish);
   result.reads_state_ = true;
@@ -100,8 +106,7 @@ Formula Formula::particle_input(ParticleInput prepare, Address address) {
   Formula result;
   result.program_[0].operation = Operation::particle_input;
   result.particle_inputs_.push_back({std::move(prepare), shared(std::move(address))});
-  result.reads_state_ = true;
-  result.per_particle_ = true;
+  result.reads_state_ = result.reads_particles_ = result.per_particle_ = true;
   return result;
 }
 
@@ -109,7 +114,7 @@ Formula Formula::deferred(std::function<Formula()> compile) {
   Formula result;
   result.program_[0].operation = Operation::deferred;
   result.deferred_.push_back({std::move(compile)});
-  result.reads_state_ = result.per_particle_ = true;
+  result.reads_state_ = result.reads_particles_ = result.per_particle_ = true;
   return result;
 }
 
@@ -117,6 +122,11 @@ Formula Formula::required(Formula a, Complaint complaint) {
   a.program_.push_back({Operation::require, static_cast<int>(a.complaints_.size()), 0});
   a.complaints_.push_back(std::make_shared<const Complaint>(std::move(complaint)));
   return a;
+}
+
+void Formula::wrap_inputs(const std::function<Input(Input, int)>& wrap) {
+  for (int k = 0; k < std::ssize(inputs_); ++k)
+    inputs_[k].read = wrap(std::move(inputs_[k].read), k);
 }
 
 Formula Formula::attribute(int number) {
@@ -149,6 +159,7 @@ Formula Formula::binary(Operation operation, Formula a, const Formula& b) {
   a.depth_ = std::max(a.depth_, b.depth_ + 1);
   a.per_particle_ = a.per_particle_ || b.per_particle_;
   a.reads_state_ = a.reads_state_ || b.reads_state_;
+  a.reads_particles_ = a.reads_particles_ || b.reads_particles_;
   if (a.depth_ > deepest_stack) {
     throw Error("a formula is nested more than {} levels deep", deepest_stack);
   }

@@ -40,6 +40,8 @@ class Formula {
 
   explicit Formula(double constant = 0);
   static Formula input(Input read, Publisher publish = {});
+  /// An input that follows from the walls and their contacts alone.
+  static Formula wall_input(Input read, Publisher publish);
   /// An input that follows from the clock alone.
   static Formula clock_input(Input read);
   static Formula particle_input(ParticleInput prepare, Address address = {});
@@ -56,6 +58,12 @@ class Formula {
 
   /// Whether it reads more than the clock and the attributes of the particle that it is for.
   [[nodiscard]] bool reads_state() const { return reads_state_; }
+
+  /// Whether it reads more than that and the walls.
+  [[nodiscard]] bool reads_particles() const { return reads_particles_; }
+
+  /// Replaces the reader of each input by `wrap(reader, number of the input)`.
+  void wrap_inputs(const std::function<Input(Input, int)>& wrap);
 
   [[nodiscard]] bool has_inputs() const { return reads_state_ || !inputs_.empty(); }
 
@@ -147,6 +155,7 @@ class Formula {
   int depth_ = 1;
   bool per_particle_ = false;
   bool reads_state_ = false;
+  bool reads_particles_ = false;
 };
 
 /// A setting that is a number or a formula. The formula is compiled anew for each run, since the
@@ -160,6 +169,7 @@ class Expression {
 
   /// Once it is compiled.
   [[nodiscard]] bool reads_state() const { return formula_.reads_state(); }
+  [[nodiscard]] bool reads_particles() const { return formula_.reads_particles(); }
 
   void compile() {
     if (compiler_) formula_ = compiler_();

@@ -1,6 +1,7 @@
 #include "neighbours/neighbour_list.hpp"
 
 #include "exec/kernels.kokkos.hpp"
+#include "exec/lean.hpp"
 
 namespace scree {
 namespace {
@@ -49,6 +50,7 @@ void NeighbourList::rebuild(const Particles& particles, const Box& box, double s
     pad(partition);
     schedule_chunks(partition, particles.size());
   });
+  if (is_lean(exec, particles.size())) host_search_ = {};
 }
 
 std::int64_t NeighbourList::size() const {

@@ -14,6 +14,9 @@ constexpr double rebuild_per_particle = 60;
 constexpr double rebuild_per_pair = 15;
 constexpr double rebuild_per_wall_query = 12;
 constexpr double rebuild_per_wall_neighbour = 250;
+/// An idle pair also takes memory for its history, which counts in a large system.
+constexpr std::int64_t many_particles = 1'000'000;
+constexpr double idle_pair_of_many = 4;
 
 /// In smallest radii. Walls rely on the upper limit: a particle that leaps half its radius must
 /// cause a rebuild.
@@ -44,7 +47,8 @@ void Skin::choose(const Census& census, double suggested, double smallest_radius
   if (width_ == 0) {
     width_ = suggested;
   } else if (steps_ > 0 && census.particles > 0) {
-    const double waste = 1 + times(idle_pair, census.pairs - census.touching_pairs) +
+    const double each_idle = census.particles > many_particles ? idle_pair_of_many : idle_pair;
+    const double waste = 1 + times(each_idle, census.pairs - census.touching_pairs) +
                          times(idle_wall_neighbour, census.near_walls - census.touching_walls);
     const double rebuild = rebuild_itself + times(rebuild_per_particle, census.particles) +
                            times(rebuild_per_pair, census.pairs) +

@@ -15,7 +15,7 @@ class Particles;
 constexpr bool is_whole(const ParticleView& particles, std::span<const Index> spheres) {
   double present = 0;
   for (const Index i : spheres) present += particles.in(i, all_particles) ? 1 : 0;
-  return present == particles.member(spheres[0]).body.spheres;
+  return present == particles.clump_state(spheres[0]).body.spheres;
 }
 
 /// Removes what is left of this rank's clumps that have lost a sphere, and counts that as lost.

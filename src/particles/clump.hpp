@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "math/matrix.hpp"
+#include "math/record.hpp"
 #include "particles/new_particle.hpp"
 
 namespace scree {
@@ -28,15 +29,27 @@ struct ClumpBody {
   }
 };
 
-/// What a sphere of a clump carries. A clump's spheres have consecutive IDs, and stay on one rank.
-/// The clump's place and motion are those that its first sphere implies.
-struct ClumpMember {
+/// Where a sphere is in its clump: all that a step needs of it, in one cache line. A clump's
+/// spheres have consecutive IDs, and stay on one rank.
+struct alignas(64) ClumpMember {
+  /// From the centre of mass to this sphere, in the clump's frame.
+  Vec3 offset{};
   /// The ID of the first sphere; zero for a free particle.
   double clump = 0;
-  /// From the centre of mass to this sphere, in the clump's frame and in the laboratory's.
-  Vec3 offset{};
-  Vec3 arm{};
-  /// A point near the clump, with the same bits in all its spheres. It decides their rank.
+  /// The same vector in the laboratory's frame. The scalar is zero.
+  Record arm{};
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.clump, self.offset, self.arm.vector);
+  }
+};
+
+/// What each sphere carries of its whole clump. The clump's place and motion are those that its
+/// first sphere implies.
+struct ClumpState {
+  /// A point near the clump, with the same bits in all its spheres. It decides their rank, so a
+  /// single rank updates it only for steps that may be saved.
   Vec3 home{};
   /// Only the first sphere's is up to date.
   Rotation orientation;
@@ -44,7 +57,18 @@ struct ClumpMember {
 
   template <class Self, class Visit>
   static void saved_columns(Self& self, Visit visit) {
-    visit(self.clump, self.offset, self.arm, self.home, self.orientation, self.body);
+    visit(self.home, self.orientation, self.body);
+  }
+};
+
+/// Both, as a file has them.
+struct SavedClumpMember {
+  ClumpMember member;
+  ClumpState state;
+
+  template <class Self, class Visit>
+  static void saved_columns(Self& self, Visit visit) {
+    visit(self.member, self.state);
   }
 };
 

@@ -21,18 +21,18 @@ class ParticleProperties {
 
   /// From the centre of mass of the body that a sphere belongs to.
   [[nodiscard]] constexpr Vec3 arm(Index i) const {
-    return in(i, in_a_clump) ? self().member(i).arm : Vec3{};
+    return in(i, in_a_clump) ? self().member(i).arm.vector : Vec3{};
   }
   /// The point that decides which rank owns that body.
   [[nodiscard]] constexpr Vec3 home(Index i) const {
-    return in(i, in_a_clump) ? self().member(i).home : self().sphere[i].centre;
+    return in(i, in_a_clump) ? self().clump_state(i).home : self().sphere[i].centre;
   }
   /// The ID of that body's first sphere.
   [[nodiscard]] constexpr ParticleId body_id(Index i) const {
     return in(i, in_a_clump) ? static_cast<ParticleId>(self().member(i).clump) : self().id[i];
   }
   [[nodiscard]] constexpr double share_of_body(Index i) const {
-    return in(i, in_a_clump) ? self().mass[i] / self().member(i).body.mass : 1;
+    return in(i, in_a_clump) ? self().mass[i] / self().clump_state(i).body.mass : 1;
   }
   /// Of a free sphere, or of the centre of mass of its clump.
   [[nodiscard]] constexpr Vec3 body_velocity(Index i) const {
@@ -86,6 +86,7 @@ struct ParticleView : ParticleProperties<ParticleView> {
   Image* image = nullptr;
   /// Null without clumps.
   ClumpMember* members = nullptr;
+  ClumpState* clump_states = nullptr;
   /// How many have ever been removed.
   std::int64_t* removed = nullptr;
   /// Ghosts follow these.
@@ -93,6 +94,7 @@ struct ParticleView : ParticleProperties<ParticleView> {
   bool are_discs = false;
 
   [[nodiscard]] constexpr ClumpMember& member(Index i) const { return members[i]; }
+  [[nodiscard]] constexpr ClumpState& clump_state(Index i) const { return clump_states[i]; }
 
   /// Moves a sphere as its body moves.
   constexpr void set_body_motion(Index i, const Vec3& velocity, const Vec3& omega) const {

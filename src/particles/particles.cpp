@@ -4,6 +4,8 @@
 #include <limits>
 #include <tuple>
 
+#include "exec/lean.hpp"
+
 namespace scree {
 
 namespace {
@@ -18,7 +20,7 @@ void Particles::for_each_field(Self& self, const Action& action) {
   each(self.id, self.groups, self.sphere, self.motion, self.spin, self.load, self.mass,
        self.density, self.image);
   for (const auto& [name, field] : self.extra_fields_) action(*field);
-  if (self.members_) action(*self.members_);
+  if (self.members_) each(*self.members_, *self.clump_states_);
 }
 
 Particles::Particles() {
@@ -68,14 +70,18 @@ void Particles::set_mass(Index i, double value) {
 void Particles::allow_clumps() {
   if (members_) return;
   members_ = std::make_unique<Field<ClumpMember>>(clump_field);
+  clump_states_ = std::make_unique<Field<ClumpState>>("clump_state");
+  members_->is_saved = clump_states_->is_saved = false;
   members_->grow(size());
+  clump_states_->grow(size());
 }
 
-void Particles::join_clump(Index i, const ClumpMember& as, double share) {
+void Particles::join_clump(Index i, const ClumpMember& as, const ClumpState& of, double share) {
   groups[i] |= in_a_clump;
   member(i) = as;
+  (*clump_states_)[i] = of;
   // Contacts meet the whole clump.
-  set_mass(i, as.body.mass);
+  set_mass(i, of.body.mass);
   mass[i] *= share;
 }
 
@@ -158,6 +164,7 @@ void Particles::reorder(const Mirrored<Index>& order) {
   for_each_field(*this, [&](AnyField& field) {
     field.reorder(exec_, order, partitions_of(order.count()), scratch_);
   });
+  if (is_lean(exec_, size_)) release(scratch_);
   size_ = order.count();
   added_ = 0;
   removed_before_reorder_ = removed_.value();
@@ -190,6 +197,12 @@ void Particles::save(State& state) const {
   for_each_field(*this, [&](const AnyField& field) {
     if (field.is_saved) field.save(fields, order);
   });
+  if (members_) {
+    std::vector<SavedClumpMember> rows;
+    rows.reserve(order.size());
+    for (const Index i : order) rows.push_back({member(i), clump_state(i)});
+    fields.put_rows(clump_field, rows);
+  }
   state.put_integer("last_id", last_id_);
 }
 
@@ -204,7 +217,20 @@ void Particles::restore(const State& state) {
     unclaimed_fields_.insert(name);
   }
   make_room(fields.rows<ParticleId, std::int64_t>(id.label()).size());
-  for_each_field(*this, [&](AnyField& field) { field.load(fields, size()); });
+  for_each_field(*this, [&](AnyField& field) {
+    if (field.is_saved) {
+      field.load(fields, size());
+    } else {
+      field.grow(size());
+    }
+  });
+  if (fields.tables.contains(clump_field)) {
+    Index i = 0;
+    for (const SavedClumpMember& row : fields.rows<SavedClumpMember>(clump_field, size())) {
+      member(i) = row.member;
+      (*clump_states_)[i++] = row.state;
+    }
+  }
   last_id_ = state.integer("last_id");
   for (Index i = 0; i < size(); ++i) {
     groups[i] |= all_particles;

@@ -52,8 +52,9 @@ class Particles : public ParticleProperties<Particles> {
   /// Only for a particle that is `in_a_clump`.
   ClumpMember& member(Index i) { return (*members_)[i]; }
   [[nodiscard]] const ClumpMember& member(Index i) const { return (*members_)[i]; }
+  [[nodiscard]] const ClumpState& clump_state(Index i) const { return (*clump_states_)[i]; }
   /// Makes a sphere a member, with a share of the clump's mass.
-  void join_clump(Index i, const ClumpMember& as, double share);
+  void join_clump(Index i, const ClumpMember& as, const ClumpState& of, double share);
   /// Within a task, the list must be up to date already.
   [[nodiscard]] const ClumpList& clumps() const {
     clump_list_.update(*this);
@@ -140,6 +141,7 @@ class Particles : public ParticleProperties<Particles> {
 
   std::map<std::string, std::shared_ptr<Field<double>>> extra_fields_;
   std::unique_ptr<Field<ClumpMember>> members_;
+  std::unique_ptr<Field<ClumpState>> clump_states_;
   mutable ClumpList clump_list_;
   Executor exec_;
   std::vector<Index> partition_starts_{0, 0};

@@ -9,6 +9,7 @@ SCREE_DEVICE_ARRAYS_OF(Spin);
 SCREE_DEVICE_ARRAYS_OF(ForceTorque);
 SCREE_DEVICE_ARRAYS_OF(Image);
 SCREE_DEVICE_ARRAYS_OF(ClumpMember);
+SCREE_DEVICE_ARRAYS_OF(ClumpState);
 
 ParticleView Particles::view(const Executor& exec, unsigned written) {
   const auto items = [&]<class T>(Mirrored<T>& field, unsigned bit) {
@@ -24,7 +25,10 @@ ParticleView Particles::view(const Executor& exec, unsigned written) {
   result.mass = mass.read(exec);
   result.density = density.read(exec);
   result.image = items(image, writes::image);
-  if (members_) result.members = items(*members_, writes::member);
+  if (members_) {
+    result.members = items(*members_, writes::member);
+    result.clump_states = items(*clump_states_, writes::member);
+  }
   result.removed = items(removed_, writes::removal);
   result.size = size_;
   result.are_discs = are_discs;

@@ -24,8 +24,8 @@ struct Summand {
 
   KOKKOS_INLINE_FUNCTION static double spin_energy_of_clump(View p, Index i) {
     if (!p.in(i, in_a_clump) || p.body_id(i) != p.id[i]) return 0;
-    const Vec3 spin = p.member(i).orientation.inverse()(p.spin[i].omega);
-    return dot(spin, p.member(i).body.inertia * spin) / 2;
+    const Vec3 spin = p.clump_state(i).orientation.inverse()(p.spin[i].omega);
+    return dot(spin, p.clump_state(i).body.inertia * spin) / 2;
   }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double unwrapped(View p, Index i) const {

@@ -21,10 +21,7 @@ bool DynamicGroup::update(Particles& particles) {
   return ranks::any(changed);
 }
 
-Edit DynamicGroup::begin_run(const EditContext& /*context*/) {
-  settings_.every.refresh();
-  return Edit::none;
-}
+Edit DynamicGroup::begin_run(const EditContext& /*context*/) { return Edit::none; }
 
 Edit DynamicGroup::edit(const EditContext& context) {
   return update(context.particles) ? Edit::change : Edit::none;

@@ -28,17 +28,40 @@ Edit Inserter::begin_run(const EditContext& context) {
       throw Error("the particles have no property '{}'", name);
     }
   }
-  settings_.every.refresh();
   if (const std::optional<double>& start = settings_.first_time;
       start && (events_ == 0 || repeats_)) {
-    next_step_ = context.clock.step + steps_in(*start - context.clock.time(), context.clock.dt);
+    if (!context.clock.varies) {
+      next_step_ = context.clock.step + steps_in(*start - context.clock.time(), context.clock.dt);
+    } else if (!context.resumed) {
+      wait_for(std::max(*start - context.clock.time(), 0.0), context.clock);
+    }
   }
+  if (!context.clock.varies) lateness_ = 0;
   return Edit::none;
+}
+
+void Inserter::wait_for(double time, const Clock& clock) {
+  const Step steps = std::max<Step>(1, steps_to_cover(time, clock.dt));
+  next_step_ = clock.step + steps;
+  lateness_ = std::min(static_cast<double>(steps) * clock.dt - time, clock.dt);
+}
+
+void Inserter::follow_timestep(const EditContext& context, double earlier_dt) {
+  const bool goes_by_time = events_ == 0 || repeats_
+                                ? settings_.first_time.has_value()
+                                : has_a_rate() || settings_.every.goes_by_time();
+  if (!goes_by_time) return;
+  wait_for(static_cast<double>(next_step_ - context.clock.step) * earlier_dt - lateness_,
+           context.clock);
 }
 
 Edit Inserter::edit(const EditContext& context) {
   repeats_ = false;
-  next_step_ = context.clock.step + interval();
+  if (context.clock.varies && (has_a_rate() || settings_.every.goes_by_time())) {
+    wait_for(period(context.clock.dt) - lateness_, context.clock);
+  } else {
+    next_step_ = context.clock.step + interval();
+  }
   ++events_;
   begin_event(context);
   const Demand wanted = demand(context);
@@ -112,9 +135,8 @@ Index Inserter::add_sphere(const EditContext& context, const ParticleKind& kind,
   }
   const Index i = context.particles.add(particle);
   if (kind.body) {
-    context.particles.join_clump(i,
-                                 {static_cast<double>(first_id), ball.centre, arm, placement.centre,
-                                  placement.orientation, *kind.body},
+    context.particles.join_clump(i, {ball.centre, static_cast<double>(first_id), {arm, 0}},
+                                 {placement.centre, placement.orientation, *kind.body},
                                  kind.cluster->shares[number]);
   }
   for (const auto& [name, value] : settings_.properties) {
@@ -176,7 +198,10 @@ double Inserter::left_of(const InsertionRate& rate) const {
 }
 
 Inserter::Demand Inserter::demand_at(const InsertionRate& rate, double dt) const {
-  return {std::min(rate.particles_per_time * static_cast<double>(interval()) * dt, left_of(rate))};
+  const double due = settings_.every.goes_by_time()
+                         ? rate.particles_per_time * period(dt)
+                         : rate.particles_per_time * static_cast<double>(interval()) * dt;
+  return {std::min(due, left_of(rate))};
 }
 
 Inserter::Demand Inserter::shortfall(const EditContext& context, const Region& region,
@@ -225,6 +250,7 @@ void Inserter::launch(const EditContext& context, Index i) {
 
 void Inserter::save(State& state) const {
   state.put_integer("next_step", next_step_);
+  if (lateness_ != 0) state.put("lateness", lateness_);
   state.put_integer("events", events_);
   if (repeats_) state.put_integer("repeats", 1);
   state.put_integer("inserted", inserted_);
@@ -236,6 +262,7 @@ void Inserter::save(State& state) const {
 
 void Inserter::load(const State& state) {
   next_step_ = state.integer("next_step");
+  lateness_ = state.tables.contains("lateness") ? state.get("lateness") : 0;
   events_ = state.integer("events");
   repeats_ = state.tables.contains("repeats");
   inserted_ = state.integer("inserted");

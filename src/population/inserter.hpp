@@ -9,9 +9,7 @@ namespace scree {
 class Inserter : public ParticleModifier, protected InsertionSite {
  public:
   explicit Inserter(InsertionSettings settings)
-      : settings_(std::move(settings)), next_step_(settings_.first_step) {
-    settings_.every.refresh();
-  }
+      : settings_(std::move(settings)), next_step_(settings_.first_step) {}
 
   Edit begin_run(const EditContext& context) override;
   Edit edit(const EditContext& context) override;
@@ -21,6 +19,7 @@ class Inserter : public ParticleModifier, protected InsertionSite {
   [[nodiscard]] bool may_take_long(const EditContext& context) const final;
   void write_output(Log& log) final;
   [[nodiscard]] bool compresses_ids() const final { return settings_.compresses_ids; }
+  void follow_timestep(const EditContext& context, double earlier_dt) override;
   void shift_steps(Step change) override { next_step_ += change; }
   [[nodiscard]] bool will_add() const override {
     return interval() > 0 || events_ == 0 || repeats_;
@@ -66,6 +65,14 @@ class Inserter : public ParticleModifier, protected InsertionSite {
   [[nodiscard]] Vec3 launch_velocity(ParticleId id) const;
 
   [[nodiscard]] virtual Step interval() const { return settings_.every.steps(); }
+  /// The time from one event to the next.
+  [[nodiscard]] double period(double dt) const {
+    return settings_.every.goes_by_time() ? settings_.every.period(dt)
+                                          : static_cast<double>(interval()) * dt;
+  }
+  /// An event then inserts what is due in its period, so the next must come after that time,
+  /// however the time step changes.
+  [[nodiscard]] virtual bool has_a_rate() const { return false; }
   /// Comes before `demand`.
   virtual void begin_event(const EditContext& /*context*/) {}
   [[nodiscard]] virtual Demand demand(const EditContext& context) const = 0;
@@ -79,6 +86,7 @@ class Inserter : public ParticleModifier, protected InsertionSite {
   [[nodiscard]] std::vector<double> schedule() const {
     return {settings_.stated_start, settings_.stated_interval, static_cast<double>(interval())};
   }
+  void wait_for(double time, const Clock& clock);
   std::int64_t insert(const EditContext& context, std::int64_t count, double effort);
   /// Returns how many all ranks have added.
   std::int64_t add(const EditContext& context, const ParticleKind& kind,
@@ -88,6 +96,8 @@ class Inserter : public ParticleModifier, protected InsertionSite {
 
   InsertionSettings settings_;
   Step next_step_;
+  /// While the time step varies: by how much that step comes after the event's time.
+  double lateness_ = 0;
   std::int64_t events_ = 0;
   bool repeats_ = false;
   std::int64_t inserted_ = 0;

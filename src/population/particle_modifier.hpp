@@ -77,6 +77,8 @@ class ParticleModifier : public Fix {
   /// Takes in what its kernels have noted so far. All ranks call this before outputs are written.
   virtual void catch_up() {}
 
+  /// The time step has been changed within a run, after a step of `earlier_dt`.
+  virtual void follow_timestep(const EditContext& /*context*/, double /*earlier_dt*/) {}
   /// The step number has been changed by this much.
   virtual void shift_steps(Step /*change*/) {}
   /// The ID of a mesh that must not move while this fix is defined, or nothing.

@@ -112,6 +112,7 @@ class RegionFeed final : public RegionInserter {
   [[nodiscard]] Demand demand(const EditContext& context) const override {
     return demand_at(rate_, context.clock.dt);
   }
+  [[nodiscard]] bool has_a_rate() const override { return true; }
 
   [[nodiscard]] double most_in_all(double /*each*/) const override { return rate_.total_particles; }
 

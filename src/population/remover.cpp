@@ -40,10 +40,7 @@ class Remover final : public ParticleModifier {
  public:
   explicit Remover(RemovalSettings settings) : settings_(std::move(settings)) {}
 
-  Edit begin_run(const EditContext& /*context*/) override {
-    settings_.every.refresh();
-    return Edit::none;
-  }
+  Edit begin_run(const EditContext& /*context*/) override { return Edit::none; }
 
   [[nodiscard]] bool is_due(Step step) const override { return settings_.every.is_due(step); }
 
@@ -55,6 +52,14 @@ class Remover final : public ParticleModifier {
     if (settings_.mass_rate) totals_.owed -= mass;
     totals_.count += static_cast<double>(bodies_among(chosen, context.particles));
     return remove_all(chosen, context.particles) > 0 ? Edit::removal : Edit::none;
+  }
+
+  /// The next event will count all its steps at the new length.
+  void follow_timestep(const EditContext& context, double earlier_dt) override {
+    const Step every = settings_.every.steps();
+    if (!settings_.mass_rate || settings_.every.goes_by_time() || every == 0) return;
+    totals_.owed += *settings_.mass_rate * static_cast<double>(context.clock.step % every) *
+                    (earlier_dt - context.clock.dt);
   }
 
   [[nodiscard]] std::vector<double> outputs() const override {
@@ -75,7 +80,9 @@ class Remover final : public ParticleModifier {
   /// nothing.
   void thin_out(std::vector<Index>& chosen, const EditContext& context, double rate) {
     const double available = mass_of(chosen, context.particles);
-    totals_.owed += rate * static_cast<double>(settings_.every.steps()) * context.clock.dt;
+    totals_.owed += settings_.every.goes_by_time()
+                        ? rate * settings_.every.period(context.clock.dt)
+                        : rate * static_cast<double>(settings_.every.steps()) * context.clock.dt;
     totals_.owed = std::min({totals_.owed, available, settings_.total_mass - totals_.mass});
     std::erase_if(chosen, [&](Index i) {
       Random random(settings_.seed, Random::Use::removal, context.clock.step,

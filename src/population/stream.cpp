@@ -8,9 +8,6 @@
 namespace scree {
 namespace {
 
-/// The whole steps in a time, where rounding may have left the quotient just short of one more.
-double whole_steps(double time, double dt) { return std::floor(time / dt * (1 + 1e-12)); }
-
 class Stream final : public Inserter, public Constraint {
  public:
   Stream(InsertionSettings settings, StreamShape shape, InsertionRate rate)
@@ -26,31 +23,26 @@ class Stream final : public Inserter, public Constraint {
     Inserter::begin_run(context);
     aim();
     way_left_ = context.particles.extra_field(field_name());
-    const double dt = context.clock.dt;
-    hold_ = {speed_ * downstream_, speed_ * dt, settings().velocity, settings().omega};
     drawn_for_.reset();
     for (int k = 0; k < 3 && settings().velocity_spread != Vec3{}; ++k) {
       launch_velocities_[k] =
           context.particles.extra_field(fmt::format("v{}_at_face_of_{}", "xyz"[k], settings().id));
       launch_velocities_[k]->is_saved = false;
     }
-    const Step earlier_interval = std::exchange(interval_, settings().every.steps());
-    length_ = given_length_.value_or(static_cast<double>(duration_ > 0 ? duration_ : interval_) *
-                                     dt * speed_);
-    if (interval_ == 0) {
-      interval_ = static_cast<Step>(std::clamp(whole_steps(length_ / speed_, dt), 1.0, 0x1p61));
-      // With another time step, the last event's particles need another number of steps to leave.
-      if (earlier_interval > 0 && earlier_interval != interval_) {
-        stretch_wait(context.clock.step,
-                     static_cast<double>(interval_) / static_cast<double>(earlier_interval));
-      }
+    const Step earlier_interval = interval_;
+    fit_to(context.clock.dt);
+    // With another time step, the last event's particles need another number of steps to leave.
+    if (settings().every.steps() == 0 && earlier_interval > 0 && earlier_interval != interval_) {
+      stretch_wait(context.clock.step,
+                   static_cast<double>(interval_) / static_cast<double>(earlier_interval));
     }
-    const double diameter = 2 * settings().mixture.kinds().front().particle.radius;
-    if (!settings().avoid_overlap && length_ < diameter) {
-      throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}",
-                  length_, diameter);
-    }
+    if (!context.clock.varies) check_length();
     return Edit::none;
+  }
+
+  void follow_timestep(const EditContext& context, double earlier_dt) override {
+    Inserter::follow_timestep(context, earlier_dt);
+    fit_to(context.clock.dt);
   }
 
   ParticleOperation constraint(const Particles& particles, bool time_has_passed) override {
@@ -135,9 +127,27 @@ class Stream final : public Inserter, public Constraint {
     downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
   }
 
+  void fit_to(double dt) {
+    hold_ = {speed_ * downstream_, speed_ * dt, settings().velocity, settings().omega};
+    interval_ = settings().every.steps();
+    length_ = given_length_.value_or(
+        (duration_ > 0 ? static_cast<double>(duration_) * dt : period(dt)) * speed_);
+    if (interval_ == 0)
+      interval_ = static_cast<Step>(std::clamp(whole_periods(length_ / speed_, dt), 1.0, 0x1p61));
+  }
+
+  void check_length() const {
+    const double diameter = 2 * settings().mixture.kinds().front().particle.radius;
+    if (settings().avoid_overlap || length_ >= diameter) return;
+    throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}", length_,
+                diameter);
+  }
+
   [[nodiscard]] Step interval() const override { return interval_; }
+  [[nodiscard]] bool has_a_rate() const override { return true; }
 
   void begin_event(const EditContext& context) override {
+    check_length();
     if (until_ && !finished_) {
       finished_ = shortfall(context, until_->first, until_->second).particles == 0;
     }

@@ -101,6 +101,7 @@ void HostWallTraversal::rebuild(WallPartition& partition, const WallScene& scene
   pieces_.swap(earlier_pieces_);
   listed_.clear();
   pieces_.clear();
+  first_contacts_.clear();
   partition.near.reset(0);
   partition.pool.reset(0);
   partition.slots.reset(0);

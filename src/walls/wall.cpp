@@ -93,6 +93,7 @@ void Wall::meet(const Executor& exec, const Pass& pass, int partition) {
     evaluate(exec, pass, partition);
     return;
   }
+  if (partitions_[partition].near.size() == 0) return;
   const WallEvaluation evaluation = evaluation_of(exec, pass);
   traversals_[partition].find_contacts(
       partitions_[partition], scene(exec, pass.particles, pass.evaluation.elapsed()),

@@ -50,6 +50,8 @@ class Wall {
 
   void prepare(const WallSettings& settings, const Materials& materials, const Box& box,
                const Particles& particles, Precision precision);
+  /// After that.
+  [[nodiscard]] const ContactModel& model() const { return *model_; }
   [[nodiscard]] bool is_wet() const { return range_ > 1; }
   /// Whether its normal force is in proportion to the overlap.
   [[nodiscard]] bool is_linear() const { return is_linear_; }

@@ -119,9 +119,9 @@ bool WallSet::moves_by_state() const {
   });
 }
 
-bool WallSet::responds_to_state() const {
+bool WallSet::responds_to_particles() const {
   return std::ranges::any_of(meshes_, [](const Named<Mesh>& mesh) {
-    return std::ranges::any_of(mesh.fix->modules(), &MeshModule::responds_to_state);
+    return std::ranges::any_of(mesh.fix->modules(), &MeshModule::responds_to_particles);
   });
 }
 

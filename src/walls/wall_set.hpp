@@ -33,7 +33,7 @@ class WallSet {
   [[nodiscard]] const std::set<std::string>& laws() const { return laws_; }
   /// As a module has these.
   [[nodiscard]] bool moves_by_state() const;
-  [[nodiscard]] bool responds_to_state() const;
+  [[nodiscard]] bool responds_to_particles() const;
 
   /// The next `move` takes note of it.
   void follow_box(const Box& box) { new_box_ = box; }

@@ -80,8 +80,9 @@ void feed_script(Session& session, std::string_view bytes) {
     check_script(session, Source::from_text("fuzz.in", std::string(bytes)));
     return;
   }
-  session.dry_run = [&](Step steps, const std::vector<Observer*>& observers) {
-    session.simulation.run(std::min<Step>(steps, 3), observers);
+  session.dry_run = [&](RunLength length, const std::vector<Observer*>& observers) {
+    const Step* steps = std::get_if<Step>(&length);
+    session.simulation.run(steps != nullptr ? std::min<Step>(*steps, 3) : 3, observers);
   };
   run(session, bytes);
 }

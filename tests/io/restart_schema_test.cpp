@@ -66,6 +66,18 @@ TEST_F(RestartFormat, IsAsTheManualSpecifies) {
   EXPECT_THAT(schema.violations(read_restart_file("end.restart")), IsEmpty());
   EXPECT_THAT(schema.violations(read_restart_file("a.in.checkpoint")), IsEmpty());
 
+  for (const char* choice : {"timestep auto", "fix pace all dt/reset 10 NULL 1e-5 1e-5"}) {
+    write("a.in",
+          fmt::format("include every_table.in \n {} \n run 100 \n thermo 1000 \n simulate time 1e3",
+                      choice));
+    Job varying("a.in --fresh");
+    varying.wait_for_output(" 2000 ");
+    varying.signal(SIGUSR1);
+    const Outcome outcome = varying.wait();
+    ASSERT_EQ(outcome.status, 75) << outcome.output;
+    EXPECT_THAT(schema.violations(read_restart_file("a.in.checkpoint")), IsEmpty());
+  }
+
   std::set<std::string> unseen = schema.unseen();
   if (!has_vtk_library()) {
     unseen.erase("last_written");

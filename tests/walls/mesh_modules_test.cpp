@@ -38,6 +38,22 @@ class MeshModules : public Sandbox {
   }
 };
 
+TEST_F(MeshModules, ServosThatShareAFormulaFollowItsPresentValue) {
+  start();
+  write_stl("lid.stl", square(0.1));
+  add_sphere({0, 0, 0}, 0.01);
+  add_sphere({0.5, 0, 0}, 0.01, {0, 1, 0.5});
+  run(R"(variable load equal 2+10*y[2]-4*z[2]
+         variable lid string "mesh/surface/stress/servo file lid.stl type 2"
+         variable hold string "ctrlPV force target_val v_load vel_max 0.1 mode stiffness"
+         fix top all ${lid} move 0 0 0.01 com 0 0 0.01 axis 0 0 -1 ${hold}
+         fix bottom all ${lid} move 0 0 -0.01 com 0 0 -0.01 axis 0 0 1 ${hold}
+         fix wall all wall/gran model hertz mesh n_meshes 2 meshes top bottom
+         run 25000)");
+  EXPECT_NEAR(value("f_top[3]"), 4, 0.02);
+  EXPECT_NEAR(value("f_bottom[3]"), -4, 0.02);
+}
+
 TEST_F(MeshModules, TransformationsActInTheOrderWritten) {
   start_with("stress", "move 1 0 0 scale 0.2 rotate axis 0 0 2 angle 90");
   const Bounds bounds = session().simulation.fixes().get<Mesh>("floor", "").placed_bounds();

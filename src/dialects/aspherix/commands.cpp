@@ -38,24 +38,28 @@ void adopt_defaults(Engine& simulation) {
     for (int axis = 0; axis < 3; ++axis) setup.box.set_faces(axis, "f");
   }
   if (setup.stated.units) return;
-  const double skin = setup.skin;
+  const Setup before = setup;
   const double dt = simulation.clock().dt;
   set_units(simulation, "si");
-  if (setup.stated.skin) setup.skin = skin;
-  if (setup.stated.timestep) simulation.set_timestep(dt);
+  keep_stated_skin_and_timestep(simulation, before, dt);
 }
 
 Cadence given_or(const Session& session, const Arguments& a, const char* keyword,
                  const Cadence& usual) {
   if (a.has(keyword)) return cadence_of(session, a[keyword].real());
-  return Cadence([&usual] {
-    Cadence now = usual;
-    now.refresh();
-    return now.steps() > 0 ? now.steps() : default_interval;
-  });
+  return {&usual, default_interval};
 }
 
 }  // namespace
+
+void keep_stated_skin_and_timestep(Engine& simulation, const Setup& before, double dt) {
+  if (before.stated.skin) simulation.edit_setup().skin = before.skin;
+  if (before.auto_timestep) {
+    simulation.set_timestep(*before.auto_timestep);
+  } else if (before.stated.timestep) {
+    simulation.set_timestep(dt);
+  }
+}
 
 void add(Session& session, Command command) {
   command.action = [&session, action = std::move(command.action)](const Arguments& a) {
@@ -102,9 +106,7 @@ int material(const Session& session, const Word& name) {
 }
 
 Cadence cadence_of(const Session& session, double time) {
-  return Cadence([&session, time] {
-    return std::max<Step>(1, steps_in(time, session.simulation.clock().dt));
-  });
+  return {time, session.simulation.clock()};
 }
 
 Cadence output_cadence(const Session& session, const Arguments& a, const char* keyword) {

@@ -53,6 +53,9 @@ Cadence cadence_of(const Session& session, double time);
 Cadence output_cadence(const Session& session, const Arguments& a, const char* keyword);
 Cadence terminal_cadence(const Session& session, const Arguments& a, const char* keyword);
 
+/// After a command that has replaced them. `dt` is the time step before it.
+void keep_stated_skin_and_timestep(Engine& simulation, const Setup& before, double dt);
+
 /// Fails at any of these keywords, which do not go with what was chosen by the keyword `choice`.
 void refuse(const Arguments& a, const char* choice, std::string_view keywords);
 

@@ -9,9 +9,8 @@ namespace scree::aspherix {
 namespace {
 
 void keep_what_was_stated(Engine& simulation, const Setup& before, double dt) {
+  keep_stated_skin_and_timestep(simulation, before, dt);
   Setup& setup = simulation.edit_setup();
-  if (before.stated.skin) setup.skin = before.skin;
-  if (before.stated.timestep) simulation.set_timestep(dt);
   if (!before.stated.boundary || setup.box.faces == before.box.faces) return;
   setup.box.faces = before.box.faces;
   simulation.invalidate_forces();

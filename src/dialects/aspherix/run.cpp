@@ -37,19 +37,29 @@ void complete_setup(Session& session) {
   setup.stated.skin = true;
 }
 
-Step steps_from(const Session& session, const Arguments& a) {
+void run_for_length(Session& session, const Arguments& a,
+                    const std::vector<std::unique_ptr<Observer>>& observers) {
   const Clock& clock = session.simulation.clock();
   const Clause& length = a.one_of({"time", "target_time", "time_steps", "target_time_steps"});
   const Value& value = length.values[0];
   const bool is_target = length.key.starts_with("target");
-  const Step steps = length.key.ends_with("steps")
-                         ? value.integer() - (is_target ? clock.step : 0)
-                         : steps_in(value.real() - (is_target ? clock.time() : 0), clock.dt);
+  const bool is_time = !length.key.ends_with("steps");
+  const double time = is_time ? value.real() - (is_target ? clock.time() : 0) : 0;
+  const bool goes_by_time = is_time && session.simulation.timestep_varies();
+  // A run whose steps vary may have ended up to a step beyond its target.
+  const Step steps = !is_time       ? value.integer() - (is_target ? clock.step : 0)
+                     : goes_by_time ? steps_to_cover(time, clock.dt)
+                                    : steps_in(time, clock.dt);
   if (steps < 0) {
     value.place.fail(fmt::format("the simulation is already at step {} and time {:g}", clock.step,
                                  clock.time()));
   }
-  return steps;
+  if (goes_by_time && steps > 0) {
+    session.run(endless, observers, {},
+                Span{clock.step, clock.step + endless, clock.time(), clock.time() + time});
+  } else {
+    session.run(steps, observers);
+  }
 }
 
 std::function<bool(double&)> test_from(Session& session, const Arguments& a) {
@@ -88,14 +98,13 @@ void simulate(Session& session, const Arguments& a) {
   const std::vector<std::unique_ptr<Observer>> observers = status_observers(session, a.head.place);
   if (a["mode"].text == "fixed_time") {
     refuse(a, "mode", "filling_region velocity_threshold mass_threshold condition_id");
-    session.run(steps_from(session, a), observers);
+    run_for_length(session, a, observers);
     return;
   }
   refuse(a, "mode", "time target_time time_steps target_time_steps");
   const double interval = a.optional_real("check_convergence_every_time")
                               .value_or(0.05 * from_si(session.simulation, 0, 1));
-  const Step every = std::max<Step>(1, steps_in(interval, session.simulation.clock().dt));
-  session.run(endless, observers, {every, test_from(session, a)});
+  session.run(endless, observers, {interval, test_from(session, a)});
   if (a["mode"].text != "until_filled") return;
   const Criterion outside{
       {[region = session.region(a["filling_region"])](const Particles& p, Index i) {

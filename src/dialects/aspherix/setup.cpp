@@ -164,6 +164,7 @@ void add_setup_commands(Session& session) {
                   session.simulation.set_timestep(a["dt"].real());
                   session.simulation.edit_setup().stated.timestep = true;
                 }});
+  add(session, auto_timestep_command(session, "simulation_timestep"));
   add(session, {"neighbor_list",
                 "Sets the skin, as `neighbor` does, and excludes pairs from contact.",
                 {{"skin_size <skin:positive>", "By default half the smallest radius."},

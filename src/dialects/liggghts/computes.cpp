@@ -6,6 +6,7 @@
 #include "analysis/pair_distances.hpp"
 #include "analysis/particle_energies.hpp"
 #include "analysis/total_formulas.hpp"
+#include "analysis/total_virial.hpp"
 #include "base/text.hpp"
 #include "dialects/liggghts/commands.hpp"
 #include "dialects/particle_outputs.hpp"
@@ -89,14 +90,22 @@ Compute stress(Session& session, const Arguments& a, Groups group) {
     return terms.empty() || std::ranges::count(terms, term, &Value::text) > 0;
   };
   const Engine& simulation = session.simulation;
-  const auto virials = [&simulation, kinetic = has("ke"), pairs = has("pair") || has("virial")] {
+  const VirialTerms chosen{.pairs = has("pair") || has("virial"), .motion = has("ke")};
+  const auto virials = [&simulation, chosen] {
     const Particles& particles = simulation.particles();
     return contact_virials(particles,
-                           pairs ? simulation.contacts(true, particles.has_clumps(), true)
-                                 : std::vector<ContactReport>(),
-                           kinetic);
+                           chosen.pairs ? simulation.contacts(true, particles.has_clumps(), true)
+                                        : std::vector<ContactReport>(),
+                           chosen.motion);
   };
-  return for_members(columns_of(simulation, 6, virials), group);
+  Compute compute = for_members(columns_of(simulation, 6, virials), group);
+  compute.sums = [&simulation, group,
+                  chosen](const Selection& selection) -> std::optional<std::vector<double>> {
+    if (simulation.particles().has_clumps()) return std::nullopt;
+    const Virial total = total_virial(simulation, selection, group, chosen);
+    return std::vector(total.begin(), total.end());
+  };
+  return compute;
 }
 
 Compute contact_count(const Engine& simulation, bool bridges, Groups group) {
@@ -139,6 +148,44 @@ Formula reduction(Session& session, const Value& word, const Selection& selectio
   });
 }
 
+/// The sums of other computes' components over a selection, from those that can give all at once.
+class SumsAtOnce {
+ public:
+  SumsAtOnce(const Session& session, Selection selection)
+      : session_(session), selection_(std::move(selection)) {}
+
+  /// `plain` has the same value. It serves if the compute is later replaced by another.
+  Formula in_place_of(Formula plain, const Value& word) {
+    if (!word.text.starts_with("c_")) return plain;
+    const Reference reference = at(word.place, [&] { return reference_in(word.text); });
+    const std::string id = reference.name.substr(2);
+    const Compute* compute = find(session_, id);
+    if (compute == nullptr || reference.indices.size() != 1) return plain;
+    const auto work_out = [&session = session_, id, selection = selection_] {
+      const Compute* now = find(session, id);
+      return now != nullptr ? now->sums(selection) : std::nullopt;
+    };
+    const Sums sums =
+        sums_.try_emplace(id, remembered(session_.simulation, work_out)).first->second;
+    return Formula::input([sums, own = std::move(plain), k = reference.indices[0] - 1]() mutable {
+      const std::shared_ptr all = sums();
+      return all->has_value() && k >= 0 && k < std::ssize(**all) ? (**all)[k] : own.value();
+    });
+  }
+
+ private:
+  using Sums = std::function<std::shared_ptr<const std::optional<std::vector<double>>>()>;
+
+  static const Compute* find(const Session& session, const std::string& id) {
+    const auto found = session.names.computes.find(id);
+    return found != session.names.computes.end() && found->second.sums ? &found->second : nullptr;
+  }
+
+  const Session& session_;
+  Selection selection_;
+  std::map<std::string, Sums> sums_;
+};
+
 Compute reduce(Session& session, const Arguments& a, Groups group) {
   Selection selection{group};
   if (const Value* region = a.head.find("region")) selection.region = session.region(*region);
@@ -146,10 +193,12 @@ Compute reduce(Session& session, const Arguments& a, Groups group) {
                                                       {"min", Statistics::Kind::minimum},
                                                       {"max", Statistics::Kind::maximum},
                                                       {"ave", Statistics::Kind::average}};
+  SumsAtOnce sums(session, selection);
   std::vector<Formula> results;
   for (const Value& word : words_of(a)) {
     if (word.text == "replace") word.place.fail("'replace' is not supported");
-    results.push_back(reduction(session, word, selection, kinds.at(a["mode"].text)));
+    Formula plain = reduction(session, word, selection, kinds.at(a["mode"].text));
+    results.push_back(a["mode"].text == "sum" ? sums.in_place_of(std::move(plain), word) : plain);
   }
   if (results.empty()) throw Error("this needs something to reduce");
   Compute compute = of_components(std::move(results));

@@ -1,6 +1,7 @@
 #include "dialects/liggghts/commands.hpp"
 #include "dynamics/body_force.hpp"
 #include "dynamics/integrator.hpp"
+#include "dynamics/timestep_rule.hpp"
 #include "dynamics/velocity_verlet.hpp"
 #include "population/particle_modifier.hpp"
 
@@ -63,6 +64,17 @@ void add_paths(Session& session) {
            });
 }
 
+TravelLimitSettings travel_limit_from(const Session& session, const Arguments& a, Groups group) {
+  TravelLimitSettings settings{group, a["every"].integer(),
+                               a["distance"].real() * unit_of(session, a).x};
+  if (a["shortest"].text != "NULL") settings.shortest = a["shortest"].real();
+  if (a["longest"].text != "NULL") settings.longest = a["longest"].real();
+  if (settings.shortest < 0) a["shortest"].place.fail("a time step cannot be negative");
+  if (settings.longest <= settings.shortest)
+    a["longest"].place.fail("the longest time step must be above the shortest, and above zero");
+  return settings;
+}
+
 }  // namespace
 
 void add_integration_commands(Session& session) {
@@ -80,6 +92,17 @@ void add_integration_commands(Session& session) {
                                                      a["unit"].text != "absolute");
                     }});
   add_paths(session);
+  add_fix(
+      session,
+      {"dt/reset <every:natural> <shortest:word> <longest:word> <distance:positive>",
+       "Every so many steps, sets the longest time step in which no particle of the group would "
+       "move further than the distance. Either bound may be `NULL`. It does not look at "
+       "stiffness, as `timestep auto` does. Output: the last step at which it changed.",
+       {units_keyword()},
+       Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, Groups group) {
+         return make_travel_limit(travel_limit_from(session, a, group));
+       }});
   add_fix(session, {"momentum <every:natural> linear <x:0|1> <y:0|1> <z:0|1>",
                     "Clears a group's momentum along some axes.",
                     {},

@@ -97,6 +97,7 @@ void add_box_commands(Session& session) {
                  session.simulation.set_timestep(a["dt"].real());
                  session.simulation.edit_setup().stated.timestep = true;
                }});
+  session.add(auto_timestep_command(session, "timestep"));
 }
 
 void add_neighbour_commands(Session& session) {

@@ -31,7 +31,7 @@ std::vector<Index> without_broken_clumps(const Particles& particles) {
   }
   std::erase_if(indices, [&](Index i) {
     return particles.in(i, in_a_clump) &&
-           spheres[particles.body_id(i)] != particles.member(i).body.spheres;
+           spheres[particles.body_id(i)] != particles.clump_state(i).body.spheres;
   });
   return indices;
 }
@@ -40,14 +40,14 @@ std::vector<double> clump_rows(const Particles& particles, std::span<const Index
   std::vector<double> values;
   for (const Index i : indices) {
     if (!particles.in(i, in_a_clump) || particles.body_id(i) != particles.id[i]) continue;
-    const ClumpMember& first = particles.member(i);
+    const ClumpState& first = particles.clump_state(i);
     const auto inertia_about = [&](int axis) {
       return first.orientation(first.body.inertia * first.orientation.inverse()(unit_along(axis)));
     };
     const Vec3 x = inertia_about(0);
     const Vec3 y = inertia_about(1);
-    values.insert(values.end(), {first.clump, first.body.spheres, first.body.mass, x.x, y.y,
-                                 inertia_about(2).z, x.y, x.z, y.z});
+    values.insert(values.end(), {particles.member(i).clump, first.body.spheres, first.body.mass,
+                                 x.x, y.y, inertia_about(2).z, x.y, x.z, y.z});
     append(values, first.body.may_move);
     append(values, first.body.may_turn);
   }
@@ -133,7 +133,7 @@ void DataFileClumps::join(Particles& particles) const {
     const auto& [mass, arm] = members_.at(particles.id[i]);
     const ClumpBody& body = bodies_.at(clump);
     if (particles.id[i] == clump) centre = particles.sphere[i].centre - arm;
-    particles.join_clump(i, {static_cast<double>(clump), arm, arm, centre, {}, body},
+    particles.join_clump(i, {arm, static_cast<double>(clump), {arm, 0}}, {centre, {}, body},
                          mass / body.mass);
   }
 }

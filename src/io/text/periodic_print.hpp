@@ -19,7 +19,6 @@ class PeriodicPrint final : public Fix, public Observer {
                 std::optional<OutputFile> file)
       : every_(std::move(every)), text_(std::move(text)), log_(log), file_(std::move(file)) {}
 
-  void prepare(const Engine& /*simulation*/) override { every_.refresh(); }
   void dry_run() override { text_(); }
   [[nodiscard]] bool due(Step step) const override { return every_.is_due(step); }
 

@@ -25,7 +25,6 @@ OutputFile StatusFile::take_over(const Clock& clock, const std::string& first_ro
 }
 
 void StatusFile::prepare(const Engine& /*simulation*/) {
-  settings_.every.refresh();
   for (Column& column : settings_.columns) column.value.compile();
 }
 

@@ -31,7 +31,6 @@ void Thermo::prepare(const Engine& simulation) {
     if (!simulation.setup().box.can_change()) columns_.pop_back();
   }
   for (Column& column : columns_) column.value.compile();
-  every_.refresh();
   if (next_step_) next_step_->compile();
 }
 

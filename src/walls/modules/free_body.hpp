@@ -21,8 +21,9 @@ class FreeBody final : public MeshModule {
   [[nodiscard]] Moves moves() const override { return Moves::alone; }
   void move(const MeshMove& move) override;
   [[nodiscard]] std::optional<LoadRequest> load_request() const override { return LoadRequest{}; }
-  [[nodiscard]] bool responds_to_state() const override;
+  [[nodiscard]] bool responds_to_particles() const override;
   Response respond(const MeshFeedback& feedback) override;
+  [[nodiscard]] double longest_timestep(const Measure& measure) const override;
   [[nodiscard]] std::optional<Vec3> centre() const override { return properties_.centre; }
 
   void save(State& mesh) const override;

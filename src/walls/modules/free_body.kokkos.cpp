@@ -103,8 +103,8 @@ void FreeBody::move(const MeshMove& move) {
   });
 }
 
-bool FreeBody::responds_to_state() const {
-  return std::ranges::any_of(force_, &Expression::reads_state);
+bool FreeBody::responds_to_particles() const {
+  return std::ranges::any_of(force_, &Expression::reads_particles);
 }
 
 MeshModule::Response FreeBody::respond(const MeshFeedback& feedback) {
@@ -114,6 +114,35 @@ MeshModule::Response FreeBody::respond(const MeshFeedback& feedback) {
                       feedback.load.read(task), force.on(task), feedback.gravity,
                       feedback.evaluation.elapsed(), task.halt()});
   };
+}
+
+double FreeBody::longest_timestep(const Measure& measure) const {
+  const FreeBodyMechanics& body = mechanics_.value();
+  const auto limit = [&](const FreeBodyProperties::Suspension& suspension, double inertia,
+                         const std::optional<Vec3>& axis) {
+    const WallLoadSum load = measure({true, axis});
+    // The particles on the other side of its contacts take their part of the margin. A suspension
+    // is resolved as an impact is, with 60 steps to a period.
+    constexpr double contact_share = 0.25;
+    constexpr double suspension_share = 400;
+    const double k =
+        load.stiffness.value() / contact_share + suspension_share * suspension.stiffness;
+    const double c =
+        load.damping.value() / contact_share + std::sqrt(suspension_share) * suspension.damping;
+    return 4 * inertia / (c + std::sqrt(c * c + 4 * k * inertia));
+  };
+  double longest = limit(properties_.translation, properties_.mass, std::nullopt);
+  for (int k = 0; k < (properties_.rotation_axis ? 1 : 3); ++k) {
+    if (!properties_.rotation_axis && properties_.may_turn[k] == 0) continue;
+    const Vec3 axis = properties_.rotation_axis.value_or(unit_along(k));
+    const Vec3& inertia = properties_.inertia;
+    longest = std::min(
+        longest, limit(properties_.rotation,
+                       properties_.rotation_axis ? dot(axis, body.inertia_times(axis))
+                                                 : std::min({inertia.x, inertia.y, inertia.z}),
+                       axis));
+  }
+  return longest;
 }
 
 bool FreeBody::is_saved_in(const State& mesh) const { return mesh.children.contains("free_body"); }

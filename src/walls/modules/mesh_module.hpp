@@ -19,6 +19,7 @@ struct MeshSurroundings {
   const Box& box;
   const Particles& particles;
   double skin;
+  /// Zero if it is chosen automatically.
   double dt;
   /// Of the particles that are still to be inserted.
   double smallest_planned_radius;
@@ -92,9 +93,16 @@ class MeshModule {
 
   /// With one, the mesh's load is summed in each step, and `respond` is called.
   [[nodiscard]] virtual std::optional<LoadRequest> load_request() const { return std::nullopt; }
-  /// Whether `respond` reads the particles, or a formula that reads more than the clock.
-  [[nodiscard]] virtual bool responds_to_state() const { return false; }
+  /// Whether `respond` reads the particles, itself or through a formula.
+  [[nodiscard]] virtual bool responds_to_particles() const { return false; }
   virtual Response respond(const MeshFeedback& /*feedback*/) { return {}; }
+
+  /// For an automatic time step: the longest with which it stays stable. `measure` sums the mesh's
+  /// present load, on all ranks together.
+  using Measure = std::function<WallLoadSum(const LoadRequest&)>;
+  [[nodiscard]] virtual double longest_timestep(const Measure& /*measure*/) const {
+    return infinity;
+  }
 
   /// With one, the mesh measures its load about this point of its own frame.
   [[nodiscard]] virtual std::optional<Vec3> centre() const { return std::nullopt; }

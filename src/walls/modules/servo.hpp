@@ -54,8 +54,9 @@ class Servo final : public MeshModule {
   [[nodiscard]] Moves moves() const override { return Moves::alone; }
   void move(const MeshMove& move) override;
   [[nodiscard]] std::optional<LoadRequest> load_request() const override;
-  [[nodiscard]] bool responds_to_state() const override;
+  [[nodiscard]] bool responds_to_particles() const override;
   Response respond(const MeshFeedback& feedback) override;
+  [[nodiscard]] double longest_timestep(const Measure& measure) const override;
   [[nodiscard]] std::optional<Vec3> centre() const override { return settings_.centre; }
 
   void set_target(Expression target);
@@ -75,6 +76,7 @@ class Servo final : public MeshModule {
   ServoSettings settings_;
   /// As in `Controller`.
   double arm_ = 1;
+  double skin_ = 0;
 
   const MeshSurface* surface_ = nullptr;
   Fence fence_;

@@ -81,6 +81,7 @@ void Servo::prepare(const Wall& wall, const MeshSurroundings& surroundings) {
     throw Error("the servo's maximum_velocity of {:g} must be below skin / (2 dt) = {:g}",
                 settings_.top_speed, skin / (2 * dt));
   }
+  skin_ = skin;
   if (settings_.area) settings_.area->compile();
   settings_.target.compile();
   if (!wall.acts()) {
@@ -131,9 +132,9 @@ std::optional<LoadRequest> Servo::load_request() const {
                      settings_.controls_torque ? std::optional(settings_.axis) : std::nullopt};
 }
 
-bool Servo::responds_to_state() const {
-  return settings_.automatic_ratio || settings_.target.reads_state() ||
-         (settings_.area && settings_.area->reads_state());
+bool Servo::responds_to_particles() const {
+  return settings_.automatic_ratio || settings_.target.reads_particles() ||
+         (settings_.area && settings_.area->reads_particles());
 }
 
 MeshModule::Response Servo::respond(const MeshFeedback& feedback) {
@@ -153,6 +154,24 @@ MeshModule::Response Servo::respond(const MeshFeedback& feedback) {
          RespondToLoad{controller(), state_.write(task), load.read(task), surroundings,
                        target.on(task), area.on(task), dt, task.halt()});
   };
+}
+
+double Servo::longest_timestep(const Measure& measure) const {
+  const double speed = settings_.top_speed;
+  double longest = settings_.is_restricted ? skin_ / (2 * speed) : infinity;
+  const double target = std::abs(state_.value().last_target);
+  if (!is_running_ || settings_.follows_stiffness || settings_.automatic_ratio || target == 0)
+    return longest;
+  // A step must not correct more than the error, unless at its top speed that changes little.
+  constexpr double harmless_chatter = 0.01;
+  LoadRequest request = load_request().value_or(LoadRequest{});
+  request.wants_resistance = true;
+  const double change_per_time = speed * measure(request).stiffness.value() / (arm_ * target);
+  if (change_per_time > 0) {
+    longest = std::min(
+        longest, std::max(1 / settings_.gains.proportional, harmless_chatter) / change_per_time);
+  }
+  return longest;
 }
 
 void Servo::set_target(Expression target) {

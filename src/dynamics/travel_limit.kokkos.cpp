@@ -1,0 +1,73 @@
+#include "base/error.hpp"
+#include "base/state.hpp"
+#include "dynamics/timestep_rule.hpp"
+#include "particles/totals.hpp"
+#include "particles/totals.kokkos.hpp"
+
+namespace scree {
+namespace {
+
+KOKKOS_INLINE_FUNCTION double time_to_travel(double distance, const Vec3& velocity,
+                                             const Vec3& acceleration) {
+  const double time =
+      std::min(distance / norm(velocity), std::sqrt(2 * distance / norm(acceleration)));
+  if (time == infinity) return time;
+  const double travel = norm(time * velocity + time * time / 2 * acceleration);
+  return travel > distance ? time * distance / travel : time;
+}
+
+double shortest_travel_time(const Particles& particles, Groups group, double distance) {
+  const auto add = KOKKOS_LAMBDA(Interval & times, const ParticleView& p, Index i) {
+    times.include(
+        time_to_travel(distance, p.motion[i].velocity, p.load[i].force.vector / p.mass[i]));
+  };
+  return reduce_particles<Interval>(particles, {group}, add).least;
+}
+
+class TravelLimit final : public TimestepRule {
+ public:
+  explicit TravelLimit(const TravelLimitSettings& settings) : settings_(settings) {}
+
+  [[nodiscard]] bool is_due(Step step) const override { return step % settings_.every == 0; }
+
+  double choose(const Particles& particles, const Clock& clock) override {
+    chosen_ = std::clamp(shortest_travel_time(particles, settings_.group, settings_.distance),
+                         settings_.shortest, settings_.longest);
+    // Nothing moves, and there is no greatest step.
+    if (chosen_ == infinity) chosen_ = clock.dt;
+    if (chosen_ != clock.dt) last_change_ = clock.step;
+    return chosen_;
+  }
+  [[nodiscard]] double chosen() const override { return chosen_; }
+
+  [[nodiscard]] std::vector<double> outputs() const override {
+    return {static_cast<double>(last_change_)};
+  }
+
+  void save(State& state) const override {
+    save_definition(state);
+    state.put("chosen_dt", chosen_);
+    state.put_integer("last_change", last_change_);
+  }
+  void load(const State& state) override {
+    chosen_ = state.get("chosen_dt");
+    last_change_ = state.integer("last_change");
+    if (!(chosen_ >= 0 && chosen_ < infinity)) throw Error("the saved time step makes no sense");
+  }
+  std::string inherit(const Restart& restart) override {
+    return is_redefined(restart.state) ? "its time step" : Fix::inherit(restart);
+  }
+
+ private:
+  TravelLimitSettings settings_;
+  double chosen_ = 0;
+  Step last_change_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<TimestepRule> make_travel_limit(const TravelLimitSettings& settings) {
+  return std::make_unique<TravelLimit>(settings);
+}
+
+}  // namespace scree
