@@ -35,9 +35,16 @@ bool has_sound_elasticity(const Materials& materials) {
 /// What is wrong with the time step, or nothing.
 std::string fault_of_timestep(const Engine& simulation) {
   const std::optional<TimestepReview> review = review_timestep(simulation);
-  const double dt = simulation.clock().dt;
+  const std::vector<Named<TimestepRule>> rules = simulation.fixes().all<TimestepRule>();
+  const double dt = rules.empty() ? simulation.clock().dt : rules.front().fix->longest();
   if (simulation.setup().auto_timestep || !review || dt <= safe_time_share * review->rayleigh_time)
     return {};
+  if (!rules.empty()) {
+    return fmt::format(
+        "fix {} does not look at stiffness, so its longest time step should be under {:.3g}, a "
+        "fifth of the Rayleigh time",
+        rules.front().id, safe_time_share * review->rayleigh_time);
+  }
   return fmt::format(
       "the time step of {:g} is {:.3g} of the Rayleigh time ({:.3g}); keep it under {:.3g}", dt,
       dt / review->rayleigh_time, review->rayleigh_time, safe_time_share * review->rayleigh_time);
@@ -46,7 +53,6 @@ std::string fault_of_timestep(const Engine& simulation) {
 void warn_of_timestep(const Engine& simulation, const StepPlan& plan, Log& log) {
   if (!simulation.setup().pair_model && plan.walls.walls().empty()) return;
   if (plan.chunk_integrators.empty() && plan.integrators.empty()) return;
-  if (simulation.timestep_varies()) return;
   const std::string fault = fault_of_timestep(simulation);
   if (!fault.empty()) log.warn_once("time step and Rayleigh", fault);
 }

@@ -1,6 +1,7 @@
 #include "analysis/time_average.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/state.hpp"
 #include "engine/engine.hpp"
@@ -26,10 +27,17 @@ void TimeAverage::observe(const Engine& simulation) {
   if (steps_to_average(step) == (settings_.samples - 1) * settings_.between_samples) {
     std::ranges::fill(sums_, 0);
     sampled_ = 0;
+    weight_ = 0;
   }
+  // Steps are short in impacts, which would otherwise get more than their share.
+  const bool is_automatic = simulation.setup().auto_timestep.has_value();
+  if (!is_automatic || unit_step_ == 0) unit_step_ = simulation.clock().dt;
+  const double weight = simulation.clock().dt / unit_step_;
+  is_weighted_ = is_weighted_ || is_automatic;
+  weight_ += weight;
   std::vector<double> sample(sums_.size());
   for (std::size_t k = 0; k < sample.size(); ++k) {
-    sums_[k] += sample[k] = settings_.values[k]->value();
+    sums_[k] += weight * (sample[k] = settings_.values[k]->value());
   }
   if (++sampled_ != settings_.samples || steps_to_average(step) != 0) return;
   close_average(sample);
@@ -39,20 +47,23 @@ void TimeAverage::observe(const Engine& simulation) {
 void TimeAverage::close_average(const std::vector<double>& last_sample) {
   const std::size_t size = sums_.size();
   ++averages_;
-  if (settings_.window > 0 && kept_.size() >= settings_.window * size) {
-    kept_.erase(kept_.begin(),
-                kept_.end() - static_cast<std::ptrdiff_t>((settings_.window - 1) * size));
+  if (settings_.window > 0 && kept_weights_.size() >= settings_.window) {
+    const auto staying = static_cast<std::ptrdiff_t>(settings_.window - 1);
+    kept_.erase(kept_.begin(), kept_.end() - staying * std::ssize(sums_));
+    kept_weights_.erase(kept_weights_.begin(), kept_weights_.end() - staying);
   }
-  if (settings_.window > 0 || kept_.empty()) kept_.resize(kept_.size() + size);
-  const std::size_t rows = kept_.size() / size;
+  if (settings_.window > 0 || kept_.empty()) {
+    kept_.resize(kept_.size() + size);
+    kept_weights_.push_back(0);
+  }
+  kept_weights_.back() += weight_ / static_cast<double>(sampled_);
+  const double all_weights = std::accumulate(kept_weights_.begin(), kept_weights_.end(), 0.0);
+  const std::size_t rows = kept_weights_.size();
   for (std::size_t k = 0; k < size; ++k) {
     kept_[(rows - 1) * size + k] += sums_[k] / static_cast<double>(sampled_);
     double total = 0;
     for (std::size_t row = 0; row < rows; ++row) total += kept_[row * size + k];
-    means_[k] = settings_.unaveraged[k]
-                    ? last_sample[k]
-                    : total / (settings_.window > 0 ? static_cast<double>(rows)
-                                                    : static_cast<double>(averages_));
+    means_[k] = settings_.unaveraged[k] ? last_sample[k] : total / all_weights;
   }
 }
 
@@ -74,6 +85,9 @@ void TimeAverage::save(State& state) const {
   state.put_integer("sampled", sampled_);
   state.put_integer("last_sampled", last_sampled_);
   state.put_integer("averages", averages_);
+  if (!is_weighted_) return;
+  state.put("unit_step_weight", std::array{unit_step_, weight_});
+  state.put_rows("kept_weights", kept_weights_);
 }
 
 void TimeAverage::load(const State& state) {
@@ -86,6 +100,17 @@ void TimeAverage::load(const State& state) {
   sampled_ = state.integer("sampled");
   last_sampled_ = state.integer("last_sampled");
   averages_ = state.integer("averages");
+  const std::size_t rows = kept_.size() / sums_.size();
+  is_weighted_ = state.tables.contains("kept_weights");
+  if (is_weighted_) {
+    const auto [unit_step, weight] = state.get<std::array<double, 2>>("unit_step_weight");
+    unit_step_ = unit_step;
+    weight_ = weight;
+    kept_weights_ = state.rows<double>("kept_weights", rows);
+  } else {
+    weight_ = static_cast<double>(sampled_);
+    kept_weights_.assign(rows, settings_.window > 0 ? 1 : static_cast<double>(averages_));
+  }
 }
 
 }  // namespace scree

@@ -60,6 +60,12 @@ class TimeAverage final : public Fix, public Observer {
   std::vector<double> kept_;
   std::int64_t averages_ = 0;
   std::vector<double> means_;
+  /// With an automatic time step, a sample counts as its step over this one.
+  double unit_step_ = 0;
+  double weight_ = 0;
+  /// One for each row of `kept_`.
+  std::vector<double> kept_weights_;
+  bool is_weighted_ = false;
 };
 
 }  // namespace scree

@@ -92,8 +92,6 @@ std::string JobState::variables_text() const {
     flags.push_back(fmt::format("-var {} {}", name, join(values)));
   }
   std::ranges::sort(flags);
-  // A job that went on in the other precision would silently give other results.
-  if (options_.precision == Precision::mixed) flags.emplace_back("--precision mixed");
   return flags.empty() ? "no -var" : join(flags);
 }
 
@@ -198,6 +196,12 @@ State JobState::read_checkpoint() {
     throw Error("'{}' is from a run with {}, but this one has {}; give each its own --checkpoint",
                 path_, variables, variables_text());
   }
+  // A job that went on in the other precision would silently give other results.
+  const bool was_mixed = saved.tables.contains("mixed_precision");
+  if (was_mixed != (options_.precision == Precision::mixed)) {
+    throw Error("'{0}' is from a run in {1} precision; resume it with --precision {1}", path_,
+                was_mixed ? "mixed" : "double");
+  }
   owns_checkpoint_ = true;
   earlier_seconds_ = saved.get("seconds");
   note(fmt::format("resuming from '{}' at step {}", path_, state.child("clock").integer("step")));
@@ -267,6 +271,7 @@ void JobState::write_checkpoint(double seconds, bool after_ctrl_c) {
   State state = save_checkpoint(session_);
   State& saved = state.children["checkpoint"];
   saved.texts["command_line_variables"] = variables_text();
+  if (options_.precision == Precision::mixed) saved.put_integer("mixed_precision", 1);
   const double all_seconds = ranks::from_root(earlier_seconds_ + seconds);
   saved.put("seconds", all_seconds);
   saved.put_integer("after_ctrl_c", after_ctrl_c ? 1 : 0);

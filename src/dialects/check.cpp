@@ -53,7 +53,7 @@ class Forecast {
     log.line("Forecast");
     row("Steps", fmt::format("{}{:.0f} in {}", is_complete ? "" : "at least ", steps_,
                              counted(runs_, "run")));
-    row("Time step", (steps_vary_ ? "varies; at first " : "") + timestep_text());
+    row("Time step", (steps_vary_ && worst_ ? "varies; taken as " : "") + timestep_text());
     row("Particles", fmt::format("about {:.0f}, if none leave", particles_));
     const double bytes = expected_memory_bytes(particles_, triangles_);
     row("Memory",

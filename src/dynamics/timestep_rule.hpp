@@ -16,8 +16,11 @@ class TimestepRule : public Fix {
   [[nodiscard]] virtual bool is_due(Step step) const = 0;
   /// The length of the next steps. All ranks call this, and get the same answer.
   virtual double choose(const Particles& particles, const Clock& clock) = 0;
-  /// Its last answer, which a run that merely goes on keeps. Zero before the first.
-  [[nodiscard]] virtual double chosen() const = 0;
+  [[nodiscard]] virtual bool has_chosen() const = 0;
+  /// Undoes what a `timestep` command has done to the clock since its last choice.
+  virtual void restore(Clock& clock) const = 0;
+  /// That it may choose.
+  [[nodiscard]] virtual double longest() const = 0;
 };
 
 /// The longest step in which no particle of a group would move further than a distance.

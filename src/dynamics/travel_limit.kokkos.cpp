@@ -36,9 +36,21 @@ class TravelLimit final : public TimestepRule {
     // Nothing moves, and there is no greatest step.
     if (chosen_ == infinity) chosen_ = clock.dt;
     if (chosen_ != clock.dt) last_change_ = clock.step;
+    Clock after = clock;
+    after.set_dt(chosen_);
+    epoch_ = {static_cast<double>(after.epoch_step), after.epoch_time};
     return chosen_;
   }
-  [[nodiscard]] double chosen() const override { return chosen_; }
+  [[nodiscard]] bool has_chosen() const override { return chosen_ > 0; }
+  [[nodiscard]] double longest() const override { return settings_.longest; }
+
+  void restore(Clock& clock) const override {
+    if (!has_chosen()) return;
+    const Clock own{clock.step, chosen_, steps_in(epoch_[0], 1), epoch_[1], clock.varies};
+    clock.set_dt(chosen_);
+    // Unless the clock has been reset, the time then goes on with the same rounding.
+    if (own.epoch_step >= 0 && own.time() == clock.time()) clock = own;
+  }
 
   [[nodiscard]] std::vector<double> outputs() const override {
     return {static_cast<double>(last_change_)};
@@ -47,10 +59,12 @@ class TravelLimit final : public TimestepRule {
   void save(State& state) const override {
     save_definition(state);
     state.put("chosen_dt", chosen_);
+    state.put("epoch_step_time", epoch_);
     state.put_integer("last_change", last_change_);
   }
   void load(const State& state) override {
     chosen_ = state.get("chosen_dt");
+    epoch_ = state.get<std::array<double, 2>>("epoch_step_time");
     last_change_ = state.integer("last_change");
     if (!(chosen_ >= 0 && chosen_ < infinity)) throw Error("the saved time step makes no sense");
   }
@@ -61,6 +75,8 @@ class TravelLimit final : public TimestepRule {
  private:
   TravelLimitSettings settings_;
   double chosen_ = 0;
+  /// The step and the time that the clock has counted from since.
+  std::array<double, 2> epoch_{};
   Step last_change_ = 0;
 };
 

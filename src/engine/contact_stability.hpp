@@ -23,6 +23,7 @@ class ContactStability {
     const LiquidFilm* liquid;
     Periods periods;
     int type_count;
+    Step step;
   };
 
   /// Of all ranks.

@@ -192,8 +192,10 @@ void Engine::reset_step(Step step, std::optional<double> time) {
   }
   steps_shifted_since_load_ += step - clock_.step;
   schedule_.drop_steps();
+  // Steps that have had any length stand for no time.
+  if (!time && timestep_varies()) time = step == 0 ? 0 : clock_.time();
   clock_.step = step;
-  if (time) clock_ = {step, clock_.dt, step, *time};
+  if (time) clock_ = {step, clock_.dt, step, *time, clock_.varies};
 }
 
 void Engine::add_fix(const std::string& id, const std::string& style, std::unique_ptr<Fix> fix,

@@ -111,7 +111,8 @@ class Engine {
   /// Either takes the place of the other.
   void set_timestep(double dt);
   void set_timestep(const AutoTimestepSettings& settings);
-  /// Without a time, that shifts with the step.
+  /// Without a time, that shifts with the step. If the time step varies it stays, or is zero at
+  /// step 0.
   void reset_step(Step step, std::optional<double> time = {});
 
   /// If a restart holds state for this ID and style, the fix gets it, after `before_loading`.
@@ -169,7 +170,10 @@ class Engine {
   /// Where it varies: at the start of a run, and after a step.
   void choose_first_timestep(Stepper& stepper, bool has_changed);
   void choose_timestep(Stepper& stepper);
-  void count_varying_step();
+  /// In their place, for a check.
+  void expect_timestep(Stepper& stepper);
+  /// Whether the answer of a survey can be used. If not, and the run takes steps, this throws.
+  [[nodiscard]] bool is_a_limit(double limit) const;
   [[nodiscard]] bool chooses_timestep_after(Step step, const Stepper& stepper) const;
   void plan_run(Step steps, std::optional<Span> span);
   [[nodiscard]] std::vector<Named<Observer>> with_own(

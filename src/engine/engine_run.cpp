@@ -59,8 +59,8 @@ double Engine::dry_run(RunLength length, const std::vector<Observer*>& observers
   const Finally move_on([&] { clock_.step = progress_.last_step; });
   drop_unclaimed_state();
   const std::unique_ptr<Stepper> stepper = make_stepper();
-  if (setup_.auto_timestep) {
-    clock_.set_dt(stepper->expected_timestep(*setup_.auto_timestep));
+  if (clock_.varies) {
+    expect_timestep(*stepper);
     plan();
   }
   for (const Named<Observer>& named : with_own(observers)) {
@@ -102,10 +102,7 @@ void Engine::finish_run(const std::vector<Observer*>& observers, const Pause& pa
 std::unique_ptr<Stepper> Engine::make_stepper() {
   stepper_.reset();
   clock_.varies = timestep_varies();
-  // A rule overrules any `timestep` command since its last choice.
-  for (const Named<TimestepRule>& rule : fixes_.all<TimestepRule>()) {
-    if (rule.fix->chosen() > 0) clock_.set_dt(rule.fix->chosen());
-  }
+  for (const Named<TimestepRule>& rule : fixes_.all<TimestepRule>()) rule.fix->restore(clock_);
   check_soundness(*particles_, setup_.type_count);
   return std::make_unique<Stepper>(Stepper::State{
       *particles_, clock_, setup_, fixes_, *neighbours_, lost_, [this] { return bounds(); }, log_,
@@ -150,6 +147,7 @@ void Engine::run_from(Start start, const std::vector<Observer*>& observers, cons
     }
     if (start == Start::continued) {
       stepper->continue_run();
+      choose_first_timestep(*stepper, false);
     } else {
       const bool resumed = start == Start::resumed;
       const bool has_changed =
@@ -200,7 +198,7 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     for (std::size_t k = 0; is_observed && k < observers.size(); ++k) {
       if (is_due(observers[k], next)) due.push_back(&observers[k]);
     }
-    if (clock_.varies) count_varying_step();
+    if (setup_.auto_timestep) schedule_.count_step(clock_);
     if (chooses_timestep) {
       choose_timestep(stepper);
       ++moment_;

@@ -68,6 +68,12 @@ State Engine::save() const {
     automatic.put("tolerance_max", *setup_.auto_timestep);
     schedule_.save(automatic);
   }
+  // A later run may be part of the same ramp.
+  const Span& span = progress_.span;
+  const bool stops_later = span.last > progress_.last_step && span.last - span.first < endless;
+  if (clock_.varies && (span.first < progress_.first_step || stops_later)) {
+    clock.put("span_first_step_time", std::array{static_cast<double>(span.first), span.first_time});
+  }
   state.put_integer("lost", lost_);
   state.put_integer("forces_stale", ranks::any(forces_stale_) ? 1 : 0);
   state.texts["force_description"] = force_description_;
@@ -104,6 +110,10 @@ void Engine::load(const State& state) {
              .is_sound())
       throw Error("the saved settings of the automatic time step make no sense");
     schedule_.load(automatic);
+  }
+  if (clock.tables.contains("span_first_step_time")) {
+    const auto [first, time] = clock.get<std::array<double, 2>>("span_first_step_time");
+    progress_.span = {.first = steps_in(first, 1), .first_time = time};
   }
   lost_ = state.integer("lost");
   const auto is_count = [](std::int64_t n) { return n >= 0 && n <= limits::whole_number; };

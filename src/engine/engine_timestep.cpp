@@ -34,24 +34,31 @@ void Engine::choose_first_timestep(Stepper& stepper, bool has_changed) {
   if (!clock_.varies) return;
   const bool has_none = setup_.auto_timestep
                             ? schedule_.needs_limit()
-                            : stepper.plan().timestep_rules.front().fix->chosen() == 0;
+                            : !stepper.plan().timestep_rules.front().fix->has_chosen();
   if (has_changed || has_none) choose_timestep(stepper);
 }
 
-void Engine::count_varying_step() {
+bool Engine::is_a_limit(double limit) const {
+  if (limit < infinity || progress_.last_step == progress_.first_step) return limit < infinity;
+  throw Error(
+      "nothing limits the automatic time step, since nothing moves or can touch; give it a 'max'");
+}
+
+void Engine::expect_timestep(Stepper& stepper) {
   if (setup_.auto_timestep) {
-    schedule_.count_step(clock_);
-    return;
+    const double limit = stepper.expected_timestep(*setup_.auto_timestep);
+    if (is_a_limit(limit)) clock_.set_dt(limit);
+  } else if (const double longest = stepper.plan().timestep_rules.front().fix->longest();
+             longest < infinity) {
+    clock_.set_dt(longest);
   }
-  // So that a `timestep` command between runs, which the fix overrules, changes no bit of the time.
-  clock_.epoch_time = clock_.time();
-  clock_.epoch_step = clock_.step;
 }
 
 void Engine::choose_timestep(Stepper& stepper) {
   const double earlier = clock_.dt;
   if (setup_.auto_timestep) {
-    schedule_.set_limit(stepper.safe_timestep(*setup_.auto_timestep, schedule_.limit()), clock_);
+    const double limit = stepper.safe_timestep(*setup_.auto_timestep, schedule_.limit());
+    if (is_a_limit(limit)) schedule_.set_limit(limit, clock_);
   } else {
     clock_.set_dt(stepper.plan().timestep_rules.front()(
         [&](TimestepRule& rule) { return rule.choose(*particles_, clock_); }));

@@ -76,6 +76,13 @@ SCREE_DEVICE_ARRAYS_OF(StepReduction);
 
 void check_motion(const Chunk& chunk, const Box& box, double shrinkage, const LeapLimit& limit,
                   Mirrored<Record>& built_positions, Mirrored<StepReduction>& reductions) {
+  if (!chunk.exec.is_device()) {
+    // The next chunk is likely to follow this one, but too much comes between for the processor to
+    // see that.
+    const Index end = std::min(chunk.range.end + chunk.range.size(), built_positions.count());
+    const Record* positions = built_positions.data();
+    for (Index i = chunk.range.end; i < end; i += 2) __builtin_prefetch(positions + i, 0, 2);
+  }
   for_each(chunk, "check motion",
            CheckMotion{chunk.particles(wrapped_or_removed), box, box.limits(),
                        shrinkage * shrinkage, limit, built_positions.write(chunk.exec),

@@ -11,7 +11,8 @@ TimestepSurvey::Scene Stepper::timestep_scene() const {
           state_.contacts->pair_model(),
           state_.contacts->liquid(),
           state_.setup.box.periods(),
-          state_.setup.type_count};
+          state_.setup.type_count,
+          state_.clock.step};
 }
 
 double Stepper::safe_timestep(const AutoTimestepSettings& settings, double earlier) {

@@ -3,6 +3,7 @@
 #include "engine/timestep_schedule.hpp"
 #include "exec/loops.hpp"
 #include "interactions/impact_timestep.hpp"
+#include "interactions/liquid_film.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
@@ -25,20 +26,23 @@ struct Lightest {
   }
 };
 
-struct Speeds {
+struct Extremes {
   Bounds velocities;
   double greatest_squared = 0;
   double smallest_radius = infinity;
+  /// The greatest content of liquid, since a bridge's viscosity takes part in an impact.
+  double wettest = 0;
 
   void include(const Vec3& velocity, double radius) {
     velocities.include(velocity);
     greatest_squared = std::max(greatest_squared, norm_squared(velocity));
     smallest_radius = std::min(smallest_radius, radius);
   }
-  void merge(const Speeds& other) {
+  void merge(const Extremes& other) {
     velocities.merge(other.velocities);
     greatest_squared = std::max(greatest_squared, other.greatest_squared);
     smallest_radius = std::min(smallest_radius, other.smallest_radius);
+    wettest = std::max(wettest, other.wettest);
   }
 };
 
@@ -46,33 +50,38 @@ struct Speeds {
 struct Census {
   /// By type, from zero.
   std::vector<Lightest> lightest;
-  Speeds speeds;
+  Extremes extremes;
 
   void add(int type, const Lightest& sphere, const Vec3& velocity) {
     if (std::ssize(lightest) < type) lightest.resize(type);
     lightest[type - 1].merge(sphere);
-    speeds.include(velocity, sphere.radius);
+    extremes.include(velocity, sphere.radius);
   }
   void merge(const Census& other) {
     lightest.resize(std::max(lightest.size(), other.lightest.size()));
     for (std::size_t k = 0; k < other.lightest.size(); ++k) lightest[k].merge(other.lightest[k]);
-    speeds.merge(other.speeds);
+    extremes.merge(other.extremes);
   }
 };
 
-Census take_census(const Scene& scene) {
+/// It counts the particles that are to be inserted up to that step.
+Census take_census(const Scene& scene, Step horizon) {
   const ParticleView p = scene.particles.view(Executor());
   const Mobility mobility = scene.plan.mobility();
+  const double* liquid = scene.liquid != nullptr ? scene.liquid->contents(Executor()) : nullptr;
   auto census =
       reduce<Census>("survey speeds", ThreadPartitions(p.size), [&](Census& own, Index i) {
         if (!p.in(i, all_particles)) return;
+        if (liquid != nullptr) own.extremes.wettest = std::max(own.extremes.wettest, liquid[i]);
         own.add(p.type(i),
                 {responds(mobility, p.groups[i]) ? normal_mobility(p, i) : 0, p.sphere[i].radius,
                  std::abs(p.motion[i].signed_inverse_mass)},
                 p.motion[i].velocity);
       });
+  census.extremes = ranks::merged(census.extremes);
+  const bool is_empty = census.extremes.velocities.empty();
   for (const Named<ParticleModifier>& modifier : scene.plan.modifiers) {
-    if (!modifier.fix->will_add()) continue;
+    if (!modifier.fix->will_add() || !(is_empty || modifier.fix->is_due(horizon))) continue;
     for (const NewParticle& planned : modifier.fix->planned()) {
       const double inverse_mass = 1 / (planned.density * sphere_volume(planned.radius));
       census.add(planned.type, {inverse_mass, planned.radius, inverse_mass}, planned.velocity);
@@ -80,7 +89,6 @@ Census take_census(const Scene& scene) {
   }
   census.lightest.resize(scene.type_count);
   ranks::merge_each(std::span(census.lightest));
-  census.speeds = ranks::merged(census.speeds);
   return census;
 }
 
@@ -96,17 +104,27 @@ double speed_of(const Wall& wall) {
   return fastest;
 }
 
+double mobility_of(const Wall& wall, const WallSet& walls) {
+  double mobility = 0;
+  for (const Named<Mesh>& mesh : walls.meshes()) {
+    if (&mesh.fix->wall() != &wall) continue;
+    for (const MeshModule* module : mesh.fix->modules())
+      mobility += module->mobility(wall.images().body_bounds());
+  }
+  return mobility;
+}
+
 /// The limits that follow from the motion of the particles.
 class MotionLimits {
  public:
   /// The probes take `dt` as the scale of time.
-  MotionLimits(const Scene& scene, double dt) : census_(take_census(scene)) {
+  MotionLimits(const Scene& scene, double dt, Step horizon) : census_(take_census(scene, horizon)) {
     for (const Named<BodyForce>& force : scene.plan.body_forces) {
       gravity_ += norm(force.fix->acceleration());
       damping_ += force.fix->damping();
     }
-    if (census_.speeds.velocities.empty()) return;
-    fastest_ = std::sqrt(census_.speeds.greatest_squared);
+    if (census_.extremes.velocities.empty()) return;
+    fastest_ = std::sqrt(census_.extremes.greatest_squared);
     const Evaluation evaluation{.dt = dt, .inertia_factor = scene.particles.inertia_factor()};
     if (scene.pair_model != nullptr) add_pairs(scene, evaluation);
     for (const Wall* wall : scene.plan.walls.walls()) add_wall(scene, *wall, evaluation);
@@ -127,8 +145,8 @@ class MotionLimits {
       fastest_approach = std::max(fastest_approach, approach);
     }
     constexpr double longest_travel = 0.25;
-    longest = std::min(longest,
-                       longest_travel * census_.speeds.smallest_radius / (fastest_approach + gain));
+    longest = std::min(
+        longest, longest_travel * census_.extremes.smallest_radius / (fastest_approach + gain));
     constexpr double most_drag = 0.2;
     for (const Lightest& sphere : census_.lightest) {
       if (sphere.mobility > 0)
@@ -139,7 +157,7 @@ class MotionLimits {
 
  private:
   void add_pairs(const Scene& scene, const Evaluation& evaluation) {
-    const double approach = std::min(2 * fastest_, norm(census_.speeds.velocities.size()));
+    const double approach = std::min(2 * fastest_, norm(census_.extremes.velocities.size()));
     ContactProbe probe(*scene.pair_model, evaluation);
     for (int first = 0; first < scene.type_count; ++first) {
       for (int second = first; second < scene.type_count; ++second) {
@@ -152,7 +170,8 @@ class MotionLimits {
             .radius = {a.radius, b.radius},
             .inverse_mass = {a.inverse_mass, b.inverse_mass},
             .mass = 1 / free,
-            .material = material_row(first + 1, second + 1, scene.type_count)};
+            .material = material_row(first + 1, second + 1, scene.type_count),
+            .liquid = {census_.extremes.wettest, census_.extremes.wettest}};
         impacts_.emplace_back(ImpactTimestep(probe, sample, a.mobility + b.mobility), approach);
       }
     }
@@ -161,15 +180,17 @@ class MotionLimits {
   void add_wall(const Scene& scene, const Wall& wall, Evaluation evaluation) {
     evaluation.at_wall = true;
     ContactProbe probe(wall.model(), evaluation);
+    const double own_mobility = mobility_of(wall, scene.plan.walls);
     for (int type = 1; type <= scene.type_count; ++type) {
       const Lightest& sphere = census_.lightest[type - 1];
-      if (sphere.mobility == 0) continue;
+      if (sphere.radius == 0 || sphere.mobility + own_mobility == 0) continue;
       const ContactProbe::Sample sample{
           .radius = {sphere.radius, 0},
           .inverse_mass = {sphere.inverse_mass, 0},
           .mass = 1 / sphere.inverse_mass,
-          .material = material_row(type, wall.type(), scene.type_count)};
-      impacts_.emplace_back(ImpactTimestep(probe, sample, sphere.mobility),
+          .material = material_row(type, wall.type(), scene.type_count),
+          .liquid = {census_.extremes.wettest, 0}};
+      impacts_.emplace_back(ImpactTimestep(probe, sample, sphere.mobility + own_mobility),
                             fastest_ + speed_of(wall));
     }
   }
@@ -204,12 +225,7 @@ double converged(double earlier, const Limit& limit_at) {
   double dt = earlier > 0 ? earlier : first_guess;
   for (int round = 0; round < most_rounds; ++round) {
     const double limit = limit_at(dt);
-    if (limit == infinity && earlier > 0) return earlier;
-    if (limit == infinity) {
-      throw Error(
-          "nothing limits the automatic time step, since nothing moves or can touch; give it a "
-          "'max'");
-    }
+    if (limit == infinity) return earlier > 0 ? earlier : infinity;
     if (limit > dt / 2 && (earlier > 0 || limit < 1.1 * dt)) return limit;
     dt = std::sqrt(dt * limit);
   }
@@ -226,13 +242,17 @@ double TimestepSurvey::safe_timestep(const Scene& scene, const AutoTimestepSetti
     // The ratio grows with the step at least in proportion, and at most with its square.
     const double room = 1 / found.ratio;
     const double stable = dt * std::min(room, std::sqrt(room));
-    return std::min({fixed, stable, MotionLimits(scene, dt).at(dt, settings.tolerance, found)});
+    return std::min({fixed, stable,
+                     MotionLimits(scene, dt, scene.step + 2 * TimestepSchedule::most_steps)
+                         .at(dt, settings.tolerance, found)});
   });
 }
 
 double TimestepSurvey::expected_timestep(const Scene& scene, const AutoTimestepSettings& settings) {
   return converged(0, [&](double dt) {
-    return std::min(settings.longest, MotionLimits(scene, dt).at(dt, settings.tolerance, {}));
+    return std::min(
+        settings.longest,
+        MotionLimits(scene, dt, std::numeric_limits<Step>::max()).at(dt, settings.tolerance, {}));
   });
 }
 

@@ -13,7 +13,7 @@ class TimestepSurvey {
  public:
   using Scene = ContactStability::Scene;
 
-  /// `earlier` is the last answer, or zero.
+  /// `earlier` is the last answer, or zero. Without one, it is infinite if nothing limits the step.
   double safe_timestep(const Scene& scene, const AutoTimestepSettings& settings, double earlier);
   /// Without a look at the contacts.
   static double expected_timestep(const Scene& scene, const AutoTimestepSettings& settings);

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <ctime>
 #include <exception>
 
 #include "base/error.hpp"
@@ -12,10 +13,17 @@ namespace {
 int threads = 1;
 bool owns_kokkos = false;
 thread_local bool is_worker = false;
-ThreadGovernor governor;
+thread_local ThreadGovernor governor;
 
 double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// It stands still while another process has the core.
+double seconds_worked() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 struct alignas(64) Outcome {
@@ -55,7 +63,7 @@ void run_on_threads(const char* label, int count, const std::function<void(int)>
   }
   std::vector<Outcome> outcomes(count);
   const auto run = [&](int partition) {
-    const double start = seconds_now();
+    const double start = seconds_worked();
     is_worker = true;
     try {
       body(partition);
@@ -63,7 +71,7 @@ void run_on_threads(const char* label, int count, const std::function<void(int)>
       outcomes[partition].failure = std::current_exception();
     }
     is_worker = false;
-    outcomes[partition].seconds = seconds_now() - start;
+    outcomes[partition].seconds = seconds_worked() - start;
   };
   if (const double start = seconds_now(); governor.allows_threads(start)) {
     using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;

@@ -44,6 +44,8 @@ class ContactProbe {
   ContactProbe& operator=(const ContactProbe&) = delete;
   ~ContactProbe();
 
+  [[nodiscard]] const ContactModel& model() const { return model_; }
+
   /// The results last until the next call.
   std::span<const Result> operator()(std::span<const Sample> samples);
 

@@ -13,10 +13,10 @@ constexpr double overlap_ratio = 1.145;
 }  // namespace
 
 ImpactTimestep::ImpactTimestep(ContactProbe& probe, ContactProbe::Sample sample, double mobility)
-    : mass_(1 / mobility), radius_(sample.radius[0]) {
-  if (sample.radius[1] > 0) radius_ = std::min(radius_, sample.radius[1]);
+    : mass_(1 / mobility), has_kinks_(probe.model().normal_records() > 0) {
+  const auto [radius1, radius2] = sample.radius;
   std::array<ContactProbe::Sample, count> samples;
-  sample.depth = least_overlap * radius_;
+  sample.depth = least_overlap * (radius2 > 0 ? std::min(radius1, radius2) : radius1);
   for (ContactProbe::Sample& next : samples) {
     next = sample;
     sample.depth *= overlap_ratio;
@@ -38,7 +38,7 @@ double ImpactTimestep::at(double speed, double tolerance, double negligible_ener
   const double frequency = std::sqrt(peak.normal.stiffness / mass_);
   const double damping_rate = peak.normal.damping / (2 * mass_);
   if (frequency == 0) return infinity;
-  const double zeta = std::min(damping_rate / frequency, 0.9);
+  const double zeta = damping_rate / frequency;
   // A sphere's surface gives way to a tangential force as if it had 2/7 of its mass.
   const double tangential_frequency = std::sqrt(3.5 * peak.tangential.stiffness / mass_);
 
@@ -48,12 +48,15 @@ double ImpactTimestep::at(double speed, double tolerance, double negligible_ener
   const bool is_abrupt = responses_[1].normal.damping < 1.01 * responses_[0].normal.damping &&
                          responses_[1].normal.stiffness < 1.01 * responses_[0].normal.stiffness;
   const double elastic = is_abrupt ? 3.5 : 2;
-  const double damped =
-      (is_abrupt ? 200 : 46) * zeta + (300 + 600 * zeta * zeta) * zeta * zeta * zeta;
-  const double strictness =
-      0.01 / std::max(tolerance, negligible_energy / (2 * std::max(energy, energies_[0])));
+  double first_order =
+      (is_abrupt || has_kinks_ ? 200 : 46) * zeta + (300 + 600 * zeta * zeta) * zeta * zeta * zeta;
+  // Such a body hardly rebounds, so only its slowing down has to be resolved.
+  constexpr double dead = 0.8;
+  if (zeta > dead) first_order = 10 * zeta;
+  if (has_kinks_) first_order += 12;
+  const double strictness = 0.01 / std::max(tolerance, negligible_energy / (2 * energy));
   const double for_accuracy =
-      std::max(frequency * (elastic * std::sqrt(strictness) + damped * strictness),
+      std::max(frequency * (elastic * std::sqrt(strictness) + first_order * strictness),
                2 * tangential_frequency * std::sqrt(strictness));
   const double for_stability = std::max(
       {frequency + 2 * damping_rate, tangential_frequency + 3.5 * peak.tangential.damping / mass_});

@@ -22,10 +22,12 @@ class ImpactTimestep {
   static constexpr int count = ContactProbe::most_samples;
 
   double mass_;
+  /// The normal force has a history, so it changes its slope or jumps where the bodies turn or
+  /// part.
+  bool has_kinks_;
   std::array<ContactProbe::Result, count> responses_;
   /// The work that it takes to reach each overlap.
   std::array<double, count> energies_;
-  double radius_;
 };
 
 }  // namespace scree

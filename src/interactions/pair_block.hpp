@@ -157,6 +157,7 @@ class PairBlock : public ContactBlock<precision> {
       separations_[pack] = Separation<Real>::of(faces.nearest_image(one.vector - two.vector),
                                                 one.scalar + two.scalar);
       prefetch(particles_.motion, pack);
+      for (int lane = 0; lane < lanes; ++lane) __builtin_prefetch(history[pack * lanes + lane]);
     }
   }
 
@@ -184,7 +185,6 @@ class PairBlock : public ContactBlock<precision> {
       const auto two = gather_end<Real>(spins, pack, &PairEnds::second);
       materials[pack] = material_row(one.scalar, two.scalar, type_count);
       set_pair_motion(c, velocities_[pack], one.vector, two.vector, elapsed);
-      for (int lane = 0; lane < lanes; ++lane) __builtin_prefetch(history[pack * lanes + lane]);
       prefetch(particles_.load, pack);
       for (int lane = 0; lane < lanes; lane += 4) look_ahead.fetch_some();
     }

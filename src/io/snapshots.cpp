@@ -54,7 +54,12 @@ void Snapshots::prepare(const Engine& simulation) {
 }
 
 void Snapshots::begin_run(const Engine& simulation) {
-  if (due(simulation.clock().step) && last_written_ != simulation.clock().step) observe(simulation);
+  const Clock& clock = simulation.clock();
+  // The step that led here may have been shorter than the present one. If it was due, it was
+  // written.
+  const bool is_settled =
+      settings_.every.goes_by_time() && last_written_ >= 0 && last_written_ <= clock.step;
+  if (due(clock.step) && last_written_ != clock.step && !is_settled) observe(simulation);
 }
 
 void Snapshots::keep_earlier_frames() const {

@@ -32,8 +32,8 @@ Edit Inserter::begin_run(const EditContext& context) {
       start && (events_ == 0 || repeats_)) {
     if (!context.clock.varies) {
       next_step_ = context.clock.step + steps_in(*start - context.clock.time(), context.clock.dt);
-    } else if (!context.resumed) {
-      wait_for(std::max(*start - context.clock.time(), 0.0), context.clock);
+    } else {
+      wait_until(*start, context.clock);
     }
   }
   if (!context.clock.varies) lateness_ = 0;
@@ -46,11 +46,18 @@ void Inserter::wait_for(double time, const Clock& clock) {
   lateness_ = std::min(static_cast<double>(steps) * clock.dt - time, clock.dt);
 }
 
+/// It counts from the clock's epoch, so that it gives the same bits at any step.
+void Inserter::wait_until(double time, const Clock& clock) {
+  next_step_ = clock.epoch_step + steps_to_cover(time - clock.epoch_time, clock.dt);
+  lateness_ = std::min(clock.time_at(next_step_) - time, clock.dt);
+}
+
 void Inserter::follow_timestep(const EditContext& context, double earlier_dt) {
-  const bool goes_by_time = events_ == 0 || repeats_
-                                ? settings_.first_time.has_value()
-                                : has_a_rate() || settings_.every.goes_by_time();
-  if (!goes_by_time) return;
+  if (events_ == 0 || repeats_) {
+    if (settings_.first_time) wait_until(*settings_.first_time, context.clock);
+    return;
+  }
+  if (!has_a_rate() && !settings_.every.goes_by_time()) return;
   wait_for(static_cast<double>(next_step_ - context.clock.step) * earlier_dt - lateness_,
            context.clock);
 }
@@ -106,10 +113,15 @@ double Inserter::dry_run(const EditContext& context, Step last_step) {
 std::vector<NewParticle> Inserter::planned() const {
   std::vector<NewParticle> particles;
   for (const ParticleKind& kind : settings_.mixture.kinds()) {
-    NewParticle& particle = particles.emplace_back(kind.particle);
+    NewParticle particle = kind.particle;
     particle.radius = kind.smallest_radius();
-    particle.velocity = settings_.velocity;
+    if (kind.densities) particle.density = kind.densities->least();
     particle.groups |= settings_.groups | all_particles | (kind.body ? in_a_clump : 0);
+    const Vec3 spread = (settings_.normal_spread ? 3 : 1) * settings_.velocity_spread;
+    particle.velocity = settings_.velocity + spread;
+    particles.push_back(particle);
+    particle.velocity = settings_.velocity - spread;
+    if (spread != Vec3{}) particles.push_back(particle);
   }
   return particles;
 }

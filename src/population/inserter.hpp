@@ -87,6 +87,7 @@ class Inserter : public ParticleModifier, protected InsertionSite {
     return {settings_.stated_start, settings_.stated_interval, static_cast<double>(interval())};
   }
   void wait_for(double time, const Clock& clock);
+  void wait_until(double time, const Clock& clock);
   std::int64_t insert(const EditContext& context, std::int64_t count, double effort);
   /// Returns how many all ranks have added.
   std::int64_t add(const EditContext& context, const ParticleKind& kind,

@@ -30,7 +30,7 @@ class Stream final : public Inserter, public Constraint {
       launch_velocities_[k]->is_saved = false;
     }
     const Step earlier_interval = interval_;
-    fit_to(context.clock.dt);
+    fit_to(context.clock);
     // With another time step, the last event's particles need another number of steps to leave.
     if (settings().every.steps() == 0 && earlier_interval > 0 && earlier_interval != interval_) {
       stretch_wait(context.clock.step,
@@ -42,7 +42,7 @@ class Stream final : public Inserter, public Constraint {
 
   void follow_timestep(const EditContext& context, double earlier_dt) override {
     Inserter::follow_timestep(context, earlier_dt);
-    fit_to(context.clock.dt);
+    fit_to(context.clock);
   }
 
   ParticleOperation constraint(const Particles& particles, bool time_has_passed) override {
@@ -127,20 +127,32 @@ class Stream final : public Inserter, public Constraint {
     downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
   }
 
-  void fit_to(double dt) {
+  [[nodiscard]] double diameter() const {
+    return 2 * settings().mixture.kinds().front().particle.radius;
+  }
+
+  void fit_to(const Clock& clock) {
+    const double dt = clock.dt;
     hold_ = {speed_ * downstream_, speed_ * dt, settings().velocity, settings().omega};
     interval_ = settings().every.steps();
+    Step duration = duration_;
+    // No number of steps is sure to be enough for a particle's length, if they may shrink.
+    if (clock.varies && !settings().avoid_overlap && !given_length_ &&
+        !settings().every.goes_by_time()) {
+      const Step fewest = steps_to_cover(diameter() / speed_, dt) + 1;
+      if (interval_ > 0) interval_ = std::max(interval_, fewest);
+      if (duration > 0) duration = std::max(duration, fewest);
+    }
     length_ = given_length_.value_or(
-        (duration_ > 0 ? static_cast<double>(duration_) * dt : period(dt)) * speed_);
+        (duration > 0 ? static_cast<double>(duration) * dt : period(dt)) * speed_);
     if (interval_ == 0)
       interval_ = static_cast<Step>(std::clamp(whole_periods(length_ / speed_, dt), 1.0, 0x1p61));
   }
 
   void check_length() const {
-    const double diameter = 2 * settings().mixture.kinds().front().particle.radius;
-    if (settings().avoid_overlap || length_ >= diameter) return;
+    if (settings().avoid_overlap || length_ >= diameter()) return;
     throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}", length_,
-                diameter);
+                diameter());
   }
 
   [[nodiscard]] Step interval() const override { return interval_; }

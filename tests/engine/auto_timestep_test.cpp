@@ -141,6 +141,68 @@ TEST_F(AutoTimestep, ForeseesAFallAndAWallThatComes) {
   EXPECT_NEAR(value("vz[1]") / 3 - 1, 0.5, 0.005);
 }
 
+TEST_F(AutoTimestep, ResolvesPlasticAndWetImpactsToo) {
+  const auto rebound = [&](const char* laws, const char* timestep) {
+    start();
+    add_sphere({0, 0, 0.0013}, 0.001, {0, 0, -0.5});
+    add_sphere({0, 0, -0.001}, 0.001);
+    run(fmt::format(R"(fix a all property/global coefficientYieldRatio peratomtype 0.05 0.05
+        fix b all property/global surfaceEnergy peratomtypepair 2 0.1 0.1 0.1 0.1
+        fix c all property/global contactAngle peratomtype 20 20
+        fix d all property/global surfaceLiquidContentInitial scalar 0.01
+        fix e all property/global surfaceTension scalar 0.07
+        fix f all property/global fluidViscosity scalar 0.001
+        fix g all property/global minSeparationDistanceRatio scalar 0.001
+        fix h all property/global maxSeparationDistanceRatio scalar 1.1
+        pair_style gran model {}
+        timestep {}
+        simulate time 0.003)",
+                    laws, timestep));
+    return value("vz[1]-vz[2]");
+  };
+  for (const char* laws : {"thornton_ning", "hertz cohesion washino/capillary/viscous",
+                           "hertz cohesion easo/capillary/viscous"}) {
+    EXPECT_NEAR(rebound(laws, "auto") / rebound(laws, "2e-8"), 1, 0.01) << laws;
+  }
+}
+
+TEST_F(AutoTimestep, ATimeAverageCountsTimeAndNotSteps) {
+  start();
+  add_sphere({0, 0, 0.2}, 0.01);
+  run(R"(fix floor all wall/gran model hertz primitive type 2 zplane 0
+         fix weight all gravity 10 vector 0 0 -1
+         timestep auto
+         variable now equal time
+         fix whole all ave/time 1 20000 20000 v_now
+         fix running all ave/time 1 100 100 v_now ave running
+         run 20000)");
+  EXPECT_NEAR(value("f_whole/time"), 0.5, 1e-3);
+  EXPECT_NEAR(value("f_running/time"), 0.5, 1e-3);
+}
+
+TEST_F(AutoTimestep, ARampOverSeveralRunsSurvivesARestart) {
+  run("units si \n boundary f f f \n region box block -1 1 -1 1 -1 1 \n create_box 1 box \n fix "
+      "move all nve/sphere");
+  add_sphere({0, 0, 0.9}, 0.01);
+  const std::string fixes =
+      "fix weight all gravity 10 vector 0 0 -1 \n variable way equal vdisplace(0,1) \n";
+  run(fixes + "timestep auto max 1e-2 \n run 10");
+  const double start_time = value("time");
+  run("run 30 start 10 stop 70 \n write_restart half.restart");
+  reset();
+  run("read_restart half.restart \n fix move all nve/sphere \n" + fixes +
+      "fix last all ave/time 1 1 1 v_way \n run 30 start 10 stop 70");
+  EXPECT_NEAR(value("f_last"), value("time") - start_time, 1e-14);
+}
+
+TEST_F(AutoTimestep, ResettingTheStepResetsOrKeepsTheTime) {
+  step_for(1);
+  run("simulate time 0.01 \n reset_timestep 5000");
+  EXPECT_EQ(value("time"), 0.01);
+  run("reset_timestep 0");
+  EXPECT_EQ(value("time"), 0);
+}
+
 TEST_F(AutoTimestep, KeepsAStrongDragStable) {
   start();
   add_sphere({}, 0.01, {1, 0, 0});
@@ -151,7 +213,7 @@ TEST_F(AutoTimestep, KeepsAStrongDragStable) {
 TEST_F(AutoTimestep, RefusesWhatItCannotDo) {
   start();
   EXPECT_THAT(error_of("timestep auto \n run $(0.1/dt)"), HasSubstr("not known until a run"));
-  EXPECT_THAT(error_of("run 1"), HasSubstr("give it a 'max'"));
+  EXPECT_THAT(error_of("run 0 \n run 1"), HasSubstr("give it a 'max'"));
   EXPECT_THAT(error_of("timestep auto tolerance 0.9"), HasSubstr("must be from 1e-05 to 0.5"));
   EXPECT_THAT(error_of("fix pace all dt/reset 1 NULL 1 0.1 \n run 1"),
               HasSubstr("already chosen by 'timestep auto'"));
@@ -191,6 +253,35 @@ TEST_F(AutoTimestepByTime, AStreamKeepsItsRate) {
            velocity constant (0, 0, -1) particlerate 200 insert_every_time 0.05
          simulate time 0.49)");
   EXPECT_EQ(value("atoms"), 100);
+}
+
+TEST_F(AutoTimestepByTime, ResolvesAnImpactOnALightFreeBody) {
+  const auto plate_speed = [&](const char* timestep) {
+    begin();
+    add_ball({0, 0, 0.0101}, {0, 0, -0.5});
+    run(fmt::format(R"(simulation_timestep {}
+        mesh_module 6dof id free mass 1e-5 center_of_mass (0, 0, 0) moment_of_inertia principal (1, 1, 1) off_diagonal (0, 0, 0)
+        mesh id plate file floor.stl material glass mesh_modules {{free}}
+        simulate time 0.004)",
+                    timestep));
+    return value("id_plate.zcm");
+  };
+  EXPECT_NEAR(plate_speed("auto") / plate_speed("5e-8"), 1, 0.01);
+}
+
+TEST_F(AutoTimestepByTime, ALaterInsertionDoesNotShortenTheStepsBeforeIt) {
+  add_ball({0, 0, 0.5});
+  run("simulate time 0.01");
+  const double alone = value("dt");
+  run(R"(particle_template id dust material glass radius 0.0002
+         particle_distribution id cloud templates {dust} fractions {1}
+         region high block low (0, 0, 0.8) high (0.1, 0.1, 0.9)
+         insertion id late mode pack particle_distribution cloud region high target_particle_count 5 start_time 0.03
+         simulate time 0.01)");
+  EXPECT_GT(value("dt"), alone / 2);
+  run("simulate time 0.0101");
+  EXPECT_EQ(value("atoms"), 6);
+  EXPECT_LT(value("dt"), alone / 10);
 }
 
 TEST_F(AutoTimestepByTime, ARampGoesByTime) {
@@ -235,7 +326,7 @@ TEST_F(AutoTimestepByTime, ARunByTimeResumesToTheSameEnd) {
   job.wait_for_output(" 0.5 ");
   job.signal(SIGUSR1);
   ASSERT_EQ(job.wait().status, 75);
-  EXPECT_THAT(scree("a.asx --resume").output, HasSubstr("is from a run with --precision mixed"));
+  EXPECT_THAT(scree("a.asx --resume").output, HasSubstr("resume it with --precision mixed"));
   EXPECT_EQ(end_of(scree("a.asx --resume --precision mixed").output), expected);
 }
 
@@ -266,6 +357,30 @@ TEST_F(TravelLimit, KeepsWithinItsBounds) {
   EXPECT_THAT(error_of("fix other all dt/reset 1 1e-3 1e-4 1"), HasSubstr("above the shortest"));
   EXPECT_THAT(error_of("fix other all dt/reset 1 NULL NULL 1 \n run 1"),
               HasSubstr("already chosen by fix pace"));
+}
+
+TEST_F(TravelLimit, GathersNoRoundingInTheTimeAndWarnsOfAnUnstableStep) {
+  start();
+  add_sphere({}, 0.01);
+  run("fix pace all dt/reset 1000 NULL 2e-3 1 \n simulate time 100");
+  EXPECT_EQ(value("step"), 50000);
+  EXPECT_EQ(value("time"), 100);
+  EXPECT_THAT(screen(), HasSubstr("fix pace does not look at stiffness"));
+}
+
+TEST_F(TravelLimit, AStreamWithoutAnOverlapCheckGoesOnWhenStepsShrink) {
+  start();
+  write_stl("face.stl", square(0.5));
+  run(R"(fix grain all particletemplate/sphere 13 density constant 2500 radius constant 0.002
+         fix mix all particledistribution/discrete 14 1 grain 1
+         fix face all mesh/surface/planar file face.stl type 1 move 0 0 0.9
+         fix feed all insert/stream seed 21 distributiontemplate mix insertion_face face insert_every 50 &
+           particlerate 1000 nparticles INF overlapcheck no vel constant 0 0 -1
+         fix weight all gravity 10 vector 0 0 -1
+         fix pace all dt/reset 5 NULL 1e-4 1e-4
+         simulate time 0.3)");
+  EXPECT_LT(value("dt"), 3e-5);
+  EXPECT_NEAR(value("atoms"), 300, 15);
 }
 
 TEST_F(TravelLimit, AnInsertionKeepsItsRate) {

@@ -70,7 +70,7 @@ TEST_F(RestartFormat, IsAsTheManualSpecifies) {
     write("a.in",
           fmt::format("include every_table.in \n {} \n run 100 \n thermo 1000 \n simulate time 1e3",
                       choice));
-    Job varying("a.in --fresh");
+    Job varying("a.in --fresh --precision mixed");
     varying.wait_for_output(" 2000 ");
     varying.signal(SIGUSR1);
     const Outcome outcome = varying.wait();
@@ -84,8 +84,9 @@ TEST_F(RestartFormat, IsAsTheManualSpecifies) {
     unseen.erase("path");
   }
   // These mark events that this script does not have.
-  EXPECT_THAT(unseen, ElementsAre("clock_was_set_back", "finished", "recurs", "repeats",
-                                  "replaces_another", "restart_time", "taken_over"));
+  EXPECT_THAT(unseen,
+              ElementsAre("clock/span_first_step_time", "clock_was_set_back", "finished", "recurs",
+                          "repeats", "replaces_another", "restart_time", "taken_over"));
 }
 
 TEST_F(RestartFormat, TheSchemaNoticesANewAChangedAndAMissingTable) {

@@ -125,6 +125,7 @@ std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const 
                            session.status_style.header_prefix, session.thermo.interval()},
       session.log.output_files()));
   if (session.simulation.fixes().all<TimestepCheck>().empty() &&
+      !session.simulation.setup().auto_timestep &&
       session.simulation.materials().has_elasticity()) {
     observers.push_back(std::make_unique<TimestepCheck>(
         TimestepCheck::Settings{

@@ -46,11 +46,12 @@ void run_for_length(Session& session, const Arguments& a,
   const bool is_time = !length.key.ends_with("steps");
   const double time = is_time ? value.real() - (is_target ? clock.time() : 0) : 0;
   const bool goes_by_time = is_time && session.simulation.timestep_varies();
-  // A run whose steps vary may have ended up to a step beyond its target.
   const Step steps = !is_time       ? value.integer() - (is_target ? clock.step : 0)
                      : goes_by_time ? steps_to_cover(time, clock.dt)
                                     : steps_in(time, clock.dt);
-  if (steps < 0) {
+  // A run whose steps vary may have ended a step beyond its target, and that step may have been
+  // longer.
+  if (steps < (goes_by_time ? -3 : 0)) {
     value.place.fail(fmt::format("the simulation is already at step {} and time {:g}", clock.step,
                                  clock.time()));
   }
@@ -58,7 +59,7 @@ void run_for_length(Session& session, const Arguments& a,
     session.run(endless, observers, {},
                 Span{clock.step, clock.step + endless, clock.time(), clock.time() + time});
   } else {
-    session.run(steps, observers);
+    session.run(std::max<Step>(steps, 0), observers);
   }
 }
 

@@ -24,6 +24,7 @@ class FreeBody final : public MeshModule {
   [[nodiscard]] bool responds_to_particles() const override;
   Response respond(const MeshFeedback& feedback) override;
   [[nodiscard]] double longest_timestep(const Measure& measure) const override;
+  [[nodiscard]] double mobility(const Bounds& bounds) const override;
   [[nodiscard]] std::optional<Vec3> centre() const override { return properties_.centre; }
 
   void save(State& mesh) const override;
@@ -33,6 +34,8 @@ class FreeBody final : public MeshModule {
 
  private:
   void check_first_motion() const;
+  /// About the axes that it may turn about.
+  [[nodiscard]] double least_inertia() const;
   /// Fits the saved motion to settings that have changed since.
   void adapt_to_changes(const State& state);
 

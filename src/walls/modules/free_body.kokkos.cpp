@@ -79,7 +79,6 @@ void FreeBody::check_first_motion() const {
 }
 
 void FreeBody::prepare(const Wall& /*wall*/, const MeshSurroundings& surroundings) {
-  const FreeBodyMechanics& body = mechanics_.value();
   const double dt = surroundings.dt;
   const auto check = [dt](const FreeBodyProperties::Suspension& suspension, double inertia,
                           const char* names) {
@@ -88,12 +87,8 @@ void FreeBody::prepare(const Wall& /*wall*/, const MeshSurroundings& surrounding
         "the suspension's {} are too large for this time step: k dt^2 + 2 c dt must be under {:g}",
         names, 4 * inertia);
   };
-  const Vec3& inertia = properties_.inertia;
-  const std::optional<Vec3>& axis = properties_.rotation_axis;
   check(properties_.translation, properties_.mass, "k_t and c_t");
-  check(properties_.rotation,
-        axis ? dot(*axis, body.inertia_times(*axis)) : std::min({inertia.x, inertia.y, inertia.z}),
-        "k_r and c_r");
+  check(properties_.rotation, least_inertia(), "k_r and c_r");
   for (Expression& component : force_) component.compile();
 }
 
@@ -117,7 +112,6 @@ MeshModule::Response FreeBody::respond(const MeshFeedback& feedback) {
 }
 
 double FreeBody::longest_timestep(const Measure& measure) const {
-  const FreeBodyMechanics& body = mechanics_.value();
   const auto limit = [&](const FreeBodyProperties::Suspension& suspension, double inertia,
                          const std::optional<Vec3>& axis) {
     const WallLoadSum load = measure({true, axis});
@@ -135,14 +129,26 @@ double FreeBody::longest_timestep(const Measure& measure) const {
   for (int k = 0; k < (properties_.rotation_axis ? 1 : 3); ++k) {
     if (!properties_.rotation_axis && properties_.may_turn[k] == 0) continue;
     const Vec3 axis = properties_.rotation_axis.value_or(unit_along(k));
-    const Vec3& inertia = properties_.inertia;
-    longest = std::min(
-        longest, limit(properties_.rotation,
-                       properties_.rotation_axis ? dot(axis, body.inertia_times(axis))
-                                                 : std::min({inertia.x, inertia.y, inertia.z}),
-                       axis));
+    longest = std::min(longest, limit(properties_.rotation, least_inertia(), axis));
   }
   return longest;
+}
+
+double FreeBody::least_inertia() const {
+  const Vec3& inertia = properties_.inertia;
+  const std::optional<Vec3>& axis = properties_.rotation_axis;
+  return axis ? dot(*axis, mechanics_.value().inertia_times(*axis))
+              : std::min({inertia.x, inertia.y, inertia.z});
+}
+
+double FreeBody::mobility(const Bounds& bounds) const {
+  const bool moves = properties_.movement_axis || properties_.may_move != Vec3{};
+  const bool turns = properties_.rotation_axis || properties_.may_turn != Vec3{};
+  double arm_squared = 0;
+  for (unsigned k = 0; turns && k < 8; ++k) {
+    arm_squared = std::max(arm_squared, norm_squared(bounds.corner(k) - properties_.centre));
+  }
+  return (moves ? 1 / properties_.mass : 0) + arm_squared / least_inertia();
 }
 
 bool FreeBody::is_saved_in(const State& mesh) const { return mesh.children.contains("free_body"); }

@@ -104,6 +104,10 @@ class MeshModule {
     return infinity;
   }
 
+  /// The greatest acceleration that a unit force gives the point at which it acts, within these
+  /// bounds of the mesh's own frame.
+  [[nodiscard]] virtual double mobility(const Bounds& /*bounds*/) const { return 0; }
+
   /// With one, the mesh measures its load about this point of its own frame.
   [[nodiscard]] virtual std::optional<Vec3> centre() const { return std::nullopt; }
   /// These follow the mesh's own.

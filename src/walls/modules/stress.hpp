@@ -34,6 +34,8 @@ class LoadMeter {
  private:
   std::unique_ptr<Accumulator<WallLoadSum>> sums_;
   const Device* device_ = nullptr;
+  /// That it has room for.
+  int threads_ = 0;
 };
 
 /// From all ranks.

@@ -44,16 +44,27 @@ LoadMeter::LoadMeter() = default;
 LoadMeter::~LoadMeter() = default;
 
 void LoadMeter::measure(const Executor& exec, const Wall& wall, const LoadRequest& request) {
-  if (!sums_ || device_ != exec.device()) {
+  // Each thread's sum has to be folded, which pays only for a wall with many contacts.
+  constexpr Index contacts_per_thread = 32;
+  const std::span<const WallPartition> partitions = wall.partitions();
+  Index contacts = 0;
+  for (const WallPartition& own : partitions)
+    contacts += exec.is_device() ? 0 : own.counts.value().contacts;
+  const int threads = std::clamp<int>(contacts / contacts_per_thread, 1,
+                                      std::max<int>(1, static_cast<int>(partitions.size())));
+  if (!sums_ || device_ != exec.device() || threads > threads_) {
     sums_ = std::make_unique<Accumulator<WallLoadSum>>();
-    sums_->prepare(exec, 1);
+    sums_->prepare(exec, threads_ = threads);
     device_ = exec.device();
   }
-  exec.submit([this, &wall, request](const Executor& task) {
-    const AddLoad add{wall.surface().state().read(task), request, sums_->lanes(task, 0)};
-    for (const WallPartition& partition : wall.partitions()) {
-      for_each_contact(task, "sum wall load", partition.contacts(task), add);
-    }
+  exec.submit([this, &wall, request, threads](const Executor& task) {
+    const WallState* state = wall.surface().state().read(task);
+    for_each_partition("sum wall load", threads, [&](int thread) {
+      const AddLoad add{state, request, sums_->lanes(task, thread)};
+      for (std::size_t k = thread; k < wall.partitions().size(); k += threads) {
+        for_each_contact(task, "sum wall load", wall.partitions()[k].contacts(task), add);
+      }
+    });
     sums_->fold(task);
   });
 }
