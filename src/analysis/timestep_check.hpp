@@ -29,7 +29,7 @@ class TimestepCheck final : public Fix, public Observer {
     bool warns_once = false;
   };
 
-  TimestepCheck(Settings settings, Log& log) : settings_(std::move(settings)), log_(log) {}
+  TimestepCheck(Settings settings, Log& log) : settings_(settings), log_(log) {}
 
   [[nodiscard]] bool due(Step step) const override { return settings_.every.is_due(step); }
   void observe(const Engine& simulation) override;

@@ -117,8 +117,8 @@ struct ClumpStep {
                                                        after.orientation.vector};
     }
     for (const Index i : spheres) {
-      ClumpMember& member = particles.member(i);
-      const V arm = moves ? move_sphere<V>(i, after) : In::load(member.arm);
+      if (moves) move_sphere<V>(i, after);
+      const V arm = In::load(particles.member(i).arm);
       const V rim = cross(spin, arm);
       In::store(particles.motion[i],
                 lags ? velocity + rim + lag_of(spin, rim, dt) : velocity + rim);
@@ -137,9 +137,8 @@ struct ClumpStep {
   }
 
  private:
-  /// Returns its arm.
   template <class V>
-  SCREE_PORTABLE V move_sphere(Index i, const After<double>& after) const {
+  SCREE_PORTABLE void move_sphere(Index i, const After<double>& after) const {
     using In = VectorIn<V>;
     ClumpMember& member = particles.member(i);
     const V arm = member.offset.x * In::load(after.axes[0]) +
@@ -152,7 +151,6 @@ struct ClumpStep {
     const V periods_off =
         scaled(centre - In::load(particles.sphere[i]), In::of(periods.inverse)) + rounder - rounder;
     In::store(particles.sphere[i], centre - scaled(periods_off, In::of(periods.length)));
-    return arm;
   }
 };
 

@@ -193,7 +193,7 @@ class PartitionSurvey {
 
     // Adhesion can cancel the force, but not the energy of the spring.
     const double energy = result.normal.stiffness * sample.depth * sample.depth / 3;
-    if (!(sample.depth > 0 && energy > 0)) return;
+    if (sample.depth <= 0 || !std::isnormal(energy)) return;
     ++found_.contact_ends;
     found_.sum_of_exponents += std::ilogb(energy);
     found_.rebound_speed = std::max(found_.rebound_speed, std::sqrt(2 * energy * (own + other)));

@@ -12,6 +12,22 @@
 #include "particles/totals.hpp"
 
 namespace scree {
+namespace {
+
+bool is_due(const Named<Observer>& observer, Step step, const RunProgress& run) {
+  return observer.fix->due(step) || (step == run.last_step && observer.fix->wants_last_step());
+}
+
+std::vector<const Named<Observer>*> those_due(const std::vector<Named<Observer>>& observers,
+                                              Step step, const RunProgress& run) {
+  std::vector<const Named<Observer>*> due;
+  for (const Named<Observer>& observer : observers) {
+    if (is_due(observer, step, run)) due.push_back(&observer);
+  }
+  return due;
+}
+
+}  // namespace
 
 void Engine::plan_run(Step steps, std::optional<Span> span) {
   if (setup_.type_count == 0) throw Error("a run needs a box");
@@ -173,12 +189,7 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
   const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
   const DeviceTraffic earlier_traffic = device_ ? device_->traffic() : DeviceTraffic{};
   progress_.waits_in_rebuilds = 0;
-  const auto is_due = [&](const Named<Observer>& observer, Step step) {
-    return observer.fix->due(step) ||
-           (step == progress_.last_step && observer.fix->wants_last_step());
-  };
   const std::optional<double> end = progress_.span.last_time;
-  std::vector<const Named<Observer>*> due;
   while (clock_.step < progress_.last_step) {
     const Step next = clock_.step + 1;
     if (end && steps_to_cover(*end - clock_.time(), clock_.dt) <= 1) progress_.last_step = next;
@@ -186,7 +197,7 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     const bool chooses_timestep = chooses_timestep_after(next, stepper);
     const bool is_observed = checks_goal || chooses_timestep || next == progress_.last_step ||
                              std::ranges::any_of(observers, [&](const auto& observer) {
-                               return is_due(observer, next);
+                               return is_due(observer, next, progress_);
                              });
     ++moment_;
     const bool pauses = take_step(stepper, is_observed, pause);
@@ -194,10 +205,8 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
     if (checks_goal && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
     // Who is due depends on the step that was taken, but a restart file needs the next.
-    due.clear();
-    for (std::size_t k = 0; is_observed && k < observers.size(); ++k) {
-      if (is_due(observers[k], next)) due.push_back(&observers[k]);
-    }
+    std::vector<const Named<Observer>*> due;
+    if (is_observed) due = those_due(observers, next, progress_);
     if (setup_.auto_timestep) schedule_.count_step(clock_);
     if (chooses_timestep) {
       choose_timestep(stepper);

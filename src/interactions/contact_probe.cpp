@@ -52,6 +52,23 @@ struct ContactProbe::Scratch {
   Block block;
   std::array<std::array<Record, ContactModel::most_records>, most_samples> history;
   std::array<Result, most_samples> results;
+
+  /// Their materials, and copies of their history.
+  void take(std::span<const Sample> samples, const ContactModel& model) {
+    block.size = static_cast<int>(samples.size());
+    block.has_one_material = true;
+    const auto records = static_cast<int>(model.history_names().size());
+    for (int k = 0; k < block.packs() * Block::lanes; ++k) {
+      const Sample& sample = samples[std::min(k, block.size - 1)];
+      block.material[k] = sample.material;
+      block.has_one_material = block.has_one_material && sample.material == block.material[0];
+      block.history[k] = history[k].data();
+      // A spring that slides would seem to have no stiffness, so those start anew.
+      const int kept = sample.history != nullptr ? model.normal_records() : 0;
+      for (int r = 0; r < records; ++r)
+        block.history[k][r] = r < kept ? sample.history[r] : Record{};
+    }
+  }
 };
 
 ContactProbe::ContactProbe(const ContactModel& model, const Evaluation& evaluation)
@@ -61,18 +78,7 @@ ContactProbe::~ContactProbe() = default;
 
 std::span<const ContactProbe::Result> ContactProbe::operator()(std::span<const Sample> samples) {
   Block& block = scratch_->block;
-  block.size = static_cast<int>(samples.size());
-  block.has_one_material = true;
-  const auto records = static_cast<int>(model_.history_names().size());
-  for (int k = 0; k < block.packs() * Block::lanes; ++k) {
-    const Sample& sample = samples[std::min(k, block.size - 1)];
-    block.material[k] = sample.material;
-    block.has_one_material = block.has_one_material && sample.material == block.material[0];
-    block.history[k] = scratch_->history[k].data();
-    // A spring that slides would seem to have no stiffness, so those start anew.
-    const int kept = sample.history != nullptr ? model_.normal_records() : 0;
-    for (int r = 0; r < records; ++r) block.history[k][r] = r < kept ? sample.history[r] : Record{};
-  }
+  scratch_->take(samples, model_);
   Block::PerPack<Pack> depths;
   for (int pack = 0; pack < block.packs(); ++pack) {
     block.contacts[pack] = contact_at_rest(samples, pack);

@@ -13,7 +13,8 @@ double seconds_with(double early_speed_up, double late_speed_up) {
   for (int loop = 0; loop < 10'000; ++loop) {
     const double start = now;
     const bool has_threads = governor.allows_threads(now);
-    now += 1e-3 / (!has_threads ? 1 : (loop < 3000 ? early_speed_up : late_speed_up));
+    const double speed_up = loop < 3000 ? early_speed_up : late_speed_up;
+    now += 1e-3 / (has_threads ? speed_up : 1);
     if (has_threads) governor.note(start, now, 1e-3);
   }
   return now;

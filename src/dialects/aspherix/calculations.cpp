@@ -80,8 +80,7 @@ class LoggedGauge final : public Fix, public Observer {
  public:
   LoggedGauge(std::unique_ptr<Fix> gauge, const Clock& clock, Cadence every, OutputFile file)
       : gauge_(std::move(gauge)),
-        print_(
-            std::move(every), [this, &clock] { return line(clock); }, nullptr, std::move(file)) {}
+        print_(every, [this, &clock] { return line(clock); }, nullptr, std::move(file)) {}
 
   [[nodiscard]] std::vector<double> outputs() const override { return gauge_->outputs(); }
   [[nodiscard]] Address publish(std::size_t number) const override {

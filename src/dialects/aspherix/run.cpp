@@ -44,11 +44,11 @@ void run_for_length(Session& session, const Arguments& a,
   const Value& value = length.values[0];
   const bool is_target = length.key.starts_with("target");
   const bool is_time = !length.key.ends_with("steps");
-  const double time = is_time ? value.real() - (is_target ? clock.time() : 0) : 0;
+  const double origin = is_target ? clock.time() : 0;
+  const double time = is_time ? value.real() - origin : 0;
   const bool goes_by_time = is_time && session.simulation.timestep_varies();
-  const Step steps = !is_time       ? value.integer() - (is_target ? clock.step : 0)
-                     : goes_by_time ? steps_to_cover(time, clock.dt)
-                                    : steps_in(time, clock.dt);
+  Step steps = goes_by_time ? steps_to_cover(time, clock.dt) : steps_in(time, clock.dt);
+  if (!is_time) steps = value.integer() - (is_target ? clock.step : 0);
   // A run whose steps vary may have ended a step beyond its target, and that step may have been
   // longer.
   if (steps < (goes_by_time ? -3 : 0)) {

@@ -17,7 +17,7 @@ class PeriodicPrint final : public Fix, public Observer {
   /// Either of `log` and `file` may be missing.
   PeriodicPrint(Cadence every, std::function<std::string()> text, Log* log,
                 std::optional<OutputFile> file)
-      : every_(std::move(every)), text_(std::move(text)), log_(log), file_(std::move(file)) {}
+      : every_(every), text_(std::move(text)), log_(log), file_(std::move(file)) {}
 
   void dry_run() override { text_(); }
   [[nodiscard]] bool due(Step step) const override { return every_.is_due(step); }

@@ -39,7 +39,7 @@ class Thermo final : public Observer {
   void reset();
   /// With zero, only the first and the last step of a run get a line.
   void set_interval(Cadence every) {
-    every_ = std::move(every);
+    every_ = every;
     next_step_.reset();
   }
   /// In its place, something that gives the step of the next line whenever one has been written.
