@@ -29,7 +29,12 @@ struct Terms {
   std::fill(std::ranges::copy(pairs, padded.begin()).out, padded.end(), pairs.back());
 
   // The loops are short, so that the processor overlaps several packs in each.
-  std::array<Pack, contacts_per_block / lanes> radii1, radii2, overlaps, gradients, factors;
+  using Column = std::array<Pack, contacts_per_block / lanes>;
+  Column radii1;
+  Column radii2;
+  Column overlaps;
+  Column gradients;
+  Column factors;
   for (int k = 0; k < count; k += lanes) {
     const auto one = gather<Pack>([&](int lane) { return &p.sphere[padded[k + lane].first]; });
     const auto two = gather<Pack>([&](int lane) { return &p.sphere[padded[k + lane].second]; });

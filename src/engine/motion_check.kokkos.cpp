@@ -43,10 +43,11 @@ struct CheckMotion {
   KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
     const double moved = norm_squared(particles.sphere[i].centre - built_positions[i].vector);
     // Written so that a position which is not a number is looked at.
-    if (!(moved <= reduction->furthest_squared &&
-          moved + shrinkage_squared < built_positions[i].scalar)) [[unlikely]] {
-      take_note(i, moved);
+    if (moved <= reduction->furthest_squared &&
+        moved + shrinkage_squared < built_positions[i].scalar) [[likely]] {
+      return;
     }
+    take_note(i, moved);
   }
 
   SCREE_OUT_OF_LINE KOKKOS_FUNCTION void take_note(Index i, double moved) const {

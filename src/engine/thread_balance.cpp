@@ -6,11 +6,11 @@ namespace scree {
 namespace {
 
 // Relative costs, about nanoseconds.
-constexpr double per_particle = 9;
-constexpr double per_pair = 3;
-constexpr double per_contact = 16;
-constexpr double per_particle_near_wall = 15;
-constexpr double per_wall_contact = 50;
+constexpr double cost_per_particle = 9;
+constexpr double cost_per_pair = 3;
+constexpr double cost_per_contact = 16;
+constexpr double cost_per_particle_near_wall = 15;
+constexpr double cost_per_wall_contact = 50;
 
 double total_cost(std::span<const ThreadWork> threads) {
   double total = 0;
@@ -21,10 +21,10 @@ double total_cost(std::span<const ThreadWork> threads) {
 }  // namespace
 
 double ThreadWork::cost() const {
-  return per_particle * particles.size() + per_pair * static_cast<double>(pairs) +
-         per_contact * static_cast<double>(touching_pairs) +
-         per_particle_near_wall * static_cast<double>(near_walls) +
-         per_wall_contact * static_cast<double>(touching_walls);
+  return cost_per_particle * particles.size() + cost_per_pair * static_cast<double>(pairs) +
+         cost_per_contact * static_cast<double>(touching_pairs) +
+         cost_per_particle_near_wall * static_cast<double>(near_walls) +
+         cost_per_wall_contact * static_cast<double>(touching_walls);
 }
 
 double imbalance(std::span<const ThreadWork> threads) {

@@ -47,7 +47,7 @@ struct Extremes {
 };
 
 /// The particles of all ranks, and those that are still to be inserted.
-struct Census {
+struct SpeedCensus {
   /// By type, from zero.
   std::vector<Lightest> lightest;
   Extremes extremes;
@@ -57,7 +57,7 @@ struct Census {
     lightest[type - 1].merge(sphere);
     extremes.include(velocity, sphere.radius);
   }
-  void merge(const Census& other) {
+  void merge(const SpeedCensus& other) {
     lightest.resize(std::max(lightest.size(), other.lightest.size()));
     for (std::size_t k = 0; k < other.lightest.size(); ++k) lightest[k].merge(other.lightest[k]);
     extremes.merge(other.extremes);
@@ -65,12 +65,12 @@ struct Census {
 };
 
 /// It counts the particles that are to be inserted up to that step.
-Census take_census(const Scene& scene, Step horizon) {
+SpeedCensus take_census(const Scene& scene, Step horizon) {
   const ParticleView p = scene.particles.view(Executor());
   const Mobility mobility = scene.plan.mobility();
   const double* liquid = scene.liquid != nullptr ? scene.liquid->contents(Executor()) : nullptr;
-  auto census =
-      reduce<Census>("survey speeds", ThreadPartitions(p.size), [&](Census& own, Index i) {
+  auto census = reduce<SpeedCensus>(
+      "survey speeds", ThreadPartitions(p.size), [&](SpeedCensus& own, Index i) {
         if (!p.in(i, all_particles)) return;
         if (liquid != nullptr) own.extremes.wettest = std::max(own.extremes.wettest, liquid[i]);
         own.add(p.type(i),
@@ -195,7 +195,7 @@ class MotionLimits {
     }
   }
 
-  Census census_;
+  SpeedCensus census_;
   double fastest_ = 0;
   double gravity_ = 0;
   double damping_ = 0;

@@ -37,7 +37,8 @@ double timestep(S s) {
 }
 
 double seconds_left(S s) {
-  const auto steps_left = std::min(s.progress().steps_left(s.clock()), double{endless});
+  const auto steps_left =
+      std::min(s.progress().steps_left(s.clock()), static_cast<double>(endless));
   return elapsed(s) > 0 ? steps_left / steps_per_second(s) : 0;
 }
 
