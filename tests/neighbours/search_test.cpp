@@ -21,7 +21,7 @@ struct Cloud {
   int seed = 11;
 };
 
-constexpr double skin = 0.004;
+constexpr double search_skin = 0.004;
 
 class PairSearchIn : public testing::TestWithParam<Cloud> {
  protected:
@@ -52,13 +52,13 @@ class PairSearchIn : public testing::TestWithParam<Cloud> {
     std::set<std::pair<Index, Index>> found;
     for (const auto [first, second] : pairs.span()) {
       EXPECT_LT(particles.id[first], particles.id[second]);
-      EXPECT_LT(gap(first, second), skin + 3e-6 * norm(box.bounds.size()));
+      EXPECT_LT(gap(first, second), search_skin + 3e-6 * norm(box.bounds.size()));
       EXPECT_TRUE(found.insert(std::minmax(first, second)).second) << "listed twice";
     }
     int near = 0;
     for (Index i = own.begin; i < own.end; ++i) {
       for (Index j = 0; j < particles.size(); ++j) {
-        if (i == j || !(gap(i, j) < skin)) continue;
+        if (i == j || !(gap(i, j) < search_skin)) continue;
         ++near;
         EXPECT_TRUE(found.contains(std::minmax(i, j))) << i << " misses " << j;
       }
@@ -74,7 +74,7 @@ TEST_P(PairSearchIn, EqualsBruteForceForEachPartition) {
   for (const int count : {1, 3}) {
     const ThreadPartitions partitions(particles.size(), count);
     PairSearch search;
-    search.find(particles, box, skin, {}, partitions);
+    search.find(particles, box, search_skin, {}, partitions);
     for (int k = 0; k < count; ++k) {
       Mirrored<Pair> pairs("pairs");
       search.take_inner(k, pairs);
@@ -88,7 +88,7 @@ TEST_P(PairSearchIn, EqualsBruteForceOnTheDevice) {
   const auto device = std::make_shared<Device>(step);
   particles.set_executor(Executor(device.get()));
   Mirrored<Pair> pairs("pairs");
-  DeviceSearch().find(particles, box, skin, {}, pairs);
+  DeviceSearch().find(particles, box, search_skin, {}, pairs);
   check_partition(pairs, {0, particles.size()});
 }
 
@@ -137,12 +137,12 @@ TEST(PairSearch, FindsTheBondsOfALatticeThatIsTakenInStripsAndHasStrays) {
   }
   PairSearch search;
   Mirrored<Index> order("order");
-  order.assign(search.spatial_order(particles, box, skin));
+  order.assign(search.spatial_order(particles, box, search_skin));
   EXPECT_EQ(std::set(order.span().begin(), order.span().end()).size(), particles.size());
   particles.reorder(order);
 
   const ThreadPartitions shares(particles.size(), 3);
-  search.find(particles, box, skin, {}, shares);
+  search.find(particles, box, search_skin, {}, shares);
   std::set<std::pair<Index, Index>> bonds;
   for (int share = 0; share < shares.count(); ++share) {
     Mirrored<Pair> pairs("pairs");
