@@ -1,3 +1,4 @@
+#include "base/prefetch.hpp"
 #include "dynamics/clump_step.hpp"
 #include "math/lanes.hpp"
 
@@ -7,7 +8,6 @@ namespace {
 constexpr int lanes = lanes_of<Pack>;
 /// Their spheres stay in the cache from the first stage to the last.
 constexpr int clumps_per_block = 16;
-constexpr int clumps_ahead = 6;
 
 using Before = ClumpStep::Before<double>;
 using After = ClumpStep::After<double>;
@@ -32,20 +32,20 @@ using After = ClumpStep::After<double>;
 }
 
 /// A clump's spheres are scattered among the others, so the processor cannot foresee them.
-void prefetch(const ParticleView& p, std::span<const Index> spheres) {
+void fetch_clump(const ParticleView& p, std::span<const Index> spheres) {
   const ClumpState& state = p.clump_state(spheres[0]);
-  __builtin_prefetch(&state.orientation);
-  __builtin_prefetch(&state.body.inertia.rows[1]);
-  __builtin_prefetch(&state.body.may_turn.z);
+  prefetch<Cache::second_level>(&state.orientation);
+  prefetch<Cache::second_level>(&state.body.inertia.rows[1]);
+  prefetch<Cache::second_level>(&state.body.may_turn.z);
   // In a large clump the loads overlap each other anyway.
   constexpr std::size_t many = 8;
   if (spheres.size() > many) return;
   for (const Index i : spheres) {
-    __builtin_prefetch(&p.load[i]);
-    __builtin_prefetch(&p.member(i));
-    __builtin_prefetch(&p.sphere[i]);
-    __builtin_prefetch(&p.motion[i]);
-    __builtin_prefetch(&p.spin[i]);
+    prefetch<Cache::second_level>(&p.load[i]);
+    prefetch<Cache::second_level>(&p.member(i));
+    prefetch<Cache::second_level>(&p.sphere[i]);
+    prefetch<Cache::second_level>(&p.motion[i]);
+    prefetch<Cache::second_level>(&p.spin[i]);
   }
 }
 
@@ -60,8 +60,6 @@ void prefetch(const ParticleView& p, std::span<const Index> spheres) {
   for (Index next = clumps.begin; next < clumps.end;) {
     int count = 0;
     for (; count < clumps_per_block && next < clumps.end; ++next) {
-      if (next + clumps_ahead < clumps.end)
-        prefetch(own.particles, own.clumps[next + clumps_ahead]);
       spheres[count] = own.clumps[next];
       if (!is_whole(own.particles, spheres[count])) continue;
       own.collect<VectorRow>(spheres[count], before[count]);
@@ -69,7 +67,10 @@ void prefetch(const ParticleView& p, std::span<const Index> spheres) {
     }
     for (int k = count; k % lanes != 0; ++k) before[k] = before[0];
     for (int k = 0; k < count; k += lanes) advance(step, &before[k], &after[k]);
-    for (int k = 0; k < count; ++k) own.place<VectorRow>(spheres[k], after[k]);
+    for (int k = 0; k < count; ++k) {
+      if (next + k < clumps.end) fetch_clump(own.particles, own.clumps[next + k]);
+      own.place<VectorRow>(spheres[k], after[k]);
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+#include "base/prefetch.hpp"
 #include "dynamics/heat_view.hpp"
 #include "interactions/contact_block.hpp"
 #include "interactions/touch_filter.hpp"
@@ -49,8 +50,8 @@ struct Terms {
     for (int lane = 0; lane < lanes; ++lane) {
       const auto [i, j] = padded[k + lane];
       constants[lane] = &conduction.between(p.type(i), p.type(j));
-      __builtin_prefetch(&heat.flows[i]);
-      __builtin_prefetch(&heat.flows[j]);
+      prefetch<Cache::first_level>(&heat.flows[i]);
+      prefetch<Cache::first_level>(&heat.flows[j]);
     }
     factors[k / lanes] =
         pack_of<Pack>([&](int lane) { return conduction.overlap_factor(*constants[lane]); });

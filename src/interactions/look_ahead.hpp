@@ -1,11 +1,12 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "interactions/contact_history.hpp"
 
 namespace scree {
 
-/// Most systems do not fit in a core's own caches. This prefetches the particles that a sweep is
-/// about to reach, a few at a time, so that they arrive during the arithmetic.
+/// Most systems do not fit in a core's own caches. This prefetches the particles and the history
+/// that a sweep is about to reach, a few at a time, so that they arrive during the arithmetic.
 class LookAhead {
  public:
   /// Pairs are tested in octets, so that one byte says which of them touch.
@@ -16,25 +17,43 @@ class LookAhead {
         motions_(particles.motion),
         spins_(particles.spin),
         loads_(particles.load),
-        pairs_(contacts.pairs, contacts.slots),
-        own_(contacts.particles) {}
+        masses_(particles.mass),
+        groups_(particles.groups),
+        contacts_(contacts) {}
 
   /// The sweep has come to this slot, at the end of an octet.
   void aim(std::size_t slot) {
     if (!is_needed()) return;
+    const std::span pairs(contacts_.pairs, contacts_.slots);
     Index front = 0;
-    for (const auto& [first, second] : pairs_.subspan(slot - octet, octet)) {
+    for (const auto& [first, second] : pairs.subspan(slot - octet, octet)) {
       front = std::max(front, std::min(first, second));
     }
     if (next_ < front || next_ > front + 2 * lead) next_ = front;
-    limit_ = std::min(front + lead, own_.end - batch);
-    for (std::size_t k = slot + pair_lead; k < std::min(pairs_.size(), slot + 2 * pair_lead);
+    limit_ = std::min(front + lead, contacts_.particles.end - batch);
+    for (std::size_t k = slot + pair_lead; k < std::min(pairs.size(), slot + 2 * pair_lead);
          k += octet) {
-      fetch(&pairs_[k]);
+      fetch(&pairs[k]);
     }
   }
 
-  void fetch_some() {
+  /// Names the slots of the next block's contacts, as far as they are known.
+  void expect(std::span<const Index> slots) {
+    if (is_needed()) coming_ = slots;
+  }
+
+  /// For so many more of those.
+  template <std::size_t count>
+  void fetch_history() {
+    if (coming_.size() < count) return;
+    // A line holds two records.
+    for (std::size_t record = 0; record < contacts_.width; record += 2) {
+      for (const Index slot : coming_.first<count>()) fetch(contacts_.history(slot) + record);
+    }
+    coming_ = coming_.subspan(count);
+  }
+
+  void fetch_particles() {
     if (next_ >= limit_) return;
     for (Index i = next_; i < next_ + batch; i += 2) {
       fetch(spheres_ + i);
@@ -43,7 +62,8 @@ class LookAhead {
       fetch(loads_ + i);
       fetch(loads_ + i + 1);
     }
-
+    fetch(masses_ + next_);
+    fetch(groups_ + next_);
     next_ += batch;
   }
 
@@ -54,17 +74,18 @@ class LookAhead {
   static constexpr Index batch = 8;
   static constexpr std::size_t pair_lead = 256;
 
-  [[nodiscard]] bool is_needed() const { return own_.size() >= particles_in_cache; }
+  [[nodiscard]] bool is_needed() const { return contacts_.particles.size() >= particles_in_cache; }
 
-  /// Into the second-level cache.
-  static void fetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+  static void fetch(const void* address) { prefetch<Cache::second_level>(address); }
 
   const Sphere* spheres_;
   const Motion* motions_;
   const Spin* spins_;
   const ForceTorque* loads_;
-  std::span<const Pair> pairs_;
-  Range own_;
+  const double* masses_;
+  const Groups* groups_;
+  PairContacts contacts_;
+  std::span<const Index> coming_;
   Index next_ = 0;
   Index limit_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "interactions/contact_block.hpp"
 #include "interactions/exact_loads.hpp"
 #include "interactions/look_ahead.hpp"
@@ -50,7 +51,7 @@ class PairBlock : public ContactBlock<precision> {
 
   void find_kinematics(double elapsed, int type_count, LookAhead& look_ahead) {
     gather_spheres();
-    gather_motions();
+    gather_motions(look_ahead);
     gather_spins(elapsed, type_count, look_ahead);
   }
 
@@ -139,10 +140,10 @@ class PairBlock : public ContactBlock<precision> {
 
   /// For the next stage. The particles are scattered, so the processor cannot foresee them.
   template <class T>
-  void prefetch(const T* field, int pack) const {
+  void prefetch_ends(const T* field, int pack) const {
     for (int k = pack * lanes; k < (pack + 1) * lanes; ++k) {
-      __builtin_prefetch(at_end(field, ends_[k].first));
-      __builtin_prefetch(at_end(field, ends_[k].second));
+      prefetch<Cache::first_level>(at_end(field, ends_[k].first));
+      prefetch<Cache::first_level>(at_end(field, ends_[k].second));
     }
   }
 
@@ -156,12 +157,13 @@ class PairBlock : public ContactBlock<precision> {
       contacts[pack].radius2 = narrowed<Real>(two.scalar);
       separations_[pack] = Separation<Real>::of(faces.nearest_image(one.vector - two.vector),
                                                 one.scalar + two.scalar);
-      prefetch(particles_.motion, pack);
-      for (int lane = 0; lane < lanes; ++lane) __builtin_prefetch(history[pack * lanes + lane]);
+      prefetch_ends(particles_.motion, pack);
+      for (int lane = 0; lane < lanes; ++lane)
+        prefetch<Cache::first_level>(history[pack * lanes + lane]);
     }
   }
 
-  [[gnu::flatten, gnu::noinline]] void gather_motions() {
+  [[gnu::flatten, gnu::noinline]] void gather_motions(LookAhead& look_ahead) {
     const Motion* motions = particles_.motion;
     for (int pack = 0, count = packs(); pack < count; ++pack) {
       const auto one = gather_end<Wide<Real>>(motions, pack, &PairEnds::first);
@@ -169,7 +171,8 @@ class PairBlock : public ContactBlock<precision> {
       velocities_[pack] = narrowed<Real>(one.vector - two.vector);
       reciprocals_[pack] = set_masses(contacts[pack], separations_[pack],
                                       narrowed<Real>(one.scalar), narrowed<Real>(two.scalar));
-      prefetch(particles_.spin, pack);
+      prefetch_ends(particles_.spin, pack);
+      look_ahead.fetch_history<lanes>();
     }
   }
 
@@ -185,8 +188,8 @@ class PairBlock : public ContactBlock<precision> {
       const auto two = gather_end<Real>(spins, pack, &PairEnds::second);
       materials[pack] = material_row(one.scalar, two.scalar, type_count);
       set_pair_motion(c, velocities_[pack], one.vector, two.vector, elapsed);
-      prefetch(particles_.load, pack);
-      for (int lane = 0; lane < lanes; lane += 4) look_ahead.fetch_some();
+      prefetch_ends(particles_.load, pack);
+      for (int lane = 0; lane < lanes; lane += 4) look_ahead.fetch_particles();
     }
     this->set_materials(materials);
   }

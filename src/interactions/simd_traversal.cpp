@@ -192,15 +192,20 @@ class PairForces::Sweep {
   template <class Filter, class Action, class Note>
   void for_each_block(Range slots, const Filter& filter, const Action& action,
                       const Note& note_progress) {
-    std::array<Index, contacts_per_block + TouchFilter::most_slots + TouchFilter::overrun> kept;
+    std::array<Index, 2 * contacts_per_block + TouchFilter::most_slots + TouchFilter::overrun> kept;
     int waiting = 0;
     for (Index first = slots.begin, last = 0; first < slots.end; first = last) {
       last = first + std::min(slots.end - first, TouchFilter::most_slots);
       look_ahead_.aim(last);
       waiting += filter({first, last}, &kept[waiting]);
-      const int ready = last == slots.end ? waiting : waiting - waiting % contacts_per_block;
+      // A whole block stays behind, so that its history can be fetched during the one before.
+      const int ready = last == slots.end
+                            ? waiting
+                            : std::max(0, waiting / contacts_per_block - 1) * contacts_per_block;
       for (int start = 0; start < ready; start += contacts_per_block) {
-        block_.fill(&kept[start], std::min(contacts_per_block, ready - start));
+        const int next = std::min(start + contacts_per_block, ready);
+        block_.fill(&kept[start], next - start);
+        look_ahead_.expect({&kept[next], &kept[waiting]});
         action();
       }
       if (ready > 0) std::copy(&kept[ready], &kept[waiting], kept.begin());

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/prefetch.hpp"
 #include "exec/loops.hpp"
 #include "interactions/contact_block.hpp"
 #include "walls/wall_partition.hpp"
@@ -10,7 +11,9 @@ namespace {
 /// In skins.
 constexpr double spare_reach = 0.2;
 constexpr Index contacts_per_batch = contacts_per_block;
-constexpr Index prefetch_distance = 8;
+/// How far ahead a sweep prefetches, in particles or in contacts.
+constexpr Index particles_ahead = 20;
+constexpr Index contacts_ahead = 8;
 constexpr Index particles_in_cache = 2000;
 
 /// Its arrays grow as they are needed.
@@ -38,34 +41,36 @@ struct HostRoom {
   ContactSlot* take_list(Index count) { return list + std::exchange(listed, listed + count); }
 };
 
+void fetch(const void* address) { prefetch<Cache::second_level>(address); }
+
 template <class T>
-void prefetch_whole(const T& item) {
+void fetch_whole(const T& item) {
   constexpr std::size_t line = 64;
   for (std::size_t byte = 0; byte < sizeof(T); byte += line) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&item) + byte);
+    fetch(reinterpret_cast<const char*>(&item) + byte);
   }
 }
 
 template <class Shape>
-void prefetch(const Shape& shape, const WallScene& scene, const HostRoom& room,
-              const NearWall& coming) {
-  __builtin_prefetch(&scene.particles.sphere[coming.particle]);
-  __builtin_prefetch(&scene.particles.motion[coming.particle]);
+void fetch_near(const Shape& shape, const WallScene& scene, const HostRoom& room,
+                const NearWall& coming) {
+  fetch(&scene.particles.sphere[coming.particle]);
+  fetch(&scene.particles.motion[coming.particle]);
   if constexpr (requires { shape.tree; }) {
     for (Index n = 0; n < coming.close; ++n) {
       const Index piece = room.pieces[coming.pieces.begin + n];
-      prefetch_whole(shape.tree.planes[piece]);
-      if (coming.close > 1) prefetch_whole(shape.tree.triangles[piece]);
+      fetch_whole(shape.tree.planes[piece]);
+      if (coming.close > 1) fetch_whole(shape.tree.triangles[piece]);
     }
   }
   if (coming.count == 0) return;
   const WallContact& contact = room.pool[coming.first];
-  __builtin_prefetch(&contact.geometry);
-  __builtin_prefetch(&contact.wall_spin);
-  __builtin_prefetch(&contact.force);
-  __builtin_prefetch(&contact.earlier);
-  if (coming.close > 1) __builtin_prefetch(&contact.next);
-  __builtin_prefetch(&scene.particles.spin[coming.particle]);
+  fetch(&contact.geometry);
+  fetch(&contact.wall_spin);
+  fetch(&contact.force);
+  fetch(&contact.earlier);
+  if (coming.close > 1) fetch(&contact.next);
+  fetch(&scene.particles.spin[coming.particle]);
 }
 
 }  // namespace
@@ -141,8 +146,9 @@ template <class Shape>
   const Index count = partition.near.count();
   const Index last_prefetch = partition.particles.size() > particles_in_cache ? count : 0;
   for (Index k = 0; k < count; ++k) {
-    if (k + prefetch_distance < last_prefetch)
-      prefetch(shape, scene, room, near[k + prefetch_distance]);
+    if (k + 2 * particles_ahead < last_prefetch) fetch(&near[k + 2 * particles_ahead]);
+    if (k + particles_ahead < last_prefetch)
+      fetch_near(shape, scene, room, near[k + particles_ahead]);
     finder(near[k]);
     if (room.listed >= evaluated + contacts_per_batch) hand_over(contacts_per_batch);
   }
@@ -177,8 +183,8 @@ void HostWallTraversal::add_loads(const WallPartition& partition, ForceTorque* l
   const Index last = (chunk.end - 1 - partition.particles.begin) / chunk_size;
   for (Index k = first_contacts_[first]; k < first_contacts_[last + 1]; ++k) {
     pool[list[k].slot].add_to(loads[list[k].particle]);
-    if (k + prefetch_distance < first_contacts_.back()) {
-      __builtin_prefetch(&pool[list[k + prefetch_distance].slot].force);
+    if (k + contacts_ahead < first_contacts_.back()) {
+      prefetch<Cache::first_level>(&pool[list[k + contacts_ahead].slot].force);
     }
   }
 }
