@@ -101,6 +101,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& bo
                   radii.least);
   const double skin = skin_.value().width();
 
+  if (is_lean(exec, particles.size())) trim_heap();
   history_.carry(particles);
   for (Wall* wall : walls) wall->carry(exec);
   const bool shared = ranks::count() > 1;
@@ -140,6 +141,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Box& bo
   }
   history_.attach(particles, new_index);
   for (Wall* wall : walls) wall->rebuild(particles, partitions, skin, dt, new_index);
+  if (is_lean(exec, particles.size())) release(new_index_);
   if (shared) balancer_.note_lists({particles, list_, walls}, pair_ends);
 }
 

@@ -2,9 +2,13 @@
 #include <new>
 
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/memory_limit.hpp"
 #include "exec/array.hpp"
+#include "exec/lean.hpp"
 
 // Host memory does not come from Kokkos, which cannot allocate before it has started, or on its own
 // threads.
@@ -45,6 +49,12 @@ std::shared_ptr<void> allocate(const std::string& label, std::size_t bytes) {
   if (bytes > huge_page / 4) return map_pages(bytes);
   static constexpr std::align_val_t alignment{cache_line};
   return {operator new(bytes, alignment), [](void* items) { operator delete(items, alignment); }};
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace scree

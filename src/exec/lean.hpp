@@ -11,6 +11,9 @@ inline bool is_lean(const Executor& exec, Index particles) {
   return !exec.is_device() && particles > many;
 }
 
+/// Gives back the small blocks that have been freed, such as a reader's table of IDs.
+void trim_heap();
+
 template <class T>
 void release(Mirrored<T>& array) {
   array = Mirrored<T>(array.label());

@@ -1,5 +1,6 @@
 #include "walls/wall.kokkos.hpp"
 
+#include "exec/lean.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/migration.kokkos.hpp"
 #include "walls/device_traversal.hpp"
@@ -104,6 +105,7 @@ void Wall::rebuild(const Particles& particles, const ThreadPartitions& partition
       traversals_[k].rebuild(partitions_[k], now, listing);
     }
   });
+  if (is_lean(exec, particles.size())) release(first_carried_);
   is_carrying_ = false;
 }
 
