@@ -32,20 +32,20 @@ using After = ClumpStep::After<double>;
 }
 
 /// A clump's spheres are scattered among the others, so the processor cannot foresee them.
-void fetch_clump(const ParticleView& p, std::span<const Index> spheres) {
+void prefetch_clump(const ParticleView& p, std::span<const Index> spheres) {
   const ClumpState& state = p.clump_state(spheres[0]);
-  prefetch<Cache::second_level>(&state.orientation);
-  prefetch<Cache::second_level>(&state.body.inertia.rows[1]);
-  prefetch<Cache::second_level>(&state.body.may_turn.z);
+  prefetch(&state.orientation);
+  prefetch(&state.body.inertia.rows[1]);
+  prefetch(&state.body.may_turn.z);
   // In a large clump the loads overlap each other anyway.
   constexpr std::size_t many = 8;
   if (spheres.size() > many) return;
   for (const Index i : spheres) {
-    prefetch<Cache::second_level>(&p.load[i]);
-    prefetch<Cache::second_level>(&p.member(i));
-    prefetch<Cache::second_level>(&p.sphere[i]);
-    prefetch<Cache::second_level>(&p.motion[i]);
-    prefetch<Cache::second_level>(&p.spin[i]);
+    prefetch(&p.load[i]);
+    prefetch(&p.member(i));
+    prefetch(&p.sphere[i]);
+    prefetch(&p.motion[i]);
+    prefetch(&p.spin[i]);
   }
 }
 
@@ -68,7 +68,7 @@ void fetch_clump(const ParticleView& p, std::span<const Index> spheres) {
     for (int k = count; k % lanes != 0; ++k) before[k] = before[0];
     for (int k = 0; k < count; k += lanes) advance(step, &before[k], &after[k]);
     for (int k = 0; k < count; ++k) {
-      if (next + k < clumps.end) fetch_clump(own.particles, own.clumps[next + k]);
+      if (next + k < clumps.end) prefetch_clump(own.particles, own.clumps[next + k]);
       own.place<VectorRow>(spheres[k], after[k]);
     }
   }

@@ -83,7 +83,7 @@ void check_motion(const Chunk& chunk, const Box& box, double shrinkage, const Le
     // see that.
     const Index end = std::min(chunk.range.end + chunk.range.size(), built_positions.count());
     const Record* positions = built_positions.data();
-    for (Index i = chunk.range.end; i < end; i += 2) prefetch<Cache::second_level>(positions + i);
+    for (Index i = chunk.range.end; i < end; i += 2) prefetch(positions + i);
   }
   for_each(chunk, "check motion",
            CheckMotion{chunk.particles(wrapped_or_removed), box, box.limits(),

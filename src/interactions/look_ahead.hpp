@@ -33,7 +33,7 @@ class LookAhead {
     limit_ = std::min(front + lead, contacts_.particles.end - batch);
     for (std::size_t k = slot + pair_lead; k < std::min(pairs.size(), slot + 2 * pair_lead);
          k += octet) {
-      fetch(&pairs[k]);
+      prefetch(&pairs[k]);
     }
   }
 
@@ -42,28 +42,28 @@ class LookAhead {
     if (is_needed()) coming_ = slots;
   }
 
-  /// For so many more of those.
+  /// Prefetches the history of the next `count` contacts that were named to `expect`.
   template <std::size_t count>
-  void fetch_history() {
+  void prefetch_history() {
     if (coming_.size() < count) return;
     // A line holds two records.
     for (std::size_t record = 0; record < contacts_.width; record += 2) {
-      for (const Index slot : coming_.first<count>()) fetch(contacts_.history(slot) + record);
+      for (const Index slot : coming_.first<count>()) prefetch(contacts_.history(slot) + record);
     }
     coming_ = coming_.subspan(count);
   }
 
-  void fetch_particles() {
+  void prefetch_particles() {
     if (next_ >= limit_) return;
     for (Index i = next_; i < next_ + batch; i += 2) {
-      fetch(spheres_ + i);
-      fetch(motions_ + i);
-      fetch(spins_ + i);
-      fetch(loads_ + i);
-      fetch(loads_ + i + 1);
+      prefetch(spheres_ + i);
+      prefetch(motions_ + i);
+      prefetch(spins_ + i);
+      prefetch(loads_ + i);
+      prefetch(loads_ + i + 1);
     }
-    fetch(masses_ + next_);
-    fetch(groups_ + next_);
+    prefetch(masses_ + next_);
+    prefetch(groups_ + next_);
     next_ += batch;
   }
 
@@ -75,8 +75,6 @@ class LookAhead {
   static constexpr std::size_t pair_lead = 256;
 
   [[nodiscard]] bool is_needed() const { return contacts_.particles.size() >= particles_in_cache; }
-
-  static void fetch(const void* address) { prefetch<Cache::second_level>(address); }
 
   const Sphere* spheres_;
   const Motion* motions_;

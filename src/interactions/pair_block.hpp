@@ -172,7 +172,7 @@ class PairBlock : public ContactBlock<precision> {
       reciprocals_[pack] = set_masses(contacts[pack], separations_[pack],
                                       narrowed<Real>(one.scalar), narrowed<Real>(two.scalar));
       prefetch_ends(particles_.spin, pack);
-      look_ahead.fetch_history<lanes>();
+      look_ahead.prefetch_history<lanes>();
     }
   }
 
@@ -189,7 +189,7 @@ class PairBlock : public ContactBlock<precision> {
       materials[pack] = material_row(one.scalar, two.scalar, type_count);
       set_pair_motion(c, velocities_[pack], one.vector, two.vector, elapsed);
       prefetch_ends(particles_.load, pack);
-      for (int lane = 0; lane < lanes; lane += 4) look_ahead.fetch_particles();
+      for (int lane = 0; lane < lanes; lane += 4) look_ahead.prefetch_particles();
     }
     this->set_materials(materials);
   }

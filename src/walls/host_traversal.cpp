@@ -41,36 +41,34 @@ struct HostRoom {
   ContactSlot* take_list(Index count) { return list + std::exchange(listed, listed + count); }
 };
 
-void fetch(const void* address) { prefetch<Cache::second_level>(address); }
-
 template <class T>
-void fetch_whole(const T& item) {
+void prefetch_whole(const T& item) {
   constexpr std::size_t line = 64;
   for (std::size_t byte = 0; byte < sizeof(T); byte += line) {
-    fetch(reinterpret_cast<const char*>(&item) + byte);
+    prefetch(reinterpret_cast<const char*>(&item) + byte);
   }
 }
 
 template <class Shape>
-void fetch_near(const Shape& shape, const WallScene& scene, const HostRoom& room,
-                const NearWall& coming) {
-  fetch(&scene.particles.sphere[coming.particle]);
-  fetch(&scene.particles.motion[coming.particle]);
+void prefetch_near(const Shape& shape, const WallScene& scene, const HostRoom& room,
+                   const NearWall& coming) {
+  prefetch(&scene.particles.sphere[coming.particle]);
+  prefetch(&scene.particles.motion[coming.particle]);
   if constexpr (requires { shape.tree; }) {
     for (Index n = 0; n < coming.close; ++n) {
       const Index piece = room.pieces[coming.pieces.begin + n];
-      fetch_whole(shape.tree.planes[piece]);
-      if (coming.close > 1) fetch_whole(shape.tree.triangles[piece]);
+      prefetch_whole(shape.tree.planes[piece]);
+      if (coming.close > 1) prefetch_whole(shape.tree.triangles[piece]);
     }
   }
   if (coming.count == 0) return;
   const WallContact& contact = room.pool[coming.first];
-  fetch(&contact.geometry);
-  fetch(&contact.wall_spin);
-  fetch(&contact.force);
-  fetch(&contact.earlier);
-  if (coming.close > 1) fetch(&contact.next);
-  fetch(&scene.particles.spin[coming.particle]);
+  prefetch(&contact.geometry);
+  prefetch(&contact.wall_spin);
+  prefetch(&contact.force);
+  prefetch(&contact.earlier);
+  if (coming.close > 1) prefetch(&contact.next);
+  prefetch(&scene.particles.spin[coming.particle]);
 }
 
 }  // namespace
@@ -146,9 +144,9 @@ template <class Shape>
   const Index count = partition.near.count();
   const Index last_prefetch = partition.particles.size() > particles_in_cache ? count : 0;
   for (Index k = 0; k < count; ++k) {
-    if (k + 2 * particles_ahead < last_prefetch) fetch(&near[k + 2 * particles_ahead]);
+    if (k + 2 * particles_ahead < last_prefetch) prefetch(&near[k + 2 * particles_ahead]);
     if (k + particles_ahead < last_prefetch)
-      fetch_near(shape, scene, room, near[k + particles_ahead]);
+      prefetch_near(shape, scene, room, near[k + particles_ahead]);
     finder(near[k]);
     if (room.listed >= evaluated + contacts_per_batch) hand_over(contacts_per_batch);
   }
