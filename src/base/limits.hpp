@@ -4,7 +4,7 @@
 #include <cstdint>
 
 /// Bounds on input, far above real use, so that no file can exhaust the stack or the memory.
-/// docs/limits.md lists them.
+/// docs/reference/limits.md lists them.
 namespace scree::limits {
 
 inline constexpr std::size_t line_bytes = 1U << 20U;

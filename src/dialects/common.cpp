@@ -197,7 +197,7 @@ Command auto_timestep_command(Session& session, const std::string& name) {
   return {
       name + " auto",
       "Chooses the time step during the run, from the contacts' stiffness and damping and the "
-      "speeds; see [the time step](physics.md#automatic-time-step).",
+      "speeds; see [the time step](theory/integration.md#automatic-time-step).",
       {{"tolerance <share:fraction>",
         "The error that is allowed in a coefficient of restitution, as a share of that.", "0.01"},
        {"max <dt:positive>",
@@ -229,14 +229,14 @@ std::vector<Keyword> model_keywords(const std::string& normal,
     const std::string key = optional ? std::string(kind) : normal;
     keywords.push_back(
         {fmt::format("{} <law:{}{}>", key, join(law_names(kind), "|"), optional ? "|off" : ""),
-         optional ? "See [contact laws](physics.md#contact-laws)."
+         optional ? "See [contact laws](theory/contact-laws.md#contact-laws)."
                   : "The normal law, which every model needs.",
          optional ? "off" : ""});
     if (defaults.contains(key)) keywords.back().fallback = defaults.at(key);
   }
   keywords.push_back({"surface <model:default|sphere|off|multicontact>",
                       "With `multicontact`, the force at each contact makes a sphere "
-                      "[bulge](physics.md#multicontact-surfaces) at its others. With the others, "
+                      "[bulge](theory/contact-laws.md#multicontact-surfaces) at its others. With the others, "
                       "each contact is by itself.",
                       "default"});
   keywords.push_back(

@@ -16,7 +16,7 @@ void require_room_for(double particles) {
 }
 
 double expected_memory_bytes(double particles, double triangles) {
-  // From measured peaks; see docs/performance.md.
+  // From measured peaks; see docs/reference/performance.md.
   constexpr double program = 40e6;
   constexpr double for_a_particle = 600;
   constexpr double for_a_triangle = 300;

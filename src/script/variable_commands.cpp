@@ -144,18 +144,18 @@ void add_list_variables(CommandTable& table, Variables& variables) {
                variables.define(a["name"].text, loop_from(a.head.list("bound")));
              }});
   table.add({"variable <name:id> world <value:word+>",
-             "Gives each [partition](clusters.md#partitions) its own value.",
+             "Gives each [partition](guides/clusters.md#partitions) its own value.",
              {},
              [&variables](const Arguments& a) { define_world(variables, a); }});
   table.add(
       {"variable <name:id> universe <value:word+>",
-       "An index variable whose values the [partitions](clusters.md#partitions) take in turn.",
+       "An index variable whose values the [partitions](guides/clusters.md#partitions) take in turn.",
        {},
        [&variables](const Arguments& a) {
          variables.define_index(a["name"].text, share_of(texts_of(a.head.list("value"))));
        }});
   table.add({"variable <name:id> uloop <bound:word+>",
-             "A loop variable whose values the [partitions](clusters.md#partitions) take in turn.",
+             "A loop variable whose values the [partitions](guides/clusters.md#partitions) take in turn.",
              {},
              [&variables](const Arguments& a) { define_shared_loop(variables, a); }});
   table.add({"variable <name:id> file <file:word>",

@@ -8,7 +8,7 @@
 namespace scree {
 namespace {
 
-/// A row of docs/dialects.md.
+/// A row of docs/reference/dialects.md.
 struct Equivalent {
   std::vector<std::string> commands;
   std::vector<std::string> lines;
@@ -27,7 +27,7 @@ std::vector<std::string> in_backticks(const std::string& cell) {
 
 std::vector<Equivalent> equivalents() {
   std::vector<Equivalent> rows;
-  std::ifstream manual(in_project("docs/dialects.md"));
+  std::ifstream manual(in_project("docs/reference/dialects.md"));
   bool is_common = false;
   for (std::string line; std::getline(manual, line);) {
     is_common = is_common || line == "## The same in both";

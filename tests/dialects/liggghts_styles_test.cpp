@@ -57,8 +57,8 @@ TEST_F(Styles, AnUndeclaredOneWouldBeFound) {
 }
 
 TEST_F(Styles, TheManualsTableComesFromTheSameList) {
-  EXPECT_TRUE(styles_page(table()) == read(in_project("docs/liggghts-styles.md")))
-      << "run: build/scree help --styles > docs/liggghts-styles.md";
+  EXPECT_TRUE(styles_page(table()) == read(in_project("docs/reference/liggghts-styles.md")))
+      << "run: build/scree help --styles > docs/reference/liggghts-styles.md";
 }
 
 TEST_F(Styles, EveryRefusalSaysWhatToUse) {

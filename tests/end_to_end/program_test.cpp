@@ -53,8 +53,8 @@ TEST_F(Program, ExplainsItself) {
 }
 
 TEST_F(Program, TheCommandReferenceIsCurrent) {
-  EXPECT_TRUE(scree("help --markdown").output == read(in_project("docs/commands.md")))
-      << "run: build/scree help --markdown > docs/commands.md";
+  EXPECT_TRUE(scree("help --markdown").output == read(in_project("docs/commands/README.md")))
+      << "run: build/scree help --markdown > docs/commands/README.md";
 }
 
 TEST_F(Program, TheExampleReachesItsLoad) {

@@ -1,4 +1,4 @@
-"""Collisions worked out from the equations of docs/physics.md, one number at a time.
+"""Collisions worked out from the equations of docs/theory/contact-laws.md, one number at a time.
 
 It shares no code with Scree. Symbols are those of the manual.
 """

@@ -57,7 +57,7 @@ struct Outline {
 }  // namespace
 
 RestartSchema::RestartSchema() {
-  std::ifstream manual(in_project("docs/restart.md"));
+  std::ifstream manual(in_project("docs/reference/restart-format.md"));
   bool in_section = false;
   for (std::string line; std::getline(manual, line);) {
     const std::vector<std::string> cells = split(line, '|');

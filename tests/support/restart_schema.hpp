@@ -8,7 +8,7 @@ namespace scree {
 
 struct State;
 
-/// The tables of docs/restart.md that specify the file's datasets.
+/// The tables of docs/reference/restart-format.md that specify the file's datasets.
 class RestartSchema {
  public:
   RestartSchema();

@@ -196,7 +196,7 @@ void add_average_calculations(Session& session) {
       "For means in the cells of a grid, use `calculate eulerian_fields`, or `calculate "
       "continuum_fields`, which averages over time too.";
   add("temporal_average",
-      "[Averages over time](measuring.md#averages-in-the-keyword-dialect). Results: one for each "
+      "[Averages over time](guides/averages.md#averages-in-the-keyword-dialect). Results: one for each "
       "value, in order.",
       Keywords{{"object <ID:word>", "All results of a command, or a variable."},
                scalars,
@@ -206,7 +206,7 @@ void add_average_calculations(Session& session) {
           group + window_keywords(steps_between_scalars),
       temporal_average);
   add("spatial_average",
-      "A [profile](measuring.md#profiles): averages over time and over the particles in each bin. "
+      "A [profile](guides/averages.md#profiles): averages over time and over the particles in each bin. "
       "`id_ID[bin][column]` gives its coordinates, its mean count, and then the quantities.",
       profile_keywords() +
           Keywords{{"quantities <quantities:list>",
@@ -217,7 +217,7 @@ void add_average_calculations(Session& session) {
       timed(profile));
   add_refused(session, "calculate spatio_temporal_average", grid_advice);
   add("histogram",
-      "A [histogram](measuring.md#histograms) of all samples of a period. `id_ID[bin][column]` "
+      "A [histogram](guides/averages.md#histograms) of all samples of a period. `id_ID[bin][column]` "
       "gives its middle, its count and its share. Results: the count, that of the values left out, "
       "the least value and the greatest.",
       Keywords{{"quantities <quantities:list>", "Values of particles, or single numbers."},
@@ -231,13 +231,13 @@ void add_average_calculations(Session& session) {
           of_fields,
       timed(histogram));
   add("continuum_fields",
-      "[Coarse-grained](measuring.md#smooth-fields) density, velocity, granular temperature and "
+      "[Coarse-grained](guides/averages.md#smooth-fields) density, velocity, granular temperature and "
       "stress on a grid, for `dump continuum/vtk`, a file, or `id_ID[cell][column]`.",
       continuum_keywords() + of_fields, timed(continuum));
   add("eulerian_fields", cell_averages_help, cell_average_keywords() + group, cell_averages);
   add("particle_fields", weighted_fields_help, weighted_field_keywords() + group, weighted_fields);
   add("correlation",
-      "[Time correlations](measuring.md#correlations). `id_ID[lag][column]` gives the lag as a "
+      "[Time correlations](guides/averages.md#correlations). `id_ID[lag][column]` gives the lag as a "
       "time, the number of products, and the mean of each product.",
       Keywords{scalars, {"lags <count:natural>", "How many, from a lag of zero on. Required."}} +
           correlation_keywords() + timing_keywords(steps_between_scalars),

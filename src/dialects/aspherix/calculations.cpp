@@ -295,7 +295,7 @@ void add_calculation_commands(Session& session) {
   add_keyword_fix(
       session,
       {"sieve",
-       "Makes a face a [screen](measuring.md#screens), and counts what passes as "
+       "Makes a face a [screen](guides/tracking.md#screens), and counts what passes as "
        "`calculate massflow` does.",
        sieve_keywords(keyword_sieve_words) +
            std::vector<Keyword>{

@@ -218,7 +218,7 @@ std::unique_ptr<Fix> make_insertion(Session& session, const Arguments& a, const 
 void add_insertion_commands(Session& session) {
   add_keyword_fix(session, {"insertion",
                             "Inserts particles during the next runs; see "
-                            "[insertion](insertion.md). Results: `count`, `mass`.",
+                            "[insertion](guides/insertion.md). Results: `count`, `mass`.",
                             insertion_keywords(), Forces::do_not_depend_on_it,
                             [&session](const Arguments& a, const std::string& id, Groups group) {
                               return make_insertion(session, a, id, group);

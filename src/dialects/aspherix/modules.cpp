@@ -137,9 +137,9 @@ void add_module(Session& session, const std::string& style, const std::string& h
 void add_module_commands(Session& session) {
   add_module(session, "servo",
              "Moves a mesh until it carries a target load; see [servo "
-             "walls](servos.md). The mesh's results 10 to 12 are `xcm`, `ycm`, `zcm`.",
+             "walls](guides/servos.md). The mesh's results 10 to 12 are `xcm`, `ycm`, `zcm`.",
              servo_keywords(), [&session](const Arguments& a) { return make_servo(session, a); });
-  add_module(session, "motion", "Moves meshes [as prescribed](motions.md). Several motions add up.",
+  add_module(session, "motion", "Moves meshes [as prescribed](guides/motions.md). Several motions add up.",
              motion_keywords(),
              [&session](const Arguments& a) { return motion_from(session, a, meshes_of(a)); });
   add_module(session, "drive", drive_help,
@@ -148,12 +148,12 @@ void add_module_commands(Session& session) {
                  drive_keywords(),
              [&session](const Arguments& a) { return drive_from(session, a, meshes_of(a)); });
   add_module(session, "6dof",
-             "Makes a mesh a [free body](physics.md#free-bodies). Its results 10 to 12 are `xcm`, "
+             "Makes a mesh a [free body](theory/walls.md#free-bodies). Its results 10 to 12 are `xcm`, "
              "`ycm`, `zcm`.",
              free_body_keywords(),
              [&session](const Arguments& a) { return make_free_body(session, a); });
   add_module(session, "wear",
-             "Adds up [wear](physics.md#walls). The mesh gets the results `eroded_volume` and, "
+             "Adds up [wear](theory/walls.md#walls). The mesh gets the results `eroded_volume` and, "
              "with a density, `eroded_mass`.",
              {{"model <law:finnie|archard|off>", "Required."},
               refused("model <law:finnie_unresolved|deformation|combined>",
@@ -162,7 +162,7 @@ void add_module_commands(Session& session) {
               {"density <density:positive>", "That of the wall."}},
              define_wear);
   add_module(session, "liquidtransfer",
-             "Makes a [wet mesh](physics.md#wet-walls), which trades liquid with the particles "
+             "Makes a [wet mesh](theory/contact-laws.md#wet-walls), which trades liquid with the particles "
              "through `washino` bridges. The mesh gets the result `liquid_volume`.",
              liquid_transfer_keywords(),
              [](const Arguments& a) { return module_of(liquid_transfer_from(a)); });

@@ -102,7 +102,7 @@ std::vector<Keyword> motion_keywords() {
   return std::vector<Keyword>{
              {"<style:linear|rotate|wiggle|riggle|viblin|vibrot|excenter|coin|linear/variable|"
               "rotate/variable>",
-              "The kind of [motion](motions.md), unless it is one of the next two."},
+              "The kind of [motion](guides/motions.md), unless it is one of the next two."},
              {"file <file:word>", "It moves by the rows of this file."},
              {"follow/6dof <leader:word>",
               "It moves as if it were fixed to this mesh or primitive wall."},

@@ -172,7 +172,7 @@ void add_output_commands(Session& session) {
                 [&session](const Arguments& a) { set_thermo_interval(session, a, a["steps"]); }});
   add(session, {"status_style",
                 "Chooses the columns of the terminal and of `simulation_data_aspherix.csv`, as for "
-                "`thermo_style`, in place of the [default ones](keyword-dialect.md#status).",
+                "`thermo_style`, in place of the [default ones](reference/keyword-dialect.md#status).",
                 {{"terminal <columns:list>", "The columns on the screen and in the log."},
                  {"file <columns:list>", "Those of the file."},
                  {"all <columns:list>", "Both."},

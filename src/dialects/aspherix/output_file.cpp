@@ -73,13 +73,13 @@ void start_output_file(Session& session, const Arguments& a) {
 void add_output_file_command(Session& session) {
   add(session,
       {"output_file",
-       "Writes one kind of data in the [format](paraview.md) that the ending of the file's name "
+       "Writes one kind of data in the [format](guides/visualising.md) that the ending of the file's name "
        "gives, as `dump` does. A `*` in the name stands for the step.",
        std::vector<Keyword>{
            {"id <ID:id>", "The name by which other commands know it."},
            {"file <file:output>",
             "Required. It is text unless it ends as a VTK file, an [image or a "
-            "movie](paraview.md#images-and-movies) does, or in `.xyz`, `.stl` or `.bin`."},
+            "movie](guides/visualising.md#images-and-movies) does, or in `.xyz`, `.stl` or `.bin`."},
            {"content <content:particles|meshes|contacts|fields|decomposition>",
             "What the file holds.", "particles"},
            {"properties <properties:list>",

@@ -229,7 +229,7 @@ void add_particle_edits(Session& session) {
                    }});
   add(session,
       {"delete_particles",
-       "[Removes](insertion.md#removal) the particles that pass all filters, now or periodically. "
+       "[Removes](guides/insertion.md#removal) the particles that pass all filters, now or periodically. "
        "Results: `count`, `mass`.",
        std::vector<Keyword>{
            {"id <ID:id>", "The name by which other commands know it."},

@@ -124,7 +124,7 @@ void add_particle_commands(Session& session) {
   add(session,
       {"replicate_domain",
        "Makes the box several times as long, and fills it with "
-       "[copies](insertion.md#replicating-a-sample) of the particles and the contacts between "
+       "[copies](guides/insertion.md#replicating-a-sample) of the particles and the contacts between "
        "them.",
        {{"copies <x:vector>", "How many along each edge. Required."},
         {"offset <x:vector>", "The distances between copies. By default, the lengths of the box."},

@@ -143,7 +143,7 @@ void add_run_commands(Session& session) {
       {"simulate",
        "Takes steps, as `run` does. Times are rounded to whole steps.",
        {{"mode <mode:fixed_time|until_settled|until_filled|until_condition_reached>",
-         "See [running until](keyword-dialect.md#running-until).", "fixed_time"},
+         "See [running until](reference/keyword-dialect.md#running-until).", "fixed_time"},
         {"time <time:nonnegative>",
          "Runs for this long. In the other modes, it runs at most so long."},
         {"target_time <time:nonnegative>", "Or until this time."},

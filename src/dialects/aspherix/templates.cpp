@@ -226,7 +226,7 @@ std::vector<Keyword> template_keywords() {
              {"density" + spread + "<a> <b:nonnegative>",
               "A random density for spheres, in place of the material's."},
              {"file <file:word>",
-              "Required for a multisphere, which is a rigid [clump](physics.md#clumps). Each line "
+              "Required for a multisphere, which is a rigid [clump](theory/clumps.md#clumps). Each line "
               "has the x, y, z and radius of a sphere, and "
               "may add the place of its material in `materials`, from 1. All have the density of "
               "`material`."},
@@ -292,7 +292,7 @@ void add_template_commands(Session& session) {
            {"template_scales <factors:list>", "A factor on each template's size."},
            {"seed <seed:integer>", "Goes into the default seed of an insertion.", "0"},
            {"sieve_curve <file:word>",
-            "Or one template gets the sizes of a [sieve curve](insertion.md#sieve-curves) in a CSV "
+            "Or one template gets the sizes of a [sieve curve](guides/insertion.md#sieve-curves) in a CSV "
             "file."},
            refused("scale_axis",
                    "`template_scales` scales all axes alike; give a stretched clump a file of its "

@@ -48,7 +48,7 @@ std::vector<Keyword> cell_average_keywords();
 std::unique_ptr<Fix> cell_averages(Session& session, const Arguments& a, Groups group);
 
 inline constexpr const char* weighted_fields_help =
-    "The [coarse-grained stress or strain](measuring.md#fields-at-the-particles) at the centre of "
+    "The [coarse-grained stress or strain](guides/averages.md#fields-at-the-particles) at the centre of "
     "each particle, as nine columns each. `f_stressTensor_` and `f_strainTensor_` have them too.";
 std::vector<Keyword> weighted_field_keywords();
 std::unique_ptr<Fix> weighted_fields(Session& session, const Arguments& a, Groups group);

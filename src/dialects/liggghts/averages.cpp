@@ -221,7 +221,7 @@ void add_average_commands(Session& session) {
   });
   add_fix(session,
           {"ave/correlate <every:natural> <lags:natural> <period:natural> <value:references>",
-           "[Time correlations](measuring.md#correlations) of single numbers. `f_ID[lag][column]` "
+           "[Time correlations](guides/averages.md#correlations) of single numbers. `f_ID[lag][column]` "
            "gives the lag in steps, the number of products, and the mean of each product.",
            correlating, Forces::do_not_depend_on_it,
            [&session](const Arguments& a, Groups) { return correlate(session, a); }});
@@ -252,7 +252,7 @@ void add_average_commands(Session& session) {
   add_fix(
       session,
       {"massflow/mesh/sieve",
-       "Makes a mesh a [screen](measuring.md#screens), and counts what passes as `massflow/mesh` "
+       "Makes a mesh a [screen](guides/tracking.md#screens), and counts what passes as `massflow/mesh` "
        "does.",
        sieve_keywords(liggghts_sieve_words) +
            std::vector<Keyword>{

@@ -217,7 +217,7 @@ void add_totals(Session& session) {
   const Engine& simulation = session.simulation;
   add_compute(
       session, "<style:pe|pe/atom> <word:word...>",
-      "The [potential energy](physics.md#potential-energy) of the fixes that have "
+      "The [potential energy](theory/springs.md#potential-energy) of the fixes that have "
       "`fix_modify energy yes`, and zero for each particle. As in LIGGGHTS, contacts report "
       "none; `compute energy` has the energy in their springs.",
       [&simulation](const Arguments& a, Groups group) {

@@ -127,7 +127,7 @@ void add_contact_commands(Session& session) {
   add_fix(
       session,
       {"multicontact/halfspace",
-       "Sets how far spheres [bulge](physics.md#multicontact-surfaces) under `surface "
+       "Sets how far spheres [bulge](theory/contact-laws.md#multicontact-surfaces) under `surface "
        "multicontact`. The group must be `all`.",
        {{"geometric_prefactor <factor:nonnegative>", "A factor on the bulges.",
          fmt::format("{}", default_bulge_factor)}},

@@ -136,7 +136,7 @@ void add_creation_commands(Session& session) {
   session.add(
       {"replicate <x:natural> <y:natural> <z:natural>",
        "Makes the box so many times as long along each edge, and fills it with "
-       "[copies](insertion.md#replicating-a-sample) of the "
+       "[copies](guides/insertion.md#replicating-a-sample) of the "
        "particles and the contacts between them.",
        {{"offset <x> <y> <z>", "The distances between copies. By default, the lengths of the box."},
         {"shift <x> <y> <z>", "Then moves the box and all particles.", "0 0 0"}},
@@ -178,7 +178,7 @@ void add_creation_commands(Session& session) {
                on_lattice, fill});
   add_deletions(session);
   add_fix(session, {"remove",
-                    "Takes mass out of a group at a rate; see [removal](insertion.md#removal). "
+                    "Takes mass out of a group at a rate; see [removal](guides/insertion.md#removal). "
                     "Outputs: the number and the mass removed.",
                     {{"nevery <steps:natural>", "The steps between removals. Required."},
                      {"massrate <rate:positive>", "The mass in unit time. Required."},

@@ -173,7 +173,7 @@ void add_field_average_commands(Session& session) {
   };
   const std::string schedule = schedule_pattern;
   add("ave/spatial" + schedule,
-      "A [profile](measuring.md#profiles): averages over time and over the particles in each bin. "
+      "A [profile](guides/averages.md#profiles): averages over time and over the particles in each bin. "
       "`f_ID[bin][column]` gives its coordinates, its mean count, and then the values.",
       profile_keywords() +
           Keywords{value_keyword("One or more of `density/mass`, `density/number`, and the columns "
@@ -183,7 +183,7 @@ void add_field_average_commands(Session& session) {
           average_keywords(),
       titled(profile, "Spatial-averaged"));
   add("ave/histo" + schedule + " <low> <high> <bins:natural>",
-      "A [histogram](measuring.md#histograms) of all samples of a period. `f_ID[bin][column]` "
+      "A [histogram](guides/averages.md#histograms) of all samples of a period. `f_ID[bin][column]` "
       "gives its middle, its count and its share. Outputs: the count, that of the values left out, "
       "the least value and the greatest.",
       Keywords{
@@ -205,7 +205,7 @@ void add_field_average_commands(Session& session) {
         return particle_average(own, a, group, schedule_from(a), a.head.list("value"));
       });
   add("ave/continuum" + schedule,
-      "[Coarse-grained](measuring.md#smooth-fields) density, velocity, granular temperature and "
+      "[Coarse-grained](guides/averages.md#smooth-fields) density, velocity, granular temperature and "
       "stress on a grid, for `dump continuum/vtk`, a file, or `f_ID[cell][column]`.",
       continuum_keywords() + average_keywords(), titled(continuum, "Coarse-grained"));
   add("<style:ave/euler|ave/euler/stress>", cell_averages_help,

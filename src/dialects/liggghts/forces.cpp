@@ -50,7 +50,7 @@ void add_force_edits(Session& session) {
 void add_energy_switch(Session& session) {
   session.add(
       {"fix_modify <ID:word> energy <on:yes|no>",
-       "Adds the [potential energy](physics.md#potential-energy) of a fix, if it has one, "
+       "Adds the [potential energy](theory/springs.md#potential-energy) of a fix, if it has one, "
        "to `compute pe`.",
        {},
        [&session](const Arguments& a) { count_energy_of(session, a["ID"], a["on"].yes()); }});
@@ -83,7 +83,7 @@ void add_gravity(Session& session) {
   using Three = std::array<Expression, 3>;
   add("vector <x:value> <y:value> <z:value>",
       "An acceleration along a direction. Output: the [potential "
-      "energy](physics.md#potential-energy).",
+      "energy](theory/springs.md#potential-energy).",
       false, [&session](const Arguments& a) { return global_vector(session, a.head); });
   add("chute <degrees:value>",
       "An acceleration along -z, or in two dimensions -y, tilted towards +x.", true,

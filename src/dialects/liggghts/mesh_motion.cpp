@@ -56,7 +56,7 @@ void add_motion(Session& session, const std::string& pattern, std::string help,
 
 void add_guided_motions(Session& session, const std::string& about) {
   add_motion_style(
-      session, "file <file:word>", "Moves a mesh by the [rows of a file](motions.md#from-a-file).",
+      session, "file <file:word>", "Moves a mesh by the [rows of a file](guides/motions.md#from-a-file).",
       std::bind_front(file_motion, std::ref(session)), file_motion_keywords("<x> <y> <z>"));
   add_motion_style(
       session, "excenter axis <x> <y> <z> eccentricity <ex> <ey> <ez> period <period>",
@@ -69,7 +69,7 @@ void add_guided_motions(Session& session, const std::string& about) {
   add_motion_style(
       session,
       "coin " + about + "tilting_axis <tx> <ty> <tz> initial_tilt <degrees> period <period>",
-      "Makes a tilted mesh [wobble like a coin](motions.md).",
+      "Makes a tilted mesh [wobble like a coin](guides/motions.md).",
       [](const Arguments& a, std::vector<std::string> meshes) {
         return coin_motion({a.head.vector("ox"), a.head.direction(), a.head.direction("tx"),
                             a["degrees"].real(), angular_rate(a["period"])},

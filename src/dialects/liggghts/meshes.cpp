@@ -50,7 +50,7 @@ std::vector<Keyword> stress_keywords() {
   return {{"reference_point <x> <y> <z>",
            "Torques are about this point, which moves with the mesh.", "0 0 0"},
           {"stress <on:on|off>", "Measures loads.", "on"},
-          {"wear <law:finnie|archard|off>", "Adds up [wear](physics.md#walls).", "off"}};
+          {"wear <law:finnie|archard|off>", "Adds up [wear](theory/walls.md#walls).", "off"}};
 }
 
 std::vector<Keyword> servo_keywords() {
@@ -120,11 +120,11 @@ void add_mesh_commands(Session& session) {
            surface_keywords() + stress_keywords());
   add_mesh("mesh/surface/stress/servo",
            "A mesh that moves until it carries a target load; see [servo "
-           "walls](servos.md). "
+           "walls](guides/servos.md). "
            "Outputs 10-12 are the position of `com`.",
            surface_keywords() + stress_keywords() + servo_keywords());
   add_mesh("mesh/surface/liquidtransfer",
-           "A [wet mesh](physics.md#wet-walls), which trades liquid with the particles through "
+           "A [wet mesh](theory/contact-laws.md#wet-walls), which trades liquid with the particles through "
            "`washino` bridges.",
            surface_keywords() + liquid_transfer_keywords());
   add_mesh("<style:mesh/surface/stress/liquidtransfer|mesh/surface/liquidtransfer/stress>",

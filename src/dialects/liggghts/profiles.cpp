@@ -130,7 +130,7 @@ std::vector<Keyword> profile_keywords() {
       {"norm <norm:all|sample>", "With `sample`, it is the mean of each sample's mean.", "all"},
       {"region <region:word>", "Only the particles in a region."},
       {"std <fewest:count> <most:count> <file:output>",
-       "Writes the [spread](measuring.md#profiles) of each value among the bins whose counts lie "
+       "Writes the [spread](guides/averages.md#profiles) of each value among the bins whose counts lie "
        "in this range."}};
 }
 

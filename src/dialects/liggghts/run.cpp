@@ -82,7 +82,7 @@ void add_run_commands(Session& session) {
                  "Has no effect: forces are evaluated anew only if they have to be."}},
                [&session](const Arguments& a) { run(session, a); }});
   session.add({"run until <condition:word>",
-               "Takes steps [until a formula is true](measuring.md#running-until-a-condition), "
+               "Takes steps [until a formula is true](guides/equilibrium.md#running-until-a-condition), "
                "however many that needs.",
                {check},
                [&session](const Arguments& a) {
@@ -97,7 +97,7 @@ void add_run_commands(Session& session) {
                  run_for_time(session, a["time"], a.has("upto"), steps_to_cover, {});
                }});
   session.add({"partition <on:yes|no> <range:word> <command:word+>",
-               "Gives a command only on these [partitions](clusters.md#partitions), or with `no` "
+               "Gives a command only on these [partitions](guides/clusters.md#partitions), or with `no` "
                "on all others. They count from 1, and a range is `n`, `n*m`, `*m` or `n*`.",
                {},
                [&session](const Arguments& a) { run_on_partitions(session, a); }});
@@ -115,7 +115,7 @@ void add_run_commands(Session& session) {
        [&session](const Arguments& a) { session.simulation.reset_step(a["step"].integer()); }});
   session.add(
       {"write_restart <file:output>",
-       "Saves the whole state; see [restart files](restart.md). A `*` stands for the step.",
+       "Saves the whole state; see [restart files](guides/restart.md). A `*` stands for the step.",
        {{"<split:nfile|fileper> <count:natural>", "Has no effect: all ranks write one file."},
         refused("region",
                 "Remove the other particles first, with `delete_atoms region` and a region with "

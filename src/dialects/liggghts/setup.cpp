@@ -180,7 +180,7 @@ void add_accepted_commands(Session& session) {
   add_accepted(session, "force_dt_reset <on:yes|no>",
                "the time step may change between any two runs.");
   add_accepted(session, "write_restart_on_signal <on:yes|no>",
-               "a [signal](clusters.md) that ends a job always leaves a checkpoint.");
+               "a [signal](guides/clusters.md) that ends a job always leaves a checkpoint.");
   add_accepted(session, "soft_particles <on:yes|no>", "any positive modulus is allowed.");
   add_accepted(session, "hard_particles <on:yes|no>", "any positive modulus is allowed.");
 }

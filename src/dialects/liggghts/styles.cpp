@@ -157,7 +157,7 @@ std::string styles_page(const CommandTable& table) {
       "# The styles of LIGGGHTS\n\n"
       "This page has every command and style of LIGGGHTS-PUBLIC 3.8 and its manual. Each is "
       "supported, or refused with an error that says what to use.\n"
-      "[Commands](commands.md) gives the keywords, and [Coming from LIGGGHTS](liggghts.md) says "
+      "[Commands](commands/README.md) gives the keywords, and [Coming from LIGGGHTS](start/from-liggghts.md) says "
       "where results differ.\n"
       "`scree help --styles` writes this page from the declarations that the parser uses.\n";
   const std::vector<LiggghtsStyle> styles = liggghts_styles(table);

@@ -112,7 +112,7 @@ void add_clump_commands(Session& session, const std::vector<Keyword>& common) {
           {"type <number:natural>", "A label, which `compute rigid` gives as `clumptype`.", "1"},
           {"radius constant <radius>", "Has no effect: each sphere has its own."}};
   add_fix(session, {"particletemplate/multisphere <seed:integer>",
-                    "A rigid [clump](physics.md#clumps) of spheres to insert. Its mass and inertia "
+                    "A rigid [clump](theory/clumps.md#clumps) of spheres to insert. Its mass and inertia "
                     "follow from its shape.",
                     cluster + freedom_keywords() +
                         std::vector<Keyword>{{"mass <mass:positive>",
@@ -160,7 +160,7 @@ void add_template_commands(Session& session) {
                     "The same, where it may be the mass that has this distribution."},
                    {"density" + shape + "<a> <b:nonnegative>", "A random density."},
                    {"radius sieve_curve <file:word>",
-                    "Or the sizes of a [sieve curve](insertion.md#sieve-curves) in a CSV file."}} +
+                    "Or the sizes of a [sieve curve](guides/insertion.md#sieve-curves) in a CSV file."}} +
                sieve_keywords(),
            Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
              return std::make_unique<ParticleTemplate>(spheres_from(session, a, group));

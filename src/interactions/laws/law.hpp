@@ -10,4 +10,4 @@
 //   - a `name`, and a constructor from `Switches&` if it has switches;
 //   - `Constants<Real>`, a struct of nothing but `Real`s, and `constants(MaterialPair)` to fill it;
 //   - an `operator()` templated on the number type, with the signature of its kind.
-// It is listed in law_table.hpp. See docs/extending.md.
+// It is listed in law_table.hpp. See docs/developing/extending.md.

@@ -6,7 +6,7 @@
 
 namespace scree {
 
-// A `State` as an HDF5 file. The layout is in docs/restart.md. All ranks call these, and an error
+// A `State` as an HDF5 file. The layout is in docs/reference/restart-format.md. All ranks call these, and an error
 // strikes them all.
 
 inline constexpr int restart_format_version = 2;

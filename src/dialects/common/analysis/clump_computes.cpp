@@ -92,7 +92,7 @@ void define_clump_output(Session& session, const Arguments& a) {
 
 Keyword clump_property_keyword() {
   return {"property <property:word>", "Required. One of " + join(clump_quantities(), ", ") +
-                                          "; see [clumps](measuring.md#clumps)."};
+                                          "; see [clumps](guides/tracking.md#clumps)."};
 }
 
 }  // namespace
@@ -117,7 +117,7 @@ void add_clump_calculations(Session& session) {
   aspherix::add(
       session,
       {"output_multispheres",
-       "Writes a table of text at intervals, with a row for each [clump](measuring.md#clumps).",
+       "Writes a table of text at intervals, with a row for each [clump](guides/tracking.md#clumps).",
        {{"id <ID:id>", "The name by which other commands know it."},
         {"file <file:output>",
          "Required. A `*` stands for the step, and gives a file for each frame."},

@@ -8,7 +8,7 @@ namespace scree {
 namespace {
 
 constexpr const char* budget_help =
-    "The [energy budget](measuring.md#energy) from the next run on. Results: `kinetic`, `elastic`, "
+    "The [energy budget](theory/energy.md#energy) from the next run on. Results: `kinetic`, `elastic`, "
     "lost to `damping`, lost to `friction`, the work of walls and box (`boundaries`), that of "
     "`other` forces, the `residual`; and the parts `sliding`, `rolling`, `plastic`, `walls` and "
     "`cell`.";

@@ -199,10 +199,10 @@ std::vector<ComputeStyle> group_styles(Session& session) {
   const Keyword region{"region <region:word>", "Only within this region."};
   const Keyword tensor{"tensor", "Six columns: xx, yy, zz, xy, xz, yz."};
   const std::string each =
-      "A [row for each clump or molecule](measuring.md#clumps-and-molecules): ";
+      "A [row for each clump or molecule](theory/measures.md#clumps-and-molecules): ";
   return {
       {"gyration", "gyration",
-       "A group's [radius of gyration](measuring.md#whole-groups), and with an index its tensor.",
+       "A group's [radius of gyration](theory/measures.md#whole-groups), and with an index its tensor.",
        "xx yy zz xy xz yz", with(gyration)},
       {"group/group <other_group:word>",
        "group_force",
@@ -215,12 +215,12 @@ std::vector<ComputeStyle> group_styles(Session& session) {
         {"boundary <on:yes|no>", "Has no effect: it is for long-range forces."}},
        {{"other_group <group:word>", "The group that exerts the force. Required."}}},
       {"temp", "kinetic_temperature",
-       "The [temperature](measuring.md#whole-groups) that molecules of these masses and velocities "
+       "The [temperature](theory/measures.md#whole-groups) that molecules of these masses and velocities "
        "would have. With an index, it is a sum of m v v.",
        "xx yy zz xy xz yz", with(temperature)},
       {"temp/granular",
        "granular_temperature",
-       "The [granular temperature](measuring.md#whole-groups), which is a squared speed, and its "
+       "The [granular temperature](theory/measures.md#whole-groups), which is a squared speed, and its "
        "tensor.",
        "xx yy zz xy xz yz temperature",
        with(granular_temperature),
@@ -228,7 +228,7 @@ std::vector<ComputeStyle> group_styles(Session& session) {
        {region}},
       {"mixing/mean",
        "",
-       "The [generalised mean mixing index](measuring.md#mixing-index): a row for each type, and a "
+       "The [generalised mean mixing index](theory/measures.md#mixing-index): a row for each type, and a "
        "column for each axis.",
        "",
        with(mean_mixing_index),

@@ -7,7 +7,7 @@ namespace scree {
 std::vector<Keyword> residence_keywords() {
   return {
       {"residence_times <longest:positive> <bins:natural>",
-       "Gives the [distribution](measuring.md#residence-times) of the ages of what it counts, as "
+       "Gives the [distribution](guides/tracking.md#residence-times) of the ages of what it counts, as "
        "`f_ID[bin][column]`. Its last two outputs are then `residence_mean` and "
        "`residence_deviation`."},
       {"residence_file <file:output>", "Holds that distribution, as CSV."}};

@@ -117,7 +117,7 @@ std::vector<ComputeStyle> particle_styles(Session& session) {
        energy(Total::spin_energy_of_clumps, in_a_clump)},
       {"msd",
        "mean_squared_displacement",
-       "A group's mean squared [displacement](measuring.md#displacements) since now.",
+       "A group's mean squared [displacement](theory/measures.md#displacements) since now.",
        "x y z total",
        squares(false),
        {drift},
@@ -125,7 +125,7 @@ std::vector<ComputeStyle> particle_styles(Session& session) {
       {"msd/nongauss",
        "non_gaussian_parameter",
        "The means of the second and the fourth power of a group's "
-       "[displacements](measuring.md#displacements) since now, and their non-Gaussian parameter.",
+       "[displacements](theory/measures.md#displacements) since now, and their non-Gaussian parameter.",
        "second fourth parameter",
        squares(true),
        {drift},

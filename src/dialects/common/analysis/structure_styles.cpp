@@ -184,7 +184,7 @@ std::vector<ComputeStyle> structure_styles(Session& session) {
         {"mix <on:switch>", "Only materials other than its own.", "no"}}},
       {"cluster/atom <cutoff:positive>",
        "cluster",
-       "For each sphere, the lowest ID in its [cluster](measuring.md#neighbours-and-local-order).",
+       "For each sphere, the lowest ID in its [cluster](theory/measures.md#neighbours-and-local-order).",
        "",
        with(clusters),
        {},
@@ -192,7 +192,7 @@ std::vector<ComputeStyle> structure_styles(Session& session) {
          "Joins spheres whose centres are within this distance. By default those that overlap."}}},
       {"centro/atom <neighbors:word>",
        "centrosymmetry",
-       "Each sphere's [centrosymmetry parameter](measuring.md#neighbours-and-local-order), from "
+       "Each sphere's [centrosymmetry parameter](theory/measures.md#neighbours-and-local-order), from "
        "its "
        "nearest neighbours: 12 for `fcc`, 8 for `bcc`, or any even number.",
        "",
@@ -208,7 +208,7 @@ std::vector<ComputeStyle> structure_styles(Session& session) {
        {},
        {required_cutoff}},
       {"voronoi/atom", "voronoi",
-       "The volume of each sphere's [Voronoi cell](measuring.md#neighbours-and-local-order), and "
+       "The volume of each sphere's [Voronoi cell](theory/measures.md#neighbours-and-local-order), and "
        "its number of facets.",
        "", [&session](const Arguments& a, Groups group) { return voronoi(session, a, group); },
        voronoi_keywords("only_group"), voronoi_keywords("only_group <on:switch>")},

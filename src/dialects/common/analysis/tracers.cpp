@@ -98,7 +98,7 @@ ComputeStyle tracer_count_style(Session& session) {
   return {
       "nparticles/tracer/region",
       "marked_particles",
-      "Counts the bodies in a region, and the [tracers](measuring.md#tracers) among them.",
+      "Counts the bodies in a region, and the [tracers](guides/tracking.md#tracers) among them.",
       "count marked_count mass marked_mass",
       [&session](const Arguments& a, Groups group) { return tracer_count(session, a, group); },
       {{"region_count <region:word>", "The region. Required."},
@@ -135,7 +135,7 @@ double marking_period(const Value& word) {
 }
 
 constexpr const char* state_help =
-    "[Stores](measuring.md#stored-values) some values of each particle. Attributes are stored at "
+    "[Stores](guides/tracking.md#stored-values) some values of each particle. Attributes are stored at "
     "once, and other values when the next run starts.";
 constexpr const char* force_help =
     "Stores x, y and z of each particle's force from the pairs, and from the walls and body forces "
@@ -170,7 +170,7 @@ void add_tracer_fixes(Session& session) {
                     }});
   add_fix(session,
           {"property/atom/tracer",
-           "Marks the bodies in a region as [tracers](measuring.md#tracers)." +
+           "Marks the bodies in a region as [tracers](guides/tracking.md#tracers)." +
                std::string(marker_results),
            {{"region_mark <region:word>", "The region. Required."},
             {"mark_step <step:count>", "It marks at its first check from this step on. Required."},
@@ -187,7 +187,7 @@ void add_tracer_fixes(Session& session) {
            }});
   add_fix(session,
           {"property/atom/tracer/stream",
-           "Marks bodies as [tracers](measuring.md#tracers) as they pass the face of a stream." +
+           "Marks bodies as [tracers](guides/tracking.md#tracers) as they pass the face of a stream." +
                std::string(marker_results),
            {{"insert_stream <ID:word>", "The stream. Required."},
             {"n_tracer <count:natural>", "How many are marked each time. Required."},
@@ -242,7 +242,7 @@ void add_tracer_keyword_commands(Session& session) {
                             }});
   add_keyword_fix(
       session, {"mark_particles",
-                "Marks the bodies in a region as [tracers](measuring.md#tracers)." +
+                "Marks the bodies in a region as [tracers](guides/tracking.md#tracers)." +
                     std::string(marker_results),
                 {{"region <region:word>", "The region. Required."},
                  start,
@@ -263,7 +263,7 @@ void add_tracer_keyword_commands(Session& session) {
   add_keyword_fix(
       session,
       {"mark_inserted_particles",
-       "Marks bodies as [tracers](measuring.md#tracers) as they pass the face of a stream." +
+       "Marks bodies as [tracers](guides/tracking.md#tracers) as they pass the face of a stream." +
            std::string(marker_results),
        {{"insertion_id <ID:word>", "The stream. Required."},
         {"number_of_particles <count:natural>", "How many are marked each time. Required."},

@@ -11,7 +11,7 @@ inline constexpr const char* freeze_help =
     "Outputs: the total force before that.";
 inline constexpr const char* addforce_help =
     "Adds a force to each particle. Outputs: the total force before that, and without an index the "
-    "[potential energy](physics.md#potential-energy).";
+    "[potential energy](theory/springs.md#potential-energy).";
 inline constexpr const char* aveforce_help =
     "Gives each particle the group's mean of the forces so far, plus a force of its own. Outputs: "
     "the total force before that.";

@@ -25,7 +25,7 @@ constexpr std::array<HeatOutput, 5> heat_output_table{
      {"wallHeattransferCoeff", HeatFlows::wall_conductance}}};
 
 constexpr const char* conduction_help =
-    "Conducts [heat](physics.md#heat) through contacts. Particles get `f_Temp`, `f_heatFlux`, "
+    "Conducts [heat](theory/heat.md#heat) through contacts. Particles get `f_Temp`, `f_heatFlux`, "
     "`f_heatSource` and `f_directionalHeatFlux[1]` to `[3]`. Output: the heat that the group "
     "holds.";
 constexpr const char* transport_help =

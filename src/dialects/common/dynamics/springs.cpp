@@ -16,10 +16,10 @@ std::string with_spring_outputs(const char* help) {
 }
 
 constexpr const char* self_spring_help =
-    "A [spring](physics.md#springs) that ties each particle to where it is now, or to where it "
+    "A [spring](theory/springs.md#springs) that ties each particle to where it is now, or to where it "
     "joins the group. Output: their energy.";
 constexpr const char* gyration_spring_help =
-    "A [spring](physics.md#springs) on the radius of gyration of a group. Output: its energy.";
+    "A [spring](theory/springs.md#springs) on the radius of gyration of a group. Output: its energy.";
 constexpr const char* pull_help =
     "Pulls each particle towards a point with a force of one size, unless it is within a distance. "
     "Outputs: the total force.";
@@ -91,7 +91,7 @@ void add_spring_fixes(Session& session) {
   const std::string numbers = " <stiffness> <x:word> <y:word> <z:word> <length:nonnegative>";
   add("spring tether" + numbers,
       with_spring_outputs(
-          "A [spring](physics.md#springs) from a point to the group's centre of mass. An "
+          "A [spring](theory/springs.md#springs) from a point to the group's centre of mass. An "
           "axis with `NULL` does not count."),
       spring);
   add("spring couple <partner:word>" + numbers,
@@ -131,7 +131,7 @@ void add_spring_keyword_commands(Session& session) {
   const Keyword stiffness{"stiffness <stiffness>", "Required."};
   const Keyword axes{"axes <axes:xyz|xy|xz|yz|x|y|z>", "The axes that count.", "xyz"};
   add("spring",
-      with_spring_outputs("A [spring](physics.md#springs) on the centre of mass of a group."),
+      with_spring_outputs("A [spring](theory/springs.md#springs) on the centre of mass of a group."),
       {stiffness,
        {"point <point:vector>", "Where its other end is."},
        {"partner_group <group:word>", "Or the group at whose centre of mass that is."},

@@ -77,7 +77,7 @@ std::unique_ptr<Fix> halt(Session& session, const Arguments& a) {
 }
 
 constexpr const char* damping_help =
-    "Cundall's [local damping](measuring.md#local-damping), which acts after all other forces.";
+    "Cundall's [local damping](guides/equilibrium.md#local-damping), which acts after all other forces.";
 
 }  // namespace
 
@@ -91,7 +91,7 @@ void add_steering_fixes(Session& session) {
        [&session](const Arguments& a, Groups group) { return local_damping(session, a, group); }});
   add_fix(session,
           {"halt <every:natural> <value:word> <comparison:word> <limit:value>",
-           "[Ends a run](measuring.md#running-until-a-condition) at the first multiple of so many "
+           "[Ends a run](guides/equilibrium.md#running-until-a-condition) at the first multiple of so many "
            "steps at which the comparison holds. The value is `v_name`, any other formula, or "
            "`tlimit` for the seconds that the run has taken. Output: 1 if it ended the last run.",
            halt_keywords(), Forces::do_not_depend_on_it,
@@ -114,7 +114,7 @@ void add_steering_keyword_commands(Session& session) {
   aspherix::add_keyword_fix(
       session,
       {"enable_halt",
-       "[Ends a run](measuring.md#running-until-a-condition) at the first check at which a "
+       "[Ends a run](guides/equilibrium.md#running-until-a-condition) at the first check at which a "
        "condition holds. Its result is 1 if it ended the last run.",
        std::vector<Keyword>{
            {"condition <formula:word>",

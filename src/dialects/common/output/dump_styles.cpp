@@ -240,7 +240,7 @@ std::vector<DumpStyle> dump_styles() {
        "gives the types names.",
        take_and_make<take_xyz, make_xyz_dump>, region_and_conditions},
       {"custom/vtk",
-       "Writes the attributes of `dump custom` for [ParaView](paraview.md), as `.vtk`, `.vtp`, "
+       "Writes the attributes of `dump custom` for [ParaView](guides/visualising.md), as `.vtk`, `.vtp`, "
        "`.vtu`, `.pvtp` or `.pvtu` files, or all frames in one `.vtkhdf` file.",
        take_and_make<take_columns, make_particle_vtk_dump>, region_and_conditions},
       {"atom/vtk",
@@ -288,7 +288,7 @@ std::vector<DumpStyle> dump_styles() {
        "of particles.",
        take_and_make<take_nothing, make_decomposition_dump>, none},
       {"image",
-       "Draws the particles into `.png`, `.jpg` or `.ppm` [images](paraview.md#images-and-movies). "
+       "Draws the particles into `.png`, `.jpg` or `.ppm` [images](guides/visualising.md#images-and-movies). "
        "Give the attributes for their colour and their diameter, and any of `size`, `view`, "
        "`center`, `up`, `zoom`, `adiam`, `atom`, `box`, `axes`, `shiny` and `ssao`.",
        make_image_dump, region_and_conditions},

@@ -197,7 +197,7 @@ std::vector<Keyword> image_change_keywords() {
            "Colours such as `red/blue`, which the types of a range such as `2*4` get in turn."},
           {"adiam <types:word> <diameter:positive>", "For an image whose diameters go by `type`."},
           {map("ca|cf", "<entry:word**>"),
-           "A continuous [colour map](paraview.md#images-and-movies). An entry is a value and a "
+           "A continuous [colour map](guides/visualising.md#images-and-movies). An entry is a value and a "
            "colour."},
           // Three words for each entry.
           {map("da|df", "<entry:word*> <entry:word**>"),

@@ -67,7 +67,7 @@ void add_restart_schedule_keyword_command(Session& session) {
   aspherix::add(
       session,
       {"write_restart_timestep <time:nonnegative>",
-       "Saves the state in a [restart file](restart.md) at this interval of time. With 0, it ends "
+       "Saves the state in a [restart file](guides/restart.md) at this interval of time. With 0, it ends "
        "all such files.",
        {{"file <file:output>",
          "Required. By itself, it gets the step in place of a `*`, or at its end."},

@@ -262,7 +262,7 @@ void add_clump_fixes(Session& session) {
   add_fix(
       session,
       {"multisphere/break",
-       "Moves all clumps, and [breaks](physics.md#clumps) one into free spheres once a value of "
+       "Moves all clumps, and [breaks](theory/clumps.md#clumps) one into free spheres once a value of "
        "any of its spheres in the group exceeds a threshold. Those need `fix nve/sphere`.",
        common +
            std::vector<Keyword>{
@@ -280,7 +280,7 @@ void add_clump_fixes(Session& session) {
                [&session](const Arguments& a) { modify_freedoms(session, a); }});
   add_rigid_fix(
       session, "single",
-      "Joins the spheres of a group into one [rigid body](physics.md#clumps), and moves "
+      "Joins the spheres of a group into one [rigid body](theory/clumps.md#clumps), and moves "
       "it. `f_ID[body][i]` has three columns each for its centre, velocity, force, torque "
       "and image flags.");
   add_rigid_fix(
@@ -294,7 +294,7 @@ void add_clump_keyword_commands(Session& session) {
   aspherix::add_keyword_fix(
       session,
       {"multisphere_integrator",
-       "Changes how all clumps move, or lets them [break](physics.md#clumps) into free spheres. "
+       "Changes how all clumps move, or lets them [break](theory/clumps.md#clumps) into free spheres. "
        "Without it, they move as rigid bodies.",
        restraint_keywords() +
            std::vector<Keyword>{
@@ -311,7 +311,7 @@ void add_clump_keyword_commands(Session& session) {
   aspherix::add_keyword_fix(
       session,
       {"define_rigid_body",
-       "Joins spheres that exist into a [rigid body](physics.md#clumps), or into several. "
+       "Joins spheres that exist into a [rigid body](theory/clumps.md#clumps), or into several. "
        "`id_ID[body][i]` has three columns each for the centre, velocity, force, torque and image "
        "flags.",
        restraint_keywords() +

@@ -54,7 +54,7 @@ void add_coarse_graining_command(Session& session) {
   session.add(
       {"coarsegraining <factor:real~>",
        "Makes particles larger than the script says, so that fewer are needed; see "
-       "[coarse-graining](physics.md#coarse-graining). Several factors are for the types "
+       "[coarse-graining](theory/coarse-graining.md#coarse-graining). Several factors are for the types "
        "in their order. Give it before any template, `set diameter` or contact model.",
        {{"model_check <then:error|warn|off>",
          "What happens if a contact law gives other results for larger particles.", "error"}},

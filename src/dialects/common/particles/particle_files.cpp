@@ -128,7 +128,7 @@ void load_frame(Session& session, const DumpFrame& frame, const DumpImport& impo
 void add_particle_file_commands(Session& session) {
   session.add(
       {"read_data <file:word>",
-       "Defines the box and the particles from a [data file](scripts.md#input-files) of LIGGGHTS, "
+       "Defines the box and the particles from a [data file](reference/scripts.md#input-files) of LIGGGHTS, "
        "LAMMPS or OVITO.",
        {{"add append",
          "Adds the particles to the box that there is, which must hold them. Their IDs count on "
@@ -156,7 +156,7 @@ void add_particle_file_commands(Session& session) {
        [&session](const Arguments& a) { read_dump(session, a); }});
   session.add({"write_data <file:output>",
                "Writes the box, the particles and their clumps as a [data "
-               "file](scripts.md#input-files). A `*` stands for the step.",
+               "file](reference/scripts.md#input-files). A `*` stands for the step.",
                {{"pair <form:ii|ij>", "Has no effect: a data file has no coefficients."},
                 {"nocoeff", "The same."},
                 refused("tag_offset",

@@ -10,7 +10,7 @@ namespace scree {
 namespace {
 
 constexpr const char* region_wall_help =
-    "Makes the surface of a region a [wall with a potential](physics.md#smooth-walls), which keeps "
+    "Makes the surface of a region a [wall with a potential](theory/walls.md#smooth-walls), which keeps "
     "the centres inside. Outputs: the force on the wall, and without an index the energy.";
 constexpr const char* reflection_help =
     "Planes that mirror the place and the velocity of each centre that crosses them.";
