@@ -5,6 +5,7 @@ project(Scree VERSION 0.1.0 LANGUAGES C CXX
 option(BUILD_TESTING "Build the tests" ON)
 set(SCREE_ARCH native CACHE STRING "Value of -march; empty for the compiler's default")
 option(SCREE_INSTALL_LIBRARY "Install libscree, its headers and its CMake package too" ON)
+option(SCREE_UNITY_BUILD "Compile each folder as one text: a faster first build, and slower rebuilds" ON)
 option(SCREE_SANITIZE "Check addresses, bounds and undefined behaviour; with Clang, build the fuzzer" OFF)
 set(SCREE_VTK AUTO CACHE STRING "Use the VTK library: ON, OFF, or AUTO for if it is found")
 set(SCREE_VTK_HEADERS "" CACHE PATH "VTK's headers, where only its libraries are installed")
@@ -70,7 +71,14 @@ target_include_directories(scree_host_options SYSTEM INTERFACE ${XSIMD_INCLUDE_D
 target_link_libraries(scree_host_options INTERFACE scree_options)
 target_compile_options(scree_host_options INTERFACE -fopenmp-simd $<$<BOOL:${SCREE_ARCH}>:-march=${SCREE_ARCH}>)
 
-add_library(scree_commands OBJECT ${command_sources})
+set(example_folder ${PROJECT_SOURCE_DIR}/examples/commands)
+set(embedded_examples ${PROJECT_BINARY_DIR}/generated/example_scripts.cpp)
+file(GLOB example_scripts CONFIGURE_DEPENDS ${example_folder}/*.in ${example_folder}/*.asx)
+add_custom_command(OUTPUT ${embedded_examples} DEPENDS ${example_scripts} cmake/EmbedExamples.cmake
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${example_folder} -DOUTPUT=${embedded_examples}
+                           -P ${PROJECT_SOURCE_DIR}/cmake/EmbedExamples.cmake VERBATIM)
+
+add_library(scree_commands OBJECT ${command_sources} ${embedded_examples})
 target_link_libraries(scree_commands PRIVATE scree_host_options)
 # Code that only reads commands builds twice as fast with -O1.
 target_compile_options(scree_commands PRIVATE -fno-semantic-interposition $<$<CONFIG:Release>:-O1>)
@@ -98,6 +106,9 @@ set_source_files_properties(src/scree/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SCREE_VERSION="${PROJECT_VERSION}")
 
 include(cmake/PrecompiledHeaders.cmake)
+if(SCREE_UNITY_BUILD)
+  include(cmake/UnityBuild.cmake)
+endif()
 
 add_executable(scree src/app/main.cpp)
 target_link_libraries(scree PRIVATE scree_library)

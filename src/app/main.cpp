@@ -24,6 +24,7 @@
 #include "parallel/runtime.hpp"
 #include "scree/version.hpp"
 #include "script/help.hpp"
+#include "script/reference_pages.hpp"
 #include "script/unused_variables.hpp"
 
 namespace scree {
@@ -157,7 +158,18 @@ std::string help(const std::string& topic, Log& log) {
   Session session(log);
   const CommandTable& table = session.interpreter.commands();
   if (topic == "--styles") return styles_page(table);
-  return topic == "--markdown" ? reference_page(table) : help_on(table, topic);
+  constexpr std::string_view markdown = "--markdown";
+  if (!topic.starts_with(markdown)) return help_on(table, topic);
+  const std::string_view folder = trim(std::string_view(topic).substr(markdown.size()));
+  std::string text;
+  for (const auto& [path, page] : reference_pages(table)) {
+    if (folder.empty()) {
+      text += page + '\n';
+    } else {
+      write_whole_file(fmt::format("{}/{}", folder, path), page);
+    }
+  }
+  return text;
 }
 
 void show(std::string_view text) {

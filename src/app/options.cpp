@@ -188,7 +188,7 @@ void take_option(Words& words, Options& options) {
 }  // namespace
 
 const char* const usage = R"(usage: scree [FILE] [options]
-       scree help [COMMAND | --markdown | --styles]
+       scree help [COMMAND | --markdown [FOLDER] | --styles]
 
 Runs a script: FILE, or standard input.
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -34,10 +35,14 @@ std::vector<Keyword> operator+(std::vector<Keyword> some, const std::vector<Keyw
 Arguments parse_keywords(const std::string& name, const std::vector<Keyword>& keywords,
                          const std::vector<Value>& words);
 
+enum class Dialect : std::uint8_t { liggghts, keyword };
+
 class CommandTable {
  public:
   /// Starts a chapter of the manual.
-  void chapter(std::string title) { chapters_.push_back({std::move(title), {}}); }
+  void chapter(Dialect dialect, std::string title) {
+    chapters_.push_back({dialect, std::move(title), {}});
+  }
   void add(Command command) { chapters_.back().commands.push_back(std::move(command)); }
 
   void execute(const std::vector<Word>& words) const;
@@ -45,6 +50,7 @@ class CommandTable {
   [[nodiscard]] Arguments parse(const std::vector<Word>& words) const;
 
   struct Chapter {
+    Dialect dialect;
     std::string title;
     std::vector<Command> commands;
   };

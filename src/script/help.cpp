@@ -3,105 +3,108 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "script/reference.hpp"
 
 namespace scree {
 namespace {
 
-std::string table_cell(const std::string& text) {
-  std::string escaped;
-  for (const char c : text) escaped += c == '|' ? std::string("\\|") : std::string(1, c);
-  return escaped;
-}
+constexpr std::size_t line_width = 100;
 
-/// Neighbours with the same help share a row.
-std::vector<std::pair<std::string, const Keyword*>> rows_of(const Command& command,
-                                                            const char* quote) {
-  std::vector<std::pair<std::string, const Keyword*>> rows;
-  for (const Keyword& keyword : command.keywords) {
-    const bool joins = !rows.empty() && rows.back().second->help == keyword.help &&
-                       rows.back().second->fallback == keyword.fallback;
-    if (!joins) rows.emplace_back("", &keyword);
-    rows.back().first +=
-        fmt::format("{0}{1}{2}{1}", joins ? ", " : "", quote, keyword.pattern.syntax());
-  }
-  return rows;
-}
-
-std::string as_markdown(const Command& command) {
-  std::string text = fmt::format("\n`{}`\\\n{}\n", command.pattern.syntax(), command.help);
-  if (!command.keywords.empty()) text += "\n| Keyword | Meaning | Default |\n|---|---|---|\n";
-  for (const auto& [syntax, keyword] : rows_of(command, "`")) {
-    text += fmt::format("| {} | {} | {} |\n", table_cell(syntax), table_cell(keyword->help),
-                        keyword->fallback);
+/// `[text](page.md#part)` becomes `text (docs/page.md)`.
+std::string without_links(std::string text) {
+  for (std::size_t middle = 0; (middle = text.find("](", middle)) != std::string::npos;) {
+    const std::size_t end = text.find(')', middle);
+    const std::size_t page_end = std::min(end, text.find('#', middle));
+    text.erase(page_end, end - page_end);
+    text.replace(middle, 2, " (docs/");
+    text.erase(text.rfind('[', middle), 1);
   }
   return text;
 }
 
-std::string as_plain_text(const Command& command) {
-  std::string text = fmt::format("{}\n  {}\n", command.pattern.syntax(), command.help);
+std::string wrapped(const std::string& help, std::size_t indent) {
+  const std::string plain = without_links(help);
+  std::string text;
+  for (std::size_t begin = 0; begin < plain.size();) {
+    const std::size_t end = std::min(plain.find('\n', begin), plain.size());
+    std::string line;
+    for (const std::string_view word :
+         split_words(std::string_view(plain).substr(begin, end - begin))) {
+      if (!line.empty() && line.size() + word.size() >= line_width) {
+        text += std::exchange(line, "") + '\n';
+      }
+      line.append(line.empty() ? indent : 1, ' ').append(word);
+    }
+    text += line + '\n';
+    begin = end + 1;
+  }
+  return text;
+}
+
+std::string described(const Command& command) {
+  std::string text = command.pattern.syntax() + '\n' + wrapped(command.help, 2);
   for (const Keyword& keyword : command.keywords) {
-    text += fmt::format("    {}\n        {}{}\n", keyword.pattern.syntax(), keyword.help,
-                        keyword.fallback.empty() ? "" : " Default: " + keyword.fallback);
+    const std::string fallback = keyword.fallback.empty() ? "" : " Default: " + keyword.fallback;
+    text += "    " + keyword.pattern.syntax() + '\n' + wrapped(keyword.help + fallback, 8);
   }
   return text + '\n';
 }
 
-/// The words of its title, and the styles that it offers as a choice.
-std::vector<std::string> names_of(const Pattern& pattern) {
+/// The words by which one finds a form: its first, its styles, and the fixed word after them.
+std::vector<std::string> words_of(const Pattern& pattern) {
+  std::vector<std::string> words = pattern.first_words();
+  std::ranges::copy(pattern.styles(), std::back_inserter(words));
   const std::string title = pattern.title();
-  const std::string syntax = pattern.syntax();
-  std::vector<std::string> names;
-  for (const std::string_view word : split_words(title)) names.emplace_back(word);
-  for (const std::string_view word : split_words(syntax)) {
-    if (names.size() >= 2 && word == names[1]) break;
-    if (word.find('|') == std::string_view::npos) continue;
-    std::string choices(word);
-    std::ranges::replace(choices, '|', ' ');
-    for (const std::string_view choice : split_words(choices)) names.emplace_back(choice);
-    break;
-  }
-  return names;
+  for (const std::string_view word : split_words(title)) words.emplace_back(word);
+  return words;
 }
 
-}  // namespace
+bool is_about(const Command& command, const std::string& topic) {
+  const std::vector<std::string> words = words_of(command.pattern);
+  return std::ranges::all_of(split_words(topic), [&](std::string_view word) {
+    return std::ranges::count(words, word) > 0;
+  });
+}
 
-std::string reference_page(const CommandTable& table) {
-  std::string text =
-      "# Commands\n\n"
-      "`scree help --markdown` writes this page from the declarations that the parser uses.\n\n"
-      "`<name>` is a value, and `<name$>` may also be `v_name`, a variable that is evaluated when "
-      "it\n"
-      "is needed. Keywords follow a command's own values in any order. Any consistent units will "
-      "do.\n";
-  for (const auto& [title, commands] : table.chapters()) {
-    text += fmt::format("\n## {}\n", title);
-    for (const Command& command : commands) text += as_markdown(command);
+std::string list_of_names(const std::vector<ReferenceEntry>& entries) {
+  std::string text;
+  std::string heading;
+  for (const ReferenceEntry& entry : entries) {
+    const std::string chapter =
+        entry.chapter + (entry.dialect == Dialect::keyword ? " (keyword dialect)" : "");
+    if (chapter != heading) text += (text.empty() ? "" : "\n") + chapter + '\n';
+    heading = chapter;
+    text += "  " + entry.name + '\n';
   }
   return text;
 }
 
+}  // namespace
+
 std::string help_on(const CommandTable& table, const std::string& topic) {
+  const std::vector<ReferenceEntry> entries = reference_entries(table);
+  if (topic.empty()) return list_of_names(entries);
   std::string text;
-  std::vector<std::string> all_words;
-  for (const auto& [chapter, commands] : table.chapters()) {
-    std::vector<std::string> titles;
-    for (const Command& command : commands) {
-      const std::string title = command.pattern.title();
-      if (titles.empty() || titles.back() != title) titles.push_back(title);
-      const std::vector<std::string> words = names_of(command.pattern);
-      if (!command.help.starts_with(not_supported)) {
-        all_words.insert(all_words.end(), words.begin(), words.end());
-      }
-      const auto in_title = [&](std::string_view word) {
-        return std::ranges::count(words, word) > 0;
-      };
-      if (!topic.empty() && std::ranges::all_of(split_words(topic), in_title)) {
-        text += as_plain_text(command);
+  std::vector<std::string> known_words;
+  for (const ReferenceEntry& entry : entries) {
+    const std::size_t before = text.size();
+    for (const Command* form : entry.forms) {
+      if (is_about(*form, topic)) text += described(*form);
+      std::ranges::copy(words_of(form->pattern), std::back_inserter(known_words));
+    }
+    if (text.size() == before) continue;
+    text += fmt::format("Example (examples/commands/{}):\n{}\n", entry.example_file(),
+                        example_script(entry.example_file()));
+  }
+  for (const CommandTable::Chapter& chapter : table.chapters()) {
+    for (const Command& command : chapter.commands) {
+      if (command.help.starts_with(not_supported) && is_about(command, topic)) {
+        text += described(command);
       }
     }
-    if (topic.empty()) text += fmt::format("{}\n  {}\n\n", chapter, join(titles, "\n  "));
   }
-  if (text.empty()) throw Error("there is no command '{}'{}", topic, suggestion(topic, all_words));
+  if (text.empty())
+    throw Error("there is no command '{}'{}", topic, suggestion(topic, known_words));
   return text;
 }
 

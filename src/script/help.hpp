@@ -6,10 +6,8 @@
 
 namespace scree {
 
-/// The reference page of all commands, in Markdown.
-std::string reference_page(const CommandTable& table);
-
-/// The commands whose title has all the words of `topic`; with no topic, a list of the titles.
+/// For a terminal: the commands whose name has all the words of `topic`, or with no topic a list of
+/// all names.
 std::string help_on(const CommandTable& table, const std::string& topic);
 
 }  // namespace scree

@@ -128,7 +128,7 @@ void add_text_commands(CommandTable& table, Interpreter& interpreter) {
 
 void add_language_commands(Interpreter& interpreter) {
   CommandTable& table = interpreter.commands();
-  table.chapter("Language");
+  table.chapter(Dialect::liggghts, "Language");
   add_variable_commands(table, interpreter.variables());
   add_control_commands(table, interpreter);
   add_text_commands(table, interpreter);

@@ -58,6 +58,13 @@ bool Pattern::may_start_with(const std::string& word) const {
   return tokens_[0].choices.empty() || std::ranges::count(tokens_[0].choices, word) > 0;
 }
 
+std::span<const std::string> Pattern::styles() const {
+  for (const Token& token : std::span(tokens_).subspan(1)) {
+    if (!token.choices.empty()) return token.choices;
+  }
+  return {};
+}
+
 std::string Pattern::title() const {
   std::vector<std::string> words;
   for (const Token& token : tokens_) {

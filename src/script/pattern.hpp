@@ -31,6 +31,10 @@ class Pattern {
 
   [[nodiscard]] const std::string& key() const { return tokens_[0].name; }
   [[nodiscard]] bool may_start_with(const std::string& word) const;
+  /// Those with which a command may begin.
+  [[nodiscard]] const std::vector<std::string>& first_words() const { return tokens_[0].choices; }
+  /// The next fixed word or choice, such as "gravity" in a fix. It may have none.
+  [[nodiscard]] std::span<const std::string> styles() const;
   /// The first two fixed words, such as "fix gravity".
   [[nodiscard]] std::string title() const;
   /// As the manual shows it.

@@ -53,7 +53,7 @@ std::string name_of(const Command& command) {
 }
 
 bool is_of_keyword_dialect(const CommandTable::Chapter& chapter) {
-  return chapter.title.starts_with("Keyword dialect");
+  return chapter.dialect == Dialect::keyword;
 }
 
 class KeywordForms : public KeywordSandbox {

@@ -46,7 +46,7 @@ TEST_F(Styles, EachOfLiggghtsIsSupportedOrRefusedByName) {
 
 TEST_F(Styles, AnUndeclaredOneWouldBeFound) {
   CommandTable few;
-  few.chapter("Two");
+  few.chapter(Dialect::liggghts, "Two");
   few.add({"fix <ID:word> <group:word> spring <k>", "Works."});
   few.add({"compute <ID:word> <group:word> <any:word>", "Takes any name."});
   for (const LiggghtsStyle& style : liggghts_styles(few)) {

@@ -53,8 +53,24 @@ TEST_F(Program, ExplainsItself) {
 }
 
 TEST_F(Program, TheCommandReferenceIsCurrent) {
-  EXPECT_TRUE(scree("help --markdown").output == read(in_project("docs/commands/README.md")))
-      << "run: build/scree help --markdown > docs/commands/README.md";
+  const auto pages_in = [](const std::filesystem::path& folder) {
+    std::map<std::string, std::string> pages;
+    for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
+      if (file.is_regular_file()) pages[file.path().lexically_relative(folder)] = read(file.path());
+    }
+    return pages;
+  };
+  ASSERT_EQ(scree("help --markdown pages").status, 0);
+  EXPECT_TRUE(pages_in("pages") == pages_in(in_project("docs/commands")))
+      << "run: rm -r docs/commands && build/scree help --markdown docs/commands";
+  EXPECT_THAT(scree("help --markdown").output, HasSubstr(read("pages/keyword/simulate.md")));
+}
+
+TEST_F(Program, HelpShowsTheExampleAndNoMarkdownLinks) {
+  const std::string help = scree("help fix spring").output;
+  EXPECT_THAT(help, HasSubstr(read(in_project("examples/commands/fix_spring.in"))));
+  EXPECT_THAT(help, HasSubstr(" (docs/theory/springs.md)"));
+  EXPECT_THAT(help, testing::Not(HasSubstr("](")));
 }
 
 TEST_F(Program, TheExampleReachesItsLoad) {

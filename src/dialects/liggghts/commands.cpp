@@ -49,7 +49,7 @@ void add_liggghts_commands(Session& session) {
       {"Not supported", add_refusals},
   });
   for (const auto& [title, add_commands] : chapters) {
-    session.interpreter.commands().chapter(title);
+    session.interpreter.commands().chapter(Dialect::liggghts, title);
     add_commands(session);
   }
 }
