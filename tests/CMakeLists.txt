@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+find_package(GTest 1.12 CONFIG REQUIRED)
 include(GoogleTest)
 
 # Open MPI would refuse root and more ranks than cores, and would bind jobs side by side to the same cores.

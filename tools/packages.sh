@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Debian package helpers for the scripts in this folder. Nothing here ever removes a package.
+# Helpers for the packages of Debian and Ubuntu, for the scripts in this folder. Nothing here ever removes a package.
 
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
@@ -30,7 +30,31 @@ install_missing() {
   echo "Installing ${missing[*]}"
   update_package_lists
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}"
+    apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}" || {
+    echo "error: could not install ${missing[*]}" >&2
+    echo "That needs root or sudo, and on Ubuntu the component 'universe'." >&2
+    echo "docs/start/installing.md says how to build without root, and on other systems." >&2
+    return 1
+  }
+}
+
+# Downloads a package's source into a folder, from the archive that offers the package itself.
+# Few machines list sources, so apt gets a list and a state of its own in that folder.
+download_source() {
+  local package=$1 folder=$2 uri suite component
+  update_package_lists
+  read -r uri suite component < <(apt-cache madison "$package" |
+    sed -nE 's,.*\| (\S+) (\S+)/(\S+) \S+ Packages$,\1 \2 \3,p') || {
+    echo "error: no archive of this machine offers $package; see docs/start/installing.md" >&2
+    return 1
+  }
+  mkdir -p "$folder/apt/lists/partial"
+  echo "deb-src $uri $suite $component" >"$folder/apt/sources.list"
+  local private_apt=(apt-get -qq
+    -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$folder/apt/lists" -o "Dir::Cache=$folder/apt" -o "APT::Sandbox::User=$(id -un)")
+  "${private_apt[@]}" update
+  (cd "$folder" && "${private_apt[@]}" source --download-only "$package" >/dev/null)
 }
 
 # Unpacks a package into a folder, for one that cannot be installed beside what the machine has.
