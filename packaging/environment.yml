@@ -1,0 +1,15 @@
+# The tools and libraries for a build without root. See docs/start/installing.md.
+name: scree
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx
+  - cmake
+  - ninja
+  - mpich
+  - hdf5=*=mpi_mpich_*
+  - vtk-base
+  - fmt
+  - xsimd
+  - nlohmann_json
+  - zlib
+  - matplotlib-base
