@@ -126,7 +126,8 @@ std::vector<Keyword> snapshot_keywords() {
           {"write_wall_contact_network <on:switch>", "The same for walls."},
           {"wall_network_command_ids <IDs:list>", "The same for walls."},
           {"wall_network_command_id <ID:word>", "One such command."},
-          {"compressor <kind:none|zlib|lz4>", "For binary files.", "zlib"},
+          {"compressor <kind:none|zlib|lz4>",
+           "Compresses binary files. OVITO cannot read compressed files.", "none"},
           {"number_of_output_processors <count:natural>",
            "Has no effect: one file holds a block for all ranks."},
           {"parallel <on:switch>", "The same."},
@@ -184,7 +185,7 @@ void set_output(Session& session, const Arguments& given) {
 void add_snapshot_command(Session& session) {
   add(session, {"output_settings",
                 "Writes particles, meshes and contacts for ParaView, with the index "
-                "`aspherix_simulation.pvd`.",
+                "`aspherix_simulation.pvd` and the script `open_in_paraview.py`.",
                 snapshot_keywords(), [&session](const Arguments& a) { set_output(session, a); }});
   add_output_file_command(session);
 }

@@ -30,7 +30,7 @@ struct VtkFormat {
   VtkKind kind;
   bool binary;
   /// Of binary XML: "none", "zlib", "lz4" or "lzma".
-  std::string compressor = "zlib";
+  std::string compressor = "none";
   /// The second line of a legacy file.
   std::string title = vtk_title;
 };
@@ -70,7 +70,7 @@ std::string to_vtk(const Bounds& box, const VtkFormat& format);
 /// A `.vti` file of equal cells that fill a box, with x running fastest.
 std::string to_vti(const Bounds& box, const std::array<int, 3>& cells,
                    const std::vector<VtkArray>& arrays, bool binary,
-                   const std::string& compressor = "zlib");
+                   const std::string& compressor = "none");
 /// A `.vtm` file, from the name and the file of each block.
 std::string to_vtm(const std::vector<std::pair<std::string, std::string>>& blocks);
 

@@ -154,8 +154,9 @@ std::vector<Keyword> dump_option_keywords() {
       {"thresh <attribute:word> <comparison:word> <value>", "Only particles that pass this test."},
       {"binary <on:yes|no>", "Binary VTK or STL."},
       {"compressor <kind:none|zlib|lz4|lzma>",
-       "For binary XML files, where the default is `zlib`. Anything but `none` makes VTK files "
-       "binary, and compresses a new `.vtkhdf` file with zlib."}};
+       "Compresses VTK XML files; the default is `none`. Anything but `none` makes VTK files "
+       "binary, and compresses a new `.vtkhdf` file with zlib. OVITO cannot read compressed VTK "
+       "files."}};
 }
 
 std::vector<Keyword> dump_modify_keywords() {

@@ -50,7 +50,8 @@ std::string write(vtkDataObject* data, const VtkFormat& format) {
     writer->SetFileType(format.binary ? VTK_BINARY : VTK_ASCII);
   } else {
     writer->SetDataMode(format.binary ? Writer::Binary : Writer::Ascii);
-    set_compressor(*writer, format.compressor);
+    // Text is never compressed, and OVITO refuses any file that names a compressor.
+    set_compressor(*writer, format.binary ? format.compressor : "none");
   }
   if (writer->Write() == 0) throw Error("the VTK library could not write the frame");
   if constexpr (legacy) {
