@@ -14,19 +14,25 @@ namespace scree {
 namespace {
 
 std::vector<Keyword> timing_keywords(Step default_steps) {
-  return {{"write_every_time <time:positive>",
-           "The time from one result to the next. By default the output interval."},
-          {"sample_every_time <time:positive>",
-           fmt::format("The time between samples. By default {} steps.", default_steps)},
-          {"running_average <on:switch>", "Each result takes in all earlier ones.", "no"},
-          {"file <file:output>", "Gets the results, with the time in the first column."}};
+  return {
+      {"write_every_time <time:positive>",
+       "The time between two results, which is also the period that each result covers. By default "
+       "it is the interval of [write_output_timestep](commands/keyword/write_output_timestep.md)."},
+      {"sample_every_time <time:positive>",
+       fmt::format("The time between two samples. By default it is {} time steps.", default_steps)},
+      {"running_average <on:switch>",
+       "With `yes`, each result is the average over all periods since the start.", "no"},
+      {"file <file:output>",
+       "Writes each result to this text file, with the time in the first column."}};
 }
 
 std::vector<Keyword> window_keywords(Step default_steps) {
   return timing_keywords(default_steps) +
          std::vector<Keyword>{
-             {"moving_average <on:switch>", "Each result takes in the last few.", "no"},
-             {"window_size <count:natural>", "How many. Required by `moving_average yes`."}};
+             {"moving_average <on:switch>",
+              "With `yes`, each result is the average over the last `window_size` periods.", "no"},
+             {"window_size <count:natural>",
+              "The number of periods in a moving average. Required by `moving_average yes`."}};
 }
 
 /// A sample of all particles costs more than one of a few numbers.
@@ -46,7 +52,7 @@ AverageSchedule timed_schedule(const Session& session, const Arguments& a, Step 
   if (!a["moving_average"].yes()) {
     aspherix::refuse(a, "moving_average", "window_size");
   } else if (schedule.window == 0) {
-    a["moving_average"].place.fail("an average is either moving or running");
+    a["moving_average"].place.fail("'moving_average' and 'running_average' cannot both be on");
   } else {
     schedule.window = a["window_size"].integer();
   }
@@ -108,7 +114,9 @@ std::unique_ptr<Fix> average_of_each(Session& session, const Arguments& a, Group
                                      const std::vector<Value>& words) {
   const AverageSchedule schedule = timed_schedule(session, a, steps_between_fields);
   if (schedule.window != 1 || a.has("file") || a.has("scalars")) {
-    throw Error("each particle's own averages take no scalars, no file, and no earlier results");
+    throw Error(
+        "per-particle averages cannot be combined with 'scalars', 'file', 'running_average' or "
+        "'moving_average'");
   }
   return particle_average(session, a, group, schedule, words);
 }
@@ -123,10 +131,11 @@ std::unique_ptr<Fix> temporal_average(Session& session, const Arguments& a, Grou
   if (per_particle) return average_of_each(session, a, group, words);
   if (group != all_particles) {
     a["particle_group"].place.fail(
-        "single numbers have no group; give it where they are calculated");
+        "an average of global values cannot have a group; give 'particle_group' in the command "
+        "that calculates them");
   }
   for (const Value& word : listed_words(a, "scalars")) words.push_back(with_prefix(session, word));
-  if (words.empty()) throw Error("this needs an object, scalars or quantities");
+  if (words.empty()) throw Error("nothing to average: give 'object', 'scalars' or 'quantities'");
 
   TimeAverage::Settings settings{timed_schedule(session, a, steps_between_scalars)};
   for (const Value& word : words) settings.values.push_back(global_reported(session, word));
@@ -190,56 +199,89 @@ void add_average_calculations(Session& session) {
   const Keywords group{aspherix::group_keyword()};
   const Keywords of_fields = group + window_keywords(steps_between_fields);
   const Keyword scalars{"scalars <scalars:list>",
-                        "Single numbers, such as `ke`, `v_name` or `id_name[2]`. The `v_` or `id_` "
-                        "may be left out."};
+                        "The global values to sample, such as `ke`, `v_name` or `id_name[2]`. The "
+                        "prefix `v_` or `id_` may be left out."};
   const char* grid_advice =
       "For means in the cells of a grid, use `calculate eulerian_fields`, or `calculate "
       "continuum_fields`, which averages over time too.";
   add("temporal_average",
-      "[Averages over time](guides/averages.md#averages-in-the-keyword-dialect). Results: one for each "
-      "value, in order.",
-      Keywords{{"object <ID:word>", "All results of a command, or a variable."},
+      "Averages global values, or the values of each particle, over time.\n\n"
+      "Name the global values with `scalars`, `object` or both, or the per-particle values with "
+      "`quantities`. They are sampled at the interval `sample_every_time`, and their "
+      "[mean](guides/averages.md#averages-in-the-keyword-dialect) is updated at the interval "
+      "`write_every_time`. Per-particle averages cannot have a `file`, and cannot be running or "
+      "moving averages.\n\n"
+      "The results `id_ID[1]`, `id_ID[2]` and so on are the means in the order of the values, with "
+      "those of `object` first. They are zero until the first period has ended.",
+      Keywords{{"object <ID:word>",
+                "The ID of a command, to average all of its results, or the name of a variable."},
                scalars,
                {"quantities <quantities:list>",
-                "Or each particle's own means of these, which by default are sampled every 100 "
-                "steps."}} +
+                "Per-particle values, such as `vx` or `v_name`, for which each particle gets its "
+                "own average. By default they are sampled every 100 time steps."}} +
           group + window_keywords(steps_between_scalars),
       temporal_average);
   add("spatial_average",
-      "A [profile](guides/averages.md#profiles): averages over time and over the particles in each bin. "
-      "`id_ID[bin][column]` gives its coordinates, its mean count, and then the quantities.",
+      "Computes a profile: the averages of particle quantities in layers or bins of the box, and "
+      "over time.\n\n"
+      "Divide the box into layers along one, two or three axes. Each sphere belongs to the "
+      "[bin](guides/averages.md#profiles) that holds its centre.\n\n"
+      "The result is a table with a row for each bin, read as `id_ID[bin][column]`. Its columns "
+      "are the coordinates of the bin's middle, the mean number of spheres in it, and then the "
+      "`quantities`.",
       profile_keywords() +
-          Keywords{{"quantities <quantities:list>",
-                    "`density/mass`, `density/number`, attributes, `v_name` or `id_name`. "
-                    "Required."},
-                   refused("<grid:cell_size|cell_size_relative|properties>", grid_advice)} +
+          Keywords{
+              {"quantities <quantities:list>",
+               "The quantities to average: `density/mass`, `density/number`, particle attributes "
+               "such as `vx`, or per-particle values `v_name` and `id_name`. Required."},
+              refused("<grid:cell_size|cell_size_relative|properties>", grid_advice)} +
           of_fields,
       timed(profile));
   add_refused(session, "calculate spatio_temporal_average", grid_advice);
   add("histogram",
-      "A [histogram](guides/averages.md#histograms) of all samples of a period. `id_ID[bin][column]` "
-      "gives its middle, its count and its share. Results: the count, that of the values left out, "
-      "the least value and the greatest.",
-      Keywords{{"quantities <quantities:list>", "Values of particles, or single numbers."},
+      "Computes a histogram of particle values, contact values or global values.\n\n"
+      "Give either `quantities` or `contact_property`. All samples of a period go into one "
+      "[histogram](guides/averages.md#histograms).\n\n"
+      "`id_ID[bin][column]` reads the histogram, whose columns are the middle of the bin, its "
+      "count, and its fraction of the total count. The results `id_ID[1]` to `id_ID[4]` are the "
+      "total count, the number of values that were left out, the smallest value and the largest "
+      "value.",
+      Keywords{{"quantities <quantities:list>",
+                "The values to count: either per-particle values, such as `radius` or `v_name`, or "
+                "global values."},
                {"contact_property <property:delta|contactArea|heatFlux|force|force_normal|"
                 "force_tangential|torque>",
-                "Or a value of each contact between particles. Of a vector, it takes the length."},
+                "Counts a value of each contact between particles, where `delta` is the overlap. "
+                "For a force or a torque, the magnitude is counted."},
                {"low <value>", "The lower end of the first bin. Required."},
                {"high <value>", "The upper end of the last bin. Required."},
-               {"bins <count:natural>", "How many.", "100"},
+               {"bins <count:natural>", "The number of bins, which are of equal width.", "100"},
                beyond_keyword()} +
           of_fields,
       timed(histogram));
   add("continuum_fields",
-      "[Coarse-grained](guides/averages.md#smooth-fields) density, velocity, granular temperature and "
-      "stress on a grid, for `dump continuum/vtk`, a file, or `id_ID[cell][column]`.",
+      "Computes smooth fields of density, velocity, granular temperature and stress on a grid, by "
+      "coarse-graining the particles in space and averaging over time.\n\n"
+      "Each particle and each contact is spread with a Gaussian kernel of the given `width`. See "
+      "[smooth fields](guides/averages.md#smooth-fields) for the definitions and the order of the "
+      "columns.\n\n"
+      "Formulas read the fields as `id_ID[cell][column]`. The keyword `file` writes them as text, "
+      "and [output_file](commands/keyword/output_file.md) with `content fields` and `command_id` "
+      "writes them for ParaView.",
       continuum_keywords() + of_fields, timed(continuum));
   add("eulerian_fields", cell_averages_help, cell_average_keywords() + group, cell_averages);
   add("particle_fields", weighted_fields_help, weighted_field_keywords() + group, weighted_fields);
   add("correlation",
-      "[Time correlations](guides/averages.md#correlations). `id_ID[lag][column]` gives the lag as a "
-      "time, the number of products, and the mean of each product.",
-      Keywords{scalars, {"lags <count:natural>", "How many, from a lag of zero on. Required."}} +
+      "Computes time correlation functions of global values.\n\n"
+      "For each lag τ, the [correlation](guides/averages.md#correlations) is the mean of A(t) B(t "
+      "+ τ), where B is A itself by default. The means of A and B are not subtracted. The lags are "
+      "multiples of `sample_every_time`.\n\n"
+      "The result is a table with a row for each lag, read as `id_ID[lag][column]`. Its columns "
+      "are the lag as a time, the number of products that were averaged, and then the mean of each "
+      "product.",
+      Keywords{
+          scalars,
+          {"lags <count:natural>", "The number of lags, including the lag of zero. Required."}} +
           correlation_keywords() + timing_keywords(steps_between_scalars),
       timed_correlation);
 }

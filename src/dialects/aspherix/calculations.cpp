@@ -219,26 +219,46 @@ std::unique_ptr<Fix> mass_flow(Session& session, const Arguments& a, const std::
 
 std::vector<Keyword> flow_keywords() {
   return std::vector<Keyword>{
-             {"mesh <mesh:word>", "A mesh. The next three move with it."},
-             {"outward_vector <x:vector>", "The direction that counts, and the normal of a shape."},
-             {"point_at_outlet <x:vector>", "Or a point on the far side."},
-             {"point_inside_mesh <x:vector>", "Or one on the near side."},
-             {"inside_out <on:switch>", "Counts the other direction.", "no"},
-             {"count_particles_once <on:switch>", "However often they cross.", "yes"},
-             {"delete_atoms <on:switch>", "Removes what it counts.", "no"},
+             {"mesh <mesh:word>",
+              "The ID of the mesh that is the face. Either this or `outlet_shape` is required. "
+              "`outward_vector`, `point_at_outlet` and `point_inside_mesh` move with the mesh."},
+             {"outward_vector <x:vector>",
+              "A vector that points to the outer side of the face; particles are counted as they "
+              "cross to that side. It is also the normal of an `outlet_shape`."},
+             {"point_at_outlet <x:vector>",
+              "A point on the outer side of a mesh, as an alternative to `outward_vector`. With "
+              "it, each particle is always counted only once."},
+             {"point_inside_mesh <x:vector>",
+              "A point on the inner side of a mesh, as an alternative to `outward_vector`."},
+             {"inside_out <on:switch>",
+              "Swaps the two sides, so that crossings in the opposite direction are counted.",
+              "no"},
+             {"count_particles_once <on:switch>",
+              "With `yes`, a particle is counted only at its first crossing. With `no`, it is "
+              "counted at every crossing.",
+              "yes"},
+             {"delete_atoms <on:switch>",
+              "Removes each particle that is counted from the simulation.", "no"},
              {"rate_window_time <time:positive>",
-              "The rates are means over this time. By default 1,000 steps."},
+              "The length of time over which `mass_rate` and `count_rate` are averaged. By default "
+              "it is 1,000 time steps."},
              group_keyword(),
-             {"file <file:output>", "Gets a line for each particle."},
-             {"file_mode <mode:write|append>", "Starts that file anew, or adds to it.", "write"},
+             {"file <file:output>",
+              "Writes a line to this file for each particle that is counted."},
+             {"file_mode <mode:write|append>", "Whether `file` is overwritten or appended to.",
+              "write"},
              {"file_properties <properties:list>",
-              "What those lines have after the time. By default the ID, mass, diameter, position "
-              "and velocity."},
-             {"screen <on:switch>", "Writes those lines to the screen and the log.", "no"},
+              "The particle values that follow the time on each line of `file` or `screen`. By "
+              "default they are the ID, mass, diameter, position and velocity."},
+             {"screen <on:switch>",
+              "Prints a line to the terminal and the log for each particle that is counted.", "no"},
              {"sum_additional_properties <properties:list>",
-              "Further results: sums over the particles."},
+              "Particle values to sum over the counted particles. Each sum is a further result, "
+              "under the name of the value."},
              {"sum_additional_properties_mode <mode:out|net>",
-              "With `net`, less those that cross back.", "out"}} +
+              "With `net`, the values of particles that cross back are subtracted from the sums of "
+              "`sum_additional_properties`.",
+              "out"}} +
          residence_keywords() + shape_keywords("outlet_shape");
 }
 
@@ -246,23 +266,36 @@ std::vector<Keyword> flow_keywords() {
 
 void add_calculation_commands(Session& session) {
   constexpr Forces unaffected = Forces::do_not_depend_on_it;
-  const Keyword final_update{"final_update <on:switch>",
-                             "Has no effect: results are worked out when they are read."};
+  const Keyword final_update{
+      "final_update <on:switch>",
+      "Has no effect. It is accepted for compatibility with Aspherix; the results are computed "
+      "whenever they are read, so they are always up to date."};
   add_keyword_fix(
       session,
       {"calculate <kind:average|sum|minimum|maximum>",
-       "Over particles, or over the triangles of meshes. Results: one for each quantity, by its "
-       "name.",
-       {{"quantity <quantity:word>", "An attribute, `v_name` or `id_name`."},
-        {"quantities <quantities:list>", "Several."},
+       "Computes the average, sum, minimum or maximum of a quantity over the particles, or over "
+       "the triangles of meshes.\n\n"
+       "For particles, give `quantity` or `quantities`. For meshes, give `meshes` and "
+       "`mesh_properties`. The average over particles is not weighted.\n\n"
+       "There is one result for each quantity, which is read by its name, as in `id_ID.vz`. The "
+       "name of `v_name` or `id_name` is `name`. If nothing is selected, the results are zero.",
+       {{"quantity <quantity:word>",
+         "The per-particle value to use: an attribute such as `vz` or `mass`, a variable `v_name`, "
+         "or the per-particle result `id_name` of a command."},
+        {"quantities <quantities:list>",
+         "Several per-particle values, as an alternative to `quantity`."},
         {"also <quantities:list>",
-         "Further results of a minimum or a maximum: these of the particle that has it."},
-        {"region <region:word>", "Only in this region."},
+         "For a `minimum` or a `maximum` of one `quantity`, further values of the particle that "
+         "has the extreme, such as its `id` or `x`. Each is a further result."},
+        {"region <region:word>", "Uses only the particles whose centres are in this region."},
         group_keyword(),
-        {"meshes all", "Over all meshes."},
-        {"meshes <meshes:list>", "Or over these."},
-        {"mesh_properties <properties:list>", "Any of " + join(mesh_scalar_names(), ", ") + "."},
-        {"property_weights <weights:list>", "`area` or `none`."},
+        {"meshes all", "Uses the triangles of all meshes instead of the particles."},
+        {"meshes <meshes:list>", "Uses the triangles of these meshes instead of the particles."},
+        {"mesh_properties <properties:list>",
+         "The values of the triangles to use, out of " + join(mesh_scalar_names(), ", ") + "."},
+        {"property_weights <weights:list>",
+         "Whether each triangle's value is weighted by its `area` or not (`none`, the default). "
+         "Give one word for all `mesh_properties`, or one for each."},
         final_update},
        unaffected,
        [&session](const Arguments& a, const std::string&, Groups group) {
@@ -274,32 +307,54 @@ void add_calculation_commands(Session& session) {
          return a.has("meshes") ? over_meshes(session, a, kind)
                                 : over_particles(session, a, kind, group);
        }});
+  add_keyword_fix(
+      session, {"calculate center_of_mass",
+                "Computes the centre of mass of a group of particles.\n\n"
+                "The results are read as `id_ID.x`, `id_ID.y` and `id_ID.z`.",
+                {group_keyword(),
+                 {"file <file:output>",
+                  "Writes the time and the three coordinates to this file at regular intervals."},
+                 {"write_every_time <time:positive>",
+                  "The time between two lines of `file`. By default it is the interval of "
+                  "[write_to_terminal_timestep](commands/keyword/write_to_terminal_timestep.md)."},
+                 final_update},
+                unaffected,
+                [&session](const Arguments& a, const std::string&, Groups group) {
+                  return centre_of_mass(session, a, group);
+                }});
   add_keyword_fix(session,
-                  {"calculate center_of_mass",
-                   "Results: `x`, `y`, `z`.",
-                   {group_keyword(),
-                    {"file <file:output>", "Gets them at intervals."},
-                    {"write_every_time <time:positive>", "By default the terminal's interval."},
-                    final_update},
-                   unaffected,
-                   [&session](const Arguments& a, const std::string&, Groups group) {
-                     return centre_of_mass(session, a, group);
+                  {"calculate massflow",
+                   "Measures the mass and the number of particles that flow through a face.\n\n"
+                   "The face is a `mesh`, or a flat `outlet_shape`. A sphere is counted when its "
+                   "centre crosses from the inner to the outer side. One of `outward_vector`, "
+                   "`point_at_outlet` and `point_inside_mesh` tells the sides apart. Each sphere "
+                   "of a clump counts as its part of the clump's mass; see [flow "
+                   "meters](guides/insertion.md#flow-meters-and-residence-times).\n\n"
+                   "The results, read as `id_ID.NAME`, are the totals `mass` and `count`, and the "
+                   "flow rates `mass_rate` and `count_rate`.",
+                   flow_keywords(), unaffected,
+                   [&session](const Arguments& a, const std::string& id, Groups group) {
+                     return mass_flow(session, a, id, group);
                    }});
-  add_keyword_fix(session, {"calculate massflow",
-                            "Counts the centres that cross a face. Results: `mass`, `count`, "
-                            "`mass_rate`, `count_rate`.",
-                            flow_keywords(), unaffected,
-                            [&session](const Arguments& a, const std::string& id, Groups group) {
-                              return mass_flow(session, a, id, group);
-                            }});
   add_keyword_fix(
       session,
       {"sieve",
-       "Makes a face a [screen](guides/tracking.md#screens), and counts what passes as "
-       "`calculate massflow` does.",
+       "Makes a face act as a screen with round openings, without a mesh of the openings "
+       "themselves, and measures what passes through.\n\n"
+       "Each time that a sphere of diameter d comes to touch the inner side of the "
+       "[screen](guides/tracking.md#screens), it passes with the probability (π/4)((D − d)/s)², "
+       "where D is the `opening` and s is the `spacing`. Otherwise a frictionless spring and "
+       "damper hold it back. A sphere with d ≥ D never passes.\n\n"
+       "The face is a flat `outlet_shape`, or a `mesh` that was defined with `solid no`. One of "
+       "`outward_vector`, `point_at_outlet` and `point_inside_mesh` gives the side to which "
+       "particles pass.\n\n"
+       "The results, read as `id_ID.NAME`, are the `mass` and `count` that have passed, and the "
+       "flow rates `mass_rate` and `count_rate`.",
        sieve_keywords(keyword_sieve_words) +
-           std::vector<Keyword>{
-               {"clumps_pass <on:switch>", "Each sphere of a clump may pass by itself.", "no"}} +
+           std::vector<Keyword>{{"clumps_pass <on:switch>",
+                                 "With `yes`, each sphere of a clump may pass as if it were a "
+                                 "separate particle. With `no`, clumps never pass.",
+                                 "no"}} +
            flow_keywords(),
        Forces::depend_on_it, [&session](const Arguments& a, const std::string& id, Groups group) {
          return mass_flow(session, a, id, group);
@@ -309,11 +364,19 @@ void add_calculation_commands(Session& session) {
     add_keyword_fix(
         session,
         {"calculate residence_" + kind,
-         "Results: the particles' mean " + kind + " in the box, and then in each region.",
+         fmt::format("Measures the {} in the box, and in each of some regions.\n\n"
+                     "Each particle's sums grow in every step after this command, or after the "
+                     "particle's insertion. The results are the means over the particles, in which "
+                     "a clump counts as one: `id_ID.box` for the whole box, and `id_ID.region_1`, "
+                     "`id_ID.region_2` and so on for the `regions`.",
+                     kind == "time" ? "mean time that particles have spent"
+                                    : "mean distance that particles have travelled"),
          {group_keyword(),
-          {"regions <regions:list>", "The regions."},
+          {"regions <regions:list>", "The regions for which separate sums are kept."},
           {"check_every_time <time:positive>",
-           "How often the regions are looked at. By default at every step."}},
+           "The time between two tests of which particles are in the regions. A particle that is "
+           "found inside is credited with all steps since the last test. By default the test is "
+           "made in every step."}},
          unaffected,
          [&session, kind](const Arguments& a, const std::string& id, Groups group) {
            ResidenceSettings settings{.id = id, .group = group, .distance = kind == "distance"};
@@ -331,11 +394,20 @@ void add_calculation_commands(Session& session) {
     add_keyword_fix(
         session,
         {"calculate " + kind + "_contact_network",
-         "Counts these contacts. Results: `contacts`, `stuck`, `sliding`, and the mean "
-         "`mobilised`.",
+         fmt::format(
+             "Counts the contacts between {}, and how many of them stick or slide.\n\n"
+             "The results, read as `id_ID.NAME`, are the numbers `contacts`, `stuck` and "
+             "`sliding`, and `mobilised`. That is the mean fraction of the friction limit that the "
+             "contacts' tangential springs use, and is 1 for a sliding contact.\n\n"
+             "To write the contact network for ParaView, name this command in the "
+             "`{}_network_command_ids` of [output_settings](commands/keyword/output_settings.md).",
+             kind == "wall" ? "particles and walls" : "particles", kind),
          {{"properties <properties:list>",
-           "What `output_settings` writes of each contact, if it names this command: as in "
-           "`compute pair/gran/local`, or `ids`."}},
+           "The values that `output_settings` writes for each contact if it names this command, "
+           "such as `ids`, `pos`, `vel`, `force`, `force_normal`, `force_tangential`, `torque`, "
+           "`delta` or `contactArea`. The names are those of [compute "
+           "pair/gran/local](commands/liggghts/compute_pair_gran_local.md), except that `history` "
+           "is not available."}},
          unaffected,
          [&session, kind](const Arguments&, const std::string&, Groups) {
            return std::make_unique<Gauge>(FrictionCensus::names(), [&session, kind] {

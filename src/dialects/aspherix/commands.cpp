@@ -104,7 +104,9 @@ void add_keyword_fix(Session& session, FixCommand command) {
     session.define_fix(id, a.words, a.name, make(a, id, group), group, forces);
     if (afterwards) afterwards(id);
   };
-  const std::vector<Keyword> id{{"id <ID:id>", "The name by which other commands know it."}};
+  const std::vector<Keyword> id{{"id <ID:id>",
+                                 "The name by which other commands refer to this one. Formulas "
+                                 "read its results, if it has any, as `id_ID`."}};
   add(session,
       {std::move(command.pattern), std::move(command.help), id + command.keywords, define});
 }
@@ -122,7 +124,11 @@ Groups group_of(const Session& session, const Arguments& a) {
   return a.has("particle_group") ? session.group(a["particle_group"]) : all_particles;
 }
 
-Keyword group_keyword() { return {"particle_group <group:word>", "Only for this group."}; }
+Keyword group_keyword() {
+  return {"particle_group <group:word>",
+          "Applies the command only to the particles of this group. By default it applies to all "
+          "particles."};
+}
 
 int material(const Session& session, const Word& name) {
   const std::vector<std::string>& names = session.simulation.setup().materials;
@@ -148,7 +154,7 @@ void refuse(const Arguments& a, const char* choice, std::string_view keywords) {
   for (const std::string_view keyword : split_words(keywords)) {
     if (a.has(keyword)) {
       a.clause(keyword).place.fail(
-          fmt::format("this is not for '{}'", text_of(a.clause(choice).words)));
+          fmt::format("this keyword cannot be used with '{}'", text_of(a.clause(choice).words)));
     }
   }
 }

@@ -9,8 +9,9 @@ inline std::vector<Keyword> component_keywords(const std::string& whole, char le
                                                const std::string& help) {
   std::vector<Keyword> keywords{{whole + " <components:values>", help}};
   for (const char axis : {'x', 'y', 'z'}) {
-    keywords.push_back({std::string{letter, axis} + " <component:value>",
-                        fmt::format("Or only its component along {}.", axis)});
+    keywords.push_back(
+        {std::string{letter, axis} + " <component:value>",
+         fmt::format("The {} component alone, as an alternative to `{}`.", axis, whole)});
   }
   return keywords;
 }
@@ -20,7 +21,8 @@ inline ComponentWords components_of(const Arguments& a, const char* whole, char 
   for (int k = 0; k < 3; ++k) {
     const std::string own{letter, "xyz"[k]};
     if (a.has(own) && a.has(whole)) {
-      a.clause(own).place.fail(fmt::format("'{}' gives this already", whole));
+      a.clause(own).place.fail(
+          fmt::format("'{}' already gives this component; use only one of the two", whole));
     }
     if (a.has(own)) words[k] = &a[own];
     if (a.has(whole)) words[k] = &a.clause(whole).values[k];

@@ -15,15 +15,21 @@ std::string_view keywords_of_other_shapes(const std::string& shape) {
 }  // namespace
 
 std::vector<Keyword> shape_keywords(const std::string& key) {
-  return {{key + " <shape:circle|ellipse|square|rectangle>", "A flat shape in place of a mesh."},
-          {"center <point:vector>", "Its centre."},
-          {"radius <radius:positive>", "The radius of a circle."},
-          {"x_axis <direction:vector>", "The direction of one axis or side of the other shapes."},
-          {"x_radius <radius:positive>", "The radius of an ellipse along that axis."},
-          {"y_radius <radius:positive>", "Its radius across that axis."},
-          {"length <length:positive>", "The side of a square."},
-          {"x_length <length:positive>", "The side of a rectangle along that axis."},
-          {"y_length <length:positive>", "Its side across that axis."}};
+  return {
+      {key + " <shape:circle|ellipse|square|rectangle>",
+       "Uses a flat face of this shape instead of a mesh. Every shape needs `center` and its size, "
+       "and all but the circle need `x_axis`."},
+      {"center <point:vector>", "The centre of the flat shape."},
+      {"radius <radius:positive>", "The radius of a `circle`."},
+      {"x_axis <direction:vector>",
+       "The direction of the first axis of an `ellipse`, or of the first side of a `square` or a "
+       "`rectangle`. It is projected into the plane of the shape."},
+      {"x_radius <radius:positive>", "The semi-axis of an `ellipse` along `x_axis`."},
+      {"y_radius <radius:positive>", "The semi-axis of an `ellipse` perpendicular to `x_axis`."},
+      {"length <length:positive>", "The side length of a `square`."},
+      {"x_length <length:positive>", "The side length of a `rectangle` along `x_axis`."},
+      {"y_length <length:positive>",
+       "The side length of a `rectangle` perpendicular to `x_axis`."}};
 }
 
 std::vector<Triangle> shape_from(const Arguments& a, const std::string& key, const Vec3& normal) {
@@ -36,7 +42,7 @@ std::vector<Triangle> shape_from(const Arguments& a, const std::string& key, con
     return polygon_face(centre, first, cross(normal, first), corners_of_a_round_face);
   }
   const Vec3 x = unit_or_zero(across(a.clause("x_axis").vector("direction"), normal));
-  if (x == Vec3{}) a["x_axis"].place.fail("this direction must not be the shape's normal");
+  if (x == Vec3{}) a["x_axis"].place.fail("'x_axis' must not be parallel to the shape's normal");
   const Vec3 y = cross(normal, x);
   if (shape == "ellipse") {
     return polygon_face(centre, a["x_radius"].real() * x, a["y_radius"].real() * y,

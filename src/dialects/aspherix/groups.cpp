@@ -93,28 +93,50 @@ void define_group(Session& session, const Arguments& a) {
 }  // namespace
 
 void add_group_commands(Session& session) {
-  add(session, {"define_group",
-                "Defines a group by at most one selector, and keeps its members up to date.",
-                {{"id <name:id>", "Its name. Required."},
-                 {"region <region:word>", "The particles in a region."},
-                 {"all_in <on:switch>", "With their whole spheres.", "no"},
-                 {"materials <names:list>", "Those of these materials."},
-                 {"particle_ids <IDs:list>", "Those with these IDs."},
-                 {"condition <formula:word>", "Those for which a formula is true."},
-                 {"union <groups:list>", "Those in any of these groups."},
-                 {"intersect <groups:list>", "Those in all of them."},
-                 {"subtract", "Those in `base_group` and in none of the `operand_groups`."},
-                 {"base_group <group:word>", "For `subtract`."},
-                 {"operand_groups <groups:list>", "For `subtract`."},
-                 {"initialize", "No selector: the group starts empty."},
-                 {"delete", "Removes the group."},
-                 {"update_every_time <time:positive>", "By default the output interval."},
-                 {"accumulative <on:switch>", "Members never leave.", "no"},
-                 {"static <on:switch>", "Members are chosen only now.", "no"},
-                 {"verbose <on:switch>", "Says how many there are now.", "yes"}},
-                [&session](const Arguments& a) { define_group(session, a); }});
+  add(session,
+      {"define_group",
+       "Defines a named group of particles, and keeps its members up to date during runs.\n\n"
+       "Other commands act on the group through their keyword `particle_group`. Choose the members "
+       "with at most one of `region`, `materials`, `particle_ids`, `condition`, `union`, "
+       "`intersect` and `subtract`. They are chosen at once, and again at the interval "
+       "`update_every_time` unless `static yes` is given. Without any of these keywords the group "
+       "starts empty, and a [particle_template](commands/keyword/particle_template.md) or an "
+       "[insertion](commands/keyword/insertion.md) can add its particles to it.\n\n"
+       "The group `all` always exists, and cannot be redefined.",
+       {{"id <name:id>", "The name of the group. Required."},
+        {"region <region:word>", "Selects the particles whose centres are in this region."},
+        {"all_in <on:switch>",
+         "With `yes`, `region` selects only the spheres that lie wholly inside it.", "no"},
+        {"materials <names:list>", "Selects the particles of these materials."},
+        {"particle_ids <IDs:list>", "Selects the particles with these IDs."},
+        {"condition <formula:word>",
+         "Selects the particles for which this formula is true (not zero)."},
+        {"union <groups:list>", "Selects the particles that are in at least one of these groups."},
+        {"intersect <groups:list>", "Selects the particles that are in all of these groups."},
+        {"subtract",
+         "Selects the particles that are in `base_group` and in none of the `operand_groups`."},
+        {"base_group <group:word>", "The group from which `subtract` starts."},
+        {"operand_groups <groups:list>", "The groups whose particles `subtract` leaves out."},
+        {"initialize", "Creates the group without selecting any particles."},
+        {"delete",
+         "Removes the group, as `delete_group` does. Its particles stay in the simulation."},
+        {"update_every_time <time:positive>",
+         "The time between two updates of the members. By default it is the interval of "
+         "[write_output_timestep](commands/keyword/write_output_timestep.md)."},
+        {"accumulative <on:switch>",
+         "With `yes`, a particle that has joined the group stays in it, even if it no longer meets "
+         "the criterion.",
+         "no"},
+        {"static <on:switch>",
+         "With `yes`, the members are chosen once, when the command is given, and are not updated.",
+         "no"},
+        {"verbose <on:switch>", "Prints the number of members when the group is defined.", "yes"}},
+       [&session](const Arguments& a) { define_group(session, a); }});
   add(session, {"delete_group id <name:word>",
-                "Removes a group that nothing uses.",
+                "Removes the group with the given `name`.\n\n"
+                "The particles of the group stay in the simulation; "
+                "[delete_particles](commands/keyword/delete_particles.md) removes particles. It is "
+                "an error if another command still uses the group.",
                 {},
                 [&session](const Arguments& a) { remove_group(session, a["name"]); }});
 }

@@ -13,71 +13,127 @@ using Measure = PackTarget::Measure;
 std::vector<Keyword> insertion_keywords() {
   return std::vector<Keyword>{
              {"mode <mode:pack|rate_in_region|stream|stream_regionfill>",
-              "Required. A `stream_regionfill` ends once its region is full."},
+              "How particles are inserted. `pack` fills a region up to a target. `rate_in_region` "
+              "inserts into a region at a given rate. `stream` sends particles through a face at a "
+              "given rate. `stream_regionfill` is a stream that ends once a region is full. "
+              "Required."},
              refused("mode <mode:spray_nozzle|laser>",
                      "For a jet of particles, use `mode stream` with a small `insertion_shape` and "
                      "`velocity gaussian`."),
-             {"particle_distribution <distribution:word>", "What to insert. Required."},
-             {"particle_group <group:word>", "New particles join this group."},
+             {"particle_distribution <distribution:word>",
+              "The ID of the [particle_distribution](commands/keyword/particle_distribution.md) "
+              "from which the particles are drawn. Required."},
+             {"particle_group <group:word>", "The new particles join this group."},
              {"seed <seed:integer>",
-              "By default it is made from the ID and the seeds of the distribution."},
-             {"velocity constant <x:vector>", "The velocity.", "constant (0,0,0)"},
+              "The seed of the random numbers. By default it is derived from the `id` of the "
+              "insertion and the seeds of its distribution and templates."},
+             {"velocity constant <x:vector>", "The initial velocity of the new particles.",
+              "constant (0,0,0)"},
              {"velocity <spread:uniform|gaussian> mean <x:vector> fluctuation <dx:vector>",
-              "A mean, and a half-width or a standard deviation."},
-             {"omega constant <x:vector>", "The spin.", "constant (0,0,0)"},
+              "A random initial velocity about the `mean`. For each component, the `fluctuation` "
+              "is the half-width of a `uniform` distribution, or the standard deviation of a "
+              "`gaussian` one."},
+             {"omega constant <x:vector>", "The initial angular velocity of the new particles.",
+              "constant (0,0,0)"},
              {"insert_every_time <time:word>",
-              "An interval, or `once`. By default once for a pack, and otherwise 1,000 steps."},
-             {"start_time <time:nonnegative>", "Of the first event. By default the next step."},
+              "The time between two insertion events, or `once` for a pack. By default a pack "
+              "inserts once, and the other modes insert every 1,000 steps."},
+             {"start_time <time:nonnegative>",
+              "The simulation time of the first insertion event. By default it takes place in the "
+              "next step."},
              {"check_overlap <how:yes|no|on|off|legacy|optimized>",
-              "Keeps clear of other particles, walls, and faces of the box that are not periodic.",
+              "Places new particles so that they [do not "
+              "overlap](guides/insertion.md#the-overlap-check) other particles, walls, or faces of "
+              "the box that are not periodic. `legacy` and `optimized` mean the same as `yes`.",
               "yes"},
              {"insertion_attempts <tries:natural>",
-              "Tries for each particle, pooled over an event.", "1000"},
-             {"all_in <on:switch>", "Keeps the whole sphere inside, not only its centre.", "yes"},
-             {"packing_generator style <style:simple|batch>", "Both place particles at random."},
+              "The number of random positions that may be tried for each particle. The attempts of "
+              "all particles in an event are pooled.",
+              "1000"},
+             {"all_in <on:switch>",
+              "With `yes`, the whole particle must lie inside the region, or within the rim of the "
+              "face. With `no`, only its centre must.",
+              "yes"},
+             {"packing_generator style <style:simple|batch>",
+              "Places particles [at random](guides/insertion.md#random-placement), which is the "
+              "default. The two styles are the same in Scree. Equal spheres reach a volume "
+              "fraction of about 0.3."},
              {"packing_generator style <style:dense|dense_experimental>",
-              "For a pack: pushes overlapping spheres apart."},
-             {"region <region:word>", "Where to insert, or what a `stream_regionfill` fills."},
+              "Makes a [dense packing](guides/insertion.md#dense-packing) by pushing overlapping "
+              "spheres apart. Equal spheres reach a volume fraction of about 0.6. It needs `mode "
+              "pack`, and cannot place clumps."},
+             {"region <region:word>",
+              "The region into which `pack` and `rate_in_region` insert, or the region that "
+              "`stream_regionfill` fills. Required in these modes."},
              {"target_particle_count <count:count>",
-              "For a pack, how many each event adds. Otherwise, how many in all."},
+              "For a pack, the number of particles that each event adds. In the other modes, the "
+              "total number after which the insertion ends."},
              {"target_mass <mass:nonnegative>",
-              "For a pack, what the region is topped up to. Otherwise, how much in all."},
+              "For a pack, the mass to which each event tops up the region. In the other modes, "
+              "the total mass after which the insertion ends."},
              {"target_particle_count_in_region <count:count>",
-              "What a pack tops the region up to."},
-             {"target_volume_fraction <share:fraction>", "The same."},
+              "The number of particles to which each event of a pack tops up the region."},
+             {"target_volume_fraction <share:fraction>",
+              "The solid volume fraction to which each event of a pack tops up the region."},
              {"target_particle_count_region <count:count>",
-              "When the region of a `stream_regionfill` is full."},
-             {"target_mass_region <mass:nonnegative>", "The same."},
-             {"target_volume_fraction_region <share:fraction>", "The same."},
-             {"insertion_face <mesh:word>", "The flat mesh that a stream goes through."},
+              "`stream_regionfill` ends when its region holds this number of particles."},
+             {"target_mass_region <mass:nonnegative>",
+              "`stream_regionfill` ends when its region holds this mass of particles."},
+             {"target_volume_fraction_region <share:fraction>",
+              "`stream_regionfill` ends when its region has this solid volume fraction."},
+             {"insertion_face <mesh:word>",
+              "The ID of the flat [mesh](commands/keyword/mesh.md) through which a stream enters. "
+              "Define that mesh with `solid no`."},
              {"extrude_length <length:positive>",
-              "The length upstream that an event fills. Sets the interval too."},
+              "The length of the volume upstream of a stream's face in which each event places its "
+              "particles. Unless `insert_every_time` is given, the interval is the time that they "
+              "take to travel this length."},
              {"duration <time:positive>",
-              "Or how long a stream pours after each event, which makes it come in pulses."},
+              "The time for which a stream pours after each event, as an alternative to "
+              "`extrude_length`. A duration below `insert_every_time` makes the stream come in "
+              "pulses."},
              {"random_distribute <mode:exact|uncorrelated>",
-              "Whether an event's count is met exactly.", "exact"},
+              "How an event's count is split among the templates. With `exact`, the parts add up "
+              "to the count exactly. With `uncorrelated`, each part is rounded at random by "
+              "itself, so the count is met only on average.",
+              "exact"},
              {"compress_tags <on:switch>",
-              "After each event, gives all particles the IDs from 1 on, in their order.", "no"},
+              "After each event, renumbers all particles with consecutive IDs from 1, in their "
+              "present order.",
+              "no"},
              {"<tuning:batch_size|monte_carlo_steps|volume_limit> <value>",
-              "Has no effect: it tunes a method that Scree does not use."},
+              "Has no effect. It is accepted for compatibility with Aspherix, and tunes a method "
+              "that Scree does not use."},
              {"check_distance_from_subdomain_border "
               "<how:yes|no|on|off|maximum_radius|bounding_sphere|bounding_box>",
-              "Has no effect: places do not depend on the ranks."},
+              "Has no effect. It is accepted for compatibility with Aspherix; the positions of new "
+              "particles do not depend on the domain decomposition."},
              {"<option:parallel|fiber_insert> <on:switch>",
-              "Has no effect: places do not depend on the ranks."},
+              "Has no effect. It is accepted for compatibility with Aspherix; the positions of new "
+              "particles do not depend on the domain decomposition."},
              {"disable_few_particles_error <on:switch>",
-              "Has no effect: a fraction of a particle is rounded at random."},
+              "Has no effect. It is accepted for compatibility with Aspherix; Scree rounds a "
+              "fraction of a particle up or down at random, so a small count is never an error."},
              {"orientation <mode:random|template>",
-              "Turns each clump at random, or leaves it as its template has it.", "template"},
+              "Gives each clump a `random` orientation, or the orientation that it has in its "
+              "`template`.",
+              "template"},
              {"orientation constant <turn:quaternion>",
-              "Or turns all by a quaternion, whose real part comes first."},
-             {"orientation axis <axis:vector> angle <degrees>", "Or turns all about an axis."},
+              "Rotates every clump from its template's orientation by this quaternion, whose real "
+              "part comes first."},
+             {"orientation axis <axis:vector> angle <degrees>",
+              "Rotates every clump from its template's orientation about an axis, by an angle in "
+              "degrees."},
              {"set_particle_property_scalar <name:word> value <value>",
-              "What new particles have in a property, such as `Temp`."},
+              "Sets the initial value of a particle property, such as `Temp` or one from "
+              "[define_particle_property](commands/keyword/define_particle_property.md), for the "
+              "new particles."},
              {"set_particle_property_vector <name:word> value <value:vector>",
-              "The same for a property with three values."},
+              "Sets the initial value of a particle property with three components for the new "
+              "particles."},
              {"set_particle_property_vector <name:word> random_with_magnitude",
-              "Gives that vector a random direction, and leaves its length as it is."}} +
+              "Gives a vector property of each new particle a random direction, and keeps its "
+              "magnitude."}} +
          insertion_rate_keywords() + shape_keywords("insertion_shape");
 }
 
@@ -216,14 +272,24 @@ std::unique_ptr<Fix> make_insertion(Session& session, const Arguments& a, const 
 }  // namespace
 
 void add_insertion_commands(Session& session) {
-  add_keyword_fix(session, {"insertion",
-                            "Inserts particles during the next runs; see "
-                            "[insertion](guides/insertion.md). Results: `count`, `mass`.",
-                            insertion_keywords(), Forces::do_not_depend_on_it,
-                            [&session](const Arguments& a, const std::string& id, Groups group) {
-                              return make_insertion(session, a, id, group);
-                            },
-                            [&session](const std::string& id) { note_if_spent(session, id); }});
+  add_keyword_fix(
+      session,
+      {"insertion",
+       "Inserts particles at random positions during the following runs, into a region or as a "
+       "stream through a face.\n\n"
+       "Particles are added in events, once or at a regular interval. A pack needs a `region` and "
+       "one target: `target_particle_count`, `target_particle_count_in_region`, `target_mass` or "
+       "`target_volume_fraction`. The other modes need `particlerate` or `massrate`, and go on "
+       "until they reach `target_particle_count` or `target_mass`, if one is given. A stream also "
+       "needs a `velocity`, and either `insertion_face` or an `insertion_shape`, whose normal is "
+       "the direction of that velocity. See the guide to [insertion](guides/insertion.md).\n\n"
+       "The results `id_ID.count` and `id_ID.mass` are the number and the mass of the particles "
+       "that have been inserted.",
+       insertion_keywords(), Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, const std::string& id, Groups group) {
+         return make_insertion(session, a, id, group);
+       },
+       [&session](const std::string& id) { note_if_spent(session, id); }});
 }
 
 }  // namespace scree::aspherix

@@ -23,40 +23,141 @@ void declare_materials(Session& session, const Arguments& a) {
     session.simulation.add_types(std::ssize(setup.materials));
 }
 
-std::vector<Keyword> keywords_for(const char* names, const char* help) {
-  std::vector<Keyword> keywords;
-  for (const std::string_view name : split_words(names))
-    keywords.push_back({fmt::format("{} <value:word>", name), help});
-  return keywords;
+Keyword property(const char* name, std::string help) {
+  return {fmt::format("{} <value:word>", name), std::move(help)};
+}
+
+/// A property that has one value in the whole simulation.
+Keyword common_property(const char* name, const std::string& help, const char* kind = "word") {
+  return {fmt::format("{} <value:{}>", name, kind),
+          help + " All materials that give it must give the same value."};
 }
 
 std::vector<Keyword> pair_properties() {
-  return keywords_for(
-      "coefficientRestitution coefficientFriction coefficientStaticFriction stickVelocity "
-      "coefficientRollingFriction "
-      "coefficientRollingViscousDamping cohesionEnergyDensity kn kt gamman gammat gamman_abs "
-      "gammat_abs FluidViscosity "
-      "MaximumRestitution CriticalStokes k_finnie k_archard k_deformation "
-      "coefficientMaxElasticStiffness coefficientAdhesionStiffness coefficientPlasticityDepth "
-      "LoadingStiffness UnloadingStiffness pullOffForce surfaceEnergy coeffFrictionStiffness "
-      "FrictionViscosity coeffRollingStiffness",
-      "Of a pair.");
+  return {
+      property("coefficientRestitution",
+               "The coefficient of restitution, which sets the damping of the normal force."),
+      property("coefficientFriction", "The coefficient of sliding friction."),
+      property("coefficientStaticFriction",
+               "The coefficient of static friction of `tangential stick_slip`. It cannot be below "
+               "`coefficientFriction`, which is its default."),
+      property("stickVelocity",
+               "The slip speed below which a sliding `stick_slip` contact sticks again. By default "
+               "it is 0."),
+      property("coefficientRollingFriction", "The coefficient of rolling friction."),
+      property("coefficientRollingViscousDamping",
+               "The damping coefficient of the rolling laws `epsd`, `epsd3` and `luding`."),
+      property("cohesionEnergyDensity",
+               "The cohesive force per unit contact area of `sjkr` and `sjkr2`."),
+      property("kn",
+               "The normal stiffness coefficient of `hooke/stiffness` and `hertz/stiffness`."),
+      property("kt",
+               "The tangential stiffness coefficient of `hooke/stiffness` and `hertz/stiffness`."),
+      property("gamman",
+               "The normal damping coefficient of `hooke/stiffness` and `hertz/stiffness`, which "
+               "is multiplied by the effective mass."),
+      property("gammat",
+               "The tangential damping coefficient of `hooke/stiffness` and `hertz/stiffness`, "
+               "which is multiplied by the effective mass."),
+      property("gamman_abs",
+               "The normal damping coefficient of `hooke/stiffness` with `absolute_damping on`, "
+               "which is not multiplied by the mass."),
+      property("gammat_abs",
+               "The tangential damping coefficient of `hooke/stiffness` with `absolute_damping "
+               "on`, which is not multiplied by the mass."),
+      property(
+          "FluidViscosity",
+          "The dynamic viscosity of the surrounding fluid, for `viscous on`. `tangential "
+          "tan_luding` reads it as the ratio of dynamic to static friction, as LIGGGHTS does."),
+      property("MaximumRestitution",
+               "The coefficient of restitution at high Stokes numbers, for `viscous on`."),
+      property("CriticalStokes", "The critical Stokes number, for `viscous on`."),
+      property("k_finnie", "The coefficient of Finnie's law of [wear](theory/walls.md#walls)."),
+      property("k_archard", "The coefficient of Archard's law of [wear](theory/walls.md#walls)."),
+      property("k_deformation",
+               "Has no effect. It is accepted for compatibility with Aspherix; Scree has no "
+               "deformation wear."),
+      property("coefficientMaxElasticStiffness",
+               "The ratio of the greatest unloading stiffness to the loading stiffness of "
+               "`hooke/hysteresis`."),
+      property("coefficientAdhesionStiffness",
+               "The ratio of the adhesive stiffness to the loading stiffness of `hooke/hysteresis` "
+               "and `luding`, and of the `edinburgh` laws with `fixKc on`."),
+      property("coefficientPlasticityDepth",
+               "The plasticity depth of `hooke/hysteresis` and `luding`, which sets the overlap at "
+               "which the unloading stiffness reaches its maximum."),
+      property("LoadingStiffness", "The loading stiffness of `luding` and `edinburgh/stiffness`."),
+      property("UnloadingStiffness",
+               "The ratio of the unloading stiffness to the loading stiffness of the `edinburgh` "
+               "laws, or the greatest such ratio of `luding`."),
+      property("pullOffForce",
+               "A constant that `luding` and the `edinburgh` laws add to the normal force. A "
+               "negative value attracts."),
+      property("surfaceEnergy", "The surface energy of `thornton_ning` and the `edinburgh` laws."),
+      property("coeffFrictionStiffness",
+               "The factor on the tangential stiffness of `tangential tan_luding`."),
+      property("FrictionViscosity",
+               "The factor on the tangential damping of `tangential tan_luding`."),
+      property("coeffRollingStiffness",
+               "The factor on the rolling stiffness of `rolling_friction luding`.")};
 }
 
 std::vector<Keyword> own_properties() {
-  return keywords_for(
-             "density youngsModulus poissonsRatio slipCompliancePrimary slipComplianceSecondary "
-             "hardness coefficientYieldRatio contactAngle maxLiquidContent "
-             "thermalConductivity thermalCapacity youngsModulusOriginal",
-             "Of the material.") +
-         keywords_for(
-             "characteristicVelocity rollingStiffness overlapExponent adhesionExponent "
-             "surfaceTension fluidViscosity surfaceLiquidContentInitial "
-             "minSeparationDistanceRatio maxSeparationDistanceRatio lbVolumeFraction "
-             "geometric_prefactor",
-             "The same for all materials that have it.") +
-         std::vector<Keyword>{
-             {"firstFrictionDirection <value:vector>", "The same for all materials that have it."}};
+  return {
+      property(
+          "density",
+          "The density, a mass per unit volume. A template takes it when the template is defined."),
+      property("youngsModulus", "Young's modulus."),
+      property("poissonsRatio", "Poisson's ratio."),
+      property("slipCompliancePrimary",
+               "The speed at which a stuck `stick_slip` contact creeps, per unit of tangential "
+               "force. With `firstFrictionDirection`, it holds along that direction."),
+      property("slipComplianceSecondary",
+               "The creep speed of a stuck `stick_slip` contact, per unit of tangential force, "
+               "across `firstFrictionDirection`."),
+      property("hardness", "The hardness of a wall, a stress, for Archard's law of wear."),
+      property("coefficientYieldRatio",
+               "The contact radius at which `thornton_ning` yields, as a fraction of the sphere's "
+               "radius."),
+      property("contactAngle",
+               "The contact angle of a liquid bridge on this material, in degrees."),
+      property("maxLiquidContent",
+               "The greatest liquid content that a bridge draws on, with `limitLiquidContent on`."),
+      property("thermalConductivity", "The thermal conductivity."),
+      property("thermalCapacity", "The specific heat capacity, per unit mass."),
+      property("youngsModulusOriginal",
+               "The true Young's modulus, which `area_correction` uses for heat conduction when "
+               "`youngsModulus` has been lowered."),
+      common_property("characteristicVelocity",
+                      "The typical impact speed from which `hooke` and `hooke/hysteresis` derive "
+                      "their stiffness."),
+      common_property("rollingStiffness",
+                      "The factor on the rolling stiffness of `rolling_friction epsd3`."),
+      common_property("overlapExponent",
+                      "The exponent of the overlap in the loading and unloading curves of the "
+                      "`edinburgh` laws."),
+      common_property(
+          "adhesionExponent",
+          "The exponent of the overlap in the adhesive branch of the `edinburgh` laws."),
+      common_property("surfaceTension", "The surface tension of the liquid in liquid bridges."),
+      common_property("fluidViscosity", "The dynamic viscosity of the liquid in liquid bridges."),
+      common_property("surfaceLiquidContentInitial",
+                      "The initial volume of the liquid film on a particle, as a fraction of the "
+                      "particle's volume."),
+      common_property("minSeparationDistanceRatio",
+                      "The smallest gap, as a fraction of the effective radius, that enters the "
+                      "viscous force of a liquid bridge."),
+      common_property("maxSeparationDistanceRatio",
+                      "The greatest distance between two centres at which a liquid bridge acts, "
+                      "divided by the sum of the radii."),
+      common_property("lbVolumeFraction",
+                      "The fraction of each particle's film that a `washino` bridge takes, with "
+                      "`modifyLbVolume on`."),
+      common_property("geometric_prefactor",
+                      "The factor on the deformation that `surface multicontact` passes from one "
+                      "contact to the others. By default it is 1.125."),
+      common_property("firstFrictionDirection",
+                      "The direction along which `slipCompliancePrimary` holds.", "vector")};
 }
 
 void define_card(Session& session, const Arguments& a, const Word& one, const Word& other) {
@@ -88,8 +189,12 @@ ModelSettings checked_model(Session& session, const Arguments& a) {
 
 std::vector<Keyword> contact_keywords(const std::map<std::string, std::string>& defaults) {
   return model_keywords("normal", defaults) +
-         std::vector<Keyword>{{"style gran", "The only style."},
-                              {"settings", "May stand before the switches."}};
+         std::vector<Keyword>{{"style gran",
+                               "Has no effect. It is accepted for compatibility with Aspherix; "
+                               "`gran` is the only style."},
+                              {"settings",
+                               "Has no effect. It is accepted for compatibility with Aspherix, "
+                               "whose scripts put this word before the on/off switches."}};
 }
 
 }  // namespace
@@ -97,18 +202,38 @@ std::vector<Keyword> contact_keywords(const std::map<std::string, std::string>& 
 void add_material_commands(Session& session) {
   for (const char* pattern : {"materials <name:list>", "materials standard <name:list>"}) {
     add(session, {pattern,
-                  "Names materials. The first is type 1, and so on.",
+                  "Declares the names of the materials that particles and walls can be made of.\n\n"
+                  "Give each material its properties with "
+                  "[material_properties](commands/keyword/material_properties.md), and each pair "
+                  "of materials with "
+                  "[material_interaction_properties](commands/keyword/"
+                  "material_interaction_properties.md). In output files and in LIGGGHTS commands, "
+                  "the first material is type 1, the second is type 2, and so on. A later "
+                  "`materials` command adds further names. The word `standard` is optional.",
                   {refused("custom", custom_advice)},
                   [&session](const Arguments& a) { declare_materials(session, a); }});
   }
-  add(session, {"material_properties <material:word>",
-                "Gives a material's properties, and those of its contacts with itself.",
-                own_properties() + pair_properties(), [&session](const Arguments& a) {
-                  define_card(session, a, a["material"], a["material"]);
-                }});
+  add(session,
+      {"material_properties <material:word>",
+       "Sets the properties of a material, and those of contacts between two bodies of that "
+       "material.\n\n"
+       "`material` is a name from [materials](commands/keyword/materials.md). Only the properties "
+       "that the chosen [contact laws](theory/contact-laws.md) and other models use are needed, "
+       "but a contact property such as `coefficientFriction` is then needed for every material, "
+       "and for every pair in "
+       "[material_interaction_properties](commands/keyword/material_interaction_properties.md). "
+       "Each value is a number in the script's units; tables are not supported. To change a "
+       "property between runs, repeat the command with that property alone.",
+       own_properties() + pair_properties(),
+       [&session](const Arguments& a) { define_card(session, a, a["material"], a["material"]); }});
   add(session,
       {"material_interaction_properties <one:word> <other:word>",
-       "Gives the properties of contacts between two materials. There is no mixing rule.",
+       "Sets the properties of contacts between two different materials.\n\n"
+       "`one` and `other` are names from [materials](commands/keyword/materials.md), in either "
+       "order. There is no mixing rule: Scree does not derive these values from those of the two "
+       "materials. For the contacts of a material with itself, use "
+       "[material_properties](commands/keyword/material_properties.md). To change a property "
+       "between runs, repeat the command with that property alone.",
        pair_properties() + std::vector<Keyword>{refused("on_impact", custom_advice)},
        [&session](const Arguments& a) {
          if (a["one"].text == a["other"].text)
@@ -116,7 +241,15 @@ void add_material_commands(Session& session) {
          define_card(session, a, a["one"], a["other"]);
        }});
   add(session,
-      {"particle_contact_model", "Chooses the laws for contacts between particles.",
+      {"particle_contact_model",
+       "Chooses the contact laws between particles: the normal force, friction, cohesion and "
+       "rolling resistance.\n\n"
+       "The keyword `normal` is required; `normal hertz tangential history` is the Hertz-Mindlin "
+       "model. The [contact laws](theory/contact-laws.md) take their parameters from "
+       "[material_properties](commands/keyword/material_properties.md) and "
+       "[material_interaction_properties](commands/keyword/material_interaction_properties.md). "
+       "Without this command, particles pass through each other. Walls have their own "
+       "[wall_contact_model](commands/keyword/wall_contact_model.md).",
        contact_keywords({}), [&session](const Arguments& a) {
          if (!a.has("normal"))
            throw Error("a model without a normal law is not supported; add 'normal hertz'");
@@ -127,17 +260,29 @@ void add_material_commands(Session& session) {
       heat_area_keywords() +
       std::vector<Keyword>{
           {"store_force <on:switch>",
-           "Has no effect: `f_force_ID[1]` to `[3]` is always a wall's force on each particle."},
+           "Has no effect. It is accepted for compatibility with Aspherix; a wall's force on each "
+           "particle can always be read as `f_force_ID[1]` to `f_force_ID[3]`, with the wall's "
+           "ID."},
           {"store_force_contact <on:switch>",
-           "Has no effect: the force of each contact is always kept."},
-          {"area_shape circle", "That area is a circle."},
+           "Has no effect. It is accepted for compatibility with Aspherix; the force of each "
+           "contact is always kept."},
+          {"area_shape circle",
+           "Takes the area through which a contact conducts heat to be a circle, which is the only "
+           "shape that Scree has."},
           refused("area_shape square",
                   "Use `area_shape circle`, and `contact_area constant` for an area of your own."),
           {"area_correction <on:switch>",
-           "Heat passes at the overlap that `youngsModulusOriginal` would give.", "no"}};
+           "Computes heat conduction from the overlap that the true stiffness, "
+           "`youngsModulusOriginal`, would give. Use it when `youngsModulus` has been lowered to "
+           "allow a longer time step.",
+           "no"}};
   add(session, {"wall_contact_model",
-                "Chooses the laws for all solid meshes and all of `primitive_wall`, those defined "
-                "later too.",
+                "Chooses the contact laws between particles and walls.\n\n"
+                "The laws apply to every solid [mesh](commands/keyword/mesh.md) and every "
+                "[primitive_wall](commands/keyword/primitive_wall.md), including those that are "
+                "defined later. Without keywords, the command selects the Hertz-Mindlin model. The "
+                "[contact laws](theory/contact-laws.md) take their parameters from the materials "
+                "of the particle and the wall.",
                 contact_keywords({{"normal", "hertz"}, {"tangential", "history"}}) + wall_settings,
                 [&session](const Arguments& a) {
                   session.define_fix("wall_contact_model:", a.words, a.name,

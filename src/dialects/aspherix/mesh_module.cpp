@@ -55,7 +55,7 @@ void ModuleDefinition::prepare(const Engine& simulation) {
   if (const std::string mesh = first_defined(meshes_with_old_copy_, simulation.fixes());
       !mesh.empty()) {
     throw Error(
-        "the mesh {} still has the earlier module of this id; define the mesh anew, or change a "
+        "the mesh {} still has the earlier module of this id; define the mesh again, or change a "
         "servo with modify_command",
         mesh);
   }

@@ -30,7 +30,7 @@ std::string motion_style(const Arguments& a) {
   for (const Clause& clause : a.given) {
     if (&clause == &chosen || clause.key == "id" || clause.key == "meshes") continue;
     if (std::ranges::count(keywords, clause.key) == 0) {
-      clause.place.fail("this is not for a motion of the style " + style);
+      clause.place.fail("this keyword cannot be used with a motion of the style " + style);
     }
   }
   if (a.has("amplitude") && a.clause("amplitude").values.size() != (style == "wiggle" ? 3 : 1)) {
@@ -102,33 +102,51 @@ std::vector<Keyword> motion_keywords() {
   return std::vector<Keyword>{
              {"<style:linear|rotate|wiggle|riggle|viblin|vibrot|excenter|coin|linear/variable|"
               "rotate/variable>",
-              "The kind of [motion](guides/motions.md), unless it is one of the next two."},
-             {"file <file:word>", "It moves by the rows of this file."},
+              "The kind of [motion](guides/motions.md#styles): `linear` is a translation, `rotate` "
+              "a rotation, `wiggle` a sinusoidal translation and `riggle` a sinusoidal rotation. "
+              "`viblin` and `vibrot` are a translation and a rotation by a sum of cosines. "
+              "`excenter` moves along a circle without rotating, and `coin` wobbles like a "
+              "spinning coin. The `/variable` names mean the same as `linear` and `rotate`."},
+             {"file <file:word>",
+              "Moves the wall by the displacements and rotations that [this "
+              "file](guides/motions.md#from-a-file) lists."},
              {"follow/6dof <leader:word>",
-              "It moves as if it were fixed to this mesh or primitive wall."},
+              "Moves the wall as if it were rigidly attached to this mesh or primitive wall. Its "
+              "load does not act on the wall that it follows."},
              {"meshes <meshes:list>",
-              "The meshes or primitive walls to move, besides those that list this module."},
-             {"velocity <x:values>", "The velocity of `linear`."},
+              "The meshes or primitive walls to move, in addition to those that list this module "
+              "in `mesh_modules`."},
+             {"velocity <x:values>", "The velocity of a `linear` motion."},
              {"origin <x:vector>",
               "A point on the axis of `rotate`, `riggle`, `vibrot` or `coin`."},
              {"axis <x:vector>",
-              "The axis of those and of `excenter`, or the direction of `viblin`."},
-             {"period <time>", "The time of one cycle."},
+              "The axis of `rotate`, `riggle`, `vibrot`, `excenter` or `coin`, or the direction of "
+              "`viblin`."},
+             {"period <time>", "The duration of one revolution or one oscillation."},
              {"omega <rate:value>",
-              "The angular velocity in its place, for `rotate`, `excenter` and `coin`. Only that "
-              "of `rotate` may be a variable."},
+              "The angular velocity of `rotate`, `excenter` or `coin`, as an alternative to "
+              "`period`. It may be a variable only for `rotate`."},
              {"amplitude <amplitude:numbers>",
-              "A vector for `wiggle`, degrees for `riggle`, a length for `viblin`, and radians for "
-              "`vibrot`."},
-             {"phase <radians>", "The phase of the cosine of `viblin` or `vibrot`; by default 0."},
-             {"amplitudes <values:list>", "The amplitudes of a sum of such cosines."},
-             {"periods <values:list>", "Their periods."},
-             {"phases <values:list>", "Their phases."},
-             {"order <count:natural>", "Their number, which may be left out."},
+              "The amplitude of an oscillation: a vector for `wiggle`, an angle in degrees for "
+              "`riggle`, a length for `viblin`, and an angle in radians for `vibrot`."},
+             {"phase <radians>",
+              "The phase of the cosine of `viblin` or `vibrot`, in radians. By default it is 0."},
+             {"amplitudes <values:list>",
+              "The amplitudes of several cosines that `viblin` or `vibrot` adds up."},
+             {"periods <values:list>", "The period of each cosine in `amplitudes`."},
+             {"phases <values:list>",
+              "The phase of each cosine in `amplitudes`, in radians. By default they are 0."},
+             {"order <count:natural>",
+              "The number of cosines. It may be left out, and must otherwise equal the number of "
+              "amplitudes."},
              {"eccentricity <x:vector>",
-              "For `excenter`: the mesh's offset from the centre of its circle at the start."},
-             {"tilting_axis <x:vector>", "For `coin`: the axis about which the mesh is tilted."},
-             {"initial_tilt <degrees>", "For `coin`: by how much it is tilted, as it is placed."}} +
+              "For `excenter`, the vector from the centre of the circle to the wall's position at "
+              "the start."},
+             {"tilting_axis <x:vector>",
+              "For `coin`, the axis about which the wall is tilted at the start."},
+             {"initial_tilt <degrees>",
+              "For `coin`, the angle of the tilt in degrees. The wall must already be tilted by "
+              "this angle when it is defined."}} +
          file_motion_keywords("<x:vector>");
 }
 

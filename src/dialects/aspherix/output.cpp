@@ -152,62 +152,100 @@ std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const 
 }
 
 void add_output_commands(Session& session) {
-  add(session, {"write_output_timestep <time:positive>",
-                "Sets the output interval, which is 1,000 steps at first.",
-                {},
-                [&session](const Arguments& a) {
-                  session.output_interval = cadence_of(session, a["time"].real());
-                  session.note_definition(ObjectId::setting("output interval"), a);
-                }});
-  add(session, {"write_to_terminal_timestep <time:positive>",
-                "Sets the interval of status lines.",
-                {},
-                [&session](const Arguments& a) {
-                  session.thermo.set_interval(cadence_of(session, a["time"].real()));
-                  session.note_definition(ObjectId::setting("thermo interval"), a);
-                }});
-  add(session, {"status <steps:value>",
-                "The same in steps. A variable gives the step of the next line.",
-                {},
-                [&session](const Arguments& a) { set_thermo_interval(session, a, a["steps"]); }});
+  add(session,
+      {"write_output_timestep <time:positive>",
+       "Sets the output interval: the simulated `time` between two outputs of every command that "
+       "has no interval of its own.\n\n"
+       "It is the default of `write_every_time` in "
+       "[output_settings](commands/keyword/output_settings.md), "
+       "[output_file](commands/keyword/output_file.md), "
+       "[write_to_file](commands/keyword/write_to_file.md) and the averages of `calculate`, and of "
+       "`update_every_time` in [define_group](commands/keyword/define_group.md). The time is "
+       "rounded to whole steps at the start of each run. Without this command, the interval is "
+       "1,000 time steps.",
+       {},
+       [&session](const Arguments& a) {
+         session.output_interval = cadence_of(session, a["time"].real());
+         session.note_definition(ObjectId::setting("output interval"), a);
+       }});
+  add(session,
+      {"write_to_terminal_timestep <time:positive>",
+       "Sets the simulated `time` between two status lines.\n\n"
+       "The [status lines](reference/keyword-dialect.md#status) go to the terminal, the log and "
+       "`simulation_data_aspherix.csv`, and [status_style](commands/keyword/status_style.md) "
+       "chooses their columns. The time is rounded to whole steps at the start of each run. To "
+       "give the interval in steps, use [status](commands/keyword/status.md).",
+       {},
+       [&session](const Arguments& a) {
+         session.thermo.set_interval(cadence_of(session, a["time"].real()));
+         session.note_definition(ObjectId::setting("thermo interval"), a);
+       }});
+  add(session,
+      {"status <steps:value>",
+       "Sets the number of time steps between two status lines.\n\n"
+       "With 0, lines are printed only at the start and the end of a run. If `steps` is a "
+       "variable, `v_name`, its value is the step number of the next line. To give the interval as "
+       "a time, use [write_to_terminal_timestep](commands/keyword/write_to_terminal_timestep.md).",
+       {},
+       [&session](const Arguments& a) { set_thermo_interval(session, a, a["steps"]); }});
   add(session, {"status_style",
-                "Chooses the columns of the terminal and of `simulation_data_aspherix.csv`, as for "
-                "`thermo_style`, in place of the [default ones](reference/keyword-dialect.md#status).",
-                {{"terminal <columns:list>", "The columns on the screen and in the log."},
-                 {"file <columns:list>", "Those of the file."},
-                 {"all <columns:list>", "Both."},
-                 {"custom <columns:word+>", "Both, without braces."},
+                "Chooses the columns of the status lines on the terminal and in "
+                "`simulation_data_aspherix.csv`.\n\n"
+                "A column is a built-in quantity such as `time`, `step`, `atoms` (the number of "
+                "spheres) or `ke` (the kinetic energy), a variable `v_name`, or a result of a "
+                "command such as `id_floor.fz`. The built-in quantities are those of "
+                "[thermo_style](commands/liggghts/thermo_style_custom.md). Without this command, "
+                "the [default columns](reference/keyword-dialect.md#status) are written.",
+                {{"terminal <columns:list>", "The columns on the terminal and in the log."},
+                 {"file <columns:list>", "The columns of the status file."},
+                 {"all <columns:list>", "The columns of both the terminal and the status file."},
+                 {"custom <columns:word+>",
+                  "The columns of both the terminal and the status file, written without braces or "
+                  "commas. This must be the last keyword."},
                  {"mode <mode:set|add|remove>",
-                  "What is done with the lists. The first `add` or `remove` starts from time, "
-                  "step, atoms, ke and cu.",
+                  "Whether the listed columns replace the present ones, are added to them, or are "
+                  "removed from them. If none have been chosen yet, `add` and `remove` start from "
+                  "`time`, `step`, `atoms`, `ke` and `cu`.",
                   "set"},
-                 {"comment_style <text:word>", "What a header of the file starts with."}},
+                 {"comment_style <text:word>",
+                  "The text with which each header line of the status file starts, such as a "
+                  "comment character."}},
                 [&session](const Arguments& a) { set_status_style(session, a); }});
   add(session, thermo_modify_command(session, "status_modify"));
   add(session, {"status_log",
-                "Writes the terminal's status lines to a file of their own too.",
-                {{"file <file:output>", "Required."},
+                "Writes a copy of the terminal's status lines to a separate file.\n\n"
+                "[status_style](commands/keyword/status_style.md) chooses the columns, and "
+                "[write_to_terminal_timestep](commands/keyword/write_to_terminal_timestep.md) sets "
+                "the interval.",
+                {{"file <file:output>", "The file to write. Required."},
                  {"format <format:text|csv>",
-                  "With `csv`, the values have all their digits, and other columns go into "
-                  "`NAME_2.csv`, and so on.",
+                  "With `text`, the lines are written as on the terminal. With `csv`, the values "
+                  "are separated by commas and have full precision; if the columns change, the "
+                  "output continues in `NAME_2.csv`, and so on.",
                   "text"}},
                 [&session](const Arguments& a) {
                   (a["format"].text == "csv" ? copy_thermo_to_csv : copy_thermo_to_log)(session, a);
                 }});
   add_snapshot_command(session);
-  add_keyword_fix(session,
-                  {"write_to_file",
-                   "Writes a line at intervals, with `$` and `id_` references replaced.",
-                   {{"string <text:word>", "Required."},
-                    {"file <file:output>", "Required, unless the line goes to the terminal."},
-                    {"title <text:word>", "The file's first line."},
-                    {"write_every_time <time:positive>", "By default the output interval."},
-                    {"terminal <on:switch>", "Writes it to the screen and the log too.", "no"},
-                    {"mode <mode:new|append>", "Whether the file is started anew.", "new"}},
-                   Forces::do_not_depend_on_it,
-                   [&session](const Arguments& a, const std::string&, Groups) {
-                     return make_writer(session, a);
-                   }});
+  add_keyword_fix(
+      session,
+      {"write_to_file",
+       "Writes a line of text with values from the simulation to a file at regular intervals.\n\n"
+       "Each time that the line is written, variables such as `${name}`, formulas such as `$(ke)` "
+       "and results such as `id_floor.fz` are replaced by their present values.",
+       {{"string <text:word>", "The text of the line, in quotes. Required."},
+        {"file <file:output>", "The file to write. Required unless `terminal yes` is given."},
+        {"title <text:word>", "A header to write as the first line of the file."},
+        {"write_every_time <time:positive>",
+         "The time between two lines. By default it is the interval of "
+         "[write_output_timestep](commands/keyword/write_output_timestep.md)."},
+        {"terminal <on:switch>", "Also prints each line to the terminal and the log.", "no"},
+        {"mode <mode:new|append>",
+         "Whether an existing file is overwritten (`new`) or appended to.", "new"}},
+       Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, const std::string&, Groups) {
+         return make_writer(session, a);
+       }});
 }
 
 }  // namespace scree::aspherix

@@ -73,30 +73,52 @@ void start_output_file(Session& session, const Arguments& a) {
 void add_output_file_command(Session& session) {
   add(session,
       {"output_file",
-       "Writes one kind of data in the [format](guides/visualising.md) that the ending of the file's name "
-       "gives, as `dump` does. A `*` in the name stands for the step.",
+       "Writes particles, meshes, contacts or fields to a file or a series of files, as text, VTK, "
+       "STL, images or a movie.\n\n"
+       "The extension of the file's name chooses the [format](guides/visualising.md). A `*` in the "
+       "name is replaced by the step number, which gives one file for each frame. Frames are "
+       "written at regular intervals during runs, or once. To write particles and walls together "
+       "for ParaView, use [output_settings](commands/keyword/output_settings.md).",
        std::vector<Keyword>{
-           {"id <ID:id>", "The name by which other commands know it."},
+           {"id <ID:id>", "The name by which other commands refer to this output."},
            {"file <file:output>",
-            "Required. It is text unless it ends as a VTK file, an [image or a "
-            "movie](guides/visualising.md#images-and-movies) does, or in `.xyz`, `.stl` or `.bin`."},
+            "The file to write. It is a text dump unless its name has the extension of a VTK file, "
+            "of an [image or a movie](guides/visualising.md#images-and-movies), or `.xyz`, `.stl` "
+            "or `.bin`. Required."},
            {"content <content:particles|meshes|contacts|fields|decomposition>",
-            "What the file holds.", "particles"},
+            "What to write: the particles, the meshes, the contacts, the fields on a grid, or the "
+            "domain decomposition among the MPI ranks.",
+            "particles"},
            {"properties <properties:list>",
-            "Attributes as for `dump custom`, fields as for `dump mesh/vtk`, or for contacts "
-            "`pair` "
-            "or `wall`. For particles the default is the ID, type, position, velocity, spin, "
-            "radius "
-            "and density."},
-           {"meshes <meshes:list>", "Only these meshes."},
-           {"output <where:face|interpolate|original>", "As for `dump mesh/vtk`."},
-           {"command_id <ID:word>", "The grid whose fields it holds."},
-           {"elements <names:list>", "One name for each material, as `dump_modify element` gives."},
-           {"write_every_time <time:positive>", "By default the output interval."},
-           {"write_every_time once", "Writes one frame now."},
-           {"color_by <attribute:word>", "What gives the particles of an image their colour.",
+            "The values to write. For particles, they are attributes as in [dump "
+            "custom](commands/liggghts/dump_custom.md); the default is the ID, type, position, "
+            "velocity, angular velocity, radius and density. For meshes, they are fields such as "
+            "`stress`, `wear` and `vel`, as in [dump "
+            "mesh/vtk](commands/liggghts/dump_mesh_vtk.md). For contacts, `pair` or `wall` chooses "
+            "the kind of contact."},
+           {"meshes <meshes:list>", "With `content meshes`, writes only these meshes."},
+           {"output <where:face|interpolate|original>",
+            "Where the fields of a mesh are stored in a VTK file: on the triangles (`face`), on "
+            "their vertices (`interpolate`), or on the triangles with only the velocity on the "
+            "vertices (`original`)."},
+           {"command_id <ID:word>",
+            "With `content fields`, the ID of the [calculate "
+            "continuum_fields](commands/keyword/calculate_continuum_fields.md) whose grid is "
+            "written. Without it, the grid of [calculate "
+            "eulerian_fields](commands/keyword/calculate_eulerian_fields.md) is written."},
+           {"elements <names:list>",
+            "A name for each material, which is written in the `element` column of a text dump and "
+            "in XYZ files."},
+           {"write_every_time <time:positive>",
+            "The time between two frames. By default it is the interval of "
+            "[write_output_timestep](commands/keyword/write_output_timestep.md)."},
+           {"write_every_time once", "Writes a single frame at once, and none during later runs."},
+           {"color_by <attribute:word>",
+            "The particle attribute that sets the colour of the particles in an image or a movie.",
             "type"},
-           {"diameter_by <attribute:word>", "The same for their diameter. It may be a number.",
+           {"diameter_by <attribute:word>",
+            "The particle attribute, or the number, that sets the diameter of the particles in an "
+            "image or a movie.",
             "diameter"},
            group_keyword()} +
            dump_option_keywords() + image_view_keywords(true) + image_change_keywords(),

@@ -12,12 +12,13 @@ namespace scree::aspherix {
 namespace {
 
 std::vector<Keyword> particle_filter_keywords() {
-  return {{"material <material:word>", "Only particles of this material."},
-          {"region <region:word>", "Only those in this region."},
-          group_keyword(),
-          {"particle_id <ID:natural>", "Only the particle with this ID."},
-          {"share <share:fraction>", "Only this share of them, at random."},
-          {"seed <seed:integer>", "For whatever is random.", "1"}};
+  return {
+      {"material <material:word>", "Selects only the particles of this material."},
+      {"region <region:word>", "Selects only the particles whose centres are in this region."},
+      group_keyword(),
+      {"particle_id <ID:natural>", "Selects only the particle with this ID."},
+      {"share <share:fraction>", "Selects only this fraction of the particles, drawn at random."},
+      {"seed <seed:integer>", "The seed of the random numbers that this command uses.", "1"}};
 }
 
 Criterion filter_from(const Session& session, const Arguments& a) {
@@ -180,72 +181,125 @@ std::unique_ptr<Fix> make_property(Session& session, const Arguments& a) {
 void add_particle_edits(Session& session) {
   add(session,
       {"set_particles",
-       "Changes the particles that pass all filters, now. Any number may be a `v_name`, with a "
-       "value for each particle.",
+       "Sets the position, velocity, size, material or other properties of existing particles, at "
+       "once.\n\n"
+       "The keywords `material`, `region`, `particle_group`, `particle_id` and `share` select the "
+       "particles. A particle must meet all that are given, and without any of them all particles "
+       "are changed. The other keywords give the new values. Each value may be a variable, "
+       "`v_name`, with a value for each particle. The command does not check for overlaps.",
        particle_filter_keywords() +
            std::vector<Keyword>{
-               {"position <x:values>", "The centre."},
-               {"velocity <x:values>", "The velocity."},
-               {"omega <x:values>", "The spin."},
+               {"position <x:values>", "Sets the position of the centre."},
+               {"velocity <x:values>", "Sets the velocity."},
+               {"omega <x:values>", "Sets the angular velocity."},
                {"<attribute:x|y|z|vx|vy|vz|omegax|omegay|omegaz|radius|diameter|density|mass> "
                 "<value:value>",
-                "One attribute. A new size or density changes the mass too."},
-               {"new_material <material:word>", "Another material. The density stays as it is."},
-               {"molecule <ID:value>", "The ID of a molecule, for `define_rigid_body`."},
-               {"image <x:values>", "The counts of periods that have been crossed."},
+                "Sets one attribute, such as a single component of the velocity. A new radius, "
+                "diameter or density changes the mass too."},
+               {"new_material <material:word>",
+                "Changes the material. The particles keep their density."},
+               {"molecule <ID:value>",
+                "Sets the molecule ID, by which "
+                "[define_rigid_body](commands/keyword/define_rigid_body.md) can join spheres into "
+                "bodies."},
+               {"image <x:values>",
+                "Sets the image flags, which count how often a particle has crossed the periodic "
+                "box along x, y and z."},
                {"property <name:word> value <value:value>",
-                "A property, such as `Temp` or `surfaceLiquidContent`."},
-               {"property <name:word> values <value:list>", "One that has several values."}},
+                "Sets a particle property, such as `Temp`, `surfaceLiquidContent`, or one from "
+                "[define_particle_property](commands/keyword/define_particle_property.md)."},
+               {"property <name:word> values <value:list>",
+                "Sets a particle property that has several values."}},
        [&session](const Arguments& a) { set_particles(session, a); }});
-  add(session,
-      {"displace_particles",
-       "Moves the particles that pass all filters, now, in the order of the keywords. A clump "
-       "moves as a whole.",
-       particle_filter_keywords() +
-           std::vector<Keyword>{{"translate <x:values>",
-                                 "Shifts them. A `v_name` may have a value for each particle."},
-                                {"random <x:vector>", "Shifts each by up to these distances."},
-                                {"rotate axis <axis:vector> angle <degrees>",
-                                 "Turns them about a line. Velocities and spins stay as they are."},
-                                {"origin <x:vector>", "A point on that line.", "(0,0,0)"}},
-       [&session](const Arguments& a) { displace_particles(session, a); }});
+  add(session, {"displace_particles",
+                "Shifts or rotates existing particles, at once.\n\n"
+                "The keywords `material`, `region`, `particle_group`, `particle_id` and `share` "
+                "select the particles. A particle must meet all that are given, and without any of "
+                "them all particles are moved. `translate`, `random` and `rotate` act in the order "
+                "in which they are written. A clump moves as a whole if any of its spheres is "
+                "selected. The command does not check for overlaps.",
+                particle_filter_keywords() +
+                    std::vector<Keyword>{
+                        {"translate <x:values>",
+                         "Shifts the particles by this vector. Each component may be a variable, "
+                         "with a value for each particle."},
+                        {"random <x:vector>",
+                         "Shifts each particle at random, by up to these distances in either "
+                         "direction along x, y and z."},
+                        {"rotate axis <axis:vector> angle <degrees>",
+                         "Rotates the particles about an axis through `origin`, by an angle in "
+                         "degrees. Their velocities and angular velocities are not rotated."},
+                        {"origin <x:vector>", "A point on the axis of `rotate`.", "(0,0,0)"}},
+                [&session](const Arguments& a) { displace_particles(session, a); }});
   add(session, {"zero_momentum",
-                "Takes a common motion away from particles, now.",
+                "Removes the overall translation or rotation of a group of particles, at once.\n\n"
+                "To do this repeatedly during a run, use "
+                "[keep_zero_momentum](commands/keyword/keep_zero_momentum.md).",
                 {group_keyword(),
-                 {"linear <on:switch>", "Removes their momentum.", "yes"},
+                 {"linear <on:switch>",
+                  "Removes the total linear momentum, by subtracting the velocity of the centre of "
+                  "mass from each particle.",
+                  "yes"},
                  {"angular <on:switch>",
-                  "Removes the rotation of their centres about their centre of mass.", "no"},
-                 {"spin <on:switch>", "Removes each particle's spin.", "no"}},
+                  "Removes the rotation of the group as a whole about its centre of mass. Each "
+                  "particle counts as a point mass, and keeps its own angular velocity.",
+                  "no"},
+                 {"spin <on:switch>", "Sets the angular velocity of each particle to zero.", "no"}},
                 [&session](const Arguments& a) { zero_momentum_now(session, a); }});
-  add_keyword_fix(session,
-                  {"define_particle_property",
-                   "Gives each particle a value, or several, under the `id`. `set_particles` and "
-                   "`insertion` set them, and `id_ID` or `id_ID[i]` reads them.",
-                   {{"value <value>", "What a particle has at first.", "0"},
-                    {"values <values:list>", "The same for a property with several values."}},
-                   Forces::do_not_depend_on_it,
-                   [&session](const Arguments& a, const std::string&, Groups) {
-                     return make_property(session, a);
-                   }});
+  add_keyword_fix(
+      session,
+      {"define_particle_property",
+       "Gives every particle an additional property, which holds one number or several.\n\n"
+       "The `id` is the name of the property, and is required. "
+       "[set_particles](commands/keyword/set_particles.md) and "
+       "[insertion](commands/keyword/insertion.md) set its values. Formulas and output commands "
+       "read them as `id_ID`, or as `id_ID[i]` if there are several.",
+       {{"value <value>", "The initial value of the property for every particle.", "0"},
+        {"values <values:list>",
+         "The initial values of a property that holds several numbers, as an alternative to "
+         "`value`."}},
+       Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, const std::string&, Groups) {
+         return make_property(session, a);
+       }});
   add(session,
       {"delete_particles",
-       "[Removes](guides/insertion.md#removal) the particles that pass all filters, now or periodically. "
-       "Results: `count`, `mass`.",
+       "Removes particles, either at once or at regular intervals during the following runs.\n\n"
+       "The keywords `material`, `region`, `particle_group`, `particle_id` and `share` select the "
+       "particles, and a particle must meet all that are given. A deletion that acts at once needs "
+       "one of them, or `closer_than`. A clump is removed as a whole. See "
+       "[removal](guides/insertion.md#removal) for deletion at a rate.\n\n"
+       "With an interval, the results `id_ID.count` and `id_ID.mass` are the number of particles "
+       "and the mass that have been removed.",
        std::vector<Keyword>{
-           {"id <ID:id>", "The name by which other commands know it."},
-           {"every_time <time:word>", "An interval, or `once`.", "once"},
-           {"mode <mode:all|rate>", "All of them, or some at random.", "all"},
-           {"massrate <rate:positive>", "For `mode rate`."},
-           {"target_mass <mass:nonnegative>", "Where `mode rate` stops."},
+           {"id <ID:id>",
+            "The name by which other commands refer to a deletion that has an interval."},
+           {"every_time <time:word>",
+            "The time between two deletions during runs, or `once` to delete now.", "once"},
+           {"mode <mode:all|rate>",
+            "With `all`, every selected particle is removed. With `rate`, selected particles are "
+            "drawn at random to meet `massrate`, which requires an interval in `every_time`.",
+            "all"},
+           {"massrate <rate:positive>",
+            "The mass to remove per unit time. Required by `mode rate`."},
+           {"target_mass <mass:nonnegative>", "The total mass after which `mode rate` stops."},
            {"shrink_before_deletion <on:switch>",
-            "For `mode rate`: takes the mass from all of them, by shrinking them.", "no"},
+            "Makes `mode rate` remove the mass by shrinking all selected particles instead of "
+            "deleting some. Clumps cannot shrink.",
+            "no"},
            {"delete_particles_below <radius:positive>",
-            "The radius below which such a particle goes. Required for that."},
+            "The radius below which a shrinking particle is deleted. Required by "
+            "`shrink_before_deletion yes`."},
            {"reset_tags_after_deletion <on:switch>",
-            "Then gives the others the IDs from 1 on, in their order.", "no"},
+            "After a deletion, renumbers the remaining particles with consecutive IDs from 1, in "
+            "their present order.",
+            "no"},
            {"closer_than <distance:positive>",
-            "Once: removes particles until none has its centre this near to one of `to_group`."},
-           {"to_group <group:word>", "That other group.", "all"}} +
+            "Removes particles until none has its centre within this distance of the centre of a "
+            "particle in `to_group`. It acts only once, and can be combined only with the "
+            "selection `particle_group`."},
+           {"to_group <group:word>", "The group from which `closer_than` measures the distance.",
+            "all"}} +
            particle_filter_keywords(),
        [&session](const Arguments& a) { delete_particles(session, a); }});
 }

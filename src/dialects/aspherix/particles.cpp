@@ -71,15 +71,30 @@ void replicate_domain(Session& session, const Arguments& a) {
 void add_particle_commands(Session& session) {
   add(session,
       {"define_lattice",
-       "Points for `create_particles`, and a unit of distance.",
-       {{"mode <mode:none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom>", "Required."},
+       "Defines a lattice of points on which "
+       "[create_particles](commands/keyword/create_particles.md) can place particles.\n\n"
+       "The lattice's spacing is also the unit of length for commands that are given `units "
+       "lattice`. A new lattice replaces the earlier one.",
+       {{"mode <mode:none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom>",
+         "The type of lattice: simple cubic, body-centred cubic, face-centred cubic, hexagonal "
+         "close-packed or diamond; in two dimensions square, centred square or hexagonal; `custom` "
+         "for a cell of your own; or `none` for no points. Required."},
         {"scale <scale:positive>",
-         "The size of a cell; in `lj` units, the number of points in unit volume.", "1"},
-        {"origin <x:vector>", "A shift, in spacings.", "(0,0,0)"},
-        {"orient <axis:x|y|z> <x:vector>", "The direction of the lattice that lies along an axis."},
-        {"spacing <x:vector>", "The unit of distance, in scales. By default the extent of a cell."},
-        {"<edge:a1|a2|a3> <x:vector>", "An edge of a `custom` cell."},
-        {"basis <x:vector>", "A point of it, in fractions of its edges."}},
+         "The edge length of the unit cell. In `lj` units, it is the number of points per unit "
+         "volume instead.",
+         "1"},
+        {"origin <x:vector>",
+         "Shifts the lattice by these fractions of its spacing along x, y and z.", "(0,0,0)"},
+        {"orient <axis:x|y|z> <x:vector>",
+         "Rotates the lattice so that the given lattice direction lies along this axis of the "
+         "box."},
+        {"spacing <x:vector>",
+         "The lattice spacings along x, y and z, in multiples of `scale`. By default they are the "
+         "extent of the unit cell."},
+        {"<edge:a1|a2|a3> <x:vector>", "One of the three edge vectors of a `custom` unit cell."},
+        {"basis <x:vector>",
+         "A point of a `custom` unit cell, in fractions of its edges. Repeat the keyword for each "
+         "point."}},
        [&session](const Arguments& a) {
          for (int k = 0; k < 3 && a.has("spacing"); ++k) {
            const Value& spacing = a.clause("spacing").values[k];
@@ -89,26 +104,41 @@ void add_particle_commands(Session& session) {
        }});
   add(session,
       {"create_particles",
-       "Adds particles now, whatever they overlap. The centre of mass of a clump comes to lie on "
-       "each point.",
-       {{"template <template:word>", "Required."},
-        {"mode single", "Adds one.", "single"},
+       "Creates particles at once: at one position, on a lattice, or at random points in a "
+       "region.\n\n"
+       "The command does not check for overlaps. To fill a region with particles that do not "
+       "overlap, use [insertion](commands/keyword/insertion.md). A clump is placed with its centre "
+       "of mass on the point.",
+       {{"template <template:word>",
+         "The ID of the [particle_template](commands/keyword/particle_template.md) that describes "
+         "the new particles. Required."},
+        {"mode single", "Creates one particle at `position`.", "single"},
         {"mode on_lattice <region:word>",
-         "Or one at each point of the lattice in a region, if all its spheres are in the box."},
-        {"mode random <region:word>", "Or some at random points in a region."},
-        {"position <x:vector>", "Required for a single one."},
-        {"units <units:box|lattice>", "That position may be in spacings of the lattice.", "box"},
-        {"count <count:count>", "How many random points. Required for those."},
-        {"seed <seed:integer>", "For random points.", "1"},
-        {"margin <distance:nonnegative>", "Keeps the points this far inside the region.", "0"},
-        {"velocity <x:vector>", "Their velocity.", "(0,0,0)"},
-        {"omega <x:vector>", "Their spin.", "(0,0,0)"},
+         "Creates a particle at each point of the lattice of "
+         "[define_lattice](commands/keyword/define_lattice.md) that lies in the region. A clump is "
+         "left out unless all its spheres are in the box."},
+        {"mode random <region:word>", "Creates `count` particles at random points in the region."},
+        {"position <x:vector>", "The position of the particle. Required by `mode single`."},
+        {"units <units:box|lattice>",
+         "Whether `position` is a length (`box`) or a multiple of the lattice spacing (`lattice`).",
+         "box"},
+        {"count <count:count>", "The number of particles. Required by `mode random`."},
+        {"seed <seed:integer>", "The seed of the random positions of `mode random`.", "1"},
+        {"margin <distance:nonnegative>",
+         "Uses only points that lie at least this far inside the region.", "0"},
+        {"velocity <x:vector>", "The initial velocity of the new particles.", "(0,0,0)"},
+        {"omega <x:vector>", "The initial angular velocity of the new particles.", "(0,0,0)"},
         {"orientation <turn:quaternion>",
-         "Turns a clump by a quaternion, whose real part comes first.", "(1,0,0,0)"},
-        {"orientation axis <axis:vector> angle <degrees>", "Or turns it about an axis."}},
+         "Rotates each clump from its template's orientation by this quaternion, whose real part "
+         "comes first.",
+         "(1,0,0,0)"},
+        {"orientation axis <axis:vector> angle <degrees>",
+         "Rotates each clump from its template's orientation about an axis, by an angle in "
+         "degrees."}},
        [&session](const Arguments& a) { create_particles(session, a); }});
   add(session, {"create_particles mode single <keyword:word+>",
-                "The same.",
+                "Creates one particle. This is the general form of `create_particles` with `mode "
+                "single` written first, and it takes the same keywords.",
                 {},
                 [&session](const Arguments& a) {
                   std::vector<Word> words = a.words;
@@ -116,19 +146,28 @@ void add_particle_commands(Session& session) {
                   session.interpreter.commands().execute(words);
                 }});
   add(session, {"create_particles <template:word> single <x> <y> <z>",
-                "The same, in short.",
-                {{"velocity <x> <y> <z>", "Its velocity.", "0 0 0"}},
+                "Creates one particle from the given "
+                "[particle_template](commands/keyword/particle_template.md) at the position `x`, "
+                "`y`, `z`, without checking for overlaps.",
+                {{"velocity <x> <y> <z>", "The initial velocity of the particle.", "0 0 0"}},
                 [&session](const Arguments& a) {
                   creator_from(session, a).put_at(a.head.vector(), a["x"].place);
                 }});
   add(session,
       {"replicate_domain",
-       "Makes the box several times as long, and fills it with "
-       "[copies](guides/insertion.md#replicating-a-sample) of the particles and the contacts between "
-       "them.",
-       {{"copies <x:vector>", "How many along each edge. Required."},
-        {"offset <x:vector>", "The distances between copies. By default, the lengths of the box."},
-        {"shift <x:vector>", "Then moves the box and all particles.", "(0,0,0)"}},
+       "Enlarges the box by a whole factor along each edge, and fills it with copies of the "
+       "particles.\n\n"
+       "The copies keep the groups, properties, velocities and contact history of the originals, "
+       "so a small periodic sample can be prepared quickly and then [made "
+       "large](guides/insertion.md#replicating-a-sample). Walls and regions are not copied.",
+       {{"copies <x:vector>",
+         "The number of copies along each of the three edges, including the original. Required."},
+        {"offset <x:vector>",
+         "The distances between neighbouring copies along the three edges. By default they are the "
+         "lengths of the box."},
+        {"shift <x:vector>",
+         "Moves the box and all particles by this vector after the copies have been made.",
+         "(0,0,0)"}},
        [&session](const Arguments& a) { replicate_domain(session, a); }});
 }
 

@@ -103,9 +103,10 @@ void read_frame_file(Session& session, const Arguments& a, bool is_vtk) {
   };
   if (import.adds && (lacks(Attribute::radius, Attribute::diameter) ||
                       lacks(Attribute::density, Attribute::mass))) {
-    session.log.warn(fmt::format(
-        "{}: new particles whose size or mass is not read have a diameter or a density of 1",
-        file.text));
+    session.log.warn(
+        fmt::format("{}: the size or the mass of the new particles is not read, so they get a "
+                    "diameter or a density of 1",
+                    file.text));
   }
   at(file.place, [&] { load_frame(session, frame, import); });
 }
@@ -162,25 +163,47 @@ void read_file(Session& session, const Arguments& a) {
 void add_read_command(Session& session) {
   add(session,
       {"read",
-       "Reads a restart file or a data file, with its box, or the particles of a text dump, an XYZ "
-       "file or a VTK file. The last two need a box.",
+       "Reads particles from a restart file, a data file, a text dump, an XYZ file or a VTK "
+       "file.\n\n"
+       "A [restart file](guides/restart.md) or a data file also defines the box, and must be read "
+       "before any particle is created, unless `mode append` is given. After a restart file is "
+       "read, the boundary conditions, time step and skin that the script has already set still "
+       "hold.\n\n"
+       "From a dump, an XYZ file or a VTK file, one frame is read. XYZ and VTK files do not define "
+       "a box, so give [simulation_domain](commands/keyword/simulation_domain.md) first. The "
+       "keywords from `fields` on apply only to these three formats.",
        std::vector<Keyword>{
            {"file <file:word>",
-            "Required. A `*` stands for the highest step. It may be a `.pvd` or `.series` index."},
-           {"type <type:restart|data|dump|vtk>", "Required with a `*`; otherwise the file tells."},
-           {"reset_timestep <on:switch>", "Sets the step and the time to zero.", "no"},
-           {"ignore_missing_file <on:switch>", "Goes on if there is no such file.", "no"},
+            "The file to read. A `*` in the name stands for the highest step number for which a "
+            "file exists. The file may also be a `.pvd` or `.series` index. Required."},
+           {"type <type:restart|data|dump|vtk>",
+            "The format of the file; `dump` includes XYZ. It is required if the name has a `*`. "
+            "Otherwise Scree recognises the format itself."},
+           {"reset_timestep <on:switch>",
+            "Sets the step number and the time to zero instead of taking them from the file.",
+            "no"},
+           {"ignore_missing_file <on:switch>",
+            "Continues the script without an error if the file does not exist.", "no"},
            {"mode <mode:new|append>",
-            "With `append`, the particles of a data file join those in the box, with new IDs.",
+            "With `append`, the particles of a data file are added, with new IDs, to those that "
+            "are already in the box.",
             "new"},
-           {"translate <x:vector>", "Moves the particles of a data file, and a new box.",
+           {"translate <x:vector>",
+            "Shifts the particles of a data file by this vector, and its box too unless they are "
+            "appended.",
             "(0,0,0)"},
            {"fields <fields:list>",
-            "What to take from a dump, as for `read_dump`. By default all that it has."},
-           {"timestep <step:count>", "The frame of a dump. By default the last."},
-           {"label <names:list>", "An attribute, and the name of its column."},
+            "The particle attributes to take from the frame, such as `{x, y, z, radius}`. The "
+            "names are those of [read_dump](commands/liggghts/read_dump.md). By default, all "
+            "attributes in the frame are taken."},
+           {"timestep <step:count>",
+            "The step number of the frame to read. By default the last frame is read."},
+           {"label <names:list>",
+            "Reads an attribute from a column of another name. The list holds the attribute and "
+            "then the column's name."},
            {"add <on:switch>",
-            "Adds the frame's other particles. By default only if the box would be empty."}} +
+            "Creates those particles of the frame whose IDs are not in the simulation. By default "
+            "this is done only if the box would otherwise be empty."}} +
            frame_keywords("switch"),
        [&session](const Arguments& a) { read_file(session, a); }});
 }

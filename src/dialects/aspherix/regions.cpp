@@ -57,7 +57,8 @@ RegionForm wedge_form(Session& session, const Arguments& a) {
     const Vec3 side = to_own(start);
     const double x = side[(cylinder.axis + 1) % 3];
     const double y = side[(cylinder.axis + 2) % 3];
-    if (std::hypot(x, y) < 1e-9) throw Error("the first side must not be along the axis");
+    if (std::hypot(x, y) < 1e-9)
+      throw Error("'first_side' must not be parallel to the axis of the wedge");
     return Region::wedge(cylinder, std::atan2(y, x), angle);
   };
   return {cone_form(session, a, false).sizes, [sector](const RegionSizes& v) {
@@ -96,11 +97,18 @@ void add_region_style(Session& session, const std::string& pattern, const char* 
                       const std::vector<Keyword>& keywords,
                       std::function<RegionForm(Session&, const Arguments&)> make) {
   const std::vector<Keyword> motion{
-      {"displacement <by:values>", "Shifts it in each step."},
-      {"rotation_angle <radians:value>", "Turns it in each step, before that shift."},
-      {"rotation_axis <direction:vector>", "Required with an angle."},
-      {"rotation_origin <point:vector>", "A point of that axis.", "(0,0,0)"},
-      {"units box", "Distances are always in the units of the box."},
+      {"displacement <by:values>",
+       "Shifts the region from its stated position by this vector. With variables, the region "
+       "[moves during a run](reference/scripts.md#regions)."},
+      {"rotation_angle <radians:value>",
+       "Rotates the region by this angle, in radians, before any `displacement`. With a variable, "
+       "the region rotates during a run."},
+      {"rotation_axis <direction:vector>",
+       "The direction of the axis of rotation. Required with `rotation_angle`."},
+      {"rotation_origin <point:vector>", "A point on the axis of rotation.", "(0,0,0)"},
+      {"units box",
+       "Has no effect. In this form of `region`, distances are always lengths, never lattice "
+       "spacings."},
       refused("move", "Use `displacement (v_x, v_y, v_z)`."),
       refused("rotate", "Use `rotation_angle`, `rotation_axis` and `rotation_origin`.")};
   add(session, {"region <ID:word> " + pattern, help, keywords + region_keywords() + motion,
@@ -131,7 +139,9 @@ void add_region_in_any_order(Session& session) {
        "intersect> <keyword:high|tilt|radius|center_top|radius_bottom|radius_top|first_side|angle|"
        "normal|scale|translate|angles|side|volume_limit|seed|displacement|rotation_angle|"
        "rotation_axis|rotation_origin> <word:word+>",
-       "The keywords of a region may come in any order.",
+       "Defines a region whose keywords are written in another order.\n\n"
+       "The keywords of a region may come in any order, so `region ball sphere radius 0.1 center "
+       "(0, 0, 0)` means the same as `region ball sphere center (0, 0, 0) radius 0.1`.",
        {},
        reorder});
 }
@@ -156,19 +166,32 @@ void define_block(Session& session, const Word& id, const Bounds& bounds, bool i
 }
 
 void add_keyword_regions(Session& session) {
-  const Keyword high{"high <point:values>", "The opposite corner. Required."};
-  const Keyword top{"center_top <point:values>", "The other end of its axis. Required."};
-  const Keyword radius{"radius <radius:value>", "Required."};
-  add_region_style(session, "block low <point:values>",
-                   "A box. The forms of the other dialect work too.", {high},
-                   [](Session& s, const Arguments& a) {
-                     return RegionForm{points_from(s, a, "high"), [](const RegionSizes& v) {
-                                         return Region::block({vector_at(v, 0), vector_at(v, 3)});
-                                       }};
-                   });
+  const Keyword high{"high <point:values>", "The corner with the highest x, y and z. Required."};
+  const Keyword top{
+      "center_top <point:values>",
+      "The centre of the top face, at the other end of the axis from `center_bottom`. Required."};
+  const Keyword radius{"radius <radius:value>", "The radius of the region. Required."};
   add_region_style(
-      session, "prism low <point:values>", "A box whose faces of y and z are then shifted.",
-      {high, {"tilt <shifts:vector>", "The tilts xy, xz and yz.", "(0,0,0)"}},
+      session, "block low <point:values>",
+      "Defines a region in the shape of a rectangular box whose edges lie along x, y and z.\n\n"
+      "`ID` is the name by which other commands refer to the region, and `low` is the corner with "
+      "the lowest x, y and z. A region only selects a part of space, and is not a wall. The "
+      "LIGGGHTS form, with six bounds, may be used in the same script.",
+      {high}, [](Session& s, const Arguments& a) {
+        return RegionForm{points_from(s, a, "high"), [](const RegionSizes& v) {
+                            return Region::block({vector_at(v, 0), vector_at(v, 3)});
+                          }};
+      });
+  add_region_style(
+      session, "prism low <point:values>",
+      "Defines a region in the shape of a parallelepiped, a box that has been sheared.\n\n"
+      "`ID` is the name by which other commands refer to the region. `low` and `high` are the "
+      "corners of the box before it is sheared by `tilt`.",
+      {high,
+       {"tilt <shifts:vector>",
+        "The tilt lengths xy, xz and yz. xy shifts the upper y face along x; xz and yz shift the "
+        "upper z face along x and y.",
+        "(0,0,0)"}},
       [](Session& s, const Arguments& a) {
         const Vec3 tilt = a.clause("tilt").vector("shifts");
         return RegionForm{
@@ -176,51 +199,85 @@ void add_keyword_regions(Session& session) {
               return Region::prism({{vector_at(v, 0), vector_at(v, 3)}, {tilt.x, tilt.y, tilt.z}});
             }};
       });
-  add_region_style(session, "sphere center <point:values>", "A ball.", {radius},
-                   [](Session& s, const Arguments& a) {
+  add_region_style(session, "sphere center <point:values>",
+                   "Defines a spherical region.\n\n"
+                   "`ID` is the name by which other commands refer to the region, and `center` is "
+                   "the centre of the sphere.",
+                   {radius}, [](Session& s, const Arguments& a) {
                      std::vector<Expression> sizes = points_from(s, a);
                      sizes.push_back(radius_from(s, a["radius"]));
                      return sphere_form(std::move(sizes));
                    });
-  add_region_style(session, "cylinder center_bottom <point:values>",
-                   "A cylinder along any direction.", {top, radius},
-                   [](Session& s, const Arguments& a) { return cone_form(s, a, false); });
-  add_region_style(session, "cone center_bottom <point:values>", "A cut cone along any direction.",
+  add_region_style(
+      session, "cylinder center_bottom <point:values>",
+      "Defines a cylindrical region whose axis may point in any direction.\n\n"
+      "`ID` is the name by which other commands refer to the region. The axis runs from "
+      "`center_bottom` to `center_top`, which are the centres of the two flat ends.",
+      {top, radius}, [](Session& s, const Arguments& a) { return cone_form(s, a, false); });
+  add_region_style(session, "cone center_bottom <point:values>",
+                   "Defines a region in the shape of a cone or a truncated cone whose axis may "
+                   "point in any direction.\n\n"
+                   "`ID` is the name by which other commands refer to the region. The axis runs "
+                   "from `center_bottom` to `center_top`, which are the centres of the two ends. A "
+                   "radius of zero gives a pointed end.",
                    {top,
-                    {"radius_bottom <radius:value>", "Required."},
-                    {"radius_top <radius:value>", "Required."}},
+                    {"radius_bottom <radius:value>", "The radius at `center_bottom`. Required."},
+                    {"radius_top <radius:value>", "The radius at `center_top`. Required."}},
                    [](Session& s, const Arguments& a) { return cone_form(s, a, true); });
   add_region_style(
-      session, "wedge center_bottom <point:values>", "A sector of a cylinder.",
+      session, "wedge center_bottom <point:values>",
+      "Defines a region in the shape of a sector of a cylinder.\n\n"
+      "`ID` is the name by which other commands refer to the region. The axis of the cylinder runs "
+      "from `center_bottom` to `center_top`. The sector starts at the direction `first_side`, and "
+      "extends through `angle`.",
       {top,
        radius,
-       {"first_side <direction:vector>", "From the axis along one flat side. Required."},
-       {"angle <degrees:positive>", "From there, right-handed about the axis. Required."}},
+       {"first_side <direction:vector>",
+        "The direction from the axis along the flat side at which the sector starts. Required."},
+       {"angle <degrees:positive>",
+        "The opening angle of the sector in degrees, measured from `first_side` by the right-hand "
+        "rule about the axis. Required."}},
       wedge_form);
+  add_region_style(session, "plane point <point:values>",
+                   "Defines a region that is the half-space on one side of a plane.\n\n"
+                   "`ID` is the name by which other commands refer to the region. The plane passes "
+                   "through `point`, and the region is the side to which `normal` points.",
+                   {{"normal <direction:vector>",
+                     "The normal of the plane, which points into the region. Required."}},
+                   [](Session& s, const Arguments& a) {
+                     const Vec3 normal = a.clause("normal").direction("direction");
+                     return RegionForm{points_from(s, a), [normal](const RegionSizes& v) {
+                                         return Region::half_space(vector_at(v, 0), normal);
+                                       }};
+                   });
   add_region_style(
-      session, "plane point <point:values>", "The side of a plane that its normal points to.",
-      {{"normal <direction:vector>", "Required."}}, [](Session& s, const Arguments& a) {
-        const Vec3 normal = a.clause("normal").direction("direction");
-        return RegionForm{points_from(s, a), [normal](const RegionSizes& v) {
-                            return Region::half_space(vector_at(v, 0), normal);
-                          }};
-      });
-  add_region_style(
-      session, "mesh/tet file <file:word>", "The tetrahedra of a legacy VTK file.",
-      {{"translate <by:vector>", "Shifts them first.", "(0,0,0)"},
-       {"scale <factor:positive>", "Then scales them.", "1"},
-       {"angles <degrees:vector>", "Then turns them about x, y and z, in that order.", "(0,0,0)"}},
+      session, "mesh/tet file <file:word>",
+      "Defines a region of any shape from a tetrahedral volume mesh.\n\n"
+      "`ID` is the name by which other commands refer to the region, and `file` is a legacy VTK "
+      "file that holds the tetrahedra. The mesh is first translated, then scaled, and then "
+      "rotated, whatever the order of the keywords.",
+      {{"translate <by:vector>", "Shifts the mesh by this vector, before it is scaled.", "(0,0,0)"},
+       {"scale <factor:positive>",
+        "Multiplies all coordinates of the mesh, after it is translated.", "1"},
+       {"angles <degrees:vector>",
+        "Rotates the mesh about the x, y and z axes, in that order, by these angles in degrees.",
+        "(0,0,0)"}},
       [](Session&, const Arguments& a) {
         return solid_form(a["file"], a.clause("translate").vector("by"), a["scale"].real(),
                           a.clause("angles").vector("degrees"));
       });
-  add_region_style(session, "<style:union|intersect> regions <parts:list>",
-                   "What is in any of the regions, or in all of them.", {},
-                   [](Session& s, const Arguments& a) {
-                     const std::vector<Value> parts = a.head.list("parts");
-                     if (parts.empty()) throw Error("the list of regions is empty");
-                     return combined_form(s, parts, a["style"].text == "union");
-                   });
+  add_region_style(
+      session, "<style:union|intersect> regions <parts:list>",
+      "Defines a region as the union or the intersection of other regions.\n\n"
+      "`ID` is the name by which other commands refer to the new region, and `regions` lists the "
+      "IDs of existing ones. A `union` holds the points that are in at least one of them, and an "
+      "`intersect` holds the points that are in all of them. To subtract a region, define it with "
+      "`side out` and intersect with it.",
+      {}, [](Session& s, const Arguments& a) {
+        const std::vector<Value> parts = a.head.list("parts");
+        if (parts.empty()) throw Error("the list of regions is empty");
+        return combined_form(s, parts, a["style"].text == "union");
+      });
   add_region_in_any_order(session);
 }
 

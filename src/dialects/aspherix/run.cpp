@@ -141,41 +141,69 @@ void modify(Session& session, const Arguments& a) {
 void add_run_commands(Session& session) {
   add(session,
       {"simulate",
-       "Takes steps, as `run` does. Times are rounded to whole steps.",
+       "Runs the simulation for a given time or number of steps, or until the particles have "
+       "settled or another condition holds.\n\n"
+       "In the default mode, give exactly one of `time`, `target_time`, `time_steps` and "
+       "`target_time_steps`. In the other modes, these keywords are optional and set an upper "
+       "limit. Times are rounded to whole time steps.\n\n"
+       "The box and the time step must be defined first. During the run, [status "
+       "lines](reference/keyword-dialect.md#status) go to the terminal and to "
+       "`simulation_data_aspherix.csv`.",
        {{"mode <mode:fixed_time|until_settled|until_filled|until_condition_reached>",
-         "See [running until](reference/keyword-dialect.md#running-until).", "fixed_time"},
-        {"time <time:nonnegative>",
-         "Runs for this long. In the other modes, it runs at most so long."},
-        {"target_time <time:nonnegative>", "Or until this time."},
-        {"time_steps <steps:count>", "Or for so many steps."},
-        {"target_time_steps <step:count>", "Or until this step."},
+         "What [ends the run](reference/keyword-dialect.md#running-until). `until_settled` waits "
+         "until the particles' root mean square speed, weighted by mass, is below "
+         "`velocity_threshold`. `until_filled` also waits until the mass in `filling_region` has "
+         "stopped changing, and then deletes the particles outside that region. "
+         "`until_condition_reached` waits until the variable `condition_id` is not zero.",
+         "fixed_time"},
+        {"time <time:nonnegative>", "Runs for this length of simulated time."},
+        {"target_time <time:nonnegative>", "Runs until the simulation reaches this time."},
+        {"time_steps <steps:count>", "Runs for this number of time steps."},
+        {"target_time_steps <step:count>", "Runs until the simulation reaches this step number."},
         {"filling_region <region:word>",
-         "Where to look. By default everywhere; required by `until_filled`."},
+         "The region whose particles `until_settled` and `until_filled` examine. `until_filled` "
+         "requires it. By default, `until_settled` examines all particles."},
         {"velocity_threshold <speed:positive>",
-         "The speed that counts as settled. By default 1 mm/s, in the script's `units`."},
+         "The speed below which the particles count as settled. By default it is 1 mm/s, converted "
+         "to the script's `units`."},
         {"mass_threshold <mass:positive>",
-         "The change of mass that counts as filled. By default ten of the lightest particles."},
-        {"condition_id <variable:id>", "The variable that ends the run when it is true."},
+         "The region counts as filled when its mass changes by less than this between two checks. "
+         "By default it is ten times the mass of the lightest particle."},
+        {"condition_id <variable:id>",
+         "The name, without `v_`, of the variable that ends the run when it is not zero. Required "
+         "by `until_condition_reached`."},
         {"check_convergence_every_time <time:positive>",
-         "The interval of these checks. By default 0.05 s, in the script's `units`."}},
+         "The time between two checks of whether the run should end. By default it is 0.05 s, "
+         "converted to the script's `units`."}},
        [&session](const Arguments& a) { simulate(session, a); }});
-  add(session,
-      {"modify_command", "Changes a servo between runs.",
-       std::vector<Keyword>{
-           {"id <ID:word>",
-            "The ID of its mesh, or that of the module for all meshes that list it. Required."},
-           {"old_style <on:switch>", "Must be `yes`.", "no"}} +
-           servo_change_keywords(),
-       [&session](const Arguments& a) { modify(session, a); }});
+  add(session, {"modify_command",
+                "Changes the target, the gains or the speed limit of a servo wall between runs.\n\n"
+                "The servo must have been defined with [mesh_module "
+                "servo](commands/keyword/mesh_module_servo.md) and listed by a mesh. No other kind "
+                "of command can be modified.",
+                std::vector<Keyword>{{"id <ID:word>",
+                                      "The ID of the servo's mesh, or the ID of the servo module "
+                                      "to change all meshes that list it. Required."},
+                                     {"old_style <on:switch>",
+                                      "Must be set to `yes`. In Aspherix it selects the LIGGGHTS "
+                                      "form of the options, which is the only form that Scree has.",
+                                      "no"}} +
+                    servo_change_keywords(),
+                [&session](const Arguments& a) { modify(session, a); }});
   add(session,
       {"disable_command id <ID:word>",
-       "Ends what a command has defined, as `unfix` does.",
+       "Removes the command that has the given `ID`, so that it no longer acts.\n\n"
+       "Use it between runs to remove a wall, or to stop an insertion, a motion, a force or a "
+       "calculation. A servo, `6dof`, `wear` or `liquidtransfer` module cannot be removed while a "
+       "mesh uses it: remove the mesh, or define the mesh again without the module.",
        {},
        [&session](const Arguments& a) {
          const std::string user = mesh_with_module(session, a["ID"].text);
          if (!user.empty()) {
-           a["ID"].place.fail(fmt::format(
-               "this module is part of the mesh {}; disable that, or define it anew", user));
+           a["ID"].place.fail(
+               fmt::format("this module is part of the mesh {}; disable that mesh, or define it "
+                           "again without the module",
+                           user));
          }
          std::ignore = session.fix<Fix>(a["ID"], "");
          session.forget(a["ID"].text);
@@ -183,23 +211,40 @@ void add_run_commands(Session& session) {
   add_keyword_fix(
       session,
       {"check_timestep",
-       "Warns of too long a time step, at the terminal's interval. Results: `rayleigh`, `hertz`, "
-       "`skin` and `conduction`, each also with `_fraction`; `maximum_overlap_pp` and "
-       "`maximum_overlap_pw`, with their particles' IDs in `maximum_overlap_pp_i`, "
-       "`maximum_overlap_pp_j` and `maximum_overlap_pw_i`.",
-       {{"rayleigh_fraction <share:fraction>", "The longest step, as a share of the Rayleigh time.",
-         "0.1"},
-        {"hertz_fraction <share:fraction>", "And of the Hertz time.", "0.1"},
-        {"check_overlap <on:switch>", "Measures overlaps too.", "no"},
-        {"maximum_overlap <share:fraction>", "As a share of the smaller radius.", "0.1"},
-        {"check_conduction <on:switch>",
-         "Checks the conduction time too: the least, over the particles, of the heat capacity over "
-         "the summed conductance of the contacts.",
+       "Checks during a run that the time step is small enough compared with the Rayleigh time and "
+       "the Hertz contact time.\n\n"
+       "The check is made at the interval of "
+       "[write_to_terminal_timestep](commands/keyword/write_to_terminal_timestep.md). It can also "
+       "cover overlaps and the stability of heat conduction. See [choosing a time "
+       "step](guides/time-step.md).\n\n"
+       "The results are read as `id_ID.NAME`. `rayleigh`, `hertz` and `conduction` are the three "
+       "time scales, and `rayleigh_fraction`, `hertz_fraction` and `conduction_fraction` are the "
+       "time step divided by each. `skin` is the greatest distance by which two bodies can "
+       "approach in one step, and `skin_fraction` is that distance divided by the neighbour list's "
+       "skin. `maximum_overlap_pp` and `maximum_overlap_pw` are the largest relative overlaps "
+       "between particles and at walls. The IDs of the particles concerned are "
+       "`maximum_overlap_pp_i`, `maximum_overlap_pp_j` and `maximum_overlap_pw_i`.",
+       {{"rayleigh_fraction <share:fraction>",
+         "The largest acceptable time step, as a fraction of the Rayleigh time.", "0.1"},
+        {"hertz_fraction <share:fraction>",
+         "The largest acceptable time step, as a fraction of the Hertz contact time.", "0.1"},
+        {"check_overlap <on:switch>", "Also checks the overlaps between particles and at walls.",
          "no"},
-        {"conduction_fraction <share:fraction>", "The longest step, as a share of that time.",
-         "0.5"},
-        {"on_violation <reaction:warn|error|ignore>", "What happens beyond a limit.", "warn"},
-        {"minimum_velocity <speed:nonnegative>", "Takes particles to be at least this fast.", "0"},
+        {"maximum_overlap <share:fraction>",
+         "The largest acceptable overlap, as a fraction of the smaller radius.", "0.1"},
+        {"check_conduction <on:switch>",
+         "Also checks the time step against the conduction time. That is the smallest ratio, over "
+         "all particles, of a particle's heat capacity to the summed conductance of its contacts. "
+         "It requires `enable_heat_transfer`.",
+         "no"},
+        {"conduction_fraction <share:fraction>",
+         "The largest acceptable time step, as a fraction of the conduction time.", "0.5"},
+        {"on_violation <reaction:warn|error|ignore>",
+         "Whether a value beyond its limit gives a warning, stops the run with an error, or is "
+         "ignored.",
+         "warn"},
+        {"minimum_velocity <speed:nonnegative>",
+         "The Hertz time is computed as if the fastest particle had at least this speed.", "0"},
         group_keyword()},
        Forces::do_not_depend_on_it,
        [&session](const Arguments& a, const std::string&, Groups group) {

@@ -142,60 +142,95 @@ Expression gravity_from(Session& session, const Arguments& a) {
 
 void add_setup_commands(Session& session) {
   std::vector<Keyword> domain{
-      {"low <corner:vector>", "One corner."},
-      {"high <corner:vector>", "The opposite one."},
-      {"tilt <shifts:vector>", "The tilts xy, xz and yz of a sheared box."},
+      {"low <corner:vector>", "The corner of the box with the lowest x, y and z."},
+      {"high <corner:vector>", "The corner of the box with the highest x, y and z."},
+      {"tilt <shifts:vector>",
+       "Makes the box [triclinic](guides/periodic-cell.md#tilted-boxes), with the tilt lengths xy, "
+       "xz and yz. For example, xy shifts the upper y face along x."},
       {"dimension <count:2|3>",
-       "With 2, particles are discs of unit thickness in the plane of x and y."},
-      {"volume_limit <volume>", "Has no effect: a box may be of any size."}};
+       "The number of dimensions, which is 3 by default. With 2, particles are discs of unit "
+       "thickness in the x-y plane. It cannot change once the box is defined."},
+      {"volume_limit <volume>",
+       "Has no effect. It is accepted for compatibility with Aspherix; Scree does not limit the "
+       "size of the box."}};
   for (const char* bound : {"xlo", "xhi", "ylo", "yhi", "zlo", "zhi"}) {
-    domain.push_back({std::string(bound) + " <bound>", "Or the bounds one by one."});
+    domain.push_back({std::string(bound) + " <bound>",
+                      "One bound of the box. Give all six as an alternative to `low` and `high`."});
   }
-  add(session, {"simulation_domain",
-                "Defines or changes the box, and the region `simulation_domain_region_`. Faces "
-                "that are not periodic move out by 1e-10.",
-                domain, [&session](const Arguments& a) { set_domain(session, a); }});
-  add(session, {"boundary_conditions",
-                "Sets the faces of the box. At first they are fixed, and particles that cross them "
-                "are lost.",
-                {{"<axis:x|y|z> <kind:fixed|periodic|shrink_wrapped|growing>",
-                  "Both faces along an axis. A `shrink_wrapped` face follows the outermost "
-                  "particle, and a `growing` one does so only outwards from where it was put."},
-                 {"<face:xlo|xhi|ylo|yhi|zlo|zhi> <kind:fixed|shrink_wrapped|growing>",
-                  "One face of an axis that is not periodic."}},
-                [&session](const Arguments& a) { set_boundaries(session, a); }});
+  add(session,
+      {"simulation_domain",
+       "Defines the simulation box, or changes its size.\n\n"
+       "Give the two corners `low` and `high`, or all six bounds. The command also defines the "
+       "region `simulation_domain_region_`, which covers the box. Faces that are not periodic are "
+       "moved outwards by 1e-10. Use "
+       "[boundary_conditions](commands/keyword/boundary_conditions.md) to make faces periodic.",
+       domain, [&session](const Arguments& a) { set_domain(session, a); }});
+  add(session,
+      {"boundary_conditions",
+       "Chooses whether the faces of the simulation box are fixed, periodic or follow the "
+       "particles.\n\n"
+       "All faces are fixed by default. A fixed face is not a wall: a particle that crosses it is "
+       "lost. A particle that leaves through a periodic face comes back through the opposite one. "
+       "Faces that the command does not name keep their setting.",
+       {{"<axis:x|y|z> <kind:fixed|periodic|shrink_wrapped|growing>",
+         "Sets both faces along an axis. A `shrink_wrapped` face follows the outermost particle. A "
+         "`growing` face does so too, but never moves inside its initial position."},
+        {"<face:xlo|xhi|ylo|yhi|zlo|zhi> <kind:fixed|shrink_wrapped|growing>",
+         "Sets the lower or the upper face of an axis that is not periodic."}},
+       [&session](const Arguments& a) { set_boundaries(session, a); }});
   add_keyword_fix(session,
                   {"deform_domain", stress_control_help,
                    stress_control_keywords() + std::vector{group_keyword()}, Forces::depend_on_it,
                    [&session](const Arguments& a, const std::string&, Groups group) {
                      return stress_control_from(session, a, group);
                    }});
-  add(session, {"simulation_timestep <dt:positive>",
-                "Sets the time step.",
-                {},
-                [&session](const Arguments& a) {
-                  session.simulation.set_timestep(a["dt"].real());
-                  session.simulation.edit_setup().stated.timestep = true;
-                }});
+  add(session,
+      {"simulation_timestep <dt:positive>",
+       "Sets a fixed time step `dt`.\n\n"
+       "A script must set a time step before its first [simulate](commands/keyword/simulate.md). "
+       "See [choosing a time step](guides/time-step.md), and "
+       "[check_timestep](commands/keyword/check_timestep.md) for a check during the run.",
+       {},
+       [&session](const Arguments& a) {
+         session.simulation.set_timestep(a["dt"].real());
+         session.simulation.edit_setup().stated.timestep = true;
+       }});
   add(session, auto_timestep_command(session, "simulation_timestep"));
-  add(session, {"neighbor_list",
-                "Sets the skin, as `neighbor` does, and excludes pairs from contact.",
-                {{"skin_size <skin:positive>", "By default half the smallest radius."},
-                 {"exclude <kind:material|group> <two:list>", "No contacts between these two."},
-                 {"exclude molecule <group:word>",
-                  "No contacts within a molecule, between spheres of this group."},
-                 {"exclude none", "Ends all exclusions."},
-                 {"type <type:monodisperse_binning|polydisperse_binning>",
-                  "Has no effect: Scree tunes its search itself, and misses no contact."},
-                 {"<tuning:bin_size|skin_limit_factor> <value>", "The same."},
-                 {"<option:stencil_check|neighbor_optimization|log_skin_and_binsize> <on:switch>",
-                  "The same."}},
-                [&session](const Arguments& a) { set_neighbour_list(session, a); }});
+  const char* self_tuning =
+      "Has no effect. It is accepted for compatibility with Aspherix; Scree tunes its neighbour "
+      "search itself, and misses no contact.";
+  add(session,
+      {"neighbor_list",
+       "Sets the skin distance of the neighbour list, and excludes pairs of particles from "
+       "contact.\n\n"
+       "The neighbour list holds the pairs whose surfaces are less than the skin apart. A larger "
+       "skin lets the list be rebuilt less often, but makes it longer. Excluded pairs pass through "
+       "each other. The keyword `exclude` may be given several times.",
+       {{"skin_size <skin:positive>",
+         "The skin distance. By default it is half the smallest particle radius."},
+        {"exclude <kind:material|group> <two:list>",
+         "Switches off the contacts between the two materials, or the two groups, in the list."},
+        {"exclude molecule <group:word>",
+         "Switches off the contacts between spheres of this group that have the same molecule ID."},
+        {"exclude none", "Removes all earlier exclusions."},
+        {"type <type:monodisperse_binning|polydisperse_binning>", self_tuning},
+        {"<tuning:bin_size|skin_limit_factor> <value>", self_tuning},
+        {"<option:stencil_check|neighbor_optimization|log_skin_and_binsize> <on:switch>",
+         self_tuning}},
+       [&session](const Arguments& a) { set_neighbour_list(session, a); }});
   add_keyword_fix(
       session, {"enable_gravity",
-                "An acceleration of particles and of `6dof` meshes.",
-                {{"magnitude <magnitude:value>", "By default 9.807 m/s², in the script's `units`."},
-                 {"direction <direction:values>", "Of any length.", "(0,0,-1)"},
+                "Applies the acceleration of gravity to the particles.\n\n"
+                "Gravity that applies to all particles also acts on the walls that [mesh_module "
+                "6dof](commands/keyword/mesh_module_6dof.md) or [mesh_module "
+                "drive](commands/keyword/mesh_module_drive.md) leaves free to move. A second "
+                "`enable_gravity` without an `id` replaces the first one for the same group.",
+                {{"magnitude <magnitude:value>",
+                  "The magnitude of the acceleration. By default it is 9.807 m/s², converted to "
+                  "the script's `units`."},
+                 {"direction <direction:values>",
+                  "The direction of the acceleration. The length of the vector does not matter.",
+                  "(0,0,-1)"},
                  group_keyword()},
                 Forces::depend_on_it,
                 [&session](const Arguments& a, const std::string&, Groups group) {
@@ -209,13 +244,23 @@ void add_setup_commands(Session& session) {
                                 return style.make(group, numbers_for(style.declaration, a));
                               }});
   }
-  add(session, {"integrator",
-                "All particles move and turn, unless this or a `fix nve` says otherwise.",
-                {{"disable <on:switch>", "Halts all particles, or lets them go on."},
-                 group_keyword(),
-                 {"particle_type sphere", "Required with a group."}},
-                [&session](const Arguments& a) { set_integrator(session, a); }});
-  add_accepted(session, "enable_loadbalancing <setting:word...>", "the ranks are always balanced.");
+  add(session,
+      {"integrator",
+       "Restricts time integration to a group, or suspends it.\n\n"
+       "By default, the translation and rotation of all particles are integrated with the "
+       "[velocity Verlet scheme](theory/integration.md), so most scripts do not need this command. "
+       "Once a script defines an integrator for a group, with this command or with a LIGGGHTS fix "
+       "such as `fix nve`, particles that no integrator covers stay where they are.",
+       {{"disable <on:switch>",
+         "With `yes`, no particle moves until a later `integrator disable no`."},
+        group_keyword(),
+        {"particle_type sphere",
+         "Integrates both the translation and the rotation of the group. Required with "
+         "`particle_group`."}},
+       [&session](const Arguments& a) { set_integrator(session, a); }});
+  add_accepted(session, "enable_loadbalancing <setting:word...>",
+               "Scree always balances the load between MPI ranks. The command is accepted, with "
+               "any settings, for compatibility with Aspherix.");
   add_keyword_regions(session);
 }
 

@@ -102,53 +102,90 @@ std::unique_ptr<Fix> make_snapshots(Session& session, const Arguments& a) {
 }
 
 std::vector<Keyword> snapshot_keywords() {
-  return {{"id <ID:id>", "Its name.", "output_settings"},
-          {"mode <mode:modify|replace>", "Whether the keywords of an earlier call still hold.",
-           "modify"},
-          {"write_every_time <time:positive>", "By default the output interval."},
-          {"file <file:output>", "The name of each multi-block file.", "post/dump_particle_*.vtm"},
-          {"folder <folder:word>", "In place of that name's folder."},
-          {"ascii <on:switch>", "Text, not binary.", "no"},
-          {"write_particles <on:switch>", "A block `Particles`.", "yes"},
-          {"particle_properties <which:none|all>", "By default all."},
-          {"particle_properties <properties:list>", "Attributes as for `dump custom`."},
-          {"particle_properties_exclude <properties:list>", "Those to leave out."},
-          {"write_meshes <on:switch>", "A block for each mesh.", "yes"},
-          {"meshes <meshes:list>", "Only for these."},
-          {"mesh_properties <properties:list>", "Fields as for `dump mesh/vtk`."},
-          {"mesh_properties_exclude <properties:list>", "Those to leave out."},
-          {"write_particle_contact_network <on:switch>",
-           "A block with a line for each contact between particles. By default only if the next "
-           "keyword is given."},
-          {"particle_network_command_ids <IDs:list>",
-           "It holds the `properties` of these `calculate` commands. Without any, it holds what "
-           "`dump contacts` does."},
-          {"write_wall_contact_network <on:switch>", "The same for walls."},
-          {"wall_network_command_ids <IDs:list>", "The same for walls."},
-          {"wall_network_command_id <ID:word>", "One such command."},
-          {"compressor <kind:none|zlib|lz4>",
-           "Compresses binary files. OVITO cannot read compressed files.", "none"},
-          {"number_of_output_processors <count:natural>",
-           "Has no effect: one file holds a block for all ranks."},
-          {"parallel <on:switch>", "The same."},
-          {"write_decomposition <on:switch>",
-           "A block with the edges of each rank's part of the box.", "no"},
-          {"write_eulerian_fields <on:switch>",
-           "A block for each grid of fields. By default only if the next keyword is given."},
-          {"eulerian_fields <IDs:list>", "Only for the grids of these commands."},
-          {"<option:legacy_timeseries|write_particle_bond_network|write_overlay_mesh|write_meshed_"
-           "particles> <off:no|off>",
-           "These files are not written."},
-          {"additional_particle_output none", "No more files are written."},
-          refused("legacy_timeseries <on:yes|on>",
-                  "Open `aspherix_simulation.pvd`, or write a series of plain VTK files with "
-                  "`output_file`."),
-          refused("write_particle_bond_network <on:yes|on>",
-                  "There are no bonds; `write_particle_contact_network yes` writes the contacts."),
-          refused("<option:write_overlay_mesh|write_meshed_particles> <on:yes|on>",
-                  "Particles are spheres, which ParaView draws from their `radius`."),
-          refused("additional_particle_output <format:stl|obj|vtk|vtp>",
-                  "Use `output_file` for `.vtk` and `.vtp` files.")};
+  return {
+      {"id <ID:id>", "The name of this output. Use different names to write several series.",
+       "output_settings"},
+      {"mode <mode:modify|replace>",
+       "With `modify`, the keywords of an earlier `output_settings` with the same `id` still hold "
+       "unless they are given again. With `replace`, they return to their defaults.",
+       "modify"},
+      {"write_every_time <time:positive>",
+       "The time between two frames. By default it is the interval of "
+       "[write_output_timestep](commands/keyword/write_output_timestep.md)."},
+      {"file <file:output>",
+       "The name of the multi-block file of each frame. It must contain a `*`, which is replaced "
+       "by the step number, and end in `.vtm`.",
+       "post/dump_particle_*.vtm"},
+      {"folder <folder:word>", "The folder for the output, which replaces the folder in `file`."},
+      {"ascii <on:switch>", "Writes the files as text instead of binary.", "no"},
+      {"write_particles <on:switch>", "Writes the particles, as the block `Particles`.", "yes"},
+      {"particle_properties <which:none|all>",
+       "With `all`, which is the default, each particle's ID, type, radius, diameter, mass, "
+       "velocity, angular velocity, force and torque are written. With `none`, only its position "
+       "is."},
+      {"particle_properties <properties:list>",
+       "The values to write for each particle: attributes as in [dump "
+       "custom](commands/liggghts/dump_custom.md), variables `v_name`, or per-particle results "
+       "`id_name`."},
+      {"particle_properties_exclude <properties:list>", "The particle properties to leave out."},
+      {"write_meshes <on:switch>", "Writes each mesh, as a block `Mesh_ID`.", "yes"},
+      {"meshes <meshes:list>", "Writes only these meshes. By default all are written."},
+      {"mesh_properties <properties:list>",
+       "The fields to write for each mesh, as in [dump "
+       "mesh/vtk](commands/liggghts/dump_mesh_vtk.md). By default they are `stress`, "
+       "`stresscomponents`, `wear`, `vel`, `area` and `id`."},
+      {"mesh_properties_exclude <properties:list>", "The mesh fields to leave out."},
+      {"write_particle_contact_network <on:switch>",
+       "Writes a line for each contact between particles, as the block `ParticleContacts`. By "
+       "default this is on only if `particle_network_command_ids` is given."},
+      {"particle_network_command_ids <IDs:list>",
+       "The IDs of the [calculate "
+       "particle_contact_network](commands/keyword/calculate_particle_contact_network.md) commands "
+       "whose `properties` are written for each contact. By default, the IDs, forces, overlap and "
+       "friction state of each contact are written."},
+      {"write_wall_contact_network <on:switch>",
+       "Writes a line for each contact between a particle and a wall, as the block `WallContacts`. "
+       "By default this is on only if `wall_network_command_ids` or `wall_network_command_id` is "
+       "given."},
+      {"wall_network_command_ids <IDs:list>",
+       "The IDs of the [calculate "
+       "wall_contact_network](commands/keyword/calculate_wall_contact_network.md) commands whose "
+       "`properties` are written for each wall contact. By default, the IDs, forces, overlap and "
+       "friction state of each contact are written."},
+      {"wall_network_command_id <ID:word>",
+       "The form of `wall_network_command_ids` for a single command."},
+      {"compressor <kind:none|zlib|lz4>",
+       "The method by which binary files are compressed. OVITO cannot read compressed files.",
+       "none"},
+      {"number_of_output_processors <count:natural>",
+       "Has no effect. It is accepted for compatibility with Aspherix; Scree writes each block as "
+       "one file for all MPI ranks."},
+      {"parallel <on:switch>",
+       "Has no effect. It is accepted for compatibility with Aspherix; Scree writes each block as "
+       "one file for all MPI ranks."},
+      {"write_decomposition <on:switch>",
+       "Writes the edges of each MPI rank's subdomain, as the block `Decomposition`.", "no"},
+      {"write_eulerian_fields <on:switch>",
+       "Writes each grid of fields, such as that of [calculate "
+       "eulerian_fields](commands/keyword/calculate_eulerian_fields.md), as a block `Fields_ID`. "
+       "By default this is on only if `eulerian_fields` is given."},
+      {"eulerian_fields <IDs:list>", "Writes only the grids of the commands with these IDs."},
+      {"<option:legacy_timeseries|write_particle_bond_network|write_overlay_mesh|write_meshed_"
+       "particles> <off:no|off>",
+       "Has no effect. It is accepted for compatibility with Aspherix; Scree never writes these "
+       "files."},
+      {"additional_particle_output none",
+       "Has no effect. It is accepted for compatibility with Aspherix; to write the particles in "
+       "further formats, use `output_file`."},
+      refused("legacy_timeseries <on:yes|on>",
+              "Open `aspherix_simulation.pvd`, or write a series of plain VTK files with "
+              "`output_file`."),
+      refused("write_particle_bond_network <on:yes|on>",
+              "There are no bonds; `write_particle_contact_network yes` writes the contacts."),
+      refused("<option:write_overlay_mesh|write_meshed_particles> <on:yes|on>",
+              "Particles are spheres, which ParaView draws from their `radius`."),
+      refused("additional_particle_output <format:stl|obj|vtk|vtp>",
+              "Use `output_file` for `.vtk` and `.vtp` files.")};
 }
 
 /// The command with the keywords that still hold of an earlier one.
@@ -184,8 +221,12 @@ void set_output(Session& session, const Arguments& given) {
 
 void add_snapshot_command(Session& session) {
   add(session, {"output_settings",
-                "Writes particles, meshes and contacts for ParaView, with the index "
-                "`aspherix_simulation.pvd` and the script `open_in_paraview.py`.",
+                "Writes the particles, meshes and contacts at regular intervals, as a time series "
+                "for ParaView.\n\n"
+                "Each frame is a multi-block file, in the folder `post` by default. Open the index "
+                "`aspherix_simulation.pvd` in that folder, or run the script `open_in_paraview.py` "
+                "that is written beside it; see [visualising](guides/visualising.md). For other "
+                "formats, use [output_file](commands/keyword/output_file.md).",
                 snapshot_keywords(), [&session](const Arguments& a) { set_output(session, a); }});
   add_output_file_command(session);
 }

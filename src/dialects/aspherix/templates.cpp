@@ -178,7 +178,9 @@ std::unique_ptr<Fix> make_distribution(Session& session, const Arguments& a) {
   const bool by_mass = a["mode"].text == "massbased";
   if (weights.key == "sieve_curve") {
     if (templates.size() != 1) weights.place.fail("a sieve curve takes one template");
-    if (!by_mass) a["mode"].place.fail("a sieve curve gives shares of the mass");
+    if (!by_mass)
+      a["mode"].place.fail(
+          "a sieve curve gives fractions of the mass, so it needs 'mode massbased'");
     refuse(a, "sieve_curve", "template_scales");
     const NewParticle& particle = templates[0]->particle();
     return std::make_unique<Distribution>(
@@ -212,47 +214,78 @@ void check_particle_shapes(const Arguments& a) {
 std::vector<Keyword> template_keywords() {
   const std::string spread = " <shape:uniform|gaussian|lognormal> ";
   return std::vector<Keyword>{
-             {"material <material:word>", "Required."},
+             {"material <material:word>",
+              "The material of the particles, which also gives their density. Required."},
              {"shape <shape:sphere|multisphere>",
-              "By default a multisphere if there is a `file`, and otherwise a sphere."},
+              "Whether the particle is a sphere or a clump of spheres (`multisphere`). By default "
+              "it is a clump if `file` is given, and otherwise a sphere."},
              refused("shape <shape:fiber|bonded|fragments|superquadric|convex|concave>",
                      "Build the shape from spheres, with `shape multisphere`."),
-             {"radius <value:positive>", "Required for a sphere."},
+             {"radius <value:positive>",
+              "The radius of the sphere. A sphere requires one of the forms of `radius`."},
              {"radius" + spread + "<a> <b:nonnegative>",
-              "Or a random radius: between two ends, or with the mean and deviation of the value "
-              "or of its logarithm, cut off at three deviations."},
+              "A random radius. For `uniform`, `a` and `b` are the smallest and the largest "
+              "radius. For `gaussian`, they are the mean and the standard deviation of the radius, "
+              "and for `lognormal` those of its logarithm. These two distributions are cut off at "
+              "three standard deviations."},
              {"radius" + spread + "<by:number|mass> <a> <b:nonnegative>",
-              "The same, where it may be the mass that has this distribution."},
+              "A random radius whose distribution is by `number` of particles, which is the "
+              "default, or by `mass`. `a` and `b` are the limits, or the mean and the standard "
+              "deviation."},
              {"density" + spread + "<a> <b:nonnegative>",
-              "A random density for spheres, in place of the material's."},
+              "A random density for spheres, which replaces the material's density. `a` and `b` "
+              "are the limits of a `uniform` distribution, or the mean and the standard deviation "
+              "of the density (`gaussian`) or of its logarithm (`lognormal`)."},
              {"file <file:word>",
-              "Required for a multisphere, which is a rigid [clump](theory/clumps.md#clumps). Each line "
-              "has the x, y, z and radius of a sphere, and "
-              "may add the place of its material in `materials`, from 1. All have the density of "
-              "`material`."},
-             {"scale <factor:positive>", "Scales the lengths in that file.", "1"},
+              "The file that lists the spheres of a [clump](theory/clumps.md). Each line has the "
+              "x, y, z and radius of one sphere. A fifth number gives the sphere a material of its "
+              "own, counted from 1 in the order of `materials`; all spheres still have the density "
+              "of `material`. Required for a clump."},
+             {"scale <factor:positive>",
+              "Multiplies the positions and radii in the clump's `file`.", "1"},
              {"mass <mass:positive>",
-              "With the next keyword, in place of what follows from the shape."},
+              "The mass of the clump, which replaces the mass computed from its shape. It must be "
+              "given together with `moment_of_inertia`."},
              {"moment_of_inertia principal <x:vector> off_diagonal <products:vector>",
-              "The entries xx, yy, zz and xy, xz, yz, along the axes of the file."},
+              "The inertia tensor of the clump in the axes of its `file`: first the entries xx, yy "
+              "and zz, then xy, xz and yz. It must be given together with `mass`."},
              {"calculate_volume_from_density <on:switch>",
-              "The volume follows from that mass, and not the density.", "no"},
+              "How a given `mass` is reconciled with the shape. With `yes`, the clump keeps the "
+              "material's density and its volume is adjusted. With `no`, it keeps its volume and "
+              "its density is adjusted.",
+              "no"},
              {"center_of_mass <x:vector>",
-              "In the coordinates of the file, in place of what follows from the shape."},
+              "The centre of mass of the clump in the coordinates of its `file`. By default it is "
+              "computed from the shape."},
              {"clump_type <number:natural>",
-              "A label, which `calculate multisphere` gives as `clumptype`.", "1"},
+              "A number that labels the clumps of this template. [calculate "
+              "multisphere](commands/keyword/calculate_multisphere.md) reports it as `clumptype`.",
+              "1"},
              {"rigid <on:switch>",
-              "With `no`, the spheres are inserted together, and are free from then on.", "yes"},
+              "With `no`, the spheres of a clump are inserted together, but then move as separate "
+              "particles.",
+              "yes"},
              {"monte_carlo_steps <count:positive>",
-              "Has no effect: the inertia needs no random points."},
-             {"particle_group <group:word>", "Its particles join this group."},
-             {"seed <seed:integer>", "Goes into the default seed of an insertion.", "0"},
-             {"minimum_particle_volume <volume:nonnegative>", "A smaller particle is an error.",
+              "Has no effect. It is accepted for compatibility with Aspherix; Scree computes the "
+              "volume and inertia of a clump without random sampling."},
+             {"particle_group <group:word>",
+              "Particles that are made from this template join this group."},
+             {"seed <seed:integer>",
+              "A number that enters the default random seed of any `insertion` that uses this "
+              "template.",
+              "0"},
+             {"minimum_particle_volume <volume:nonnegative>",
+              "It is an error if the template gives a particle of a smaller volume than this. "
+              "Lower it for fine powders.",
               "1e-12"},
              {"coarsegraining <factor:positive>",
-              "Multiplies the size of this template alone, and changes no contact law.", "1"},
+              "Multiplies the size of this template's particles. Unlike the `coarsegraining` "
+              "command, which [scales the whole model](theory/coarse-graining.md), it changes no "
+              "other template and no contact law.",
+              "1"},
              refused("composition",
-                     "Keep each share in a property, with `define_particle_property`."),
+                     "Store the fraction of each component in a particle property, with "
+                     "`define_particle_property`."),
              refused("overlay_mesh_file", "Use the mesh as a glyph in ParaView.")} +
          restraint_keywords();
 }
@@ -260,40 +293,82 @@ std::vector<Keyword> template_keywords() {
 }  // namespace
 
 void add_template_commands(Session& session) {
-  add(session, {"particle_shape <shape:word>",
-                "Names the shape of the particles: `sphere`, `multisphere`, or `mixed`. Templates "
-                "may have either shape in any case.",
-                {{"shapes <shapes:list>", "Required with `mixed`."},
-                 {"<option:use_advanced_models|magnetic|charged> no", "The default."},
-                 refused("use_advanced_models yes",
-                         "Leave it out: each sphere of a clump has its own contacts."),
-                 refused("<option:magnetic|charged> yes",
-                         "Give the force of an outer field as a formula, with `fix addforce`.")},
-                check_particle_shapes});
-  add_keyword_fix(
-      session, {"particle_template", "A kind of particle. It has its material's density as of now.",
-                template_keywords(), Forces::do_not_depend_on_it,
-                [&session](const Arguments& a, const std::string&, Groups group) {
-                  return make_template(session, a, group);
-                }});
+  add(session,
+      {"particle_shape <shape:word>",
+       "Declares the shape of the particles, which may be `sphere`, `multisphere` or `mixed`.\n\n"
+       "The command only checks that Scree supports the shape, and is not needed: each "
+       "[particle_template](commands/keyword/particle_template.md) may be a sphere or a clump in "
+       "any case.",
+       {{"shapes <shapes:list>",
+         "The shapes that are mixed, out of `sphere` and `multisphere`. Required with `mixed`."},
+        {"<option:use_advanced_models|magnetic|charged> no",
+         "Has no effect. It is accepted for compatibility with Aspherix; Scree does not have these "
+         "options, so they are always off."},
+        refused("use_advanced_models yes",
+                "Leave it out: each sphere of a clump has its own contacts."),
+        refused("<option:magnetic|charged> yes",
+                "Give the force of an external field as a formula, with `addforce`.")},
+       check_particle_shapes});
+  add_keyword_fix(session,
+                  {"particle_template",
+                   "Defines a kind of particle, either a sphere or a rigid clump of spheres, by "
+                   "its material and its size.\n\n"
+                   "A template creates no particles by itself. Give it an `id`, and name that in "
+                   "[create_particles](commands/keyword/create_particles.md), or in a "
+                   "[particle_distribution](commands/keyword/particle_distribution.md) for an "
+                   "[insertion](commands/keyword/insertion.md). The template takes the density "
+                   "that its material has when this command is given, so it must follow "
+                   "[material_properties](commands/keyword/material_properties.md) and the "
+                   "definition of the box.",
+                   template_keywords(), Forces::do_not_depend_on_it,
+                   [&session](const Arguments& a, const std::string&, Groups group) {
+                     return make_template(session, a, group);
+                   }});
   add_keyword_fix(
       session,
-      {"particle_distribution", "Mixes templates.",
+      {"particle_distribution",
+       "Defines the mixture of particle templates, or the particle size distribution, that an "
+       "[insertion](commands/keyword/insertion.md) draws from.\n\n"
+       "Give the distribution an `id`, its `templates`, and exactly one of `fractions`, "
+       "`percentages`, `normal_distribution` and `sieve_curve`. The last two take a single "
+       "template, and vary its size.",
        std::vector<Keyword>{
-           {"templates <templates:list>", "Required."},
-           {"fractions <weights:list>", "A weight for each. They are normalised."},
-           {"percentages <weights:list>", "The same, in percent."},
-           {"normal_distribution", "Or sizes spread about one template's."},
-           {"standard_deviation <length:positive>", "Of that spread."},
-           {"standard_deviation_scale <share:fraction>", "Or as a share of the radius."},
-           {"cutoff <deviations:positive>", "Where the spread ends.", "2"},
-           {"number_of_bins <count:natural>", "How many radii it has.", "5"},
-           {"mode <mode:massbased|numberbased>", "What the weights are shares of.", "massbased"},
-           {"template_scales <factors:list>", "A factor on each template's size."},
-           {"seed <seed:integer>", "Goes into the default seed of an insertion.", "0"},
+           {"templates <templates:list>",
+            "The IDs of the [particle_template](commands/keyword/particle_template.md) commands to "
+            "mix. Required."},
+           {"fractions <weights:list>",
+            "The fraction of each template in the mixture. The numbers are normalised, so they "
+            "need not add up to 1."},
+           {"percentages <weights:list>",
+            "The percentage of each template in the mixture. The numbers are normalised, so they "
+            "need not add up to 100."},
+           {"normal_distribution",
+            "Gives the radii a normal distribution about the radius of the template, in "
+            "`number_of_bins` discrete sizes. It requires `standard_deviation` or "
+            "`standard_deviation_scale`."},
+           {"standard_deviation <length:positive>",
+            "The standard deviation of the radius for `normal_distribution`, as a length."},
+           {"standard_deviation_scale <share:fraction>",
+            "The standard deviation for `normal_distribution`, as a fraction of the template's "
+            "radius."},
+           {"cutoff <deviations:positive>",
+            "The number of standard deviations at which `normal_distribution` is cut off on either "
+            "side.",
+            "2"},
+           {"number_of_bins <count:natural>",
+            "The number of discrete radii in `normal_distribution`, at most 1,000.", "5"},
+           {"mode <mode:massbased|numberbased>",
+            "Whether the distribution gives fractions of the mass or of the number of particles.",
+            "massbased"},
+           {"template_scales <factors:list>",
+            "A factor for each template, which multiplies the size of its particles."},
+           {"seed <seed:integer>",
+            "A number that enters the default random seed of any `insertion` that uses this "
+            "distribution.",
+            "0"},
            {"sieve_curve <file:word>",
-            "Or one template gets the sizes of a [sieve curve](guides/insertion.md#sieve-curves) in a CSV "
-            "file."},
+            "Takes the particle sizes from a [sieve curve](guides/insertion.md#sieve-curves) in a "
+            "CSV file. Each row has a diameter and the fraction of the mass that is finer."},
            refused("scale_axis",
                    "`template_scales` scales all axes alike; give a stretched clump a file of its "
                    "own.")} +

@@ -12,38 +12,62 @@ namespace {
 
 std::vector<Keyword> mesh_keywords() {
   return {
-      {"file <file:word>", "An STL, OBJ or VTK file. This or `from_command` is required."},
+      {"file <file:word>",
+       "The STL, OBJ or VTK file that holds the triangles. Either this or `from_command` is "
+       "required."},
       {"from_command <mesh:word>",
-       "Takes the side walls of a mesh that has `planar_extrusion_length`."},
+       "Builds this mesh from the side walls that another mesh defines with "
+       "`planar_extrusion_length`."},
       {"planar_extrusion_length <length:positive>",
-       "Sweeps the border of a flat mesh this far against its normal. Another mesh takes the side "
-       "walls with `from_command`."},
-      {"solid <on:switch>", "Particles meet it, by the `wall_contact_model`.", "yes"},
-      {"material <material:word>", "Required if it is solid."},
-      {"scale <factor:positive>", "Scales about the origin. These four act in the order written."},
-      {"scale_axes <x:vector>", "Scales each axis."},
-      {"translate <x:vector>", "Shifts the mesh."},
-      {"rotate axis <x:vector> angle <degrees>", "Turns it about the origin."},
-      {"region <region:word>", "Keeps the triangles whose centres are then in this region."},
-      {"mesh_modules <modules:list>", "What moves, wears or wets it."},
-      {"surface_velocity <x:values>", "The surface runs like a conveyor belt."},
+       "Defines side walls for a flat mesh, by sweeping its border this far against its normal. "
+       "They are not part of this mesh: a second mesh takes them with `from_command`."},
+      {"solid <on:switch>",
+       "With `yes`, the mesh is a wall. With `no`, particles pass through it, as they must through "
+       "an insertion face or a flow meter.",
+       "yes"},
+      {"material <material:word>", "The material of the wall. Required if the mesh is solid."},
+      {"scale <factor:positive>",
+       "Scales the mesh about the origin. `scale`, `scale_axes`, `translate` and `rotate` act in "
+       "the order in which they are written."},
+      {"scale_axes <x:vector>",
+       "Scales the mesh about the origin, with a separate factor along each axis."},
+      {"translate <x:vector>", "Shifts the mesh by this vector."},
+      {"rotate axis <x:vector> angle <degrees>",
+       "Rotates the mesh about an axis through the origin, by an angle in degrees."},
+      {"region <region:word>",
+       "Keeps only the triangles whose centres lie in this region after the mesh has been scaled, "
+       "shifted and rotated."},
+      {"mesh_modules <modules:list>",
+       "The IDs of the `mesh_module` commands that act on this mesh, such as a motion, a servo or "
+       "a wear model. They must be defined before the mesh."},
+      {"surface_velocity <x:values>",
+       "Makes the surface slide like a conveyor belt while the mesh stays in place. The velocity "
+       "is turned into the plane of each triangle, and keeps its magnitude."},
       {"surface_angular_velocity origin <origin:vector> axis <x:vector> omega <rate:value>",
-       "The surface runs like a turntable."},
-      {"reference_point <x:vector>", "Torques are about this point, which moves with the mesh.",
-       "(0,0,0)"},
+       "Makes the surface slide like a turntable while the mesh stays in place. It rotates about "
+       "the `axis` through `origin`, at the angular velocity `omega`."},
+      {"reference_point <x:vector>",
+       "The point about which the torque on the mesh is taken. It moves with the mesh.", "(0,0,0)"},
       {"curvature <degrees:nonnegative>",
-       "Faces that meet at a smaller angle give one contact, not two. By default 0.256."},
+       "Triangles whose planes meet at less than this angle, in degrees, count as one flat surface "
+       "and give a particle one contact, not two. By default it is 0.256."},
       {"<option:is_planar|curvature_tolerant> <on:switch>",
-       "Has no effect: flat meshes and slivers need no special care."},
+       "Has no effect. It is accepted for compatibility with Aspherix; flat meshes and thin "
+       "triangles need no special treatment in Scree."},
       {"precision <distance:positive>",
-       "Corners this near are welded. By default 1e-7 of the mesh's size."},
-      {"temperature <value>", "Without one, it conducts no heat."},
-      {"heal <mode:word>", "Has no effect: doubled triangles are always left out."},
+       "Vertices that are closer than this distance are merged. By default it is 1e-7 of the size "
+       "of the mesh."},
+      {"temperature <value>",
+       "The fixed temperature of the wall. A wall without a temperature conducts no heat."},
+      {"heal <mode:word>",
+       "Has no effect. It is accepted for compatibility with Aspherix; duplicate triangles are "
+       "always removed."},
       {"element_exclusion_list write <file:output>",
-       "Writes an empty list: no triangle needs to be left out."},
+       "Writes the list of triangles that must be excluded. The list is always empty, because "
+       "Scree can use every triangle."},
       {"element_exclusion_list read <file:word>",
-       "Leaves out the facets of an STL file that start on the listed lines, or in a binary file "
-       "have those numbers."}};
+       "Leaves out the facets that this file lists. For an ASCII STL file it lists the lines on "
+       "which the facets start, and for a binary one their numbers."}};
 }
 
 void attach(Session& session, const Value& name, const std::string& id, MeshSettings& mesh) {
@@ -115,30 +139,47 @@ void check_restored_centre(const Session& session, const std::string& id) {
 }
 
 std::vector<Keyword> primitive_keywords() {
-  return {{"material <material:word>", "Required."},
-          {"type <type:plane|cylinder|disk>", "Required."},
-          {"normal_axis <axis:x|y|z>", "With `offset`, an endless plane."},
-          {"offset <position>", "Where it crosses that axis."},
-          {"origin <x:vector>", "With the next two, a rectangle with a corner here."},
-          {"point_1 <x:vector>", "One next corner."},
-          {"point_2 <x:vector>", "The other."},
-          {"axis <axis:x|y|z>", "With `center`, an endless cylinder."},
-          {"center_bottom <x:vector>", "With `center_top`, a cylinder with open ends."},
-          {"center_top <x:vector>", "The centre of its other end."},
-          {"center <x:vector>", "Of a disk, or a point of an axis."},
-          {"normal <x:vector>", "Of a disk."},
-          {"radius <radius:positive>", "Of a cylinder or a disk."},
-          {"inner_radius <radius:nonnegative>", "Of a hole in a disk.", "0"},
-          {"shear <direction:x|y|z> <speed>",
-           "The surface slides. Across a cylinder's axis, this is the speed of its rim, "
-           "right-handed about the axis."},
-          {"shear <x:vector>", "The same."},
-          {"mesh_modules <modules:list>", "A drive or motions that move it."},
-          {"reference_point <x:vector>",
-           "Torques are about this point, which moves with the wall. By default it is the wall's "
-           "middle, the `center` of an endless cylinder, or where an endless plane crosses its "
-           "axis."},
-          {"temperature <value>", "Without one, it conducts no heat."}};
+  return {
+      {"material <material:word>", "The material of the wall. Required."},
+      {"type <type:plane|cylinder|disk>", "The shape of the wall. Required."},
+      {"normal_axis <axis:x|y|z>",
+       "Makes a `plane` infinite, and perpendicular to this axis. It requires `offset`."},
+      {"offset <position>", "The coordinate at which an infinite plane crosses its `normal_axis`."},
+      {"origin <x:vector>",
+       "Makes a `plane` a rectangle with one corner at this point. It requires `point_1` and "
+       "`point_2`."},
+      {"point_1 <x:vector>", "One of the two corners of the rectangle that are next to `origin`."},
+      {"point_2 <x:vector>",
+       "The second corner of the rectangle that is next to `origin`. The two edges must make a "
+       "right angle."},
+      {"axis <axis:x|y|z>",
+       "Makes a `cylinder` infinite, and parallel to this axis. It requires `center`."},
+      {"center_bottom <x:vector>",
+       "The centre of one end of a finite `cylinder`, whose ends are open. It requires "
+       "`center_top`."},
+      {"center_top <x:vector>",
+       "The centre of the end of a finite cylinder that is opposite to `center_bottom`."},
+      {"center <x:vector>",
+       "The centre of a `disk`, or a point on the axis of an infinite cylinder."},
+      {"normal <x:vector>", "The normal of a `disk`."},
+      {"radius <radius:positive>", "The radius of a `cylinder` or a `disk`."},
+      {"inner_radius <radius:nonnegative>", "The radius of a central hole in a `disk`.", "0"},
+      {"shear <direction:x|y|z> <speed>",
+       "Makes the surface slide at this speed along an axis, while the wall stays in place. For a "
+       "direction across the axis of a cylinder, the surface rotates instead: the speed is that of "
+       "its rim, positive by the right-hand rule about its axis."},
+      {"shear <x:vector>",
+       "Makes the surface slide with this velocity, while the wall stays in place. On a cylinder, "
+       "the part across the axis is the speed of the rim."},
+      {"mesh_modules <modules:list>",
+       "The IDs of the [mesh_module motion](commands/keyword/mesh_module_motion.md) or "
+       "[mesh_module drive](commands/keyword/mesh_module_drive.md) commands that move the wall."},
+      {"reference_point <x:vector>",
+       "The point about which the torque on the wall is taken. It moves with the wall. By default "
+       "it is the middle of a finite wall, the `center` of an infinite cylinder, or the point "
+       "where an infinite plane crosses its axis."},
+      {"temperature <value>",
+       "The fixed temperature of the wall. A wall without a temperature conducts no heat."}};
 }
 
 /// `axis` is a cylinder's, and zero for anything flat.
@@ -237,24 +278,43 @@ void add_wall_commands(Session& session) {
   add_keyword_fix(
       session,
       {"mesh",
-       "A rigid mesh. Results: the force on it (`fx`, `fy`, `fz`), the torque (`tx`, "
-       "`ty`, `tz`), the reference point (`x`, `y`, `z`).",
+       "Reads a rigid surface of triangles from a file, to serve as a wall, an insertion face or a "
+       "flow meter.\n\n"
+       "A solid mesh is a [wall](theory/walls.md) on both sides, with the contact laws of "
+       "[wall_contact_model](commands/keyword/wall_contact_model.md). It is at rest unless a "
+       "module moves it, such as [mesh_module motion](commands/keyword/mesh_module_motion.md), "
+       "[mesh_module servo](commands/keyword/mesh_module_servo.md), [mesh_module "
+       "drive](commands/keyword/mesh_module_drive.md) or [mesh_module "
+       "6dof](commands/keyword/mesh_module_6dof.md).\n\n"
+       "The results, read as `id_ID.NAME`, are the total force of the particles on the mesh (`fx`, "
+       "`fy`, `fz`), their torque about the reference point (`tx`, `ty`, `tz`), and the present "
+       "position of that point (`x`, `y`, `z`).",
        mesh_keywords(), Forces::depend_on_it,
        [&session](const Arguments& a, const std::string&, Groups) { return make_mesh(session, a); },
        [&session](const std::string& id) { check_restored_centre(session, id); }});
-  add_keyword_fix(session,
-                  {"primitive_wall",
-                   "A smooth wall with two sides, which follows the `wall_contact_model`. Its "
-                   "results are those of a `mesh`; a cylinder also has its `radius`, and the "
-                   "outward force `fr`.",
-                   primitive_keywords(), Forces::depend_on_it,
-                   [&session](const Arguments& a, const std::string&, Groups) {
-                     return make_primitive(session, a);
-                   }});
+  add_keyword_fix(
+      session,
+      {"primitive_wall",
+       "Defines a wall of a simple shape that needs no mesh file: a plane, a rectangle, a cylinder "
+       "or a disk.\n\n"
+       "Both sides are [walls](theory/walls.md), with the contact laws of "
+       "[wall_contact_model](commands/keyword/wall_contact_model.md). An infinite plane takes "
+       "`normal_axis` and `offset`, and a rectangle takes `origin`, `point_1` and `point_2`. A "
+       "cylinder takes `radius`, with either `axis` and `center` or `center_bottom` and "
+       "`center_top`. A disk takes `center`, `normal` and `radius`.\n\n"
+       "The results, read as `id_ID.NAME`, are the total force of the particles on the wall (`fx`, "
+       "`fy`, `fz`), their torque about the reference point (`tx`, `ty`, `tz`), and the present "
+       "position of that point (`x`, `y`, `z`). A cylinder also reports its `radius`, and the sum "
+       "`fr` of the outward forces on it.",
+       primitive_keywords(), Forces::depend_on_it,
+       [&session](const Arguments& a, const std::string&, Groups) {
+         return make_primitive(session, a);
+       }});
   add_keyword_fix(
       session,
       {"membrane", membrane_help,
-       std::vector<Keyword>{{"material <material:word>", "That of its contacts. Required."}} +
+       std::vector<Keyword>{{"material <material:word>",
+                             "The material whose contact properties the membrane has. Required."}} +
            membrane_keywords("<x:vector>"),
        Forces::depend_on_it, [&session](const Arguments& a, const std::string&, Groups) {
          return make_membrane_wall(session, a);
