@@ -6,12 +6,17 @@
 namespace scree {
 
 std::vector<Keyword> average_keywords() {
-  const char* title = "A line of the file's header.";
-  return {{"file <file:output>", "Gets the averages."},
-          {"ave <over:one|running>", "Each period by itself, or the mean of all so far.", "one"},
-          {"ave window <count:natural>", "The mean of so many periods."},
-          {"start <step:count>", "The step at which averaging starts.", "0"},
-          {"overwrite", "The file keeps only the last averages."},
+  const char* title = "Replaces the first, second or third header line of the file with this text.";
+  return {{"file <file:output>", "Writes each result to this file."},
+          {"ave <over:one|running>",
+           "With `one`, each result covers only its own period. With `running`, it is the average "
+           "over all periods since the start.",
+           "one"},
+          {"ave window <count:natural>",
+           "Makes each result a moving average over this number of most recent periods."},
+          {"start <step:count>", "The step number at which averaging starts.", "0"},
+          {"overwrite",
+           "Overwrites the file with each new result, so that it holds only the latest one."},
           {"title1 <text:word>", title},
           {"title2 <text:word>", title},
           {"title3 <text:word>", title}};
@@ -22,7 +27,8 @@ AverageSchedule schedule_from(const Arguments& a) {
   if (schedule.period % schedule.between_samples != 0 ||
       schedule.samples > schedule.period / schedule.between_samples) {
     a["period"].place.fail(
-        "this must be a multiple of the steps between samples, and hold all samples");
+        "<period> must be a multiple of the steps between samples, and at least <samples> times "
+        "<every>");
   }
   if (a.has("start")) schedule.first_step = a["start"].integer();
   if (a.has("ave") && a["ave"].text != "one") {

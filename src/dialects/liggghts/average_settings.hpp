@@ -43,13 +43,23 @@ std::unique_ptr<Fix> particle_average(Session& session, const Arguments& a, Grou
                                       const std::vector<Value>& words);
 
 inline constexpr const char* cell_averages_help =
-    "A grid of velocity, volume fraction, radius and pressure, for `dump euler/vtk`.";
+    "Computes the mean velocity, solid volume fraction, mean radius and pressure of the particles "
+    "in each cell of a regular (Eulerian) grid.\n\n"
+    "The grid fills the simulation box, and a particle belongs to the cell that contains its "
+    "centre. The velocity is weighted by mass. The values are not averaged over time: they are "
+    "evaluated for each frame that [dump euler/vtk](commands/liggghts/dump_euler_vtk.md) writes.";
 std::vector<Keyword> cell_average_keywords();
 std::unique_ptr<Fix> cell_averages(Session& session, const Arguments& a, Groups group);
 
 inline constexpr const char* weighted_fields_help =
-    "The [coarse-grained stress or strain](guides/averages.md#fields-at-the-particles) at the centre of "
-    "each particle, as nine columns each. `f_stressTensor_` and `f_strainTensor_` have them too.";
+    "Computes the [coarse-grained stress or strain "
+    "tensor](guides/averages.md#fields-at-the-particles) at the centre of each particle, by "
+    "smoothing over its neighbourhood with a kernel.\n\n"
+    "The stress is negative in compression. The strain is the increment over one time step: the "
+    "symmetric gradient of the smoothed velocity, times the time step. Neither is averaged over "
+    "time.\n\n"
+    "Outputs: nine values per particle for each tensor, row by row. They are also available as "
+    "`f_stressTensor_[i]` and `f_strainTensor_[i]`.";
 std::vector<Keyword> weighted_field_keywords();
 std::unique_ptr<Fix> weighted_fields(Session& session, const Arguments& a, Groups group);
 

@@ -43,7 +43,7 @@ void add_vector_columns(Session& session, const Value& word, Table& table) {
       column.emplace_back([&session, element] { return session.names.column(element); });
     }
     if (column.size() != table.columns[0].size()) {
-      throw Error("this has another length than the values before it");
+      throw Error("this vector has a different length from the values before it");
     }
   }
 }
@@ -111,7 +111,8 @@ std::unique_ptr<Fix> correlate(Session& session, const Arguments& a) {
   settings.is_running = a["ave"].text == "running";
   if (period % every != 0 || (!settings.is_running && a["lags"].integer() - 1 > period / every)) {
     a["period"].place.fail(
-        "this must be a multiple of the steps between samples, and hold the longest lag");
+        "<period> must be a multiple of the steps between samples, and at least (<lags> - 1) times "
+        "<every>");
   }
   const std::string headings = take_correlated(session, a, a.head.list("value"), settings);
   if (a.has("file")) {
@@ -174,10 +175,12 @@ std::unique_ptr<Fix> count_flow(Session& session, const Arguments& a, Groups gro
 
 std::vector<Keyword> correlation_keywords() {
   return {{"type <pairs:auto|upper|lower|auto/upper|auto/lower|full>",
-           "Each value is multiplied by later samples of itself, of the values after it, of those "
-           "before it, or of several of these.",
+           "Which pairs of inputs are correlated. `auto` correlates each input with later samples "
+           "of itself, `upper` with those of the inputs listed after it, and `lower` with those of "
+           "the inputs listed before it. `auto/upper` and `auto/lower` combine two of these, and "
+           "`full` takes all pairs.",
            "auto"},
-          {"prefactor <factor>", "Multiplies the means.", "1"}};
+          {"prefactor <factor>", "A factor by which all correlation values are multiplied.", "1"}};
 }
 
 std::string take_correlated(Session& session, const Arguments& a, const std::vector<Value>& words,
@@ -206,11 +209,22 @@ std::string take_correlated(Session& session, const Arguments& a, const std::vec
 void add_average_commands(Session& session) {
   add_fix(session,
           {"ave/time <every:natural> <samples:natural> <period:natural> <value:references>",
-           "At each multiple of the period, averages the last samples of `v_name`, `c_ID`, `f_ID` "
-           "or their elements. Outputs: the averages.",
+           "Computes [time averages](guides/averages.md) of global values, such as the force on a "
+           "wall.\n\n"
+           "A result is produced at each step that is a multiple of `period`. It is the mean of "
+           "`samples` samples, taken `every` steps apart and ending at that step. `period` must be "
+           "a multiple of `every`, and at least `samples` times `every`. Each input is `v_name`, "
+           "`c_ID`, `f_ID`, or an element such as `c_ID[i]`. The group is not used.\n\n"
+           "Outputs: the latest averages, as `f_ID` for a single input or `f_ID[1]`, `f_ID[2]` and "
+           "so on for several. They are zero until the first result.",
            std::vector<Keyword>{
-               {"mode <mode:scalar|vector>", "`vector` takes whole lists and tables.", "scalar"},
-               {"off <column:natural>", "Gives that value's last sample, not its mean."}} +
+               {"mode <mode:scalar|vector>",
+                "With `scalar`, each input is a single number. With `vector`, each is a whole "
+                "vector or table of a compute or a fix, and is averaged element by element.",
+                "scalar"},
+               {"off <column:natural>",
+                "Reports the last sample of one input instead of its average. The inputs are "
+                "numbered from 1."}} +
                average_keywords(),
            Forces::do_not_depend_on_it,
            [&session](const Arguments& a, Groups) { return average_in_time(session, a); }});
@@ -221,42 +235,82 @@ void add_average_commands(Session& session) {
   });
   add_fix(session,
           {"ave/correlate <every:natural> <lags:natural> <period:natural> <value:references>",
-           "[Time correlations](guides/averages.md#correlations) of single numbers. `f_ID[lag][column]` "
-           "gives the lag in steps, the number of products, and the mean of each product.",
+           "Computes [time correlation functions](guides/averages.md#correlations) of global "
+           "values: the mean of A(t) B(t + τ) for a series of lags τ.\n\n"
+           "The inputs are sampled every `every` steps; each is `v_name`, `c_ID`, `f_ID`, or an "
+           "element such as `c_ID[i]`. `lags` is the number of lags, which are 0, `every`, 2 × "
+           "`every` steps, and so on. A result is produced at each multiple of `period`, which "
+           "must be a multiple of `every`. The means of the inputs are not subtracted.\n\n"
+           "Outputs: the table `f_ID[lag][column]`. Its columns are the lag in time steps, the "
+           "number of products that were averaged, and the correlation of each pair of inputs.",
            correlating, Forces::do_not_depend_on_it,
            [&session](const Arguments& a, Groups) { return correlate(session, a); }});
   const std::vector<Keyword> of_meter =
       std::vector<Keyword>{
-          {"mesh <mesh:word>", "Required. The next two move with it."},
-          {"vec_side <x> <y> <z>", "The direction that counts."},
-          {"point_at_outlet <x> <y> <z>", "Or a point on the far side."},
-          {"inside_out", "Counts the other direction."},
-          {"count <times:once|multiple>", "How often one particle can count.", "multiple"},
-          {"delete_atoms <on:yes|no>", "Removes what it counts.", "no"},
-          {"rate_window <steps:natural>", "The rates are means over this many steps.", "1000"},
-          {"file <file:output>", "A new file with a line for each particle."},
-          {"append <file:output>", "Adds those lines to a file."},
-          {"screen <on:yes|no>", "Writes them to the screen and the log.", "no"},
-          {"writeTime", "They have the time too."},
+          {"mesh <mesh:word>",
+           "The ID of the mesh at which particles are counted. If the mesh moves, `vec_side` and "
+           "`point_at_outlet` move with it. Required."},
+          {"vec_side <x> <y> <z>",
+           "A vector that points to the outlet side of the mesh. Particles are counted when they "
+           "cross to that side. Either `vec_side` or `point_at_outlet` is required."},
+          {"point_at_outlet <x> <y> <z>",
+           "A point on the outlet side of the mesh, as an alternative to `vec_side`."},
+          {"inside_out",
+           "Swaps the two sides, so that particles are counted when they cross in the opposite "
+           "direction."},
+          {"count <times:once|multiple>",
+           "Whether a particle is counted only at its first crossing (`once`) or at every crossing "
+           "(`multiple`).",
+           "multiple"},
+          {"delete_atoms <on:yes|no>",
+           "With `yes`, particles are deleted as soon as they are counted.", "no"},
+          {"rate_window <steps:natural>",
+           "The number of most recent time steps over which the flow rates are averaged.", "1000"},
+          {"file <file:output>",
+           "Writes a line for each counted particle to this file, with its ID, diameter, position "
+           "and velocity. Any existing file is replaced."},
+          {"append <file:output>",
+           "Appends a line for each counted particle to this file, with its ID, diameter, position "
+           "and velocity."},
+          {"screen <on:yes|no>",
+           "Whether the line for each counted particle is written to the screen and the log.",
+           "no"},
+          {"writeTime",
+           "Adds the time of the crossing to the line for each counted particle, after its ID."},
           {"sum_property <name:word>",
-           "Output 7 is the sum of this `fix property/atom` over the particles."}} +
+           "Sums this `fix property/atom` over the counted particles, and reports the sum as "
+           "`f_ID[7]`."}} +
       residence_keywords();
   const auto meter = [&session](const Arguments& a, Groups group) {
     return count_flow(session, a, group);
   };
   add_fix(session,
           {"massflow/mesh",
-           "Counts the particles whose centres cross a mesh. Outputs: mass, count, their rates, "
-           "and the mass and count deleted. `f_massflow_ID` marks the counted.",
+           "Measures the mass and number of the particles of a group whose centres cross a mesh in "
+           "one direction, and their flow rates.\n\n"
+           "The mesh of a [flow meter](guides/insertion.md#flow-meters-and-residence-times) is not "
+           "listed in any wall, so that particles can pass through it.\n\n"
+           "Outputs: the total mass (`f_ID[1]`) and number (2) of the counted particles, the mass "
+           "flow rate (3), the number per unit time (4), and the mass (5) and number (6) of the "
+           "deleted particles. The per-particle value `f_massflow_ID`, where ID is the ID of this "
+           "fix, marks the particles that have been counted.",
            of_meter, Forces::do_not_depend_on_it, meter});
   add_fix(
       session,
       {"massflow/mesh/sieve",
-       "Makes a mesh a [screen](guides/tracking.md#screens), and counts what passes as `massflow/mesh` "
-       "does.",
+       "Makes a mesh without holes act as a [sieve](guides/tracking.md#screens), and measures the "
+       "flow of the particles that pass through it.\n\n"
+       "Each time that a sphere comes into contact with the mesh, it passes with a probability "
+       "that depends on its diameter and on the size and spacing of the openings. Otherwise a "
+       "spring and a dashpot hold it back, without friction. The mesh may move, but must not also "
+       "be listed in a wall.\n\n"
+       "Outputs, as for [fix massflow/mesh](commands/liggghts/fix_massflow_mesh.md): the total "
+       "mass (`f_ID[1]`) and number (2) of the particles that have passed, the mass flow rate (3), "
+       "the number per unit time (4), and the mass (5) and number (6) of the deleted particles.",
        sieve_keywords(liggghts_sieve_words) +
-           std::vector<Keyword>{
-               {"sieveMultiSphereCanPass", "Each sphere of a clump may pass by itself."}} +
+           std::vector<Keyword>{{"sieveMultiSphereCanPass",
+                                 "Lets the spheres of a clump pass, each tested by itself. By "
+                                 "default, clumps never pass."}} +
            of_meter,
        Forces::depend_on_it, meter});
 }

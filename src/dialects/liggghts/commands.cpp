@@ -67,7 +67,10 @@ void add_fix(Session& session, FixStyle style) {
 }
 
 Keyword units_keyword() {
-  return {"units <units:box|lattice>", "Distances may be in spacings of the lattice.", "box"};
+  return {"units <units:box|lattice>",
+          "The unit of the distances in this command: `box` for the script's unit of length, or "
+          "`lattice` for the spacings of the current [lattice](commands/liggghts/lattice.md).",
+          "box"};
 }
 
 Vec3 unit_of(const Session& session, const Arguments& a) {

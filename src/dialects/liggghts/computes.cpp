@@ -28,7 +28,8 @@ void add_compute(Session& session, const std::string& pattern, std::string help,
   };
   if (pattern.find("<word:") == std::string::npos) {
     keywords.push_back({"update_on_run_end <on:yes|no>",
-                        "Has no effect: a compute is worked out whenever it is read."});
+                        "Has no effect: accepted for compatibility with LIGGGHTS. A compute is "
+                        "evaluated whenever its value is read."});
   }
   session.add(
       {"compute <ID:id> <group:word> " + pattern, std::move(help), std::move(keywords), define});
@@ -156,10 +157,10 @@ Compute reduce(Session& session, const Arguments& a, Groups group) {
     Formula plain = reduction(session, word, selection, kinds.at(a["mode"].text));
     results.push_back(a["mode"].text == "sum" ? sums.in_place_of(std::move(plain), word) : plain);
   }
-  if (results.empty()) throw Error("this needs something to reduce");
+  if (results.empty()) throw Error("this needs at least one value to reduce");
   for (const Clause& clause : options.given) {
     if (a["mode"].text != "min" && a["mode"].text != "max") {
-      clause.place.fail("this needs the mode min or max");
+      clause.place.fail("'replace' needs the mode min or max");
     }
     for (const Value& number : clause.values) {
       if (number.integer() > std::ssize(words)) number.place.fail("there is no such value");
@@ -217,9 +218,14 @@ void add_totals(Session& session) {
   const Engine& simulation = session.simulation;
   add_compute(
       session, "<style:pe|pe/atom> <word:word...>",
-      "The [potential energy](theory/springs.md#potential-energy) of the fixes that have "
-      "`fix_modify energy yes`, and zero for each particle. As in LIGGGHTS, contacts report "
-      "none; `compute energy` has the energy in their springs.",
+      "Computes the total [potential energy](theory/springs.md#potential-energy) of the fixes for "
+      "which `fix_modify ID energy yes` is set, such as gravity and springs.\n\n"
+      "`compute pe` gives the total as `c_ID`. The per-particle style `pe/atom` is accepted for "
+      "compatibility with LIGGGHTS, and gives zero for every particle. As in LIGGGHTS, contacts "
+      "contribute nothing; [compute energy](commands/liggghts/compute_energy.md) reports their "
+      "elastic energy.\n\n"
+      "The optional words restrict the sum to some contributions. Only `fix` contributes; `pair`, "
+      "`bond`, `angle`, `dihedral`, `improper` and `kspace` are accepted and add nothing.",
       [&simulation](const Arguments& a, Groups group) {
         const std::vector<Value> parts = listed_words(a);
         check_choices(parts, {"pair", "bond", "angle", "dihedral", "improper", "kspace", "fix"});
@@ -227,7 +233,9 @@ void add_totals(Session& session) {
         const bool has_fixes = parts.empty() || std::ranges::count(parts, "fix", &Value::text) > 0;
         return Compute{.whole = has_fixes ? potential_energy(simulation) : Formula()};
       });
-  add_compute(session, "com", "A group's centre of mass, as outputs 1 to 3.",
+  add_compute(session, "com",
+              "Computes the centre of mass of a group of particles.\n\n"
+              "Outputs: `c_ID[1]` to `c_ID[3]` are its x, y and z coordinates.",
               [&session](const Arguments& a, Groups) {
                 Compute compute;
                 for (const char* axis : {"x", "y", "z"}) {
@@ -238,8 +246,13 @@ void add_totals(Session& session) {
               });
   add_compute(
       session, "contact/state <kind:pair|wall|all>",
-      "Counts contacts. Outputs: how many there are, how many stick, how many slide, and the mean "
-      "share of their friction that they use.",
+      "Counts the sticking and sliding contacts, and computes how much of their friction is "
+      "mobilised.\n\n"
+      "`pair` counts the contacts between particles, `wall` those between particles and walls, and "
+      "`all` both. The group must be `all`.\n\n"
+      "Outputs: the number of contacts (`c_ID[1]`), the number that stick (`c_ID[2]`), the number "
+      "that slide (`c_ID[3]`), and the mean friction mobilisation (`c_ID[4]`), which is the force "
+      "of a contact's tangential spring divided by its Coulomb limit.",
       [&simulation](const Arguments& a, Groups group) {
         if (group != all_particles) {
           a["group"].place.fail("contacts are counted for the group 'all' only");
@@ -256,13 +269,25 @@ void add_totals(Session& session) {
   const auto reducer = [&session](const Arguments& a, Groups group) {
     return reduce(session, a, group);
   };
-  add_compute(session, "reduce " + inputs,
-              "Reduces each of some values of particles, as in `dump custom`, or of contacts to "
-              "one number. With `min` or `max`, `replace 1 3` after the values gives the first "
-              "value of the particle or contact that has the extreme of the third.",
-              reducer);
+  add_compute(
+      session, "reduce " + inputs,
+      "Computes the sum, minimum, maximum or mean (`ave`) of per-particle or per-contact "
+      "values.\n\n"
+      "Each input is a per-particle value as in [dump custom](commands/liggghts/dump_custom.md), "
+      "such as `vx`, `c_ID[i]` or `v_name`, which is reduced over the group. It may also be a "
+      "column of a per-contact compute such as `pair/gran/local`.\n\n"
+      "With `min` or `max`, `replace I J` may follow the inputs. Result I is then the value of "
+      "input I for the particle or contact that has the extreme value of input J. For example, "
+      "`max id z replace 1 2` gives the ID and the height of the highest particle.\n\n"
+      "Outputs: `c_ID` for a single input, or `c_ID[1]`, `c_ID[2]` and so on for several.",
+      reducer);
   add_compute(session, "reduce/region <region:word> " + inputs,
-              "The same for the particles in a region.", reducer);
+              "Computes the sum, minimum, maximum or mean (`ave`) of per-particle values, over the "
+              "particles of a group whose centres are in a region.\n\n"
+              "The inputs and the option `replace` are those of [compute "
+              "reduce](commands/liggghts/compute_reduce.md).\n\n"
+              "Outputs: `c_ID` for a single input, or `c_ID[1]`, `c_ID[2]` and so on for several.",
+              reducer);
 }
 
 }  // namespace
@@ -271,36 +296,67 @@ void add_compute_commands(Session& session) {
   add_totals(session);
   add_compute(
       session, "property/atom <word:word+>",
-      "Attributes of each particle, as in `dump custom`. Like all values of particles, they are "
-      "zero outside the group.",
+      "Makes attributes of each particle, such as `radius`, `mass` or `vx`, available as the "
+      "output of a compute.\n\n"
+      "The attributes have the same names as in [dump custom](commands/liggghts/dump_custom.md). "
+      "Outputs: one value per particle for each attribute, as `c_ID` for a single attribute or "
+      "`c_ID[1]`, `c_ID[2]` and so on for several. The values are zero for particles outside the "
+      "group.",
       [&session](const Arguments& a, Groups group) { return properties(session, a, group); });
   add_styles_as_computes(session);
-  add_compute(session, "<style:pair/gran/local|wall/gran/local> <word:word...>",
-              "A row for each contact of two particles, or of a particle and a mesh. Whatever the "
-              "order of the words, the columns come as " +
-                  join(contact_quantities(), ", ") +
-                  ". The default is pos, vel, id, force, torque, history and contactArea.",
-              contacts);
-  add_compute(session, "property/local <word:word+>",
-              "For the same rows as `pair/gran/local`: `patom1`, `patom2`, `ptype1` or `ptype2`.",
-              pair_properties);
-  session.add({"uncompute <ID:word>", "Removes a compute.", {}, [&session](const Arguments& a) {
+  add_compute(
+      session, "<style:pair/gran/local|wall/gran/local> <word:word...>",
+      "Computes a table with one row for each contact, between two particles (`pair/gran/local`) "
+      "or between a particle and a mesh wall (`wall/gran/local`).\n\n"
+      "Write the table with [dump local](commands/liggghts/dump_local.md), or pass a column "
+      "`c_ID[i]` to `compute reduce` or `fix ave/histo`. The words select the quantities. "
+      "Regardless of the order in which they are given, the columns always come in this order: " +
+          join(contact_quantities(), ", ") +
+          ". The default selection is pos, vel, id, force, torque, history and contactArea.\n\n"
+          "`pos` and `vel` have six columns each, three for each partner; the particle with the "
+          "lower ID, or the wall, comes first. `id` has three: for a pair, the two particle IDs "
+          "and a flag that is 1 across a periodic boundary; for a wall, the numbers of the mesh "
+          "and the triangle, and the particle ID. `type` and `ms_id` (the clump) have two columns "
+          "each. The forces, the torques and `contactPoint` have three. `contactArea`, `delta` "
+          "(the overlap) and `heatFlux` have one. The number of `history` columns depends on the "
+          "contact laws.",
+      contacts);
+  add_compute(
+      session, "property/local <word:word+>",
+      "Computes a table with the IDs and material types of the two particles of each contact.\n\n"
+      "Each word gives one column: `patom1` and `patom2` are the particle IDs, and `ptype1` and "
+      "`ptype2` are the types. `natom1`, `natom2`, `ntype1` and `ntype2` are synonyms of these. "
+      "The rows are the same as those of [compute "
+      "pair/gran/local](commands/liggghts/compute_pair_gran_local.md), so one `dump local` can "
+      "write columns of both.",
+      pair_properties);
+  session.add({"uncompute <ID:word>",
+               "Removes the compute with the given ID, so that the ID can be used again.",
+               {},
+               [&session](const Arguments& a) {
                  std::ignore =
                      at(a["ID"].place, [&] { return &session.names.compute(a["ID"].text); });
                  session.forget(ObjectId::compute(a["ID"].text));
                }});
   session.add({"compute_modify <ID:word>",
-               "Changes a compute of temperature.",
+               "Changes the number of degrees of freedom that a [compute "
+               "temp](commands/liggghts/compute_temp.md) uses.\n\n"
+               "For other computes, the command is accepted and has no effect.",
                {{"<option:dynamic|thermo> <on:yes|no>",
-                 "Has no effect: particles are always counted anew."},
+                 "Has no effect: accepted for compatibility with LIGGGHTS. The particles are "
+                 "counted again at every evaluation."},
                 {"extra <freedoms>",
-                 "The degrees of freedom that are taken away. By default one for each dimension."}},
+                 "The number of degrees of freedom that are subtracted from the total when the "
+                 "temperature is computed. The default is the number of dimensions."}},
                [&session](const Arguments& a) { modify_compute(session, a); }});
   session.add(
       {"compute <ID:id> <group:word> <style:reduce|reduce/region|rdf|coord/atom|"
        "cluster/atom|centro/atom|cna/atom|group/group|slice> update_on_run_end <on:yes|no> "
        "<word:word+>",
-       "The same as without `update_on_run_end`: a compute is worked out whenever it is read.",
+       "Defines the compute with the keyword `update_on_run_end` before its other arguments, for "
+       "compatibility with LIGGGHTS.\n\n"
+       "The keyword has no effect, because a compute is evaluated whenever its value is read. The "
+       "remaining arguments are those of the compute style.",
        {},
        [&session](const Arguments& a) {
          std::vector<Word> words = a.words;

@@ -69,37 +69,44 @@ ParticleTest with_whole_molecules(const Particles& particles, ParticleTest test)
 
 void add_deletion(Session& session, const std::string& pattern, const char* help,
                   std::function<ParticleTest(const Arguments&)> test_from) {
-  session.add(
-      {"delete_atoms " + pattern,
-       help,
-       {{"compress <on:yes|no>", "Then gives the others the IDs from 1 on, in their order.", "yes"},
-        {"mol <on:yes|no>",
-         "Also removes the rest of their molecules. A clump always goes as a whole.", "no"}},
-       [&session, make = std::move(test_from)](const Arguments& a) {
-         session.require_box(a);
-         ParticleTest test = make(a);
-         if (a["mol"].yes())
-           test = with_whole_molecules(session.simulation.particles(), std::move(test));
-         const std::int64_t deleted =
-             remove_particles(session.simulation.edit_particles(), {.tests = {test}});
-         if (a["compress"].yes()) session.simulation.compress_ids();
-         session.log.line(fmt::format("Deleted {} atoms, new total = {}", deleted,
-                                      count(session.simulation.particles())));
-       }});
+  session.add({"delete_atoms " + pattern,
+               help,
+               {{"compress <on:yes|no>",
+                 "With `yes`, the remaining particles are renumbered consecutively from 1, in the "
+                 "order of their IDs.",
+                 "yes"},
+                {"mol <on:yes|no>",
+                 "With `yes`, all particles that share a molecule ID with a deleted particle are "
+                 "deleted too. A clump is always deleted as a whole.",
+                 "no"}},
+               [&session, make = std::move(test_from)](const Arguments& a) {
+                 session.require_box(a);
+                 ParticleTest test = make(a);
+                 if (a["mol"].yes())
+                   test = with_whole_molecules(session.simulation.particles(), std::move(test));
+                 const std::int64_t deleted =
+                     remove_particles(session.simulation.edit_particles(), {.tests = {test}});
+                 if (a["compress"].yes()) session.simulation.compress_ids();
+                 session.log.line(fmt::format("Deleted {} atoms, new total = {}", deleted,
+                                              count(session.simulation.particles())));
+               }});
 }
 
 void add_deletions(Session& session) {
-  add_deletion(session, "group <group:word>", "Removes a group's particles.",
+  add_deletion(session, "group <group:word>", "Deletes all particles of a group.",
                [&session](const Arguments& a) {
                  return std::bind_front(&Selection::holds, Selection{session.group(a["group"])});
                });
-  add_deletion(session, "region <region:word>", "Removes those in a region.",
-               [&session](const Arguments& a) {
-                 return std::bind_front(&Selection::holds,
-                                        Selection{.region = session.region(a["region"])});
-               });
+  add_deletion(
+      session, "region <region:word>", "Deletes all particles whose centres are in a region.",
+      [&session](const Arguments& a) {
+        return std::bind_front(&Selection::holds, Selection{.region = session.region(a["region"])});
+      });
   add_deletion(session, "porosity <region:word> <share:nonnegative> <seed:integer>",
-               "Removes a random share of them.", [&session](const Arguments& a) {
+               "Deletes a random fraction of the particles whose centres are in a region.\n\n"
+               "`share` is the probability, from 0 to 1, with which each particle is deleted, and "
+               "`seed` is the seed of the random numbers.",
+               [&session](const Arguments& a) {
                  return [region = session.region(a["region"]),
                          is_drawn = random_share(a["share"].real(), a["seed"].integer())](
                             const Particles& p, Index i) {
@@ -107,8 +114,10 @@ void add_deletions(Session& session) {
                  };
                });
   add_deletion(session, "overlap <distance:positive> <group:word> <others:word>",
-               "Removes particles of a group until none has its centre within a distance of one of "
-               "the others.",
+               "Deletes particles that are too close to other particles.\n\n"
+               "Particles of `group` are deleted until none of them has its centre within "
+               "`distance` of the centre of a particle of the group `others`. The two groups may "
+               "be the same. The test does not use the radii.",
                [&session](const Arguments& a) {
                  return crowding(session.simulation, a["distance"].real(),
                                  session.group(a["group"]), session.group(a["others"]));
@@ -133,66 +142,118 @@ std::unique_ptr<Fix> removal_from(const Session& session, const Arguments& a, Gr
 }  // namespace
 
 void add_creation_commands(Session& session) {
+  const std::string of_new_particles =
+      "\n\nNew particles have a diameter of 1 and a density of 1 until "
+      "[set](commands/liggghts/set.md) changes them, and overlaps are not checked. To generate a "
+      "packing without overlaps, use [fix insert/pack](commands/liggghts/fix_insert_pack.md).";
+  session.add({"replicate <x:natural> <y:natural> <z:natural>",
+               "Enlarges the simulation box, and fills it with "
+               "[copies](guides/insertion.md#replicating-a-sample) of the existing particles.\n\n"
+               "`x`, `y` and `z` are the numbers of copies along the three edges of the box, "
+               "including the original. The copies keep the groups, properties, velocities and "
+               "contact history of the original particles. Walls and regions are not copied.",
+               {{"offset <x> <y> <z>",
+                 "The distances between neighbouring copies along x, y and z. The default is the "
+                 "edge lengths of the original box."},
+                {"shift <x> <y> <z>",
+                 "Translates the box and all particles by this vector after copying.", "0 0 0"}},
+               [&session](const Arguments& a) {
+                 replicate_sample(session, a,
+                                  {a["x"].integer(), a["y"].integer(), a["z"].integer()});
+               }});
   session.add(
-      {"replicate <x:natural> <y:natural> <z:natural>",
-       "Makes the box so many times as long along each edge, and fills it with "
-       "[copies](guides/insertion.md#replicating-a-sample) of the "
-       "particles and the contacts between them.",
-       {{"offset <x> <y> <z>", "The distances between copies. By default, the lengths of the box."},
-        {"shift <x> <y> <z>", "Then moves the box and all particles.", "0 0 0"}},
-       [&session](const Arguments& a) {
-         replicate_sample(session, a, {a["x"].integer(), a["y"].integer(), a["z"].integer()});
-       }});
-  session.add({"lattice <style:none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom> <scale:positive>",
-               "Points for `create_atoms`, and a unit of distance. The scale is the size of a "
-               "cell; in `lj` units, the number of points in unit volume.",
-               {{"origin <x> <y> <z>", "A shift, in spacings.", "0 0 0"},
-                {"orient <axis:x|y|z> <x> <y> <z>",
-                 "The direction of the lattice that lies along an axis."},
-                {"spacing <x:positive> <y:positive> <z:positive>",
-                 "The unit of distance, in scales. By default the extent of a cell."},
-                {"<edge:a1|a2|a3> <x> <y> <z>", "An edge of a `custom` cell."},
-                {"basis <x> <y> <z>", "A point of it."}},
-               [&session](const Arguments& a) { define_lattice(session, a, a["style"].text); }});
+      {"lattice <style:none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom> <scale:positive>",
+       "Defines a lattice, whose points [create_atoms](commands/liggghts/create_atoms_region.md) "
+       "fills with particles.\n\n"
+       "The styles are simple cubic (`sc`), body-centred cubic (`bcc`), face-centred cubic "
+       "(`fcc`), hexagonal close-packed (`hcp`) and `diamond`; and in two dimensions square "
+       "(`sq`), centred square (`sq2`) and hexagonal (`hex`). `custom` builds a unit cell from "
+       "`a1`, `a2`, `a3` and `basis`, and `none` has no points.\n\n"
+       "`scale` is the lattice constant, which is the edge length of the unit cell. In `lj` units "
+       "it is instead the number of lattice points per unit volume. The lattice spacings are also "
+       "the unit of distance for commands that are given `units lattice`.",
+       {{"origin <x> <y> <z>",
+         "Shifts the lattice by these fractions of the lattice spacings along x, y and z.",
+         "0 0 0"},
+        {"orient <axis:x|y|z> <x> <y> <z>",
+         "Rotates the lattice so that the given lattice direction lies along the x, y or z axis of "
+         "the box. The three directions must be orthogonal and right-handed."},
+        {"spacing <x:positive> <y:positive> <z:positive>",
+         "Sets the lattice spacings along x, y and z, as multiples of the lattice constant. The "
+         "default is the extent of the unit cell along each axis."},
+        {"<edge:a1|a2|a3> <x> <y> <z>",
+         "An edge vector of a `custom` unit cell, in units of the lattice constant."},
+        {"basis <x> <y> <z>",
+         "Adds a point to a `custom` unit cell, as fractions of its three edge vectors. Repeat the "
+         "keyword for each point."}},
+       [&session](const Arguments& a) { define_lattice(session, a, a["style"].text); }});
   session.add(
       {"create_atoms <type:natural> single <x> <y> <z>",
-       "Adds one particle, of diameter 1 and density 1 until `set` changes that.",
+       "Creates one particle of a material type at the position (`x`, `y`, `z`), which must be "
+       "inside the simulation box." +
+           of_new_particles,
        {units_keyword(),
         {"remap <on:yes|no>",
-         "Wraps a point beyond a periodic face into the box. With `no`, it is an error.", "yes"}},
+         "With `yes`, a position beyond a periodic face is wrapped into the box. With `no`, such a "
+         "position is an error.",
+         "yes"}},
        [&session](const Arguments& a) { create_single(session, a); }});
   session.add(
       {"create_atoms <type:natural> random <count:count> <seed:integer> <region:word>",
-       "Adds such particles at random in a region, or with `NULL` in the box. They may overlap.",
+       "Creates `count` particles of a material type at random positions, where they may "
+       "overlap.\n\n"
+       "`seed` is the seed of the random numbers. `region` is the ID of the region to fill, or "
+       "`NULL` for the whole box." +
+           of_new_particles,
        {units_keyword(),
-        {"all_in <distance:nonnegative>", "Keeps them this far inside the region.", "0"}},
+        {"all_in <distance:nonnegative>",
+         "The minimum distance between the centre of a new particle and the surface of the region.",
+         "0"}},
        [&session](const Arguments& a) { create_random(session, a); }});
   const std::vector<Keyword> on_lattice{
       units_keyword(),
-      {"basis <point:natural> <type:natural>", "Another type for one point of the cell."},
-      {"all_in <distance:nonnegative>", "Keeps them this far inside the region.", "0"}};
+      {"basis <point:natural> <type:natural>",
+       "Gives another material type to the particles at one basis point of the unit cell. The "
+       "points are numbered from 1."},
+      {"all_in <distance:nonnegative>",
+       "The minimum distance between the centre of a new particle and the surface of the region.",
+       "0"}};
   const auto fill = [&session](const Arguments& a) { fill_lattice(session, a); };
   session.add({"create_atoms <type:natural> box",
-               "Adds one at each point of the lattice in the box.", on_lattice, fill});
-  session.add({"create_atoms <type:natural> region <region:word>", "The same in a region.",
+               "Creates a particle of a material type at each point of the current "
+               "[lattice](commands/liggghts/lattice.md) that is inside the simulation box." +
+                   of_new_particles,
+               on_lattice, fill});
+  session.add({"create_atoms <type:natural> region <region:word>",
+               "Creates a particle of a material type at each point of the current "
+               "[lattice](commands/liggghts/lattice.md) that is inside both a region and the "
+               "simulation box." +
+                   of_new_particles,
                on_lattice, fill});
   add_deletions(session);
-  add_fix(session, {"remove",
-                    "Takes mass out of a group at a rate; see [removal](guides/insertion.md#removal). "
-                    "Outputs: the number and the mass removed.",
-                    {{"nevery <steps:natural>", "The steps between removals. Required."},
-                     {"massrate <rate:positive>", "The mass in unit time. Required."},
-                     {"style delete", "Deletes particles at random.", "delete"},
-                     {"style shrink delete_below <radius:positive>",
-                      "Or shrinks them all, and deletes those that fall below this radius."},
-                     {"seed <seed:integer>", "For the random choice.", "1"},
-                     {"region <region:word>", "Only in this region."},
-                     {"atomtype <type:natural>", "Only of this type."},
-                     {"target_mass <mass:nonnegative>", "The total at which it stops."}},
-                    Forces::do_not_depend_on_it,
-                    [&session](const Arguments& a, Groups group) {
-                      return removal_from(session, a, group);
-                    }});
+  add_fix(
+      session,
+      {"remove",
+       "[Removes particles](guides/insertion.md#removal) of a group at a given mass flow rate, by "
+       "deleting or shrinking them.\n\n"
+       "If one removal event takes too much or too little mass, the next one compensates. A clump "
+       "is deleted as a whole, and cannot shrink.\n\n"
+       "Outputs: the total number of particles (`f_ID[1]`) and the total mass (`f_ID[2]`) that the "
+       "fix has removed.",
+       {{"nevery <steps:natural>", "The number of time steps between removal events. Required."},
+        {"massrate <rate:positive>", "The mass to remove per unit time. Required."},
+        {"style delete", "Removes mass by deleting randomly chosen particles.", "delete"},
+        {"style shrink delete_below <radius:positive>",
+         "Removes mass by shrinking all eligible particles at constant density. A particle is "
+         "deleted when its radius would fall below this value."},
+        {"seed <seed:integer>",
+         "The seed of the random numbers that choose the particles to delete.", "1"},
+        {"region <region:word>", "Removes only particles whose centres are in this region."},
+        {"atomtype <type:natural>", "Removes only particles of this material type."},
+        {"target_mass <mass:nonnegative>",
+         "Stops the removal once this total mass has been removed. By default there is no limit."}},
+       Forces::do_not_depend_on_it,
+       [&session](const Arguments& a, Groups group) { return removal_from(session, a, group); }});
 }
 
 }  // namespace scree

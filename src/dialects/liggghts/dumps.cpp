@@ -45,29 +45,55 @@ std::string style_pattern(const DumpStyle& style) {
       style.names);
 }
 
+std::string write_dump_help(const DumpStyle& style) {
+  const std::string name = style.names.substr(0, style.names.find('|'));
+  std::string page = name;
+  std::ranges::replace(page, '/', '_');
+  return fmt::format(
+      "Writes a single frame of the current state in the style of [dump "
+      "{}](commands/liggghts/dump_{}.md), without running any time steps.\n\n"
+      "The words after the file name are the same as for that dump, and a `*` in the file name is "
+      "replaced by the step number. They may be followed by `modify` and the keywords of "
+      "[dump_modify](commands/liggghts/dump_modify.md).",
+      name, page);
+}
+
 }  // namespace
 
 void add_dump_commands(Session& session) {
   for (const DumpStyle& style : dump_styles()) {
     session.add({"dump <ID:word> <group:word> " + style_pattern(style) +
                      " <every:natural> <file:output> <word:word...>",
-                 style.help,
+                 style.help +
+                     "\n\n"
+                     "A frame is written at each step that is a multiple of `every`. For formats "
+                     "that can have one file per frame, a `*` in the file name is replaced by the "
+                     "step number. [dump_modify](commands/liggghts/dump_modify.md) changes the "
+                     "settings of the dump, and [undump](commands/liggghts/undump.md) stops it.",
                  {},
                  [&session](const Arguments& a) { start_dump(session, a); }});
   }
-  session.add({"dump_modify <ID:word>", "Changes a dump.", dump_modify_keywords(),
-               [&session](const Arguments& a) {
+  session.add({"dump_modify <ID:word>",
+               "Changes the settings of an existing dump, such as its interval, its format, or "
+               "which particles it writes.\n\n"
+               "`ID` is the ID of the `dump` command. Some keywords apply only to certain dump "
+               "styles; see [output files](reference/output-files.md).",
+               dump_modify_keywords(), [&session](const Arguments& a) {
                  modify_dump(session, a, existing_dump(session, a["ID"]));
                  session.definitions.note_change(ObjectId::dump(a["ID"].text), a.text(), a.words);
                }});
-  session.add({"undump <ID:word>", "Ends a dump.", {}, [&session](const Arguments& a) {
+  session.add({"undump <ID:word>",
+               "Stops the dump with the given ID, so that it writes no more frames and its ID can "
+               "be used again.",
+               {},
+               [&session](const Arguments& a) {
                  existing_dump(session, a["ID"]);
                  session.forget(ObjectId::dump(a["ID"].text));
                }});
   for (const DumpStyle& style : dump_styles()) {
     session.add(
         {"write_dump <group:word> " + style_pattern(style) + " <file:output> <word:word...>",
-         "Writes one frame now. `modify` and the keywords of `dump_modify` may follow.",
+         write_dump_help(style),
          {},
          [&session](const Arguments& a) { write_dump(session, a); }});
   }

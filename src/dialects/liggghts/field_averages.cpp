@@ -117,7 +117,9 @@ std::unique_ptr<Fix> weighted_fields(Session& session, const Arguments& a, Group
   const SmoothingKernel kernel{shapes.at(a["kernel_type"].text), a["kernel_radius"].real()};
   const Value& wanted = a["compute"];
   if (wanted.text != "stress" && kernel.shape == Shape::top_hat) {
-    wanted.place.fail("a top hat has no gradient; give kernel_type Gaussian or Wendland");
+    wanted.place.fail(
+        "the strain needs the gradient of the kernel, and a top hat has no gradient; give "
+        "kernel_type Gaussian or Wendland");
   }
   const Engine& simulation = session.simulation;
   auto fields = std::make_unique<Calculation>(Compute());
@@ -134,24 +136,35 @@ std::unique_ptr<Fix> weighted_fields(Session& session, const Arguments& a, Group
 
 std::vector<Keyword> continuum_keywords() {
   return {{"width <width:positive>",
-           "The standard deviation of the smoothing, about one diameter. Required."},
+           "The standard deviation of the Gaussian smoothing kernel, as a length. About one "
+           "particle diameter smooths out the individual grains. Required."},
           {"cells <x:natural> <y:natural> <z:natural>",
-           "How many along each axis. With 1, it averages over that axis. By default they are as "
-           "wide as the smoothing."},
-          {"region <region:word>", "The grid covers only the block around this region."}};
+           "The number of grid cells along x, y and z. A value of 1 averages over that axis. By "
+           "default, the cells are as wide as `width`."},
+          {"region <region:word>",
+           "Makes the grid cover the bounding box of this region instead of the whole simulation "
+           "box."}};
 }
 
 std::vector<Keyword> cell_average_keywords() {
   return {{"cell_size_relative <width:positive>",
-           "The least width of a cell, in largest diameters. Required."},
-          {"basevolume_region <region:word>", "A cell's volume is what lies in this region."}};
+           "The minimum width of a grid cell, as a multiple of the largest particle diameter. "
+           "Required."},
+          {"basevolume_region <region:word>",
+           "Counts only the part of each cell that is inside this region as the cell's volume, for "
+           "example where a container wall cuts through cells."}};
 }
 
 std::vector<Keyword> weighted_field_keywords() {
-  return {{"kernel_radius <radius:positive>", "How far the smoothing reaches. Required."},
-          {"kernel_type <shape:Top_Hat|Gaussian|Wendland>", "Its shape.", "Top_Hat"},
-          {"compute <tensors:stress|strain|stress_strain>", "With both, the stress comes first.",
-           "stress"}};
+  return {
+      {"kernel_radius <radius:positive>",
+       "The radius beyond which the smoothing kernel is zero, as a length. Required."},
+      {"kernel_type <shape:Top_Hat|Gaussian|Wendland>",
+       "The shape of the smoothing kernel. The strain needs `Gaussian` or `Wendland`.", "Top_Hat"},
+      {"compute <tensors:stress|strain|stress_strain>",
+       "Which tensors are computed. With `stress_strain`, the nine components of the stress come "
+       "first.",
+       "stress"}};
 }
 
 void add_field_average_commands(Session& session) {
@@ -173,24 +186,43 @@ void add_field_average_commands(Session& session) {
   };
   const std::string schedule = schedule_pattern;
   add("ave/spatial" + schedule,
-      "A [profile](guides/averages.md#profiles): averages over time and over the particles in each bin. "
-      "`f_ID[bin][column]` gives its coordinates, its mean count, and then the values.",
+      "Computes [spatial profiles](guides/averages.md#profiles) of per-particle values, averaged "
+      "over time and over the particles in each layer or bin.\n\n"
+      "A result is produced at each step that is a multiple of `period`, from `samples` samples "
+      "that are taken `every` steps apart. After these three numbers, give the layers along one to "
+      "three axes, and then the values to average. A particle belongs to the bin that contains its "
+      "centre.\n\n"
+      "Outputs: the table `f_ID[bin][column]`. Its columns are the coordinates of the bin's centre "
+      "(one for each axis that has layers), the mean number of particles in the bin, and then the "
+      "averaged values.",
       profile_keywords() +
-          Keywords{value_keyword("One or more of `density/mass`, `density/number`, and the columns "
-                                 "of `dump custom`."),
+          Keywords{value_keyword(
+                       "A value to average: `density/mass` (mass per unit volume of the bin), "
+                       "`density/number` (particles per unit volume), or any per-particle value of "
+                       "`dump custom`, such as `vx` or `c_ID[i]`. At least one is required."),
                    {"write_ts <on:yes|no>",
-                    "Each average in the file starts with a line of its step.", "yes"}} +
+                    "Whether each result in the file starts with a line that gives the step number "
+                    "and the number of bins.",
+                    "yes"}} +
           average_keywords(),
       titled(profile, "Spatial-averaged"));
   add("ave/histo" + schedule + " <low> <high> <bins:natural>",
-      "A [histogram](guides/averages.md#histograms) of all samples of a period. `f_ID[bin][column]` "
-      "gives its middle, its count and its share. Outputs: the count, that of the values left out, "
-      "the least value and the greatest.",
+      "Computes a [histogram](guides/averages.md#histograms) of per-particle, per-contact or "
+      "global values, accumulated over time.\n\n"
+      "A result is produced at each step that is a multiple of `period`, from `samples` samples "
+      "that are taken `every` steps apart. The range from `low` to `high` is divided into `bins` "
+      "equal bins, and all inputs go into the same histogram.\n\n"
+      "Outputs: the table `f_ID[bin][column]`, whose columns are the centre of the bin, its count, "
+      "and its fraction of the total count. `f_ID[1]` to `f_ID[4]` are the total count, the number "
+      "of values that were left out, the smallest value and the largest value.",
       Keywords{
-          value_keyword("One or more columns of `dump custom` or `dump local`, or single numbers "
-                        "such as `v_name`."),
+          value_keyword(
+              "An input: a per-particle value as in `dump custom`, a per-contact column as in "
+              "`dump local`, or a global value such as `v_name`. At least one is required."),
           {"mode <mode:scalar|vector>",
-           "`vector` takes all outputs of a compute or a fix, or a column of its table.", "scalar"},
+           "With `vector`, an input that names a compute or a fix stands for all of its outputs, "
+           "or for a whole column of its table. With `scalar`, a global input is a single number.",
+           "scalar"},
           beyond_keyword()} +
           average_keywords(),
       [](Session& own, const Arguments& a, Groups group) {
@@ -199,20 +231,35 @@ void add_field_average_commands(Session& session) {
         });
       });
   add("ave/atom" + schedule + " <value:word+>",
-      "Each particle's own means of some columns of `dump custom`, as `f_ID`, or `f_ID[1]` and so "
-      "on.",
+      "Computes time averages of per-particle values, separately for each particle of a group.\n\n"
+      "A result is produced at each step that is a multiple of `period`, from `samples` samples "
+      "that are taken `every` steps apart. Each input is a per-particle value as in [dump "
+      "custom](commands/liggghts/dump_custom.md), such as `vx`, `c_ID[i]` or `v_name`.\n\n"
+      "Outputs: one value per particle for each input, as `f_ID` for a single input or `f_ID[1]`, "
+      "`f_ID[2]` and so on for several. They are zero until the first result.",
       {}, [](Session& own, const Arguments& a, Groups group) {
         return particle_average(own, a, group, schedule_from(a), a.head.list("value"));
       });
   add("ave/continuum" + schedule,
-      "[Coarse-grained](guides/averages.md#smooth-fields) density, velocity, granular temperature and "
-      "stress on a grid, for `dump continuum/vtk`, a file, or `f_ID[cell][column]`.",
+      "Computes time-averaged [continuum fields](guides/averages.md#smooth-fields) of density, "
+      "velocity, granular temperature and stress on a grid, by coarse-graining the particles and "
+      "contacts with a Gaussian kernel.\n\n"
+      "A result is produced at each step that is a multiple of `period`, from `samples` samples "
+      "that are taken `every` steps apart. Write the fields with [dump "
+      "continuum/vtk](commands/liggghts/dump_continuum_vtk.md) or the keyword `file`.\n\n"
+      "Outputs: the table `f_ID[cell][column]`, with x varying fastest among the cells. Its "
+      "columns are the centre of the cell (1 to 3), the density (4), the solid volume fraction "
+      "(5), the velocity (6 to 8), the granular temperature (9), the pressure (10), the stress "
+      "tensor (11 to 19) and its kinetic part (20 to 28).",
       continuum_keywords() + average_keywords(), titled(continuum, "Coarse-grained"));
   add("<style:ave/euler|ave/euler/stress>", cell_averages_help,
       cell_average_keywords() +
           Keywords{{"nevery <steps:natural>",
-                    "Has no effect: the grid is worked out for each frame of the dump."},
-                   {"parallel <on:yes|no>", "Has no effect: all ranks share one grid."}},
+                    "Has no effect: accepted for compatibility with LIGGGHTS. The grid is "
+                    "evaluated for each frame of its dump."},
+                   {"parallel <on:yes|no>",
+                    "Has no effect: accepted for compatibility with LIGGGHTS. All MPI ranks share "
+                    "one grid."}},
       cell_averages);
   add("continuum/weighted", weighted_fields_help, weighted_field_keywords(), weighted_fields);
 }

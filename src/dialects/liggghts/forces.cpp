@@ -39,24 +39,31 @@ void add_force_edits(Session& session) {
   add("addforce <fx:value> <fy:value> <fz:value>", addforce_help,
       {force_region_keyword(), force_energy_keyword()}, own);
   add("setforce <fx:word> <fy:word> <fz:word>",
-      "Replaces the force so far by a number or `v_name`; `NULL` leaves a component. Outputs: the "
-      "total force before that.",
+      "Overwrites the force on each particle of a group with given values.\n\n"
+      "Each component is a number, `v_name`, or `NULL` to leave it unchanged. The fix replaces the "
+      "forces between particles, and those of walls and fixes that are defined before it; fixes "
+      "that are defined later still add theirs. Torques are unchanged.\n\n"
+      "Outputs: `f_ID[1]` to `f_ID[3]` are the total force on the group before it is overwritten.",
       {force_region_keyword()}, zero);
   add("aveforce <fx:word> <fy:word> <fz:word>",
-      aveforce_help + std::string(" A component is a number, `v_name`, or `NULL` to leave it."),
+      aveforce_help + std::string("\n\n"
+                                  "Each of `fx`, `fy` and `fz` is a number, `v_name`, or `NULL` to "
+                                  "leave that component of the forces unchanged."),
       {force_region_keyword()}, mean);
 }
 
 void add_energy_switch(Session& session) {
   session.add(
       {"fix_modify <ID:word> energy <on:yes|no>",
-       "Adds the [potential energy](theory/springs.md#potential-energy) of a fix, if it has one, "
-       "to `compute pe`.",
+       "Sets whether the [potential energy](theory/springs.md#potential-energy) of a fix is "
+       "included in [compute pe](commands/liggghts/compute_pe.md).\n\n"
+       "By default it is not. The fixes that have a potential energy are `gravity`, `addforce`, "
+       "the springs and `wall/region`; for other fixes, the setting has no effect.",
        {},
        [&session](const Arguments& a) { count_energy_of(session, a["ID"], a["on"].yes()); }});
-  Keyword thermostat =
-      refused("fix_modify <ID:word> <option:temp|press>",
-              "It belongs to molecular dynamics; `fix deform/stress` holds a stress.");
+  Keyword thermostat = refused(
+      "fix_modify <ID:word> <option:temp|press>",
+      "These options are for molecular dynamics. To control the stress, use `fix deform/stress`.");
   session.add({std::move(thermostat.pattern), std::move(thermostat.help)});
 }
 
@@ -82,17 +89,26 @@ void add_gravity(Session& session) {
   };
   using Three = std::array<Expression, 3>;
   add("vector <x:value> <y:value> <z:value>",
-      "An acceleration along a direction. Output: the [potential "
-      "energy](theory/springs.md#potential-energy).",
+      "Applies a gravitational acceleration to the particles of a group.\n\n"
+      "`magnitude` is the acceleration, such as 9.81 in SI units. The vector (`x`, `y`, `z`) gives "
+      "only its direction, and need not have unit length.\n\n"
+      "Output: in all forms of this command, `f_ID` is the gravitational [potential "
+      "energy](theory/springs.md#potential-energy) of the group.",
       false, [&session](const Arguments& a) { return global_vector(session, a.head); });
   add("chute <degrees:value>",
-      "An acceleration along -z, or in two dimensions -y, tilted towards +x.", true,
-      [&session](const Arguments& a) {
+      "Applies a gravitational acceleration that is tilted from the downward direction, as on an "
+      "inclined chute.\n\n"
+      "`degrees` is the angle by which the acceleration is tilted from -z towards +x. In two "
+      "dimensions, it is tilted from -y.",
+      true, [&session](const Arguments& a) {
         return Three{0.0, from_below(session.global_expression(a["degrees"]))};
       });
   add("spherical <phi:value> <theta:value>",
-      "An acceleration by its degrees about z from +x, and from +z. In two dimensions, only the "
-      "second counts, from +y.",
+      "Applies a gravitational acceleration whose direction is given by spherical angles in "
+      "degrees.\n\n"
+      "`phi` is the azimuth about the z axis, from +x, and `theta` is the polar angle from +z, so "
+      "a `theta` of 180 points along -z. In two dimensions, `phi` is ignored and `theta` is "
+      "measured from +y.",
       true, [&session](const Arguments& a) {
         return Three{session.global_expression(a["phi"]), session.global_expression(a["theta"])};
       });
@@ -108,8 +124,14 @@ void add_force_commands(Session& session) {
            }});
   add_force_edits(session);
   add_fix(session, {"viscous <damping>",
-                    "A drag of `damping` times the velocity.",
-                    {{"scale <type:natural> <factor>", "Scales it for one type."}},
+                    "Applies a viscous drag force F = −γv to each particle of a group, where v is "
+                    "its velocity.\n\n"
+                    "γ is `damping`, in force per unit velocity (mass per unit time), and does not "
+                    "depend on the size of the particle. Rotation is not damped. In a deforming "
+                    "box whose flow carries the particles, v is relative to that flow.",
+                    {{"scale <type:natural> <factor>",
+                      "Multiplies the damping coefficient by this factor for particles of one "
+                      "material type. Repeat the keyword for other types."}},
                     Forces::depend_on_it,
                     [&session](const Arguments& a, Groups group) {
                       ViscousSettings settings{group, a["damping"].real()};
@@ -139,14 +161,16 @@ void add_force_commands(Session& session) {
              return adapt_from(session, a, a["ID"].text, group, a["every"].integer());
            }});
   for (const char* other : {"pair", "atom charge"}) {
-    Keyword refusal =
-        refused(std::string("fix <ID:id> <group:word> adapt <every:count> ") + other,
-                "Only `atom diameter` adapts; restate a `fix property/global` between "
-                "runs to change a material.");
+    Keyword refusal = refused(std::string("fix <ID:id> <group:word> adapt <every:count> ") + other,
+                              "Only `atom diameter` can be adapted. To change a material property, "
+                              "define its `fix property/global` again between runs.");
     session.add({std::move(refusal.pattern), std::move(refusal.help)});
   }
   add_fix(session, {"diam/max",
-                    "Its output is the largest diameter in any distribution of templates.",
+                    "Reports the largest particle diameter in any of the particle distributions "
+                    "that are defined for insertion.\n\n"
+                    "Output: `f_ID` is that diameter. It comes from the templates, not from the "
+                    "particles that exist, and the group is not used.",
                     {},
                     Forces::do_not_depend_on_it,
                     [&session](const Arguments&, Groups) {

@@ -78,47 +78,61 @@ std::vector<Index> by_groups(const Session& session, const Arguments& a) {
   });
 }
 
-void add_group(Session& session, const std::string& pattern, std::string help,
+void add_group(Session& session, const std::string& pattern, const std::string& help,
                std::function<std::vector<Index>(const Arguments&)> choose) {
-  session.add({"group <ID:word> " + pattern,
-               std::move(help),
-               {},
-               [&session, chosen = std::move(choose)](const Arguments& a) {
-                 session.require_box(a);
-                 Engine& simulation = session.simulation;
-                 const std::vector<Index> indices = chosen(a);
-                 const Groups group = simulation.edit_setup().groups.find_or_add(a["ID"].text);
-                 const std::int64_t before = count(simulation.particles(), {group});
-                 simulation.set_membership(group, indices, true);
-                 const std::int64_t after = count(simulation.particles(), {group});
-                 if (after != before && (group & groups_in_use(session)) != 0)
-                   simulation.invalidate_forces();
-                 session.log.line(fmt::format("{} atoms in group {}", after, a["ID"].text));
-               }});
+  session.add(
+      {"group <ID:word> " + pattern,
+       help +
+           "\n\nThe command creates the group `ID` if it does not exist, and otherwise adds to it. "
+           "Particles are selected once, when the command is executed, and stay in the group "
+           "wherever they move. The group `all` always exists, and there can be at most 63 groups.",
+       {},
+       [&session, chosen = std::move(choose)](const Arguments& a) {
+         session.require_box(a);
+         Engine& simulation = session.simulation;
+         const std::vector<Index> indices = chosen(a);
+         const Groups group = simulation.edit_setup().groups.find_or_add(a["ID"].text);
+         const std::int64_t before = count(simulation.particles(), {group});
+         simulation.set_membership(group, indices, true);
+         const std::int64_t after = count(simulation.particles(), {group});
+         if (after != before && (group & groups_in_use(session)) != 0)
+           simulation.invalidate_forces();
+         session.log.line(fmt::format("{} atoms in group {}", after, a["ID"].text));
+       }});
 }
 
 }  // namespace
 
 void add_group_commands(Session& session) {
-  add_group(session, "region <region:word>", "Adds the particles that are in a region now.",
+  add_group(session, "region <region:word>",
+            "Adds the particles whose centres are currently in a region to a group.",
             [&session](const Arguments& a) {
               return particles_in(session, session.region(a["region"]));
             });
+  add_group(session, "<by:type|id|molecule> <number:word+>",
+            "Adds particles to a group by their material type, particle ID or molecule ID.\n\n"
+            "The selection is a list of numbers and ranges (`n`, `first:last` or "
+            "`first:last:stride`), a comparison with one number (such as `<= 3`), or `<> low high` "
+            "for all values from `low` to `high` inclusive.",
+            [&session](const Arguments& a) { return by_number(session, a); });
   add_group(
-      session, "<by:type|id|molecule> <number:word+>",
-      "Adds particles by type, ID or `mol`: a list of `n`, `first:last` or `first:last:stride`, a "
-      "comparison such as `<= 3`, or `<> low high`.",
-      [&session](const Arguments& a) { return by_number(session, a); });
-  add_group(session, "variable <name:id>",
-            "Adds the particles for which an atom variable is not zero.",
-            [&session](const Arguments& a) { return by_variable(session, a); });
+      session, "variable <name:id>",
+      "Adds the particles for which an atom-style variable is currently non-zero to a group.\n\n"
+      "`name` is the name of the variable, without the prefix `v_`.",
+      [&session](const Arguments& a) { return by_variable(session, a); });
   add_group(session, "<operation:union|intersect|subtract> <group:word> <other:word...>",
-            "Adds a combination of groups.",
+            "Adds the union, intersection or difference of existing groups to a group.\n\n"
+            "`union` selects the particles that are in any of the listed groups, and `intersect` "
+            "those that are in all of them. `subtract` selects the particles of the first listed "
+            "group that are in none of the others.",
             [&session](const Arguments& a) { return by_groups(session, a); });
-  add_group(session, "initialize", "Defines an empty group.",
+  add_group(session, "initialize",
+            "Defines a group without selecting any particles, for example to receive particles "
+            "that are inserted later.",
             [](const Arguments&) { return std::vector<Index>(); });
   session.add({"group <ID:word> delete",
-               "Removes a group that nothing uses.",
+               "Deletes a group, but not its particles.\n\n"
+               "The group must not be in use, for example by a fix, a compute or a dump.",
                {},
                [&session](const Arguments& a) { delete_group(session, a["ID"]); }});
 }

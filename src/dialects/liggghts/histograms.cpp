@@ -105,9 +105,11 @@ std::unique_ptr<Fix> histogram(Session& session, const Arguments& a, Groups grou
 }
 
 Keyword beyond_keyword() {
-  return {"beyond <values:ignore|end|extra>",
-          "Values outside the range are left out, join the end bins, or get two bins of their own.",
-          "ignore"};
+  return {
+      "beyond <values:ignore|end|extra>",
+      "How values outside the range of the histogram are treated. `ignore` leaves them out, `end` "
+      "counts them in the first or last bin, and `extra` adds a bin at each end for them.",
+      "ignore"};
 }
 
 }  // namespace scree

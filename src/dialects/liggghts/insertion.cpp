@@ -11,39 +11,73 @@ namespace {
 
 std::vector<Keyword> common_keywords() {
   return {
-      {"seed <seed:integer>", "Any whole number. Required."},
-      {"distributiontemplate <distribution:word>", "What to insert. Required."},
-      {"insert_every <steps:word>", "The steps between events; for `insert/pack` also `once`."},
-      {"start <step:nonnegative>", "The step of the first event; by default the next one."},
+      {"seed <seed:integer>",
+       "The seed of the random numbers for this insertion, which may be any integer. Required."},
+      {"distributiontemplate <distribution:word>",
+       "The ID of the `fix particledistribution/discrete` that describes the particles to insert. "
+       "Required."},
+      {"insert_every <steps:word>",
+       "The number of time steps between insertion events. `insert/pack` and `insert/pack/dense` "
+       "also accept `once`, for a single event."},
+      {"start <step:nonnegative>",
+       "The step number of the first insertion event. The default is the next step."},
       {"overlapcheck <on:yes|no>",
-       "Keeps clear of other particles, walls, and faces of the box that are not periodic.", "yes"},
-      {"maxattempt <tries:natural>", "Tries for each particle, pooled over an event.", "50"},
-      {"all_in <on:yes|no>", "Keeps the whole sphere inside, not only its centre.", "no"},
-      {"random_distribute <mode:exact|uncorrelated>", "Whether an event's count is met exactly.",
+       "Whether new particles are [placed so that they do not "
+       "overlap](guides/insertion.md#the-overlap-check) other particles, walls, or non-periodic "
+       "faces of the box.",
+       "yes"},
+      {"maxattempt <tries:natural>",
+       "The number of random positions that may be tried per particle. The attempts are pooled "
+       "over all particles of an insertion event.",
+       "50"},
+      {"all_in <on:yes|no>",
+       "With `yes`, the whole particle must lie inside the insertion volume. With `no`, only its "
+       "centre must.",
+       "no"},
+      {"random_distribute <mode:exact|uncorrelated>",
+       "How the particles of an insertion event are divided among the templates. `exact` matches "
+       "the fractions of the distribution as closely as whole numbers allow, and `uncorrelated` "
+       "only on average over many events.",
        "exact"},
-      {"vel constant <x> <y> <z>", "The velocity.", "constant 0 0 0"},
+      {"vel constant <x> <y> <z>", "The initial velocity of the particles.", "constant 0 0 0"},
       {"vel <spread:uniform|gaussian> <x> <y> <z> <dx:nonnegative> <dy:nonnegative> "
        "<dz:nonnegative>",
-       "A mean, and a half-width or a standard deviation."},
-      {"omega constant <x> <y> <z>", "The spin.", "constant 0 0 0"},
-      {"orientation <mode:random|template>", "Of clumps.", "template"},
-      {"orientation constant <w> <x> <y> <z>", "The same, as a quaternion."},
+       "Gives the particles random initial velocities with the mean (`x`, `y`, `z`). `dx`, `dy` "
+       "and `dz` are the half-widths of a `uniform` distribution, or the standard deviations of a "
+       "`gaussian` one."},
+      {"omega constant <x> <y> <z>",
+       "The initial angular velocity of the particles, in radians per unit time.",
+       "constant 0 0 0"},
+      {"orientation <mode:random|template>",
+       "The initial orientation of clumps: `random`, or as in their `template`.", "template"},
+      {"orientation constant <w> <x> <y> <z>",
+       "Gives all clumps the same initial orientation, as a quaternion with the real part first."},
       {"set_property <name:word> <value>",
-       "What new particles have in a property, such as `Temp`."},
+       "Sets a per-particle property, such as the temperature `Temp`, to this value in the new "
+       "particles."},
       {"compress_tags <on:yes|no>",
-       "After each event, gives all particles the IDs from 1 on, in their order.", "no"},
+       "With `yes`, all particles are renumbered consecutively from 1 after each insertion event, "
+       "in the order of their IDs.",
+       "no"},
       {"<option:verbose|warn_region> <on:yes|no>",
-       "Has no effect: each event and each shortfall gets a line."},
+       "Has no effect: accepted for compatibility with LIGGGHTS. Scree always reports each "
+       "insertion event, and warns if it inserts fewer particles than requested."},
       {"<option:parallel|check_dist_from_subdomain_border> <on:yes|no>",
-       "Has no effect: places do not depend on the ranks."},
+       "Has no effect: accepted for compatibility with LIGGGHTS. The positions of inserted "
+       "particles do not depend on the domain decomposition."},
       {"ntry_mc <count:natural>",
-       "Has no effect: a region's volume comes from 200,000 even points."},
+       "Has no effect: accepted for compatibility with LIGGGHTS. Scree estimates the volume of a "
+       "region from 200,000 evenly distributed points."},
   };
 }
 
 std::vector<Keyword> rate_keywords() {
-  return std::vector<Keyword>{{"nparticles <count:word>", "How many in all, or `INF`."},
-                              {"mass <mass:word>", "Or how much in all, or `INF`."}} +
+  return std::vector<Keyword>{{"nparticles <count:word>",
+                               "The total number of particles to insert, or `INF` for no limit. "
+                               "Either `nparticles` or `mass` is required."},
+                              {"mass <mass:word>",
+                               "The total mass to insert, or `INF` for no limit. Either "
+                               "`nparticles` or `mass` is required."}} +
          insertion_rate_keywords();
 }
 
@@ -156,37 +190,77 @@ std::unique_ptr<Fix> stream(Session& session, const Arguments& a, Groups group) 
 void add_insertion_commands(Session& session) {
   const auto add_inserter = [&session](const char* style, const std::string& help,
                                        const std::vector<Keyword>& own, auto make) {
-    add_fix(session,
-            {style, help + " Outputs: the number and the mass inserted.", own + common_keywords(),
-             Forces::do_not_depend_on_it,
-             [&session, make](const Arguments& a, Groups group) { return make(session, a, group); },
-             [&session](const std::string& id) { note_if_spent(session, id); }});
+    add_fix(
+        session,
+        {style,
+         help + "\n\n"
+                "New particles join the group of this fix. Outputs: the total number of particles "
+                "(`f_ID[1]`) and the total mass (`f_ID[2]`) that the fix has inserted.",
+         own + common_keywords(), Forces::do_not_depend_on_it,
+         [&session, make](const Arguments& a, Groups group) { return make(session, a, group); },
+         [&session](const std::string& id) { note_if_spent(session, id); }});
   };
-  const std::vector<Keyword> region{{"region <region:word>", "Where to insert. Required."}};
+  const std::vector<Keyword> region{{"region <region:word>",
+                                     "The ID of the region in which particles are inserted. Only "
+                                     "its part inside the simulation box is used. Required."}};
   const std::vector<Keyword> targets{
-      {"particles_in_region <count:nonnegative>", "The target as a number."},
-      {"mass_in_region <mass:nonnegative>", "Or as a mass."},
-      {"volumefraction_region <fraction:nonnegative>", "Or as a fraction."}};
+      {"particles_in_region <count:nonnegative>",
+       "The target number of particles in the region. Exactly one of the three targets is "
+       "required."},
+      {"mass_in_region <mass:nonnegative>", "The target mass of the particles in the region."},
+      {"volumefraction_region <fraction:nonnegative>",
+       "The target solid volume fraction of the region, from 0 to 1."}};
   add_inserter("insert/pack",
-               "Tops a region up to a target, one particle at a time. Equal spheres reach a "
-               "fraction of about 0.3.",
+               "Inserts particles at random positions in a region, until the region holds a target "
+               "number, mass or volume fraction.\n\n"
+               "Particles whose centres are already in the region count towards the target, so "
+               "repeated insertion events top the region up. `insert_every` is required. [Random "
+               "placement](guides/insertion.md#random-placement) without overlaps reaches a volume "
+               "fraction of about 0.3 with equal spheres; for more, use [fix "
+               "insert/pack/dense](commands/liggghts/fix_insert_pack_dense.md).",
+               region + targets, pack);
+  add_inserter("insert/pack/dense",
+               "Fills a region with a [dense random packing](guides/insertion.md#dense-packing) of "
+               "spheres, up to a target number, mass or volume fraction.\n\n"
+               "The new spheres are placed with overlaps and then pushed apart, which reaches a "
+               "volume fraction of about 0.6 with equal spheres. Particles that are already in the "
+               "region count towards the target, and do not move. The fix inserts once unless "
+               "`insert_every` is given. It cannot insert clumps.",
                region + targets, pack);
   add_inserter(
-      "insert/pack/dense",
-      "The same up to about 0.6, by pushing overlapping spheres apart. By default it acts once.",
-      region + targets, pack);
-  add_inserter("insert/rate/region", "Inserts into a region at a rate.", region + rate_keywords(),
-               feed);
+      "insert/rate/region",
+      "Inserts particles at random positions in a region, at a given particle rate or mass flow "
+      "rate.\n\n"
+      "Every `insert_every` steps, an [insertion event](guides/insertion.md) adds the amount that "
+      "is due for that interval, until the total is reached. `insert_every`, a rate "
+      "(`particlerate` or `massrate`) and a total (`nparticles` or `mass`) are required.",
+      region + rate_keywords(), feed);
   add_inserter(
-      "insert/stream", "Sends particles through a flat face at a rate; no force acts before it.",
+      "insert/stream",
+      "Inserts a [stream of particles](guides/insertion.md#streams) through a flat face, at a "
+      "given particle rate or mass flow rate.\n\n"
+      "Each insertion event places particles in a volume upstream of the face. They travel along "
+      "the face's normal, unaffected by forces, and are released when they reach it. The velocity "
+      "`vel` must therefore have a component along that normal. A rate (`particlerate` or "
+      "`massrate`), a total (`nparticles` or `mass`), and `insert_every` or `extrude_length` are "
+      "required.",
       std::vector<Keyword>{
-          {"insertion_face <mesh:word>", "The face. Required."},
+          {"insertion_face <mesh:word>",
+           "The ID of the flat mesh through which the particles enter, usually a `fix "
+           "mesh/surface/planar`. The face cannot move. Required."},
           {"extrude_length <length:positive>",
-           "The length upstream that an event fills. Sets the interval too."},
-          {"duration <steps:natural>", "Or that length as a time in steps."},
+           "The length of the volume upstream of the face that each insertion event fills. Without "
+           "`insert_every`, the interval between events is the time that the particles take to "
+           "travel this length."},
+          {"duration <steps:natural>",
+           "The number of time steps for which the particles of one insertion event pass through "
+           "the face, as an alternative to `extrude_length`. It cannot exceed `insert_every`, and "
+           "a smaller value gives a pulsed stream."},
           {"duration_time <time:positive>",
-           "Or as a time, in the nearest number of the present steps."},
-          {"save_template no", "The default."},
+           "The `duration` of an insertion event as a time. It is rounded to the nearest whole "
+           "number of current time steps."},
+          {"save_template no",
+           "States that particles do not record their template, which is the default."},
           refused("save_template yes",
                   "Give each template a group of its own, and read that with `gmask()`.")} +
           rate_keywords(),

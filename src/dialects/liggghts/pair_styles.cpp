@@ -33,7 +33,7 @@ void set_hybrid_pair_style(Session& session, const Arguments& a) {
     }
     if (common && a["hybrid"].text == "hybrid/overlay") {
       first->place.fail(
-          "laws cannot be laid over each other; one part can have a law of each kind, such as "
+          "contact laws cannot be overlaid; give one sub-style with a law of each kind, such as "
           "'gran model hertz tangential history cohesion sjkr'");
     }
     const auto last = std::find_if(first + 1, words.end(),
@@ -44,8 +44,9 @@ void set_hybrid_pair_style(Session& session, const Arguments& a) {
     const ModelSettings model = session.simulation.setup().pair_model.value_or(ModelSettings{});
     if (common && (common->laws != model.laws || common->switches != model.switches)) {
       first->place.fail(
-          "all pairs have the same laws; choose the fuller ones, and give a pair of types that is "
-          "to lack one a coefficient of zero, such as its coefficientFriction");
+          "all pairs have the same laws, so the sub-styles must be identical; to switch a law off "
+          "for one pair of types, set its coefficient (such as coefficientFriction) to zero for "
+          "that pair");
     }
     common = model;
     first = last;
@@ -102,25 +103,41 @@ void modify_pair_style(Session& session, const Arguments& a) {
 }  // namespace
 
 void add_pair_style_commands(Session& session) {
-  session.add({"pair_style gran", "Chooses the laws for contacts between particles.",
-               model_keywords("model", {}),
-               [&session](const Arguments& a) { set_pair_style(session, a); }});
+  session.add(
+      {"pair_style gran",
+       "Selects the contact laws that act between particles.\n\n"
+       "The [contact model](theory/contact-laws.md) combines a normal law (`model`, which is "
+       "required) with optional laws for sliding friction (`tangential`), `cohesion` and "
+       "`rolling_friction`. For example, `model hertz tangential history` is the Hertz-Mindlin "
+       "model with Coulomb friction.\n\n"
+       "All pairs of particles use the same laws, with coefficients for their material types from "
+       "[fix property/global](commands/liggghts/fix_property_global.md). Walls have their own "
+       "laws, which [fix wall/gran](commands/liggghts/fix_wall_gran.md) selects.",
+       model_keywords("model", {}),
+       [&session](const Arguments& a) { set_pair_style(session, a); }});
   session.add({"pair_style <style:bubble|gran_bubble> <argument:word...>",
-               "Other names for `pair_style gran`, with the same arguments.",
+               "Selects the contact laws between particles; this style is a synonym of [pair_style "
+               "gran](commands/liggghts/pair_style_gran.md) and takes the same arguments.",
                {},
                alias_of(session, 1, "gran")});
-  session.add({"pair_style <hybrid:hybrid|hybrid/overlay> <style:word+>",
-               "The words of `pair_style gran`, for use with `pair_coeff I J none`. If there are "
-               "several parts, they must have the same laws.",
-               {},
-               [&session](const Arguments& a) { set_hybrid_pair_style(session, a); }});
-  session.add({"pair_style none",
-               "Particles pass through each other. They still meet walls.",
-               {},
-               [&session](const Arguments& a) {
-                 session.simulation.edit_setup().pair_model.reset();
-                 session.note_definition(pair_style_id(), a);
-               }});
+  session.add(
+      {"pair_style <hybrid:hybrid|hybrid/overlay> <style:word+>",
+       "Selects the contact laws between particles in the hybrid form of LIGGGHTS, which scripts "
+       "use with `pair_coeff I J none` to switch off contacts between some material types.\n\n"
+       "Each sub-style is `gran`, `bubble` or `gran_bubble`, followed by the arguments of "
+       "[pair_style gran](commands/liggghts/pair_style_gran.md). If there are several sub-styles, "
+       "they must all select the same laws. `hybrid/overlay` takes only one sub-style.",
+       {},
+       [&session](const Arguments& a) { set_hybrid_pair_style(session, a); }});
+  session.add(
+      {"pair_style none",
+       "Switches off all contacts between particles, so that they pass through each other.\n\n"
+       "Particles still interact with walls.",
+       {},
+       [&session](const Arguments& a) {
+         session.simulation.edit_setup().pair_model.reset();
+         session.note_definition(pair_style_id(), a);
+       }});
   Keyword soft =
       refused("pair_style soft",
               "It is a potential of molecular dynamics, whose range ignores the radii. To "
@@ -128,19 +145,30 @@ void add_pair_style_commands(Session& session) {
               "hooke/stiffness` with `fix nve/limit` and `fix viscous`.");
   session.add({std::move(soft.pattern), std::move(soft.help)});
   session.add({"pair_coeff <one:word> <other:word> <part:word...>",
-               "With `none`, particles of these types pass through each other, and otherwise they "
-               "meet. The types may be ranges. Coefficients come from `fix property/global`.",
+               "Switches contacts between two material types off or on.\n\n"
+               "`one` and `other` are material types, or ranges of them such as `*`, `2*` or "
+               "`1*3`. If `none` follows, particles of these types pass through each other. With "
+               "nothing after the types, or the name of a granular style, they interact, which is "
+               "the default; the usual line `pair_coeff * *` is therefore optional. The setting "
+               "lasts until the next `pair_style` command, and is not saved in restart files.\n\n"
+               "This command takes no coefficients. Define those with [fix "
+               "property/global](commands/liggghts/fix_property_global.md).",
                {},
                [&session](const Arguments& a) { set_pair_coefficients(session, a); }});
-  const char* for_potentials = "Has no effect: it is for pair potentials.";
-  session.add({"pair_modify",
-               "Changes the present pair style.",
-               {{"compute <on:yes|no>",
-                 "With `no`, particles pass through each other, and pass no heat or liquid."},
-                {"<correction:shift|tail> <on:yes|no>", for_potentials},
-                {"mix <rule:geometric|arithmetic|sixthpower>", for_potentials},
-                {"<table:table|table/disp|tabinner|tabinner/disp> <value>", for_potentials}},
-               [&session](const Arguments& a) { modify_pair_style(session, a); }});
+  const char* for_potentials =
+      "Has no effect: accepted for compatibility with LIGGGHTS, where it applies to the pair "
+      "potentials of molecular dynamics.";
+  session.add(
+      {"pair_modify",
+       "Switches the contacts of the current pair style off or on.\n\n"
+       "The setting lasts until the next `pair_style` command, and is not saved in restart files.",
+       {{"compute <on:yes|no>",
+         "With `no`, particles pass through each other and exchange no heat or liquid. `yes` "
+         "restores their contacts."},
+        {"<correction:shift|tail> <on:yes|no>", for_potentials},
+        {"mix <rule:geometric|arithmetic|sixthpower>", for_potentials},
+        {"<table:table|table/disp|tabinner|tabinner/disp> <value>", for_potentials}},
+       [&session](const Arguments& a) { modify_pair_style(session, a); }});
 }
 
 }  // namespace scree

@@ -98,7 +98,8 @@ std::function<Vec3(const Vec3&)> ramp_from(const Session& session, const Argumen
   const int along = a["along"].text.back() - 'x';
   const int axis = a["axis"].axis();
   const Vec3 unit = unit_of(session, a);
-  if (a["low"].real() == a["high"].real()) a["high"].place.fail("the range has no length");
+  if (a["low"].real() == a["high"].real())
+    a["high"].place.fail("the range has no length: <low> and <high> must differ");
   return [=, first = a["first"].real(), last = a["last"].real(), low = a["low"].real(),
           high = a["high"].real()](const Vec3& p) {
     return (unit[along] *
@@ -147,10 +148,14 @@ void zero_velocity(Session& session, const Arguments& a) {
   if (which == "angularIndividual") clear_spins(particles, members(particles, group));
 }
 
+constexpr const char* displacement_help =
+    "\n\nThe command acts at once and does not check for overlaps. A clump moves as a whole if any "
+    "of its spheres is in the group.";
+
 void add_displacement(Session& session, const std::string& pattern, const char* help,
                       std::function<Displacement(const Arguments&)> displacement_from) {
   session.add({"displace_atoms <group:word> " + pattern,
-               help,
+               std::string(help) + displacement_help,
                {units_keyword()},
                [&session, make = std::move(displacement_from)](const Arguments& a) {
                  session.require_box(a);
@@ -163,25 +168,36 @@ void add_displacement(Session& session, const std::string& pattern, const char* 
 }
 
 void add_displacements(Session& session) {
-  add_displacement(
-      session, "move <x> <y> <z>",
-      "Shifts a group. A clump moves as a whole if any of its spheres is in the group.",
-      [&session](const Arguments& a) {
-        return [shift = distances(session, a)](ParticleId, const Vec3&) { return shift; };
-      });
+  add_displacement(session, "move <x> <y> <z>",
+                   "Translates the particles of a group by the vector (`x`, `y`, `z`).",
+                   [&session](const Arguments& a) {
+                     return
+                         [shift = distances(session, a)](ParticleId, const Vec3&) { return shift; };
+                   });
   add_displacement(
       session, "ramp <along:x|y|z> <first> <last> <axis:x|y|z> <low> <high>",
-      "By a distance that goes from a first to a last value as a coordinate crosses a range.",
+      "Displaces the particles of a group along one axis, by a distance that varies linearly with "
+      "their position.\n\n"
+      "The first `x`, `y` or `z` is the direction of the displacement, and the second is the "
+      "coordinate on which it depends. The distance goes from `first` to `last` as that coordinate "
+      "goes from `low` to `high`, and is constant outside this range.",
       [&session](const Arguments& a) {
         return [ramp = ramp_from(session, a)](ParticleId, const Vec3& p) { return ramp(p); };
       });
-  add_displacement(session, "random <x> <y> <z> <seed:integer>", "By up to these distances.",
+  add_displacement(session, "random <x> <y> <z> <seed:integer>",
+                   "Displaces each particle of a group by a random vector.\n\n"
+                   "`x`, `y` and `z` are the largest displacements in either direction along each "
+                   "axis, and `seed` is the seed of the random numbers.",
                    [&session](const Arguments& a) {
                      return random_displacement(session.simulation, distances(session, a),
                                                 a["seed"].integer());
                    });
   session.add({"displace_atoms <group:word> rotate <ox> <oy> <oz> <x> <y> <z> <degrees>",
-               "Turns a group about a line. Velocities and spins stay as they are.",
+               "Rotates the particles of a group about an axis.\n\n"
+               "The axis passes through the point (`ox`, `oy`, `oz`) in the direction (`x`, `y`, "
+               "`z`). The angle is in degrees, right-handed about that direction. Velocities and "
+               "angular velocities are not rotated." +
+                   std::string(displacement_help),
                {units_keyword()},
                [&session](const Arguments& a) {
                  session.require_box(a);
@@ -192,7 +208,10 @@ void add_displacements(Session& session) {
                }});
   session.add(
       {"rotate <word:word...>",
-       "Does nothing, as in LIGGGHTS, and warns. `displace_atoms ... rotate` turns particles.",
+       "Prints a warning and changes nothing; the command is accepted for compatibility with "
+       "LIGGGHTS, where it does nothing either.\n\n"
+       "To rotate particles, use [displace_atoms "
+       "rotate](commands/liggghts/displace_atoms_rotate.md).",
        {},
        [&session](const Arguments&) {
          const std::string text =
@@ -203,44 +222,61 @@ void add_displacements(Session& session) {
 }
 
 std::vector<Keyword> refused_settings() {
-  return {refused("<orientation:quat|quat/random|quat_direct|theta>",
-                  "A sphere has no orientation; `displace_atoms ... rotate` turns clumps."),
-          refused("angmom", "Set the spin, with `omegax`, `omegay` and `omegaz`."),
-          refused("<shape:shape|blockiness|aspect_ratio|inertiax|inertiay|inertiaz|length|tri>",
-                  "Build the shape from spheres, with `fix particletemplate/multisphere`."),
-          refused("volume", "Set the `diameter`."),
-          refused("<link:bond|angle|dihedral|improper>",
-                  "There are no bonds; `fix rigid` joins spheres."),
-          refused("<other:charge|dipole|dipole/random|meso_e|meso_cv|meso_rho|sphkernel>",
-                  "This is for molecular dynamics or SPH; `fix property/atom` keeps any value for "
-                  "each particle.")};
+  return {
+      refused("<orientation:quat|quat/random|quat_direct|theta>",
+              "A sphere has no orientation; `displace_atoms ... rotate` turns clumps."),
+      refused("angmom", "Set the angular velocity instead, with `omegax`, `omegay` and `omegaz`."),
+      refused("<shape:shape|blockiness|aspect_ratio|inertiax|inertiay|inertiaz|length|tri>",
+              "Build the shape from spheres, with `fix particletemplate/multisphere`."),
+      refused("volume", "Set the `diameter`."),
+      refused("<link:bond|angle|dihedral|improper>",
+              "There are no bonds; `fix rigid` joins spheres."),
+      refused("<other:charge|dipole|dipole/random|meso_e|meso_cv|meso_rho|sphkernel>",
+              "This is for molecular dynamics or SPH; `fix property/atom` keeps any value for "
+              "each particle.")};
 }
 
 void add_velocity_commands(Session& session) {
-  const std::string unused = "Has no effect: it is for random velocities.";
+  const std::string unused =
+      "Has no effect: accepted for compatibility with LIGGGHTS, where it applies to the random "
+      "velocities of `velocity create`.";
   const std::vector<Keyword> common{units_keyword(),
                                     {"<random:mom|rot> <on:yes|no>", unused},
                                     {"dist <shape:uniform|gaussian>", unused},
                                     {"loop <order:all|local|geom>", unused}};
-  const std::vector<Keyword> sum{{"sum <on:yes|no>", "Adds to the velocity instead.", "no"}};
+  const std::vector<Keyword> sum{
+      {"sum <on:yes|no>",
+       "With `yes`, the new values are added to the current velocities instead of replacing them.",
+       "no"}};
   session.add({"velocity <group:word> set <vx:word> <vy:word> <vz:word>",
-               "Sets velocities. Each component is a number, `v_name`, or `NULL` to leave it.",
+               "Sets the velocity of the particles of a group.\n\n"
+               "Each component is a number, `v_name`, or `NULL` to leave it unchanged. An "
+               "atom-style variable gives each particle its own value. To set angular velocities, "
+               "use [set](commands/liggghts/set.md).",
                sum + common, [&session](const Arguments& a) { set_velocity(session, a); }});
   session.add(
       {"velocity <group:word> ramp <along:vx|vy|vz> <first> <last> <axis:x|y|z> <low> <high>",
-       "Sets a component that goes from a first to a last value as a coordinate crosses a range.",
+       "Gives the particles of a group a linear velocity profile, such as that of a shear flow.\n\n"
+       "The component `vx`, `vy` or `vz` goes from `first` to `last` as the coordinate `x`, `y` or "
+       "`z` goes from `low` to `high`, and is constant outside this range. The other two "
+       "components are unchanged.",
        sum + common, [&session](const Arguments& a) { ramp_velocity(session, a); }});
   session.add({"velocity <group:word> zero <which:linear|angular|angularIndividual>",
-               "Removes a group's momentum, or the rotation of its centres about their centre of "
-               "mass, or each particle's spin.",
-               std::vector<Keyword>{
-                   {"rigid <fix:word>",
-                    "Stops each body of this fix from moving, or from turning, instead."}} +
+               "Removes the linear momentum or the rotation of a group of particles.\n\n"
+               "`linear` subtracts the velocity of the group's centre of mass. `angular` removes "
+               "the angular momentum of the particle centres about that centre of mass, and leaves "
+               "each particle's own angular velocity unchanged. `angularIndividual` sets the "
+               "angular velocity of each particle to zero.",
+               std::vector<Keyword>{{"rigid <fix:word>",
+                                     "Acts on the bodies of this `fix rigid` or `fix multisphere` "
+                                     "instead of the group. `linear` then sets the velocity of "
+                                     "each body to zero, and `angular` its angular velocity."}} +
                    common,
                [&session](const Arguments& a) { zero_velocity(session, a); }});
   for (const Keyword& refusal :
-       {refused("velocity <group:word> setAngular",
-                "Set the spin, with `set ... omegax`, `omegay` and `omegaz`."),
+       {refused(
+            "velocity <group:word> setAngular",
+            "Set the angular velocity with the keywords `omegax`, `omegay` and `omegaz` of `set`."),
         refused("velocity <group:word> <style:create|scale>",
                 "Temperatures are for molecular dynamics; give `velocity ... set` atom-style "
                 "variables, with `normal()` for random velocities.")}) {
@@ -253,20 +289,37 @@ void add_velocity_commands(Session& session) {
 void add_particle_commands(Session& session) {
   session.add(
       {"set <style:atom|type|mol|group|region> <which:word>",
-       "Changes particles. IDs and types may be ranges: `2*5`, `*5`, `2*` or `*`.",
-       std::vector<Keyword>{{"<attribute:type|mol|x|y|z|vx|vy|vz|omegax|omegay|omegaz|diameter|"
-                             "density|mass> <value:value>",
-                             "A new diameter or density changes the mass too."},
-                            {"property/atom <name:word> <value:value~>",
-                             "Such as `Temp`, `heatSource` or `surfaceLiquidContent`."},
-                            {"type/fraction <type:natural> <share:nonnegative> <seed:integer>",
-                             "A type for a random share of them."},
-                            {"image <x:word> <y:word> <z:word>", "Counts of periods, or `NULL`."},
-                            {"add <on:yes|no>",
-                             "With `yes`, a `property/atom` is set only before the step `until`. "
-                             "As in LIGGGHTS, nothing is added.",
-                             "no"},
-                            {"until <step:natural>", "That step.", "1"}} +
+       "Sets attributes of existing particles, such as their diameter, density, material type, "
+       "position or velocity.\n\n"
+       "The first two values select the particles: `atom` by particle ID, `type` by material type, "
+       "`mol` by molecule ID, `group` by the name of a group, and `region` by the ID of a region "
+       "that contains their centres. IDs and types may be ranges: `2*5` (2 to 5), `*5` (up to 5), "
+       "`2*` (from 2 on) or `*` (all).\n\n"
+       "At least one keyword is required, and keywords are applied in the order in which they are "
+       "written. The size and mass of a sphere in a clump or a rigid body cannot be changed.",
+       std::vector<Keyword>{
+           {"<attribute:type|mol|x|y|z|vx|vy|vz|omegax|omegay|omegaz|diameter|"
+            "density|mass> <value:value>",
+            "Sets the material type, the molecule ID, a component of the position, velocity or "
+            "angular velocity, the diameter, the density or the mass. An atom-style variable gives "
+            "each particle its own value. A new diameter or density also updates the mass."},
+           {"property/atom <name:word> <value:value~>",
+            "Sets a per-particle property by name: one from `fix property/atom`, or a built-in one "
+            "such as `Temp`, `heatSource` or `surfaceLiquidContent`. Give one value for each of "
+            "its components."},
+           {"type/fraction <type:natural> <share:nonnegative> <seed:integer>",
+            "Gives this material type to a random fraction of the selected particles. `share` is "
+            "the probability for each particle, from 0 to 1."},
+           {"image <x:word> <y:word> <z:word>",
+            "Sets the image flags, which count how often a particle has crossed the periodic "
+            "boundaries along each axis. `NULL` leaves a flag unchanged."},
+           {"add <on:yes|no>",
+            "With `yes`, `property/atom` takes effect only if the current step number is below "
+            "`until`. As in LIGGGHTS, the value replaces the old one and is not added to it; Scree "
+            "warns of that.",
+            "no"},
+           {"until <step:natural>",
+            "The step number from which `property/atom` is ignored, if `add yes` is given.", "1"}} +
            refused_settings(),
        [&session](const Arguments& a) { set(session, a); }});
   add_velocity_commands(session);

@@ -124,14 +124,23 @@ std::unique_ptr<Fix> profile(Session& session, const Arguments& a, Groups group,
 std::vector<Keyword> profile_keywords() {
   return {
       {"<axis:x|y|z> <origin:word> <thickness:positive>",
-       "Layers along an axis, from `lower`, `center`, `upper` or a coordinate. Give one to three."},
-      {"units <units:box|lattice|reduced>", "With `reduced`, lengths are fractions of the box.",
+       "Divides space into layers of this thickness along an axis. `origin` is where the layers "
+       "start: `lower`, `center` or `upper` for that position in the box, or a coordinate. Give "
+       "one axis for a profile, or two or three for a grid of bins."},
+      {"units <units:box|lattice|reduced>",
+       "The unit of the origin and thickness of the layers: `box` for the script's unit of length, "
+       "`lattice` for lattice spacings, or `reduced` for fractions of the box. Use `reduced` if "
+       "the box changes size.",
        "box"},
-      {"norm <norm:all|sample>", "With `sample`, it is the mean of each sample's mean.", "all"},
-      {"region <region:word>", "Only the particles in a region."},
+      {"norm <norm:all|sample>",
+       "With `all`, a bin's value is the mean over all particles of all samples. With `sample`, "
+       "each sample is averaged over its particles first, and these means are then averaged.",
+       "all"},
+      {"region <region:word>", "Includes only the particles whose centres are in this region."},
       {"std <fewest:count> <most:count> <file:output>",
-       "Writes the [spread](guides/averages.md#profiles) of each value among the bins whose counts lie "
-       "in this range."}};
+       "Writes the mean of each value and its [standard deviation among the "
+       "bins](guides/averages.md#profiles) to this file, as a measure of segregation. Only the "
+       "bins that hold from `fewest` to `most` particles are sampled."}};
 }
 
 }  // namespace scree

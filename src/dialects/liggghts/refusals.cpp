@@ -17,20 +17,22 @@ struct Refusal {
 };
 
 constexpr auto refusals = std::to_array<Refusal>({
-    {.advice = "Scree is not coupled to fluids or to ParScale; `fix viscous`, `buoyancy` and "
-               "`addforce` give simple forces, and `fix heat/gran` conducts heat.",
+    {.advice =
+         "Scree is not coupled to CFD solvers or to ParScale. For simple fluid forces, use `fix "
+         "viscous`, `fix buoyancy` or `fix addforce`; for heat conduction, use `fix heat/gran`.",
      .fixes = "couple/cfd couple/cfd/convection couple/cfd/convectiveImpl couple/cfd/dragforce "
               "couple/cfd/force couple/cfd/force/implicit couple/cfd/radiation "
               "couple/cfd/speciesConvection couple/lb/onetoone couple/pascal"},
-    {.advice = "Scree has no SPH. For the effect of a fluid on grains, use `fix viscous`, "
-               "`buoyancy`, or a liquid bridge such as `cohesion easo/capillary/viscous`.",
+    {.advice = "Scree has no SPH (smoothed particle hydrodynamics). For the effect of a fluid on "
+               "grains, use `fix viscous`, `fix buoyancy`, or a liquid bridge model such as "
+               "`cohesion easo/capillary/viscous`.",
      .fixes = "check/timestep/sph nve/sph nve/sph/stationary sph/density/continuity "
               "sph/density/corr sph/density/summation sph/pressure wall/region/sph wall/sph",
      .computes = "reduce/sph",
      .pair_styles = "sph/artVisc/tensCorr",
      .atom_styles = "sph sph/var"},
-    {.advice = "There are no bonds; rigid clumps come from `fix particletemplate/multisphere`, and "
-               "cohesion from `cohesion sjkr`.",
+    {.advice = "There are no bonds in Scree. For rigid clumps, use `fix "
+               "particletemplate/multisphere`; for cohesion, use `cohesion sjkr`.",
      .commands = "bond_coeff bond_style delete_bonds special_bonds",
      .fixes = "bond/break bond/create bond/create/gran fiber/spring/simple poems",
      .computes = "bond/local",
@@ -40,26 +42,28 @@ constexpr auto refusals = std::to_array<Refusal>({
               "particletemplate/superquadric",
      .computes = "erotate/asphere erotate/superquadric",
      .atom_styles = "convexhull ellipsoid line superquadric tri"},
-    {.advice =
-         "This is molecular dynamics. Grains need `atom_style granular` and `pair_style gran`.",
+    {.advice = "This is a feature of molecular dynamics. For granular materials, use `atom_style "
+               "granular` and `pair_style gran`.",
      .commands = "angle_style dielectric dihedral_style improper_style kspace_modify pair_write",
      .pair_styles = "line/lj",
      .atom_styles = "atomic charge full molecular"},
     {.advice = "Particles have no charge; give the force with `fix addforce` and an atom variable.",
      .fixes = "efield"},
-    {.advice =
-         "This minimises a potential, as in molecular dynamics. Let a packing settle with "
-         "`fix damping/cundall` and `run until`, and give it a stress with `fix deform/stress`.",
+    {.advice = "Energy minimisation is a method of molecular dynamics. Let a packing settle with "
+               "`fix damping/cundall` and `run until`, and bring it to a target stress with `fix "
+               "deform/stress`.",
      .commands = "min_modify min_style minimize",
      .fixes = "box/relax"},
-    {.advice = "This is molecular dynamics. Use `fix multisphere` for clumps, and `fix "
-               "deform/stress` to control the stress.",
+    {.advice = "Thermostats and barostats are features of molecular dynamics. Use `fix "
+               "multisphere` for clumps, and `fix deform/stress` to control the stress.",
      .fixes = "rigid/nph rigid/npt rigid/nvt"},
-    {.advice = "LIGGGHTS makes this fix for its own use, and Scree needs none. Leave the line out.",
+    {.advice = "LIGGGHTS creates this fix internally, and Scree does not need it. Remove the line "
+               "from the script.",
      .fixes = "contacthistory contacthistory/mesh contactproperty/atom contactproperty/atom/wall "
               "deform/check neighlist/mesh"},
-    {.advice = "It waits for a program that is linked to LIGGGHTS. With Scree's library, write the "
-               "forces to a `fix property/atom` in a callback, and apply them with `fix addforce`.",
+    {.advice = "This fix takes forces from a program that is linked to LIGGGHTS. With Scree's C++ "
+               "library, write the forces to a `fix property/atom` in a callback, and apply them "
+               "with `fix addforce`.",
      .fixes = "external"},
     {.advice = "Give it as a keyword of `lattice`.", .commands = "orient origin"},
     {.advice = "This is the syntax of LIGGGHTS 2; write `pair_style gran model hertz tangential "
@@ -70,8 +74,8 @@ constexpr auto refusals = std::to_array<Refusal>({
          "or the like.",
      .fixes = "wall/gran/hertz/history wall/gran/hooke wall/gran/hooke/history"},
     {.advice = "Use `fix insert/rate/region`.", .fixes = "pour pour/legacy"},
-    {.advice = "As in LIGGGHTS-PUBLIC, a mesh keeps its shape. `mesh/surface/stress` with `wear "
-               "finnie` gives the depth of wear.",
+    {.advice = "As in LIGGGHTS-PUBLIC, wear does not change the shape of a mesh. To compute the "
+               "depth of wear, use `fix mesh/surface/stress` with `wear finnie`.",
      .fixes = "mesh/surface/stress/deform"},
     {.advice = "Use `mesh_module 6dof`.", .fixes = "mesh/surface/stress/6dof"},
 });
@@ -97,7 +101,8 @@ void add_refusals(Session& session) {
   refuse_styles(session, "fix <ID:word> <group:word> gravity <magnitude:word> ", "gradient",
                 "Give a force that varies in space with `fix addforce` and an atom variable.");
   refuse_styles(session, "run_style ", "respa",
-                "Several time steps at once are for molecular dynamics. Use `timestep auto`.");
+                "Multiple time stepping is a method of molecular dynamics. For a time step that "
+                "adapts during the run, use `timestep auto`.");
   refuse_styles(session, "units ", "electron metal real",
                 "These are the units of molecular dynamics. Use `si`, `cgs`, `micro` or `nano`.");
 }

@@ -24,7 +24,7 @@ void run_in_rounds(Session& session, const Arguments& a, Step steps, const Span&
 
 Goal goal_from(Session& session, const Arguments& a) {
   if (a.head.find("condition") == nullptr && !a.has("until")) {
-    if (a.has("check")) a.clause("check").place.fail("this is for a run with 'until'");
+    if (a.has("check")) a.clause("check").place.fail("'check' applies only to a run with 'until'");
     return {};
   }
   Expression condition = session.global_expression(a.has("until") ? a["until"] : a["condition"]);
@@ -43,7 +43,7 @@ void run(Session& session, const Arguments& a) {
                   a.has("stop") ? a["stop"].integer()
                                 : now + std::min(steps, std::numeric_limits<Step>::max() - now)};
   if (a.has("every")) {
-    if (a.has("until")) a.clause("every").place.fail("a run with 'until' has no rounds");
+    if (a.has("until")) a.clause("every").place.fail("'every' cannot be combined with 'until'");
     run_in_rounds(session, a, steps, span);
   } else {
     session.run(steps, {}, goal, span);
@@ -65,44 +65,69 @@ void run_on_partitions(Session& session, const Arguments& a) {
 }  // namespace
 
 void add_run_commands(Session& session) {
-  const Keyword check{"check <steps:natural>",
-                      "The condition is tested at each multiple of so many steps.", "100"};
-  session.add({"run <steps:nonnegative>",
-               "Takes steps. Two runs give the same bits as one of their joint length.",
-               {{"upto", "Runs until that step number instead."},
-                {"start <step:count>",
-                 "Where `ramp`, `vdisplace`, the wiggles and `fix deform` count from, if not from "
-                 "this run's first step."},
-                {"stop <step:count>", "Where `ramp` and `fix deform` end, if not at its last."},
-                {"until <condition:word>", "Ends early, once this formula is true."},
-                check,
-                {"every <steps:natural> <command:word+>",
-                 "Runs quoted commands after so many steps, and at the end. It comes last."},
-                {"<stage:pre|post> <on:yes|no>",
-                 "Has no effect: forces are evaluated anew only if they have to be."}},
-               [&session](const Arguments& a) { run(session, a); }});
+  const Keyword check{
+      "check <steps:natural>",
+      "The `until` condition is tested whenever the step number is a multiple of this value.",
+      "100"};
+  session.add(
+      {"run <steps:nonnegative>",
+       "Advances the simulation by a number of time steps.\n\n"
+       "`steps` may be written as `1e5`, and a fractional part is dropped. `run 0` evaluates the "
+       "forces and writes output without moving anything. Splitting a run does not change its "
+       "results: two consecutive runs are bitwise identical to one run of their combined length.",
+       {{"upto", "Treats `steps` as the step number at which the run ends."},
+        {"start <step:count>",
+         "The step from which the functions `ramp`, `vdisplace`, `swiggle` and `cwiggle`, and `fix "
+         "deform`, count. The default is the first step of this run. With `stop`, it lets one ramp "
+         "span several runs."},
+        {"stop <step:count>",
+         "The step at which the function `ramp` and `fix deform` reach their final values. The "
+         "default is the last step of this run."},
+        {"until <condition:word>",
+         "Ends the run early, as soon as this formula is found to be true. It cannot be combined "
+         "with `every`."},
+        check,
+        {"every <steps:natural> <command:word+>",
+         "Interrupts the run at this interval, and at its end, to execute the commands. Put each "
+         "command in quotes, or give `NULL` for none. This keyword must come last."},
+        {"<stage:pre|post> <on:yes|no>",
+         "Has no effect: accepted for compatibility with LIGGGHTS. Scree re-evaluates the forces "
+         "before a run only if a command has changed something that they depend on."}},
+       [&session](const Arguments& a) { run(session, a); }});
   session.add({"run until <condition:word>",
-               "Takes steps [until a formula is true](guides/equilibrium.md#running-until-a-condition), "
-               "however many that needs.",
+               "Advances the simulation [until a condition is "
+               "true](guides/equilibrium.md#running-until-a-condition), with no limit on the "
+               "number of steps.\n\n"
+               "`condition` is a formula, which needs quotes if it contains blanks. It is first "
+               "tested after the run's first step, at the interval that `check` sets.",
                {check},
                [&session](const Arguments& a) {
                  session.require_box(a);
                  session.run(endless, {}, goal_from(session, a));
                }});
   session.add({"run_time <time:nonnegative>",
-               "Takes the fewest steps that last this time.",
-               {{"upto", "Runs until the simulation has reached that time instead."}},
+               "Advances the simulation by a span of simulated time.\n\n"
+               "`time` is in units of time. The run takes the smallest number of time steps that "
+               "covers it.",
+               {{"upto", "Treats `time` as the simulated time at which the run ends."}},
                [&session](const Arguments& a) {
                  session.require_box(a);
                  run_for_time(session, a["time"], a.has("upto"), steps_to_cover, {});
                }});
-  session.add({"partition <on:yes|no> <range:word> <command:word+>",
-               "Gives a command only on these [partitions](guides/clusters.md#partitions), or with `no` "
-               "on all others. They count from 1, and a range is `n`, `n*m`, `*m` or `n*`.",
-               {},
-               [&session](const Arguments& a) { run_on_partitions(session, a); }});
+  session.add(
+      {"partition <on:yes|no> <range:word> <command:word+>",
+       "Executes a command only on some of the [partitions](guides/clusters.md#partitions) of a "
+       "job.\n\n"
+       "With `yes`, the partitions in `range` execute the command; with `no`, all the others do. "
+       "Partitions are numbered from 1, and `range` is `n`, `n*m` (from n to m), `*m` (up to m) or "
+       "`n*` (from n on). A job that is not partitioned is partition 1.",
+       {},
+       [&session](const Arguments& a) { run_on_partitions(session, a); }});
   add_info_command(session);
-  session.add({"unfix <ID:word>", "Removes a fix.", {}, [&session](const Arguments& a) {
+  session.add({"unfix <ID:word>",
+               "Removes the fix with the given ID, so that it does not act in later runs.",
+               {},
+               [&session](const Arguments& a) {
                  at(a["ID"].place, [&] {
                    std::ignore = session.simulation.fixes().find(a["ID"].text);
                    session.forget(a["ID"].text);
@@ -110,13 +135,21 @@ void add_run_commands(Session& session) {
                }});
   session.add(
       {"reset_timestep <step:count>",
-       "Sets the step number. Time and insertion shift with it.",
+       "Sets the current step number to `step`.\n\n"
+       "The simulated time and the schedules of insertions shift with the step number. With an "
+       "[automatic time step](theory/integration.md#automatic-time-step), `reset_timestep 0` sets "
+       "the time to zero, and any other number leaves the time unchanged.",
        {},
        [&session](const Arguments& a) { session.simulation.reset_step(a["step"].integer()); }});
   session.add(
       {"write_restart <file:output>",
-       "Saves the whole state; see [restart files](guides/restart.md). A `*` stands for the step.",
-       {{"<split:nfile|fileper> <count:natural>", "Has no effect: all ranks write one file."},
+       "Writes the complete state of the simulation to a [restart file](guides/restart.md).\n\n"
+       "A `*` in the file name is replaced by the current step number. "
+       "[read_restart](commands/liggghts/read_restart.md) reads the file, with any number of "
+       "threads and MPI ranks.",
+       {{"<split:nfile|fileper> <count:natural>",
+         "Has no effect: accepted for compatibility with LIGGGHTS. All MPI ranks write to one "
+         "file."},
         refused("region",
                 "Remove the other particles first, with `delete_atoms region` and a region with "
                 "`side out`.")},
@@ -126,15 +159,21 @@ void add_run_commands(Session& session) {
              path_at_step(restart_path(a["file"]), session.simulation.clock().step));
        }});
   add_restart_schedule_command(session);
-  session.add(
-      {"read_restart <file:word>",
-       "Restores a state in place of `create_box`. A fix gets its state back when it is restated "
-       "with its old ID and style. A `*` stands for the highest step for which there is a file.",
-       {},
-       [&session](const Arguments& a) {
-         session.require_no_box(a);
-         load_restart(session, a["file"]);
-       }});
+  session.add({"read_restart <file:word>",
+               "Restores a simulation from a [restart file](guides/restart.md) or a checkpoint, in "
+               "place of `create_box` or `read_data`.\n\n"
+               "The file restores the step, time, time step, units, box, groups, particles, pair "
+               "style and contact history. Fixes (including material properties and walls), "
+               "computes, variables and output must be defined again. A fix recovers its saved "
+               "state when it is defined with the ID and style that it had before.\n\n"
+               "A `*` in the file name stands for the highest step number for which a file exists. "
+               "Restart files written by LIGGGHTS cannot be read; transfer the particles with "
+               "`write_data` and `read_data` instead.",
+               {},
+               [&session](const Arguments& a) {
+                 session.require_no_box(a);
+                 load_restart(session, a["file"]);
+               }});
 }
 
 }  // namespace scree

@@ -129,7 +129,8 @@ std::string section_on(const std::vector<LiggghtsStyle>& styles, const std::stri
     (works ? supported : refused_by_advice[style.advice]).push_back('`' + style.name + '`');
   }
   std::string text = fmt::format("\n## {}\n\nSupported: {}.\n", kind, join(supported, ", "));
-  if (!refused_by_advice.empty()) text += "\n| Refused | Why, and what to use |\n|---|---|\n";
+  if (!refused_by_advice.empty())
+    text += "\n| Not supported | Reason and alternative |\n|---|---|\n";
   for (const auto& [advice, names] : refused_by_advice) {
     text += fmt::format("| {} | {} |\n", join(names, ", "), advice);
   }
@@ -155,11 +156,14 @@ std::vector<LiggghtsStyle> liggghts_styles(const CommandTable& table) {
 std::string styles_page(const CommandTable& table) {
   std::string text =
       "# The styles of LIGGGHTS\n\n"
-      "This page has every command and style of LIGGGHTS-PUBLIC 3.8 and its manual. Each is "
-      "supported, or refused with an error that says what to use.\n"
-      "[Commands](commands/README.md) gives the keywords, and [Coming from LIGGGHTS](start/from-liggghts.md) says "
-      "where results differ.\n"
-      "`scree help --styles` writes this page from the declarations that the parser uses.\n";
+      "This page lists every command and style of LIGGGHTS-PUBLIC 3.8 and its manual, so that you "
+      "can check whether a script\nwill run in Scree. Each is either supported, or refused with an "
+      "error message that says what to use instead.\n\n"
+      "The [command index](../commands/README.md) leads to the syntax and keywords of each "
+      "supported command.\n[Coming from LIGGGHTS](../start/from-liggghts.md) describes where the "
+      "results of the two programs differ.\n\n"
+      "`scree help --styles` generates this page from the command declarations that the parser "
+      "uses.\n";
   const std::vector<LiggghtsStyle> styles = liggghts_styles(table);
   for (const StyleKind& kind : style_kinds) text += section_on(styles, kind.title);
   return text;

@@ -101,76 +101,156 @@ void add_clump_commands(Session& session, const std::vector<Keyword>& common) {
   const std::vector<Keyword> cluster =
       common +
       std::vector<Keyword>{
-          {"nspheres <count:natural>", "Required."},
-          {"spheres file <file:word>", "A line for each sphere: x, y, z and its radius."},
-          {"spheres <value:real~>", "Or those numbers."},
+          {"nspheres <count:natural>",
+           "The number of spheres, which must match the list or file that gives them. Required."},
+          {"spheres file <file:word>",
+           "Reads the spheres from a text file. Each line has the x, y and z coordinates of one "
+           "sphere's centre, and its radius. One form of `spheres`, or `spheres_different_types`, "
+           "is required."},
+          {"spheres <value:real~>",
+           "Lists the spheres in the command itself, with four numbers for each: the x, y and z "
+           "coordinates of its centre, and its radius."},
           {"spheres_different_types file <file:word>",
-           "Or a file with each sphere's material type in a fifth column. All have the one "
-           "density."},
-          {"scale <factor:positive>", "Scales them.", "1"},
-          {"ntry <count:natural>", "Has no effect: the inertia needs no random points."},
-          {"type <number:natural>", "A label, which `compute rigid` gives as `clumptype`.", "1"},
-          {"radius constant <radius>", "Has no effect: each sphere has its own."}};
-  add_fix(session, {"particletemplate/multisphere <seed:integer>",
-                    "A rigid [clump](theory/clumps.md#clumps) of spheres to insert. Its mass and inertia "
-                    "follow from its shape.",
-                    cluster + freedom_keywords() +
-                        std::vector<Keyword>{{"mass <mass:positive>",
-                                              "In their place, together with one of the next two."},
-                                             {"inertia_tensor <xx> <xy> <xz> <yy> <yz> <zz>",
-                                              "In their place, together with one of the next two."},
-                                             {"use_volume", "The density follows from that mass."},
-                                             {"use_density", "The volume does."}},
-                    Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
-                      return cluster_template(session, a, clump_from(session, a, group));
-                    }});
-  add_fix(session, {"particletemplate/multiplespheres <seed:integer>",
-                    "Spheres that are inserted together, and are free from then on.",
-                    cluster +
-                        std::vector<Keyword>{
-                            {"bonded no", "The default."},
-                            refused("bonded <how:yes|yes/explicit|yes/implicit>",
-                                    "Rigid clumps come from `fix particletemplate/multisphere`.")},
-                    Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
-                      return cluster_template(session, a, cluster_from(session, a, group));
-                    }});
+           "Reads the spheres from a text file with five columns: x, y, z, radius and material "
+           "type. All spheres still have the same density."},
+          {"scale <factor:positive>",
+           "Multiplies the coordinates and radii of the spheres by this factor.", "1"},
+          {"ntry <count:natural>",
+           "Has no effect: accepted for compatibility with LIGGGHTS. Scree integrates the mass and "
+           "inertia on a regular grid instead of sampling random points."},
+          {"type <number:natural>",
+           "A number that labels the rigid clumps of this template, and that `compute rigid` "
+           "reports as `clumptype`. It is not the material type, which is `atom_type`.",
+           "1"},
+          {"radius constant <radius>",
+           "Has no effect: accepted for compatibility with LIGGGHTS. Each sphere has the radius "
+           "that `spheres` gives it."}};
+  add_fix(session,
+          {"particletemplate/multisphere <seed:integer>",
+           "Defines a particle template for a rigid [clump](theory/clumps.md#clumps) of spheres (a "
+           "multisphere particle).\n\n"
+           "The spheres may overlap. The mass, centre of mass and inertia tensor are computed from "
+           "the shape and the density, counting overlapping volume once, unless `mass` and "
+           "`inertia_tensor` are given. `seed` is accepted for compatibility with LIGGGHTS and is "
+           "not used.\n\n"
+           "To insert clumps, list the template in a [fix "
+           "particledistribution/discrete](commands/liggghts/"
+           "fix_particledistribution_discrete.md); they join the group of this fix. [fix "
+           "multisphere](commands/liggghts/fix_multisphere.md) integrates their motion.",
+           cluster + freedom_keywords() +
+               std::vector<Keyword>{
+                   {"mass <mass:positive>",
+                    "The mass of the clump, in place of the computed value. It needs "
+                    "`inertia_tensor`, and either `use_volume` or `use_density`."},
+                   {"inertia_tensor <xx> <xy> <xz> <yy> <yz> <zz>",
+                    "The inertia tensor of the clump about its centre of mass, in place of the "
+                    "computed one. It needs `mass`, and either `use_volume` or `use_density`."},
+                   {"use_volume",
+                    "With `mass`, keeps the volume that is computed from the spheres, and sets the "
+                    "density to the mass divided by that volume."},
+                   {"use_density",
+                    "With `mass`, keeps the given density, and sets the volume to the mass divided "
+                    "by that density."}},
+           Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
+             return cluster_template(session, a, clump_from(session, a, group));
+           }});
+  add_fix(session,
+          {"particletemplate/multiplespheres <seed:integer>",
+           "Defines a particle template for a cluster of spheres that are inserted together and "
+           "then move independently.\n\n"
+           "The spheres are not bonded, so any that overlap will push each other apart. For a "
+           "rigid body, use [fix "
+           "particletemplate/multisphere](commands/liggghts/fix_particletemplate_multisphere.md). "
+           "`seed` is accepted for compatibility with LIGGGHTS and is not used.\n\n"
+           "To insert such clusters, list the template in a [fix "
+           "particledistribution/discrete](commands/liggghts/"
+           "fix_particledistribution_discrete.md); their spheres join the group of this fix.",
+           cluster +
+               std::vector<Keyword>{
+                   {"bonded no",
+                    "States that the spheres are not bonded to each other, which is the default."},
+                   refused("bonded <how:yes|yes/explicit|yes/implicit>",
+                           "For spheres that stay together as a rigid clump, use `fix "
+                           "particletemplate/multisphere`.")},
+           Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
+             return cluster_template(session, a, cluster_from(session, a, group));
+           }});
 }
 
 }  // namespace
 
 void add_template_commands(Session& session) {
   const std::vector<Keyword> common{
-      {"atom_type <type:natural>", "Its material type.", "1"},
-      {"density constant <value:positive>", "Required."},
-      {"additional_group <group:word>", "Its particles join this group too."},
-      refused("region_variable", "Give the region to the fix that inserts."),
-      {"volume_limit <volume>", "Has no effect: no particle is refused for its volume."},
-      {"relative no", "The default: sizes are lengths."},
+      {"atom_type <type:natural>", "The material type of the particles.", "1"},
+      {"density constant <value:positive>",
+       "The density of the material, in mass per unit volume. The keyword `density` is required."},
+      {"additional_group <group:word>",
+       "A group that the particles join, in addition to the group of this fix."},
+      refused("region_variable", "Give the region to the insertion fix instead."),
+      {"volume_limit <volume>",
+       "Has no effect: accepted for compatibility with LIGGGHTS. Scree sets no lower limit on the "
+       "volume of a particle."},
+      {"relative no", "States that sizes are absolute lengths, which is the default."},
       refused("relative yes", "No command takes relative sizes; give the radius as a length.")};
   const std::string shape = " <shape:uniform|gaussian|lognormal> ";
-  add_fix(session,
-          {"particletemplate/sphere <seed:integer>", "A kind of particle to insert.",
-           common +
-               std::vector<Keyword>{
-                   {"radius constant <value:positive>", "Required."},
-                   {"radius" + shape + "<a> <b:nonnegative>",
-                    "Or random: between two ends, or with the mean and deviation of the "
-                    "value or of its logarithm, cut off at three deviations."},
-                   {"radius" + shape + "<by:number|mass> <a> <b:nonnegative>",
-                    "The same, where it may be the mass that has this distribution."},
-                   {"density" + shape + "<a> <b:nonnegative>", "A random density."},
-                   {"radius sieve_curve <file:word>",
-                    "Or the sizes of a [sieve curve](guides/insertion.md#sieve-curves) in a CSV file."}} +
-               sieve_keywords(),
-           Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
-             return std::make_unique<ParticleTemplate>(spheres_from(session, a, group));
-           }});
+  add_fix(
+      session,
+      {"particletemplate/sphere <seed:integer>",
+       "Defines a particle template for spheres: the material type, density and radius of "
+       "particles that are to be inserted.\n\n"
+       "The radius and the density may be constant or follow a distribution, and the radius may "
+       "also follow a measured sieve curve. `seed` is accepted for compatibility with LIGGGHTS and "
+       "is not used; the seed of the insertion fix controls the random numbers.\n\n"
+       "To [insert](guides/insertion.md) the particles, list the template in a [fix "
+       "particledistribution/discrete](commands/liggghts/fix_particledistribution_discrete.md). "
+       "They join the group of this fix.",
+       common +
+           std::vector<Keyword>{
+               {"radius constant <value:positive>",
+                "Gives all particles this radius. One form of the keyword `radius` is required."},
+               {"radius" + shape + "<a> <b:nonnegative>",
+                "Draws the radius from a distribution by number. For `uniform`, `a` and `b` are "
+                "the smallest and largest radius. For `gaussian`, they are the mean and standard "
+                "deviation of the radius, and for `lognormal` those of its natural logarithm; both "
+                "are truncated at three standard deviations."},
+               {"radius" + shape + "<by:number|mass> <a> <b:nonnegative>",
+                "Draws the radius from a `uniform`, `gaussian` or `lognormal` distribution that "
+                "describes either the number of particles (`number`) or their mass (`mass`) at "
+                "each radius. `a` and `b` are the two limits, or the mean and standard deviation."},
+               {"density" + shape + "<a> <b:nonnegative>",
+                "Draws the density from a distribution. For `uniform`, `a` and `b` are the two "
+                "limits. For `gaussian`, they are the mean and standard deviation of the density, "
+                "and for `lognormal` those of its natural logarithm."},
+               {"radius sieve_curve <file:word>",
+                "Takes the particle size distribution from a [sieve "
+                "curve](guides/insertion.md#sieve-curves) in a CSV file."}} +
+           sieve_keywords(),
+       Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
+         return std::make_unique<ParticleTemplate>(spheres_from(session, a, group));
+       }});
   add_clump_commands(session, common);
-  add_distribution(session, "particledistribution/discrete",
-                   "Mixes templates by fractions of mass.", true);
-  add_distribution(session, "particledistribution/discrete/massbased", "The same.", true);
-  add_distribution(session, "particledistribution/discrete/numberbased",
-                   "Mixes templates by fractions of number.", false);
+  add_distribution(
+      session, "particledistribution/discrete",
+      "Defines a mixture of particle templates by mass fraction, for use by an insertion fix.\n\n"
+      "`count` is the number of templates. That many pairs follow, each with the ID of a template "
+      "and its mass fraction. The fractions are normalised, so they need not add up to 1. Inserted "
+      "particles join the group of this fix. `seed` is accepted for compatibility with LIGGGHTS "
+      "and is not used.",
+      true);
+  add_distribution(
+      session, "particledistribution/discrete/massbased",
+      "Defines a mixture of particle templates by mass fraction; this style is a synonym of [fix "
+      "particledistribution/discrete](commands/liggghts/fix_particledistribution_discrete.md) and "
+      "takes the same arguments.",
+      true);
+  add_distribution(
+      session, "particledistribution/discrete/numberbased",
+      "Defines a mixture of particle templates by number fraction, for use by an insertion fix.\n\n"
+      "`count` is the number of templates. That many pairs follow, each with the ID of a template "
+      "and its fraction of the number of particles. The fractions are normalised, so they need not "
+      "add up to 1. Inserted particles join the group of this fix. `seed` is accepted for "
+      "compatibility with LIGGGHTS and is not used.",
+      false);
 }
 
 }  // namespace scree
