@@ -57,10 +57,10 @@ void add_force_commands(Session& session) {
       session,
       {"viscous",
        "Adds a viscous drag force, F = −γv, to each particle.\n\n"
-       "γ is the `damping` coefficient and v is the particle's velocity. In a [deforming periodic "
-       "box](guides/periodic-cell.md) that carries the particles along, v is taken relative to the "
-       "flow of the box. The drag does not depend on the particle's size, and does not act on its "
-       "rotation.",
+       "γ is the `damping` coefficient and v is the particle's velocity. While "
+       "[deform_domain](commands/keyword/deform_domain.md) deforms the box, v is taken relative to "
+       "the flow that the deformation imposes. The drag does not depend on the particle's size, "
+       "and does not act on its rotation.",
        {{"damping <damping>", "The drag coefficient γ, a force per unit velocity. Required."},
         {"scale <material:word> <factor>",
          "Multiplies the drag coefficient by a factor for the particles of one material. Repeat "
