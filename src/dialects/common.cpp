@@ -31,18 +31,40 @@ struct SwitchHelp {
 };
 
 constexpr std::array<SwitchHelp, 11> switches{{
-    {"tangential_damping", "Damps slip. On unless it is turned off."},
-    {"limitForce", "The normal law never pulls."},
-    {"ktToKnUser", "`hooke`: the tangential stiffness is 2/7 of the normal one."},
-    {"viscous", "`hooke`: the restitution depends on the Stokes number."},
-    {"absolute_damping", "`hooke/stiffness`: takes `gamman_abs` and `gammat_abs`."},
+    {"tangential_damping",
+     "Includes the viscous damping term in the tangential contact force. It is on by default."},
+    {"limitForce",
+     "Sets the force of the normal law to zero wherever it would be attractive, as damping can "
+     "make it at the end of an impact. It is off by default."},
+    {"ktToKnUser",
+     "For the `hooke` law, makes the tangential stiffness 2/7 of the normal stiffness instead of "
+     "equal to it. It is off by default."},
+    {"viscous",
+     "For the `hooke` law, makes the coefficient of restitution depend on the Stokes number, as "
+     "for impacts in a liquid. This needs the properties `MaximumRestitution`, `CriticalStokes` "
+     "and `FluidViscosity`. It is off by default."},
+    {"absolute_damping",
+     "For the `hooke/stiffness` law, takes the damping coefficients `gamman_abs` and `gammat_abs` "
+     "as they are, instead of `gamman` and `gammat` times the effective mass. It is off by "
+     "default."},
     {"fixKc",
-     "Both `edinburgh` laws: takes `coefficientAdhesionStiffness` in place of `surfaceEnergy`."},
-    {"limitLiquidContent", "`washino`: bridges see no more liquid than `maxLiquidContent`."},
-    {"modifyLbVolume", "`washino`: a bridge takes `lbVolumeFraction` of each film, not 0.05."},
-    {"tangential_reduce", "Cohesion counts towards the load that limits friction."},
-    {"torsionTorque", "Rolling friction resists spin about the normal too."},
-    {"torsion", "`rolling_friction luding`: the same."},
+     "For the `edinburgh` and `edinburgh/stiffness` laws, takes the adhesive stiffness from "
+     "`coefficientAdhesionStiffness` instead of `surfaceEnergy`. It is off by default."},
+    {"limitLiquidContent",
+     "For `washino/capillary/viscous` cohesion, limits the liquid content that is available to a "
+     "bridge to `maxLiquidContent`. It is off by default."},
+    {"modifyLbVolume",
+     "For `washino/capillary/viscous` cohesion, forms a bridge from the fraction "
+     "`lbVolumeFraction` of each liquid film instead of 0.05. It is off by default."},
+    {"tangential_reduce",
+     "Includes the cohesive force in the normal load that sets the Coulomb friction limit. It is "
+     "off by default."},
+    {"torsionTorque",
+     "Makes rolling friction also resist twisting, which is relative rotation about the contact "
+     "normal. It is off by default."},
+    {"torsion",
+     "For `rolling_friction luding`, resists twisting about the contact normal, as `torsionTorque` "
+     "does. It is off by default."},
 }};
 
 /// Such as `xu`, with periodic images undone, or `xs`, as a fraction of the box.
@@ -96,7 +118,7 @@ Expression global_reported(Session& session, const Word& word) {
   return Expression([any = reported(session, word), word]() mutable {
     any.compile();
     if (any->per_particle()) {
-      word.place.fail("this has a value for each particle, but one is needed");
+      word.place.fail("this has a value for each particle, but a single value is needed here");
     }
     return *any;
   });
@@ -196,12 +218,19 @@ void set_units(Engine& simulation, std::string_view name) {
 Command auto_timestep_command(Session& session, const std::string& name) {
   return {
       name + " auto",
-      "Chooses the time step during the run, from the contacts' stiffness and damping and the "
-      "speeds; see [the time step](theory/integration.md#automatic-time-step).",
+      "Lets Scree choose the time step during the run, from the stiffness and damping of the "
+      "contacts and the speeds of particles and walls.\n\n"
+      "The time step is chosen anew at least every 50 steps, and after each insertion. It keeps "
+      "the present contacts stable, and resolves the hardest impact that can occur; see [the "
+      "automatic time step](theory/integration.md#automatic-time-step). Intervals that are given "
+      "in steps still count steps, so they no longer correspond to a fixed time.",
       {{"tolerance <share:fraction>",
-        "The error that is allowed in a coefficient of restitution, as a share of that.", "0.01"},
+        "The relative error that is allowed in the coefficient of restitution of an impact, as a "
+        "fraction or in percent, such as `5%`. A larger tolerance gives a longer time step.",
+        "0.01"},
        {"max <dt:positive>",
-        "The longest step. Give one to resolve a force or a motion that changes quickly."}},
+        "The largest time step that may be chosen. Give one to resolve heat conduction, or a force "
+        "or a wall motion that changes within 50 steps. By default there is no such limit."}},
       [&session](const Arguments& a) {
         const AutoTimestepSettings settings{a["tolerance"].fraction(),
                                             a.optional_real("max").value_or(infinity)};
@@ -223,47 +252,63 @@ double from_si(const Engine& simulation, int length_power, int time_power) {
 
 std::vector<Keyword> model_keywords(const std::string& normal,
                                     const std::map<std::string, std::string>& defaults) {
+  const std::map<std::string_view, const char*> help_of_kind{
+      {"model",
+       "The [normal contact law](theory/contact-laws.md), which gives the normal force from the "
+       "overlap. Every contact model needs one."},
+      {"cohesion",
+       "The [cohesion law](theory/contact-laws.md), which adds an attractive normal force."},
+      {"tangential",
+       "The [tangential law](theory/contact-laws.md), which gives sliding friction. With `off`, "
+       "contacts are frictionless."},
+      {"rolling_friction",
+       "The [rolling friction law](theory/contact-laws.md), which gives a torque against relative "
+       "rolling."}};
   std::vector<Keyword> keywords;
   for (const std::string_view kind : law_kinds) {
     const bool optional = kind != law_kinds[0];
     const std::string key = optional ? std::string(kind) : normal;
     keywords.push_back(
         {fmt::format("{} <law:{}{}>", key, join(law_names(kind), "|"), optional ? "|off" : ""),
-         optional ? "See [contact laws](theory/contact-laws.md#contact-laws)."
-                  : "The normal law, which every model needs.",
-         optional ? "off" : ""});
+         help_of_kind.at(kind), optional ? "off" : ""});
     if (defaults.contains(key)) keywords.back().fallback = defaults.at(key);
   }
-  keywords.push_back({"surface <model:default|sphere|off|multicontact>",
-                      "With `multicontact`, the force at each contact makes a sphere "
-                      "[bulge](theory/contact-laws.md#multicontact-surfaces) at its others. With the others, "
-                      "each contact is by itself.",
-                      "default"});
+  keywords.push_back(
+      {"surface <model:default|sphere|off|multicontact>",
+       "The surface model. With `multicontact`, the force at one contact makes a sphere [bulge at "
+       "its other contacts](theory/contact-laws.md#multicontact-surfaces). With `default`, "
+       "`sphere` or `off`, contacts are independent of each other.",
+       "default"});
   keywords.push_back(
       {"<heating:heating_normal_hertz|heating_normal_hooke|heating_tangential_history|heating_"
        "tracking> <on:switch>",
-       "Has no effect, as in LIGGGHTS, which has no surface that these would heat."});
+       "Has no effect: it is accepted for compatibility with LIGGGHTS, where it generates no heat "
+       "either."});
   keywords.push_back({"<bonded:disableNormalWhenBonded|disableTangentialWhenBonded> <on:switch>",
-                      "Has no effect: no particles are bonded."});
+                      "Has no effect: it is accepted for compatibility, and Scree has no bonds "
+                      "between particles."});
   keywords.push_back(
       {"<energy:computeDissipatedEnergy|computeElasticPotential> <on:switch>",
-       "Has no effect: these energies are added up whenever something asks for them."});
+       "Has no effect: it is accepted for compatibility. The dissipated and elastic energies are "
+       "computed whenever a command such as `compute energy` needs them."});
   keywords.push_back(
       refused("surface superquadric",
               "Build the shape from spheres, with `fix particletemplate/multisphere`."));
-  keywords.push_back(refused("cohesion sjkr/selective",
-                             "`cohesion sjkr` has the same force, at every contact. To hold only "
-                             "agglomerates together, give them a material of their own, or make "
-                             "them rigid clumps."));
+  keywords.push_back(refused(
+      "cohesion sjkr/selective",
+      "`cohesion sjkr` gives the same force, but at every contact. To hold only agglomerates "
+      "together, give them a material of their own, or make them rigid clumps."));
   keywords.push_back(refused("cohesion <law:sjkr/powder|adaptive>",
                              "Use `cohesion sjkr`. For cohesion that grows with the load that a "
                              "contact has carried, use the normal law `luding` or `edinburgh`."));
   keywords.push_back(refused("cohesion <law:bond|bond/nonlinear>",
-                             "Rigid clumps come from `fix particletemplate/multisphere`."));
+                             "Scree has no breakable bonds. To join spheres rigidly, make clumps "
+                             "with `fix particletemplate/multisphere`."));
   keywords.push_back(
       refused(normal + " <law:jkr|mjkr>", "Use `thornton_ning`, which has JKR adhesion."));
-  keywords.push_back(
-      refused("tangential jkr_tan", "Use `history`, or `stick_slip` for static friction."));
+  keywords.push_back(refused("tangential jkr_tan",
+                             "Use `tangential history`, or `tangential stick_slip` for separate "
+                             "static and dynamic friction."));
   for (const auto& [name, help] : switches) {
     keywords.push_back({fmt::format("{} <on:switch>", name), help});
   }

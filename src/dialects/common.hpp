@@ -8,7 +8,7 @@ namespace scree {
 // What both dialects use to turn words into settings.
 
 /// The help of a keyword that means nothing to Scree.
-inline constexpr const char* no_effect = "Has no effect.";
+inline constexpr const char* no_effect = "Has no effect: it is accepted for compatibility.";
 
 /// A keyword that Scree lacks, and what to use instead.
 inline Keyword refused(Pattern pattern, const std::string& advice) {

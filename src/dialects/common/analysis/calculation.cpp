@@ -16,11 +16,6 @@ std::vector<std::string> result_names(const ComputeStyle& style) {
   return {names.begin(), names.end()};
 }
 
-std::string help_with_results(const ComputeStyle& style, const char* heading) {
-  if (style.results.empty()) return style.help;
-  return fmt::format("{} {}: `{}`.", style.help, heading, join(result_names(style), "`, `"));
-}
-
 auto naming_results(const ComputeStyle& style) {
   return [make = style.make, names = result_names(style)](const Arguments& a, Groups group) {
     Compute compute = make(a, group);
@@ -37,10 +32,29 @@ void add_all_styles(Session& session, void (*add)(Session&, const ComputeStyle&)
 
 }  // namespace
 
+std::string help_on_outputs(std::string_view names) {
+  if (names.empty()) return "";
+  const std::vector<std::string_view> each = split_words(names);
+  return fmt::format(
+      "\n\n"
+      "The outputs `c_ID[1]` to `c_ID[{}]` are, in this order: `{}`.",
+      each.size(), join({each.begin(), each.end()}, "`, `"));
+}
+
+std::string help_on_results(std::string_view names) {
+  if (names.empty()) return "";
+  const std::vector<std::string_view> each = split_words(names);
+  return fmt::format(
+      "\n\n"
+      "The results are, in this order: `{}`. A formula reads one by its name, as `id_ID.{}`, or by "
+      "its number, as `id_ID[1]`.",
+      join({each.begin(), each.end()}, "`, `"), each[0]);
+}
+
 void add_as_compute(Session& session, const ComputeStyle& style) {
   if (style.pattern.empty()) return;
-  add_compute(session, style.pattern, help_with_results(style, "Outputs"), naming_results(style),
-              style.compute_keywords);
+  add_compute(session, style.pattern, style.help + help_on_outputs(style.results),
+              naming_results(style), style.compute_keywords);
 }
 
 void add_as_calculation(Session& session, const ComputeStyle& style) {
@@ -52,10 +66,10 @@ void add_as_calculation(Session& session, const ComputeStyle& style) {
     if (fixes.has(id) && fixes.find(id).style == a.name) session.forget(id);
     return std::make_unique<Calculation>(compute(a, group));
   };
-  aspherix::add_keyword_fix(session,
-                            {"calculate " + style.calculation, help_with_results(style, "Results"),
-                             std::vector{aspherix::group_keyword()} + style.calculation_keywords,
-                             Forces::do_not_depend_on_it, make});
+  aspherix::add_keyword_fix(
+      session, {"calculate " + style.calculation, style.help + help_on_results(style.results),
+                std::vector{aspherix::group_keyword()} + style.calculation_keywords,
+                Forces::do_not_depend_on_it, make});
 }
 
 void add_styles_as_computes(Session& session) { add_all_styles(session, add_as_compute); }
@@ -138,7 +152,7 @@ std::pair<std::size_t, std::size_t> shape_of_table(Session& session, const Compu
   if (!source.array.empty()) return {source.array[0].size(), source.array.size()};
   const std::size_t rows = source.rows ? source.rows->values()->size() / source.rows->columns : 0;
   if (!source.rows || (rows == 0 && !has_skipped_steps(session))) {
-    throw Error("this has no rows now");
+    throw Error("this has no rows now, so the size of its table is not known");
   }
   return {std::max<std::size_t>(rows, 1), source.rows->columns};
 }

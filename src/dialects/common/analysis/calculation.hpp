@@ -43,6 +43,11 @@ void add_styles_as_calculations(Session& session);
 /// The averages over time of the keyword dialect.
 void add_average_calculations(Session& session);
 
+/// The last paragraph of a help text, for a compute and for a `calculate` command. The names have
+/// blanks between them; with none, there is no paragraph.
+std::string help_on_outputs(std::string_view names);
+std::string help_on_results(std::string_view names);
+
 void add_as_compute(Session& session, const ComputeStyle& style);
 void add_as_calculation(Session& session, const ComputeStyle& style);
 

@@ -91,53 +91,81 @@ void define_clump_output(Session& session, const Arguments& a) {
 }
 
 Keyword clump_property_keyword() {
-  return {"property <property:word>", "Required. One of " + join(clump_quantities(), ", ") +
-                                          "; see [clumps](guides/tracking.md#clumps)."};
+  return {"property <property:word>",
+          "The [clump property](guides/tracking.md#clumps) to report: one of `" +
+              join(clump_quantities(), "`, `") + "`. Required."};
 }
 
 }  // namespace
 
 void add_clump_computes(Session& session) {
   const Engine& simulation = session.simulation;
-  add_compute(session, "<style:rigid|multisphere>",
-              "A row for each clump, whatever the group, for `dump local` and `compute reduce`.",
-              [&simulation](const Arguments& a, Groups) {
-                return clump_property(simulation, in_full(a["property"]), nullptr);
-              },
-              {clump_property_keyword()});
-  add_compute(session, "multisphere/single", "The same for one clump, as numbers for formulas.",
-              [&simulation](const Arguments& a, Groups) {
-                return clump_property(simulation, in_full(a["property"]), &a.clause("id"));
-              },
-              {clump_property_keyword(),
-               {"id <number:natural>", "Required. Its place in the order of IDs, from 1."}});
+  add_compute(
+      session, "<style:rigid|multisphere>",
+      "Reports a property of every clump, such as its centre of mass or its orientation, as a "
+      "table with one row per clump. `compute rigid` and `compute multisphere` are synonyms.\n\n"
+      "The rows are in the order of the clump IDs, and the group is ignored. A vector property has "
+      "one column per component, `c_ID[1]`, `c_ID[2]` and so on. Write the table with `dump "
+      "local`, or reduce it to a number with `compute reduce`.",
+      [&simulation](const Arguments& a, Groups) {
+        return clump_property(simulation, in_full(a["property"]), nullptr);
+      },
+      {clump_property_keyword()});
+  add_compute(
+      session, "multisphere/single",
+      "Reports a property of one clump, such as its centre of mass or its velocity, for use in "
+      "formulas and thermo output.\n\n"
+      "A scalar property is read as `c_ID`, and the components of a vector as `c_ID[1]`, `c_ID[2]` "
+      "and so on. The group is ignored. The values are NaN if there is no such clump.",
+      [&simulation](const Arguments& a, Groups) {
+        return clump_property(simulation, in_full(a["property"]), &a.clause("id"));
+      },
+      {clump_property_keyword(),
+       {"id <number:natural>",
+        "Which clump to report, counted from 1 in the order of the clump IDs. Required."}});
 }
 
 void add_clump_calculations(Session& session) {
   aspherix::add(
       session,
       {"output_multispheres",
-       "Writes a table of text at intervals, with a row for each [clump](guides/tracking.md#clumps).",
-       {{"id <ID:id>", "The name by which other commands know it."},
+       "Writes the properties of all clumps to a text file at regular intervals, with one row per "
+       "clump. A vector property has one column per component; see [clump "
+       "properties](guides/tracking.md#clumps).",
+       {{"id <ID:id>",
+         "The name by which other commands, such as `disable_command`, refer to this output."},
         {"file <file:output>",
-         "Required. A `*` stands for the step, and gives a file for each frame."},
-        {"properties <properties:list>", "The columns: any properties of `calculate multisphere`.",
+         "The file to write. A `*` in the name is replaced by the step number, which gives one "
+         "file per frame. Required."},
+        {"properties <properties:list>",
+         "The properties to write, from those that `calculate multisphere` accepts.",
          "{id_multisphere,xcm,quat,vcm,omega}"},
-        {"region <region:word>", "Only clumps whose centres are in this region."},
-        {"write_every_time <time:positive>", "By default the output interval."}},
+        {"region <region:word>",
+         "Writes only the clumps whose centres of mass lie in this region."},
+        {"write_every_time <time:positive>",
+         "The simulated time between frames. By default it is the general output interval, which "
+         "`write_output_timestep` sets."}},
        [&session](const Arguments& a) { define_clump_output(session, a); }});
-  aspherix::add(
-      session,
-      {"calculate multisphere",
-       "A property of one clump, as numbers for formulas, or a row for each clump.",
-       {{"id <ID:id>", "Required. The name by which other commands know it."},
-        clump_property_keyword(),
-        {"number <number:natural>", "The place of the one clump in the order of IDs, from 1."}},
-       [&session](const Arguments& a) {
-         session.names.computes.insert_or_assign(
-             a["id"].text, clump_property(session.simulation, a["property"], a.find("number")));
-         session.note_definition(ObjectId::compute(a["id"].text), a);
-       }});
+  aspherix::add(session,
+                {"calculate multisphere",
+                 "Reports a property of clumps, such as the centre of mass, the velocity or the "
+                 "orientation.\n\n"
+                 "With `number`, the result belongs to one clump, and a formula reads it as "
+                 "`id_ID`, or as `id_ID[1]`, `id_ID[2]` and so on for a vector. It is NaN if there "
+                 "is no such clump. Without `number`, the result is a table with one row per "
+                 "clump, in the order of the clump IDs.",
+                 {{"id <ID:id>",
+                   "The name by which formulas and other commands refer to the result. Required."},
+                  clump_property_keyword(),
+                  {"number <number:natural>",
+                   "Which clump to report, counted from 1 in the order of the clump IDs. By "
+                   "default all clumps are reported."}},
+                 [&session](const Arguments& a) {
+                   session.names.computes.insert_or_assign(
+                       a["id"].text,
+                       clump_property(session.simulation, a["property"], a.find("number")));
+                   session.note_definition(ObjectId::compute(a["id"].text), a);
+                 }});
 }
 
 }  // namespace scree

@@ -2,18 +2,29 @@
 
 #include "analysis/energy_budget.hpp"
 #include "dialects/aspherix/commands.hpp"
+#include "dialects/common/analysis/calculation.hpp"
 #include "dialects/liggghts/commands.hpp"
 
 namespace scree {
 namespace {
 
 constexpr const char* budget_help =
-    "The [energy budget](theory/energy.md#energy) from the next run on. Results: `kinetic`, `elastic`, "
-    "lost to `damping`, lost to `friction`, the work of walls and box (`boundaries`), that of "
-    "`other` forces, the `residual`; and the parts `sliding`, `rolling`, `plastic`, `walls` and "
-    "`cell`.";
+    "Computes the energy budget of the group: its kinetic and elastic energy, the energy that "
+    "contacts have dissipated, and the work that has been done on it.\n\n"
+    "The sums start with the next run, and a restart file keeps them. `damping` and `friction` are "
+    "the energies dissipated in contacts. `boundaries` is the work of the walls and of a deforming "
+    "box, and `other` is the work of gravity and all other forces. `residual` is the imbalance of "
+    "the budget, which shows the error of the time integration. `friction` is the sum of `sliding` "
+    "and `rolling`, `damping` includes `plastic`, and `boundaries` is the sum of `walls` and "
+    "`cell`; see [the energy budget](theory/energy.md).\n\n"
+    "The budget is updated at every step, which slows a simulation down considerably.";
+constexpr std::string_view budget_results =
+    "kinetic elastic damping friction boundaries other residual sliding rolling plastic walls cell";
 constexpr const char* dissipation_help =
-    "The energy that contacts dissipate from the next run on, by damping and friction together.";
+    "Computes the total energy that the contacts of the group have dissipated by damping and "
+    "friction.\n\n"
+    "The sum starts with the next run. The single output is the sum of the terms `damping` and "
+    "`friction` of [the energy budget](theory/energy.md).";
 
 /// The budget adds up as the steps go, so it is a fix, which has the compute's label for an ID.
 Compute budget(Session& session, const Arguments& a, Groups group) {
@@ -31,7 +42,7 @@ Compute budget(Session& session, const Arguments& a, Groups group) {
 }  // namespace
 
 void add_energy_computes(Session& session) {
-  add_compute(session, "energy", budget_help,
+  add_compute(session, "energy", budget_help + help_on_outputs(budget_results),
               [&session](const Arguments& a, Groups group) { return budget(session, a, group); });
   add_fix(session, {"calculate/dissipated_energy",
                     dissipation_help,
@@ -43,7 +54,7 @@ void add_energy_computes(Session& session) {
 }
 
 void add_energy_calculations(Session& session) {
-  const auto add = [&session](const char* name, const char* help, auto make) {
+  const auto add = [&session](const char* name, const std::string& help, auto make) {
     aspherix::add_keyword_fix(
         session, {std::string("calculate ") + name,
                   help,
@@ -53,7 +64,7 @@ void add_energy_calculations(Session& session) {
                     return make(session.simulation, group);
                   }});
   };
-  add("energy", budget_help, make_energy_budget);
+  add("energy", budget_help + help_on_results(budget_results), make_energy_budget);
   add("dissipated_energy", dissipation_help, make_dissipation_meter);
 }
 

@@ -70,10 +70,13 @@ Compute slice(Session& session, const Arguments& a, Groups /*group*/) {
       inputs.push_back(name);
     });
   }
-  if (inputs.empty()) throw Error("this needs something to slice");
+  if (inputs.empty())
+    throw Error(
+        "this needs something to slice: name at least one output of a compute, fix or calculation");
   const auto is_reading = std::make_shared<bool>(false);
   return of_rows(session.simulation, inputs.size(), [=, &names = session.names] {
-    if (std::exchange(*is_reading, true)) throw Error("a slice needs its own result");
+    if (std::exchange(*is_reading, true))
+      throw Error("a slice needs its own result as an input, which is circular");
     const Finally done([&] { *is_reading = false; });
     std::vector<double> rows(count * inputs.size());
     for (std::size_t column = 0; column < inputs.size(); ++column) {
@@ -155,7 +158,9 @@ Compute molecule_sums(Session& session, const Arguments& a, Groups group) {
   for (const Value& word : listed_words(a, "quantities")) {
     summed.push_back(late(particle_column(session, word).value));
   }
-  if (summed.empty()) throw Error("this needs something to add up");
+  if (summed.empty())
+    throw Error(
+        "this needs something to add up: name at least one per-particle quantity, such as mass");
   return molecule_table(
       session, group, summed.size(), [](const Molecule& molecule) { return molecule.sums; },
       summed);
@@ -196,83 +201,138 @@ std::vector<ComputeStyle> group_styles(Session& session) {
   const auto with = [&session](Compute (*make)(Session&, const Arguments&, Groups)) {
     return [&session, make](const Arguments& a, Groups group) { return make(session, a, group); };
   };
-  const Keyword region{"region <region:word>", "Only within this region."};
-  const Keyword tensor{"tensor", "Six columns: xx, yy, zz, xy, xz, yz."};
+  const Keyword region{"region <region:word>", "Includes only the particles in this region."};
+  const Keyword tensor{"tensor",
+                       "Gives the six components of the gyration tensor (xx, yy, zz, xy, xz, yz) "
+                       "instead of the radius of gyration."};
   const std::string each =
-      "A [row for each clump or molecule](theory/measures.md#clumps-and-molecules): ";
+      "\n\n"
+      "The result is a table with [one row per clump or "
+      "molecule](theory/measures.md#clumps-and-molecules), in the order of the molecule IDs. Only "
+      "the spheres of the group count. `c_ID[row][column]` reads one entry, or "
+      "`id_ID[row][column]` in the keyword dialect.";
   return {
       {"gyration", "gyration",
-       "A group's [radius of gyration](theory/measures.md#whole-groups), and with an index its tensor.",
+       "Computes the radius of gyration and the gyration tensor of the group.\n\n"
+       "Each sphere counts as a point mass at its unwrapped position; see [measures of whole "
+       "groups](theory/measures.md#whole-groups). Without an index, the result is the radius of "
+       "gyration. With an index, it is a component of the tensor, which is a squared length.",
        "xx yy zz xy xz yz", with(gyration)},
       {"group/group <other_group:word>",
        "group_force",
-       "The force of the contacts with another group on this one. Without an index it is zero, "
-       "since contacts report no potential energy.",
+       "Computes the total contact force that the particles of another group, `other_group`, exert "
+       "on this group.\n\n"
+       "Read the components of the force with an index. The value without an index, which in "
+       "LIGGGHTS is the interaction energy, is always zero, because granular contacts report no "
+       "potential energy.",
        "x y z",
        with(group_force),
-       {{"pair <on:yes|no>", "With `no`, nothing is left.", "yes"},
-        {"kspace no", "There are no long-range forces."},
-        {"boundary <on:yes|no>", "Has no effect: it is for long-range forces."}},
+       {{"pair <on:yes|no>",
+         "Whether contact forces are included. They are the only contribution, so `no` makes the "
+         "result zero.",
+         "yes"},
+        {"kspace no",
+         "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree has no long-range "
+         "forces."},
+        {"boundary <on:yes|no>",
+         "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree has no long-range "
+         "forces."}},
        {{"other_group <group:word>", "The group that exerts the force. Required."}}},
       {"temp", "kinetic_temperature",
-       "The [temperature](theory/measures.md#whole-groups) that molecules of these masses and velocities "
-       "would have. With an index, it is a sum of m v v.",
+       "Computes the thermodynamic temperature that the group would have if its particles were "
+       "molecules.\n\n"
+       "Without an index, the result is Σ m v² / (f k), where f is the number of degrees of "
+       "freedom and k is the Boltzmann constant. With an index, it is a component of the tensor Σ "
+       "m vᵢ vⱼ. For grains, this temperature is enormous and has no physical meaning, so prefer "
+       "the [granular temperature](theory/measures.md#whole-groups).",
        "xx yy zz xy xz yz", with(temperature)},
       {"temp/granular",
        "granular_temperature",
-       "The [granular temperature](theory/measures.md#whole-groups), which is a squared speed, and its "
-       "tensor.",
+       "Computes the granular temperature of the group, which is the variance of its velocity "
+       "fluctuations and has the dimension of a squared speed.\n\n"
+       "The tensor is Σ m v′ᵢ v′ⱼ / Σ m, where v′ is a particle's velocity minus the flow of a "
+       "sheared box and the mean velocity of the sample. The [granular "
+       "temperature](theory/measures.md#whole-groups) is the mean of the diagonal components. It "
+       "is also the value without an index.",
        "xx yy zz xy xz yz temperature",
        with(granular_temperature),
        {region},
        {region}},
       {"mixing/mean",
        "",
-       "The [generalised mean mixing index](theory/measures.md#mixing-index): a row for each type, and a "
-       "column for each axis.",
+       "Computes the generalised mean mixing index, which shows along which axis the particle "
+       "types have segregated.\n\n"
+       "The result is a table with one row per type and one column per axis, read as "
+       "`c_ID[type][axis]`. An entry is the coordinate of that type's centre of volume divided by "
+       "that of all particles, both measured from the low corner of the box or region. The "
+       "[index](theory/measures.md#mixing-index) is 1 in a uniform mixture, and above 1 for a type "
+       "that lies higher than the rest.",
        "",
        with(mean_mixing_index),
        {region}},
       {"slice <start:natural> <stop:natural> <stride:natural> <word:word+>",
        "slice",
-       "Some elements of lists of outputs, or of columns of tables, with a column for each. It "
-       "takes (stop − start)/stride of them, rounded down, from the start on.",
+       "Extracts a range of elements from the vector outputs of other commands, or from columns of "
+       "their tables.\n\n"
+       "It takes (`stop` − `start`)/`stride` elements, rounded down, beginning at element `start` "
+       "and advancing by `stride`. The inputs are written as `c_ID`, `f_ID` or `id_ID` for a "
+       "vector, or with an index, such as `c_ID[2]`, for one column of a table. The result has one "
+       "column per input.",
        "",
        with(slice),
        {},
-       {{"quantities <quantities:list>", "Such as `id_name` or `id_name[2]`. Required."},
-        {"start <element:natural>", "The first element.", "1"},
-        {"stop <element:natural>", "The first that is left out. Required."},
-        {"stride <elements:natural>", "From one to the next.", "1"}}},
-      {"com/molecule", "clump_center_of_mass", each + "x, y and z of its centre of mass.", "",
-       with(molecule_centres)},
+       {{"quantities <quantities:list>",
+         "The inputs: `id_name` for a vector of results, or `id_name[2]` for one column of a "
+         "table. Required."},
+        {"start <element:natural>", "The number of the first element to take, counted from 1.",
+         "1"},
+        {"stop <element:natural>",
+         "The number of the element at which the range ends. This element is not taken. Required."},
+        {"stride <elements:natural>", "The increment from one element to the next.", "1"}}},
+      {"com/molecule", "clump_center_of_mass",
+       "Computes the centre of mass of each clump or molecule. The three columns are x, y and z." +
+           each,
+       "", with(molecule_centres)},
       {"gyration/molecule",
        "clump_gyration",
-       each + "its radius of gyration.",
+       "Computes the radius of gyration of each clump or molecule, with its spheres as point "
+       "masses." +
+           each,
        "",
        with(molecule_gyration),
        {tensor},
        {tensor}},
       {"inertia/molecule", "clump_inertia",
-       each + "xx, yy, zz, xy, yz and xz of the inertia of its spheres as point masses.", "",
-       with(molecule_inertia)},
+       "Computes the inertia tensor of each clump or molecule, with its spheres as point masses. "
+       "The six columns are xx, yy, zz, xy, yz and xz." +
+           each,
+       "", with(molecule_inertia)},
       {"msd/molecule", "clump_squared_displacement",
-       each + "the square of its displacement since now, along x, y and z, and in all.", "",
-       with(molecule_displacements)},
+       "Computes the squared displacement of the centre of mass of each clump or molecule since "
+       "this command was given. The four columns are the squared displacements along x, y and z, "
+       "and their sum." +
+           each,
+       "", with(molecule_displacements)},
       {"property/molecule <word:word+>",
        "clump_properties",
-       each + "its ID `mol`, or the `count` of its spheres.",
+       "Reports the ID or the number of spheres of each clump or molecule. Name `mol` for the "
+       "molecule ID, `count` for the number of spheres, or both; each gives one column." +
+           each,
        "",
        with(molecule_properties),
        {},
-       {{"properties <properties:list>", "One or both of these. Required."}}},
+       {{"properties <properties:list>", "The columns: `mol`, `count` or both. Required."}}},
       {"atom/molecule <word:word+>",
        "clump_sum",
-       each + "the sums over its spheres of some columns of `dump custom`.",
+       "Sums per-particle quantities over the spheres of each clump or molecule. A quantity is any "
+       "attribute that `dump custom` accepts, such as `mass` or `v_name`, and gives one column." +
+           each,
        "",
        with(molecule_sums),
        {},
-       {{"quantities <quantities:list>", "What is added up. Required."}}}};
+       {{"quantities <quantities:list>",
+         "The per-particle quantities to sum: attributes such as `mass`, `v_name` or `id_name`. "
+         "Required."}}}};
 }
 
 }  // namespace scree

@@ -144,69 +144,110 @@ Reading mixing(Session& session, const Arguments& a) {
 
 std::vector<Measure> measures() {
   const Keyword volume{"volume <volume:value>",
-                       "The volume of the sample, in place of that of the box or the region."};
+                       "The volume of the sample, as a number or `v_name`. By default it is the "
+                       "volume of the box, or of the part of the region inside the box. For a "
+                       "sample between walls, give the volume that they enclose."};
   const std::string lammps_fabric =
-      "This form of LAMMPS gives scaled deviators. Leave the word out to get the tensor itself.";
+      "This is the syntax of LAMMPS, whose compute gives scaled deviatoric tensors. Leave out the "
+      "cutoff word to get the fabric tensor itself.";
   return {
       {"pressure",
        "stress",
-       "The mean [stress](theory/measures.md#stress), positive in compression.",
+       "Computes the average stress tensor of the group, with compression positive.\n\n"
+       "The [stress](theory/measures.md#stress) is the sum of a kinetic term and of the Love-Weber "
+       "terms for contacts between particles and with walls, divided by the volume of the sample. "
+       "`p` is the mean stress, and `q` is the deviator stress √(3J₂).",
        "xx yy zz xy xz yz p q",
        6,
        {volume,
-        {"<term:ke|pair|wall|virial>", "Only the terms that are named. `virial` is all but `ke`."},
+        {"<term:ke|pair|wall|virial>",
+         "Includes only the named terms: `ke` for the kinetic stress, `pair` for contacts between "
+         "particles, `wall` for contacts with walls, and `virial` for all terms but `ke`. By "
+         "default all are included."},
         {"<temperature:thermo_temp|NULL>",
-         "LIGGGHTS's definition: no walls, and motion against the laboratory. With `NULL`, no "
-         "motion."},
-        {"<absent:fix|bond|angle|dihedral|improper|kspace>", "Terms that are zero in Scree."}},
+         "Selects the definition of LIGGGHTS, which has no wall term and does not subtract the "
+         "mean velocity in the kinetic term. `NULL` also leaves out the kinetic term."},
+        {"<absent:fix|bond|angle|dihedral|improper|kspace>",
+         "These terms are accepted for compatibility with LIGGGHTS, and are zero in Scree. As with "
+         "any term, naming one leaves out those that are not named."}},
        stress},
       {"fabric",
        "fabric",
-       "The [fabric tensor](theory/measures.md#fabric).",
+       "Computes the fabric tensor of the group's contacts, and its anisotropy.\n\n"
+       "The [fabric tensor](theory/measures.md#fabric) is the mean of nᵢ nⱼ over the contacts "
+       "between particles, where n is a unit vector. Its trace is 1, and an isotropic sample has ⅓ "
+       "on the diagonal and an anisotropy of zero.",
        "xx yy zz xy xz yz anisotropy",
        6,
        {{"<of:contact|branch|force/normal>",
-         "Of the contact normals, which is the default; of the directions between the bodies' "
-         "centres; or of the normals, weighted by their forces."},
+         "The unit vector n: `contact`, the default, is the contact normal; `branch` is the "
+         "direction between the two centres of mass; and `force/normal` is the contact normal, "
+         "weighted by the normal force."},
         refused("<cutoff:radius|type>", lammps_fabric)},
        contact_fabric},
       {"coordination",
        "coordination_number",
-       "[Coordination numbers](theory/measures.md#coordination-number).",
+       "Computes the mean coordination number of the group, which is the number of other particles "
+       "and walls that a particle touches.\n\n"
+       "A clump counts as one particle. A rattler is a particle that touches fewer than two "
+       "others, walls included. `without_rattlers` is the mean over all other particles, and "
+       "`rattlers` is the fraction of rattlers. `contact_points` is the mean number of contact "
+       "points, of which two clumps may have several. See [the coordination "
+       "number](theory/measures.md#coordination-number).",
        "mean without_rattlers rattlers contact_points",
        0,
-       {{"walls <on:switch>", "A wall counts as a partner.", "yes"}},
+       {{"walls <on:switch>", "Whether contacts with walls are counted.", "yes"}},
        coordination_numbers},
       {"void/ratio",
        "void_ratio",
-       "The [void ratio](theory/measures.md#void-ratio), with spheres cut at the edge of a region.",
+       "Computes the void ratio, the porosity and the solid fraction of the group.\n\n"
+       "The [void ratio](theory/measures.md#void-ratio) is (V − Vₛ)/Vₛ, where V is the volume of "
+       "the sample and Vₛ that of its particles. Spheres are cut at the surface of a region, so "
+       "that only the part inside counts. Overlaps at contacts are not subtracted.",
        "void_ratio porosity solid_fraction solid_volume volume",
        0,
        {volume},
        void_ratio},
       {"unbalanced",
        "unbalanced_force",
-       "The [unbalanced force ratio](theory/measures.md#unbalanced-force).",
+       "Computes the unbalanced force ratio of the group, which falls to zero as the sample "
+       "reaches static equilibrium.\n\n"
+       "The [ratio](theory/measures.md#unbalanced-force) `mean` is the mean magnitude of the "
+       "resultant force on a particle, divided by the mean magnitude of the contact forces. "
+       "`maximum` uses the largest resultant force instead. Both are infinite if particles fall "
+       "without any contact.",
        "mean maximum",
        0,
        {},
        unbalance},
       {"inertial",
        "inertial_number",
-       "The [inertial number](theory/measures.md#inertial-number).",
+       "Computes the inertial number of the group, I = γ̇ d √(ρ/p), which distinguishes "
+       "quasi-static from rapid flow.\n\n"
+       "γ̇ is the shear rate, d the mean particle diameter, ρ the density of the solid and p the "
+       "mean stress; see [the inertial number](theory/measures.md#inertial-number).",
        "number shear_rate diameter",
        0,
-       {volume, {"shear_rate <rate:value>", "In place of the rate that is measured."}},
+       {volume,
+        {"shear_rate <rate:value>",
+         "The shear rate to use, as a number or `v_name`. By default it is measured from the "
+         "deformation of the box, or else from the particle velocities."}},
        inertial},
       {"mixing",
        "mixing_index",
-       "Lacey's [mixing index](theory/measures.md#mixing-index).",
+       "Computes the Lacey mixing index of a mixture of two components.\n\n"
+       "The box is divided into cubic cells, and the [index](theory/measures.md#mixing-index) is "
+       "found from the variance of the number fraction of tracers among the cells. It is 0 if the "
+       "mixture is fully segregated, and about 1 if it is randomly mixed. Choose the tracers with "
+       "either `tracer_group` or `tracer_type`. `tracer_share` is the fraction of all particles "
+       "that are tracers, and `cells` is the number of occupied cells.",
        "index variance tracer_share cells",
        0,
-       {{"tracer_group <group:word>", "One of the two components."},
-        {"tracer_type <type:natural>", "Or the particles of this type."},
+       {{"tracer_group <group:word>", "Takes the particles of this group as the tracer component."},
+        {"tracer_type <type:natural>", "Takes the particles of this type as the tracer component."},
         {"cell_size <width:positive>",
-         "Of the cubes that are compared. By default three mean diameters."}},
+         "The edge length of the sampling cells, on which the index depends. By default it is "
+         "three mean particle diameters."}},
        mixing}};
 }
 
@@ -230,13 +271,9 @@ std::unique_ptr<Gauge> make_gauge(Session& session, const Measure& measure, cons
 }
 
 std::vector<Keyword> keywords_of(const Measure& measure) {
-  return std::vector<Keyword>{{"region <region:word>", "Only within this region."}} +
+  return std::vector<Keyword>{
+             {"region <region:word>", "Measures only the part of the sample in this region."}} +
          measure.keywords;
-}
-
-std::string result_list(const Measure& measure) {
-  const std::vector<std::string_view> names = split_words(measure.results);
-  return '`' + join({names.begin(), names.end()}, "`, `") + '`';
 }
 
 }  // namespace
@@ -256,11 +293,12 @@ void add_measure_computes(Session& session) {
     std::vector<Keyword> keywords = keywords_of(measure);
     if (measure.compute == "pressure") {
       keywords.push_back({"<temperature:word>",
-                          "The ID of a compute `temp` of the same group means `thermo_temp` too."});
+                          "The ID of a `compute temp` of the same group. It selects the definition "
+                          "of LIGGGHTS, as `thermo_temp` does."});
     }
     add_compute(session, measure.compute,
-                fmt::format("{} Outputs: {}. Without an index, it is `{}`.", measure.help,
-                            result_list(measure), names[measure.chief]),
+                fmt::format("{}{} `c_ID` without an index is `{}`.", measure.help,
+                            help_on_outputs(measure.results), names[measure.chief]),
                 make, keywords);
   }
 }
@@ -271,10 +309,14 @@ void add_measure_calculations(Session& session) {
     aspherix::add_keyword_fix(
         session,
         {"calculate " + measure.calculation,
-         fmt::format("{} Results: {}.{}", measure.help, result_list(measure),
-                     is_mixing ? " Without tracers, it is the generalised mean mixing index, as "
-                                 "`id_ID[material][axis]`."
-                               : ""),
+         fmt::format(
+             "{}{}{}", measure.help, help_on_results(measure.results),
+             is_mixing
+                 ? "\n\n"
+                   "Without `tracer_group`, `tracer_type` and `cell_size`, the command computes "
+                   "the generalised mean mixing index instead. That is a table, read as "
+                   "`id_ID[material][axis]`, whose entries are 1 in a uniform mixture."
+                 : ""),
          std::vector{aspherix::group_keyword()} + keywords_of(measure), Forces::do_not_depend_on_it,
          [&session, measure, is_mixing](const Arguments& a, const std::string&,
                                         Groups group) -> std::unique_ptr<Fix> {

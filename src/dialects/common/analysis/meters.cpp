@@ -5,12 +5,13 @@
 namespace scree {
 
 std::vector<Keyword> residence_keywords() {
-  return {
-      {"residence_times <longest:positive> <bins:natural>",
-       "Gives the [distribution](guides/tracking.md#residence-times) of the ages of what it counts, as "
-       "`f_ID[bin][column]`. Its last two outputs are then `residence_mean` and "
-       "`residence_deviation`."},
-      {"residence_file <file:output>", "Holds that distribution, as CSV."}};
+  return {{"residence_times <longest:positive> <bins:natural>",
+           "Records the [residence time distribution](guides/tracking.md#residence-times) of the "
+           "counted particles, in `bins` bins from zero to the time `longest`. The table is read "
+           "as `f_ID[bin][column]`. The meter also gains two last outputs, `residence_mean` and "
+           "`residence_deviation`."},
+          {"residence_file <file:output>",
+           "Writes the residence time distribution to this CSV file. It needs `residence_times`."}};
 }
 
 void take_residence_keywords(Session& session, const Arguments& a, FlowMeterSettings& settings) {
@@ -24,15 +25,19 @@ void take_residence_keywords(Session& session, const Arguments& a, FlowMeterSett
 }
 
 std::vector<Keyword> sieve_keywords(const SieveWords& words) {
-  return {
-      {fmt::format("{} <diameter:nonnegative>", words.opening), "Of the round openings. Required."},
-      {fmt::format("{} <distance:positive>", words.spacing),
-       "From the middle of one opening to that of the next. Required."},
-      {fmt::format("{} <stiffness:positive>", words.stiffness),
-       "The force on a particle that is held back, over its overlap. Required."},
-      {fmt::format("{} <damping:nonnegative>", words.damping),
-       "The same over the speed at which it approaches.", "0"},
-      {"seed <seed:count>", "Of the random numbers.", "1"}};
+  return {{fmt::format("{} <diameter:nonnegative>", words.opening),
+           "The diameter of the round openings of the screen. Required."},
+          {fmt::format("{} <distance:positive>", words.spacing),
+           "The distance between the centres of neighbouring openings. Required."},
+          {fmt::format("{} <stiffness:positive>", words.stiffness),
+           "The normal stiffness, in force per overlap, with which the screen holds back a "
+           "particle that does not pass. Required."},
+          {fmt::format("{} <damping:nonnegative>", words.damping),
+           "The normal damping coefficient, in force per speed of approach, for a particle that "
+           "does not pass.",
+           "0"},
+          {"seed <seed:count>",
+           "The seed of the random numbers that decide whether a particle passes.", "1"}};
 }
 
 SieveSettings sieve_from(const Arguments& a, const SieveWords& words) {

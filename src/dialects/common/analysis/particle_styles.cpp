@@ -85,74 +85,111 @@ std::vector<ComputeStyle> particle_styles(Session& session) {
                      .extensive = true};
     };
   };
-  const Keyword halfstep{"halfstep",
-                         "Takes the motion half a step on, as the present loads will make it."};
+  const Keyword halfstep{
+      "halfstep",
+      "Evaluates the energy half a time step later, with the velocities that the present forces "
+      "and torques will give. This is only for free spheres."};
   const auto squares = [&session](bool is_non_gaussian) {
     return [&session, is_non_gaussian](const Arguments& a, Groups group) {
       return squared_displacement(session, a, group, is_non_gaussian);
     };
   };
   const Keyword drift{"com <on:switch>",
-                      "First takes away the displacement of the group's centre of mass.", "no"};
-  return {
-      {"ke",
-       "kinetic_energy",
-       "A group's kinetic energy of translation.",
-       "",
-       or_half_a_step_on(energy(Total::kinetic_energy), kinetic_energy_half_a_step_on),
-       {halfstep},
-       {halfstep}},
-      {"erotate", "rotational_energy", "A group's kinetic energy of rotation.", "",
-       energy(Total::rotational_energy)},
-      {"erotate/sphere",
-       "",
-       "The kinetic energy of rotation of a group's spheres about their own centres. Clumps are "
-       "left out.",
-       "",
-       or_half_a_step_on(energy(Total::spin_energy_of_spheres), spin_energy_half_a_step_on),
-       {halfstep}},
-      {"ke/multisphere", "", "The kinetic energy of translation of all clumps.", "",
-       energy(Total::kinetic_energy, in_a_clump)},
-      {"erotate/multisphere", "", "The kinetic energy of rotation of all clumps.", "",
-       energy(Total::spin_energy_of_clumps, in_a_clump)},
-      {"msd",
-       "mean_squared_displacement",
-       "A group's mean squared [displacement](theory/measures.md#displacements) since now.",
-       "x y z total",
-       squares(false),
-       {drift},
-       {drift}},
-      {"msd/nongauss",
-       "non_gaussian_parameter",
-       "The means of the second and the fourth power of a group's "
-       "[displacements](theory/measures.md#displacements) since now, and their non-Gaussian parameter.",
-       "second fourth parameter",
-       squares(true),
-       {drift},
-       {drift}},
-      {"ke/atom", "particle_kinetic_energy", "Each particle's kinetic energy of translation.", "",
-       [](const Arguments&, Groups group) {
-         return for_members({kinetic_energy_of_each()}, group);
-       }},
-      {"erotate/sphere/atom", "particle_rotational_energy",
-       "Each particle's kinetic energy of rotation, ½Iω².", "",
-       [&simulation](const Arguments&, Groups group) {
-         return for_members({spin_energy_of_each(simulation)}, group);
-       }},
-      {"displace/atom", "displacement", "Each particle's displacement since now.", "x y z length",
-       [&session](const Arguments& a, Groups group) {
-         return for_members(displacements_since(session, a), group);
-       }},
-      {"stress/atom <word:word...>",
-       "particle_stress",
-       "Each particle's stress times its volume, negative in compression. Give `ke` or `pair` for "
-       "only that part. A clump adds what it carries between its spheres. Walls add nothing else.",
-       "xx yy zz xy xz yz",
-       [&simulation](const Arguments& a, Groups group) {
-         return stress_of_each(simulation, a, group);
-       },
-       {},
-       {{"terms <terms:list>", "`ke` or `pair`. By default both."}}}};
+                      "Subtracts the displacement of the group's centre of mass, so that a drift "
+                      "of the whole group does not count.",
+                      "no"};
+  return {{"ke",
+           "kinetic_energy",
+           "Computes the total translational kinetic energy of the group, Σ ½mv². The result is a "
+           "single number.",
+           "",
+           or_half_a_step_on(energy(Total::kinetic_energy), kinetic_energy_half_a_step_on),
+           {halfstep},
+           {halfstep}},
+          {"erotate", "rotational_energy",
+           "Computes the total rotational kinetic energy of the group, for both free spheres and "
+           "clumps. The result is a single number.",
+           "", energy(Total::rotational_energy)},
+          {"erotate/sphere",
+           "",
+           "Computes the total rotational kinetic energy of the group's free spheres about their "
+           "own centres, Σ ½Iω². Clumps are left out; `compute erotate` includes them. The output "
+           "`c_ID` is a single number.",
+           "",
+           or_half_a_step_on(energy(Total::spin_energy_of_spheres), spin_energy_half_a_step_on),
+           {halfstep}},
+          {"ke/multisphere", "",
+           "Computes the total translational kinetic energy of all clumps. The group is ignored. "
+           "The output `c_ID` is a single number.",
+           "", energy(Total::kinetic_energy, in_a_clump)},
+          {"erotate/multisphere", "",
+           "Computes the total rotational kinetic energy of all clumps. The group is ignored. The "
+           "output `c_ID` is a single number.",
+           "", energy(Total::spin_energy_of_clumps, in_a_clump)},
+          {"msd",
+           "mean_squared_displacement",
+           "Computes the mean squared displacement of the group's particles, along each axis and "
+           "in total.\n\n"
+           "[Displacements](theory/measures.md#displacements) are measured from the positions at "
+           "the time of this command, and are unwrapped across periodic boundaries.",
+           "x y z total",
+           squares(false),
+           {drift},
+           {drift}},
+          {"msd/nongauss",
+           "non_gaussian_parameter",
+           "Computes the non-Gaussian parameter of the displacements of the group's particles, "
+           "which is zero for normal diffusion.\n\n"
+           "[Displacements](theory/measures.md#displacements) Δ are measured from the positions at "
+           "the time of this command, and are unwrapped across periodic boundaries. `second` is "
+           "the mean of Δ², and `fourth` is the mean of Δ⁴. In three dimensions, the parameter is "
+           "3⟨Δ⁴⟩ / (5⟨Δ²⟩²) − 1.",
+           "second fourth parameter",
+           squares(true),
+           {drift},
+           {drift}},
+          {"ke/atom", "particle_kinetic_energy",
+           "Computes the translational kinetic energy of each particle, ½mv². The value is zero "
+           "for particles outside the group.",
+           "",
+           [](const Arguments&, Groups group) {
+             return for_members({kinetic_energy_of_each()}, group);
+           }},
+          {"erotate/sphere/atom", "particle_rotational_energy",
+           "Computes the rotational kinetic energy of each particle about its own centre, ½Iω². "
+           "The value is zero for particles outside the group.",
+           "",
+           [&simulation](const Arguments&, Groups group) {
+             return for_members({spin_energy_of_each(simulation)}, group);
+           }},
+          {"displace/atom", "displacement",
+           "Computes the displacement of each particle from its position at the time of this "
+           "command.\n\n"
+           "[Displacements](theory/measures.md#displacements) are unwrapped across periodic "
+           "boundaries. Each particle has four values, which are zero outside the group and for a "
+           "particle that is inserted later.",
+           "x y z length",
+           [&session](const Arguments& a, Groups group) {
+             return for_members(displacements_since(session, a), group);
+           }},
+          {"stress/atom <word:word...>",
+           "particle_stress",
+           "Computes the stress tensor of each particle multiplied by its volume, with compression "
+           "negative.\n\n"
+           "The values have the dimension of an energy. To get a stress, sum them over some "
+           "particles and divide by the volume that those occupy. The terms are `ke`, for the "
+           "particle's motion, and `pair`, for its contacts with other particles. Both are "
+           "included unless one is named.\n\n"
+           "In a clump, the stress includes the load that the rigid body carries between its "
+           "spheres. Contacts with walls contribute only to that part.",
+           "xx yy zz xy xz yz",
+           [&simulation](const Arguments& a, Groups group) {
+             return stress_of_each(simulation, a, group);
+           },
+           {},
+           {{"terms <terms:list>",
+             "The terms to include: `ke` for the kinetic term, or `pair` for the contact term. By "
+             "default both are included."}}}};
 }
 
 }  // namespace scree

@@ -138,15 +138,23 @@ Compute voronoi(Session& session, const Arguments& a, Groups group) {
 }
 
 std::vector<Keyword> voronoi_keywords(const char* only_group) {
-  return {{only_group, "Particles outside the group take no space."},
-          {"radius <radius:word>",
-           "`radius` or a `v_name`. It gives the radical tessellation, which suits mixed sizes."},
-          {"surface <group:word>",
-           "Adds a third column: the area of the facets towards this group, or of `all`."},
-          {"edge_histo <edges:natural>",
-           "Counts the facets with 1, 2, 3 ... edges, up to this number, and those with more."},
-          {"edge_threshold <length:nonnegative>", "Shorter edges are not counted.", "0"},
-          {"face_threshold <area:nonnegative>", "Smaller facets are not counted.", "0"}};
+  return {
+      {only_group,
+       "Tessellates only the particles of the group, as if the others were absent. By default all "
+       "particles bound the cells."},
+      {"radius <radius:word>",
+       "Uses the radical (Laguerre) tessellation, which suits particles of different sizes. Give "
+       "`radius` for the particle radii, or a per-particle variable `v_name`."},
+      {"surface <group:word>",
+       "Adds a third column: the area of the cell's faces that border on particles of this group, "
+       "or with `all`, the cell's whole surface area."},
+      {"edge_histo <edges:natural>",
+       "Adds a histogram of the faces by their number of edges, from 1 up to this number, with a "
+       "last entry for faces that have more. It is read with an index wherever a single number is "
+       "needed."},
+      {"edge_threshold <length:nonnegative>", "Edges shorter than this length are not counted.",
+       "0"},
+      {"face_threshold <area:nonnegative>", "Faces smaller than this area are not counted.", "0"}};
 }
 
 }  // namespace
@@ -158,70 +166,112 @@ std::vector<ComputeStyle> structure_styles(Session& session) {
     };
   };
   const Keyword skin{"skin <gap:nonnegative>",
-                     "Also counts the spheres whose surfaces are less than this far away.", "0"};
-  const Keyword required_cutoff{"cutoff <distance:positive>",
-                                "Neighbours have their centres within this distance. Required."};
+                     "Also counts the spheres whose surfaces are separated by less than this gap. "
+                     "It cannot be combined with the counting of liquid bridges.",
+                     "0"};
+  const Keyword required_cutoff{
+      "cutoff <distance:positive>",
+      "The centre-to-centre distance within which two spheres are neighbours. Required."};
   const Keyword search{"cutoff <distance:positive>",
-                       "How far it looks. By default 1.5 of the largest diameters."};
+                       "The centre-to-centre distance within which neighbours are sought. By "
+                       "default it is 1.5 times the largest diameter."};
   return {
       {"<style:contact/atom|contact/atom/gran|coord/gran>",
        "contact_count",
-       "How many other particles each sphere touches. `contact/atom/gran` counts liquid bridges "
-       "too.",
+       "Computes the coordination number of each sphere, which is the number of other particles "
+       "that it touches.\n\n"
+       "Contacts with walls are not counted, and the value is zero outside the group. `compute "
+       "contact/atom` and `compute coord/gran` are synonyms. `compute contact/atom/gran` also "
+       "counts the particles to which a sphere is joined only by a liquid bridge.",
        "",
        with(contact_count),
        {skin},
-       {skin, {"bridges <on:switch>", "Counts liquid bridges too.", "no"}}},
+       {skin,
+        {"bridges <on:switch>",
+         "Also counts the particles to which a sphere is joined only by a liquid bridge.", "no"}}},
       {"coord/atom <cutoff:positive> <word:word...>",
        "neighbor_count",
-       "How many spheres have their centres within the cutoff of each sphere's. Each type or range "
-       "of types, such as `2*4`, gives a column. `mix yes` counts only types other than its own.",
+       "Counts, for each sphere of the group, the other spheres whose centres lie within the "
+       "distance `cutoff` of its own.\n\n"
+       "The neighbours need not be in the group. If types, or ranges of types such as `2*4`, are "
+       "listed, each gives one column with the neighbours of those types. `mix yes` counts only "
+       "neighbours whose type differs from the sphere's own; in `compute coord/atom`, it must come "
+       "before the types.",
        "",
        with(neighbours_within),
        {},
        {required_cutoff,
-        {"types <types:list>", "Numbers of materials, or ranges of them."},
-        {"mix <on:switch>", "Only materials other than its own.", "no"}}},
+        {"types <types:list>",
+         "The materials to count, by number or as ranges such as `2*4`. Each entry gives one "
+         "column. By default one column counts all neighbours."},
+        {"mix <on:switch>",
+         "Counts only the neighbours whose material differs from the sphere's own.", "no"}}},
       {"cluster/atom <cutoff:positive>",
        "cluster",
-       "For each sphere, the lowest ID in its [cluster](theory/measures.md#neighbours-and-local-order).",
+       "Finds clusters of connected spheres, and gives each sphere the lowest particle ID in its "
+       "cluster.\n\n"
+       "Two spheres of the group are connected if their centres are closer than `cutoff`. A "
+       "[cluster](theory/measures.md#neighbours-and-local-order) consists of all spheres that are "
+       "linked by a chain of such connections.",
        "",
        with(clusters),
        {},
        {{"cutoff <distance:positive>",
-         "Joins spheres whose centres are within this distance. By default those that overlap."}}},
+         "The centre-to-centre distance within which two spheres are connected. By default, "
+         "spheres are connected if they overlap."}}},
       {"centro/atom <neighbors:word>",
        "centrosymmetry",
-       "Each sphere's [centrosymmetry parameter](theory/measures.md#neighbours-and-local-order), from "
-       "its "
-       "nearest neighbours: 12 for `fcc`, 8 for `bcc`, or any even number.",
+       "Computes the centrosymmetry parameter of each sphere, which is zero in a perfect "
+       "centrosymmetric lattice and grows with local disorder.\n\n"
+       "`neighbors` is the number of nearest neighbours to use: `fcc` for 12, `bcc` for 8, or an "
+       "even number from 2 to 100. The [parameter](theory/measures.md#neighbours-and-local-order) "
+       "is a squared length. It is also zero for a sphere that has too few neighbours within the "
+       "cutoff.",
        "",
        with(centrosymmetry_of_each),
        {search},
-       {{"neighbors <count:word>", "How many.", "fcc"}, search}},
+       {{"neighbors <count:word>",
+         "The number of nearest neighbours to use: `fcc` for 12, `bcc` for 8, or an even number "
+         "from 2 to 100.",
+         "fcc"},
+        search}},
       {"cna/atom <cutoff:positive>",
        "crystal_structure",
-       "The order around each sphere, by common neighbour analysis: 1 for fcc, 2 for hcp, 3 for "
-       "bcc, 4 for icosahedral, and 5 for any other.",
+       "Classifies the crystal structure around each sphere by common neighbour analysis.\n\n"
+       "The value is 1 for fcc, 2 for hcp, 3 for bcc, 4 for icosahedral order, and 5 for any other "
+       "structure. Spheres are neighbours if their centres lie within the distance `cutoff`. For "
+       "close packings, 1.2 diameters is a good choice.",
        "",
        with(crystal_structure_of_each),
        {},
        {required_cutoff}},
       {"voronoi/atom", "voronoi",
-       "The volume of each sphere's [Voronoi cell](theory/measures.md#neighbours-and-local-order), and "
-       "its number of facets.",
+       "Computes the volume and the number of faces of each sphere's Voronoi cell.\n\n"
+       "The first column is the volume, and the second is the number of faces. A sphere's volume "
+       "divided by that of its [Voronoi cell](theory/measures.md#neighbours-and-local-order) is "
+       "the local solid fraction. The cells fill the whole box and are not bounded by walls, so "
+       "leave spheres at a wall or a free surface out of any statistics.",
        "", [&session](const Arguments& a, Groups group) { return voronoi(session, a, group); },
        voronoi_keywords("only_group"), voronoi_keywords("only_group <on:switch>")},
       {"rdf <bins:natural> <word:word...>",
        "radial_distribution",
-       "A table up to the largest diameter: the distance, and for each pair of types or ranges of "
-       "types the radial distribution and the coordination number.",
+       "Computes the radial distribution function g(r) of the group, and the cumulative "
+       "coordination number.\n\n"
+       "The result is a table with `bins` rows, which cover centre-to-centre distances from zero "
+       "to the largest particle diameter. The first column is the distance at the middle of the "
+       "bin. Two columns follow for each pair of types: g(r), and the mean number of neighbours up "
+       "to the end of the bin. A pair names the type of the central particles and then that of "
+       "their neighbours, and either may be a range such as `2*4`. Without pairs, all types count.",
        "",
        with(radial),
        {},
-       {{"bins <count:natural>", "The number of rows.", "100"},
-        {"types <types:list>", "Numbers of materials, or ranges of them, in pairs."},
-        {"cutoff <distance:positive>", "In place of the largest diameter."}}}};
+       {{"bins <count:natural>", "The number of distance bins, which are the rows of the table.",
+         "100"},
+        {"types <types:list>",
+         "Pairs of materials, by number or as ranges such as `2*4`: first the central particles, "
+         "then their neighbours. By default all materials count."},
+        {"cutoff <distance:positive>",
+         "The largest distance in the table. By default it is the largest particle diameter."}}}};
 }
 
 }  // namespace scree

@@ -91,29 +91,44 @@ Compute tracer_count(Session& session, const Arguments& a, Groups group) {
 }
 
 ComputeStyle tracer_count_style(Session& session) {
-  const char* reset = "A tracer loses its mark once a count that includes it has been read.";
-  const Keyword image{
-      "periodic <axis:x|y|z> <image:word>",
-      "Only the bodies that have travelled so many periods along an axis, or `all`."};
+  const char* reset =
+      "Removes the mark from each tracer once a count that includes it has been read, so that each "
+      "line of output counts only newly arrived tracers.";
+  const Keyword image{"periodic <axis:x|y|z> <image:word>",
+                      "Counts only the particles in one periodic image: those that have travelled "
+                      "`image` periods along the axis. `all` counts every image."};
   return {
       "nparticles/tracer/region",
       "marked_particles",
-      "Counts the bodies in a region, and the [tracers](guides/tracking.md#tracers) among them.",
+      "Counts the particles in a region and the marked tracers among them, by number and by mass. "
+      "A clump counts as one particle, at its centre of mass; see "
+      "[tracers](guides/tracking.md#tracers).",
       "count marked_count mass marked_mass",
       [&session](const Arguments& a, Groups group) { return tracer_count(session, a, group); },
-      {{"region_count <region:word>", "The region. Required."},
-       {"tracer <ID:word>", "The fix that marks them. Required."},
+      {{"region_count <region:word>", "The region in which particles are counted. Required."},
+       {"tracer <ID:word>",
+        "The ID of the `fix property/atom/tracer` or `fix property/atom/tracer/stream` that marks "
+        "the tracers. Required."},
        {"reset_marker <on:yes|no>", reset, "yes"},
        image},
-      {{"region <region:word>", "The region. Required."},
-       {"marker_id <ID:word>", "The command that marks them. Required."},
+      {{"region <region:word>", "The region in which particles are counted. Required."},
+       {"marker_id <ID:word>",
+        "The ID of the `mark_particles` or `mark_inserted_particles` command that marks the "
+        "tracers. Required."},
        {"reset_marker <on:switch>", reset, "no"},
        image,
-       {"count_through_periodic_boundary once", "A tracer is not marked again at a periodic face."},
-       refused("count_through_periodic_boundary always",
-               "Give one count for each pass, with `periodic AXIS IMAGE`."),
-       refused("dimension", "Give one count for each pass, with `periodic AXIS IMAGE`."),
-       {"final_update <on:switch>", "Has no effect: results are worked out when they are read."}}};
+       {"count_through_periodic_boundary once",
+        "Has no effect: it is accepted for compatibility with Aspherix. A tracer is never marked "
+        "again when it crosses a periodic boundary."},
+       refused(
+           "count_through_periodic_boundary always",
+           "Define a separate count for each pass through the box, with `periodic AXIS IMAGE`."),
+       refused(
+           "dimension",
+           "Define a separate count for each pass through the box, with `periodic AXIS IMAGE`."),
+       {"final_update <on:switch>",
+        "Has no effect: it is accepted for compatibility with Aspherix. Results are computed "
+        "whenever they are read."}}};
 }
 
 std::unique_ptr<Fix> residence_of_each(Session& session, const Arguments& a, Groups group) {
@@ -135,32 +150,61 @@ double marking_period(const Value& word) {
 }
 
 constexpr const char* state_help =
-    "[Stores](guides/tracking.md#stored-values) some values of each particle. Attributes are stored at "
-    "once, and other values when the next run starts.";
+    "Stores per-particle values, such as the present positions, so that they can be compared with "
+    "later ones.\n\n"
+    "Particle attributes are [stored](guides/tracking.md#stored-values) at once. The values of "
+    "computes, fixes and variables are stored when the next run starts. A particle that is "
+    "inserted later has zeros until the values are next stored. A restart file keeps the values.";
 constexpr const char* force_help =
-    "Stores x, y and z of each particle's force from the pairs, and from the walls and body forces "
-    "that the script defines before it.";
+    "Stores the force on each particle as it is at this command's place in the script, before "
+    "later commands add to it or change it.\n\n"
+    "The [stored force](guides/tracking.md#stored-values) includes all contacts between particles, "
+    "and the walls and body forces that are defined before this command. It is updated at every "
+    "step. The three per-particle columns are its x, y and z components.";
+constexpr const char* region_marker_help =
+    "Marks the particles in a region as tracers, so that they can be followed and counted later. A "
+    "[mark](guides/tracking.md#tracers) has no effect on the motion. A clump is marked as a whole, "
+    "by its centre of mass.";
+constexpr const char* stream_marker_help =
+    "Marks a given number of particles as tracers as they pass the insertion face of a stream. A "
+    "[mark](guides/tracking.md#tracers) has no effect on the motion. A clump is marked as a whole.";
+constexpr const char* marker_outputs =
+    "\n\n"
+    "In dumps, `compute reduce` and `atom` variables, `f_ID` is each particle's mark, which is 1 "
+    "for a tracer and 0 otherwise. Elsewhere it is the number of tracers. `compute "
+    "nparticles/tracer/region` counts them in a region.";
 constexpr const char* marker_results =
-    " Each particle's mark is 1 or 0. The single output, `marked`, is the number of tracers.";
+    "\n\n"
+    "`id_ID` is each particle's mark, which is 1 for a tracer and 0 otherwise. `id_ID.marked` is "
+    "the number of tracers. `calculate marked_particles` counts them in a region.";
 
 Keyword centre_keyword() {
-  return {"com <on:switch>", "`xu`, `yu` and `zu` count from the group's centre of mass.", "no"};
+  return {"com <on:switch>",
+          "Stores the unwrapped coordinates `xu`, `yu` and `zu` relative to the group's centre of "
+          "mass.",
+          "no"};
 }
 
 }  // namespace
 
 void add_tracer_fixes(Session& session) {
   constexpr Forces unaffected = Forces::do_not_depend_on_it;
-  add_fix(
-      session,
-      {"store/state <every:count>",
-       state_help + std::string(" Unless the interval is 0, it stores them anew at its multiples."),
-       {{"<value:word>", "One or more columns of `dump custom`."}, centre_keyword()},
-       unaffected,
-       [&session](const Arguments& a, Groups group) {
-         return stored_state(session, a, group, a["every"].integer());
-       },
-       storing_at_definition(session)});
+  add_fix(session,
+          {"store/state <every:count>",
+           state_help +
+               std::string("\n\n"
+                           "If `every` is 0, the values are stored only once. Otherwise they are "
+                           "stored again at each step that is a multiple of `every`. They are read "
+                           "as `f_ID[1]`, `f_ID[2]` and so on, or as `f_ID` if there is only one."),
+           {{"<value:word>",
+             "A value to store: any attribute that `dump custom` accepts, such as `x`, `c_ID` or "
+             "`v_name`. At least one is required."},
+            centre_keyword()},
+           unaffected,
+           [&session](const Arguments& a, Groups group) {
+             return stored_state(session, a, group, a["every"].integer());
+           },
+           storing_at_definition(session)});
   add_fix(session, {"store/force",
                     force_help,
                     {},
@@ -170,13 +214,17 @@ void add_tracer_fixes(Session& session) {
                     }});
   add_fix(session,
           {"property/atom/tracer",
-           "Marks the bodies in a region as [tracers](guides/tracking.md#tracers)." +
-               std::string(marker_results),
-           {{"region_mark <region:word>", "The region. Required."},
-            {"mark_step <step:count>", "It marks at its first check from this step on. Required."},
-            {"marker_style <style:dirac|heaviside>", "Only then, or at every later check too.",
+           std::string(region_marker_help) + marker_outputs,
+           {{"region_mark <region:word>", "The region in which particles are marked. Required."},
+            {"mark_step <step:count>",
+             "The step from which particles are marked. Marking takes place at the first check at "
+             "or after this step. Required."},
+            {"marker_style <style:dirac|heaviside>",
+             "`dirac` marks the particles in the region only once, as a pulse. `heaviside` also "
+             "marks them at every later check.",
              "dirac"},
-            {"check_mark_every <steps:natural>", "It checks at the multiples of this.", "10"}},
+            {"check_mark_every <steps:natural>",
+             "The number of steps between checks for particles to mark.", "10"}},
            unaffected,
            [&session](const Arguments& a, Groups group) {
              return region_marker(session, {id_in(a),
@@ -187,29 +235,38 @@ void add_tracer_fixes(Session& session) {
            }});
   add_fix(session,
           {"property/atom/tracer/stream",
-           "Marks bodies as [tracers](guides/tracking.md#tracers) as they pass the face of a stream." +
-               std::string(marker_results),
-           {{"insert_stream <ID:word>", "The stream. Required."},
-            {"n_tracer <count:natural>", "How many are marked each time. Required."},
-            {"mark_step <step:count>", "The step from which it marks. Required."},
-            {"every <steps:word>", "The steps after which it starts again, or `once`.", "once"}},
+           std::string(stream_marker_help) + marker_outputs,
+           {{"insert_stream <ID:word>",
+             "The ID of the `fix insert/stream` whose particles are marked. Required."},
+            {"n_tracer <count:natural>",
+             "The number of particles that are marked in each batch. Required."},
+            {"mark_step <step:count>", "The step at which the first batch starts. Required."},
+            {"every <steps:word>",
+             "The number of steps between the starts of batches, or `once` for a single batch.",
+             "once"}},
            unaffected,
            [&session](const Arguments& a, Groups group) {
              return stream_marker(session, a, group,
                                   {a["mark_step"].real(), marking_period(a["every"])},
                                   a["insert_stream"], a["n_tracer"]);
            }});
-  add_fix(
-      session,
-      {"<style:property/atom/regiontracer/time|property/atom/timetracer>",
-       "The time that each particle has spent in the box, and then in each region. Where single "
-       "numbers are needed, it gives the group's means.",
-       {{"add_region <region:word>", "A region. Give this once for each."},
-        {"check_region_every <steps:natural>", "How often the regions are looked at.", "10"}},
-       unaffected,
-       [&session](const Arguments& a, Groups group) {
-         return residence_of_each(session, a, group);
-       }});
+  add_fix(session,
+          {"<style:property/atom/regiontracer/time|property/atom/timetracer>",
+           "Accumulates the residence time of each particle in the simulation box and in chosen "
+           "regions. `fix property/atom/regiontracer/time` and `fix property/atom/timetracer` are "
+           "synonyms.\n\n"
+           "The first per-particle column is the time spent in the box. One further column follows "
+           "for each `add_region`, with the time spent in that region. Where single numbers are "
+           "needed, as in thermo output, the fix gives the means over the group.",
+           {{"add_region <region:word>",
+             "Adds a region in which the residence time is accumulated. Repeat the keyword for "
+             "each region."},
+            {"check_region_every <steps:natural>",
+             "The number of steps between tests of which particles are in the regions.", "10"}},
+           unaffected,
+           [&session](const Arguments& a, Groups group) {
+             return residence_of_each(session, a, group);
+           }});
   add_as_compute(session, tracer_count_style(session));
 }
 
@@ -218,21 +275,28 @@ void add_tracer_keyword_commands(Session& session) {
   using aspherix::cadence_of;
   constexpr Forces unaffected = Forces::do_not_depend_on_it;
   const Keyword group_keyword = aspherix::group_keyword();
-  const Keyword start{"mark_time <time:nonnegative>", "The time from which it marks. Required."};
-  add_keyword_fix(
-      session, {"calculate stored_state",
-                state_help,
-                {{"quantities <quantities:list>", "Attributes, `v_name` or `id_name`. Required."},
-                 {"update_every_time <time:positive>", "Stores them anew at this interval."},
-                 centre_keyword(),
-                 group_keyword},
-                unaffected,
-                [&session](const Arguments& a, const std::string&, Groups group) {
-                  const std::optional<double> time = a.optional_real("update_every_time");
-                  return stored_state(session, a, group,
-                                      time ? cadence_of(session, *time) : Cadence());
-                },
-                storing_at_definition(session)});
+  const Keyword start{"mark_time <time:nonnegative>",
+                      "The simulation time from which particles are marked. Required."};
+  add_keyword_fix(session,
+                  {"calculate stored_state",
+                   state_help + std::string("\n\n"
+                                            "The values are read as `id_ID[1]`, `id_ID[2]` and so "
+                                            "on, or as `id_ID` if there is only one."),
+                   {{"quantities <quantities:list>",
+                     "The values to store: particle attributes such as `x`, or per-particle values "
+                     "`v_name` or `id_name`. Required."},
+                    {"update_every_time <time:positive>",
+                     "The simulated time after which the values are stored again. By default they "
+                     "are stored only once."},
+                    centre_keyword(),
+                    group_keyword},
+                   unaffected,
+                   [&session](const Arguments& a, const std::string&, Groups group) {
+                     const std::optional<double> time = a.optional_real("update_every_time");
+                     return stored_state(session, a, group,
+                                         time ? cadence_of(session, *time) : Cadence());
+                   },
+                   storing_at_definition(session)});
   add_keyword_fix(session, {"calculate stored_force",
                             force_help,
                             {group_keyword},
@@ -240,35 +304,41 @@ void add_tracer_keyword_commands(Session& session) {
                             [&session](const Arguments&, const std::string& id, Groups group) {
                               return make_stored_force(id, group, session.simulation.edit_labels());
                             }});
-  add_keyword_fix(
-      session, {"mark_particles",
-                "Marks the bodies in a region as [tracers](guides/tracking.md#tracers)." +
-                    std::string(marker_results),
-                {{"region <region:word>", "The region. Required."},
-                 start,
-                 {"mode <mode:once|continuous>", "Only then, or again and again.", "once"},
-                 {"mark_every_time <time:positive>", "For `continuous`. By default at every step."},
-                 group_keyword},
-                unaffected,
-                [&session](const Arguments& a, const std::string& id, Groups group) {
-                  const bool goes_on = a["mode"].text == "continuous";
-                  if (!goes_on) aspherix::refuse(a, "mode", "mark_every_time");
-                  const std::optional<double> time = a.optional_real("mark_every_time");
-                  return region_marker(session, {id,
-                                                 {group, session.region(a["region"])},
-                                                 {a["mark_time"].real(), 0, true},
-                                                 time ? cadence_of(session, *time) : Cadence(1),
-                                                 goes_on});
-                }});
+  add_keyword_fix(session,
+                  {"mark_particles",
+                   std::string(region_marker_help) + marker_results,
+                   {{"region <region:word>", "The region in which particles are marked. Required."},
+                    start,
+                    {"mode <mode:once|continuous>",
+                     "`once` marks the particles in the region only at `mark_time`. `continuous` "
+                     "keeps marking them from then on.",
+                     "once"},
+                    {"mark_every_time <time:positive>",
+                     "The simulated time between markings with `mode continuous`. By default "
+                     "particles are marked at every step."},
+                    group_keyword},
+                   unaffected,
+                   [&session](const Arguments& a, const std::string& id, Groups group) {
+                     const bool goes_on = a["mode"].text == "continuous";
+                     if (!goes_on) aspherix::refuse(a, "mode", "mark_every_time");
+                     const std::optional<double> time = a.optional_real("mark_every_time");
+                     return region_marker(session, {id,
+                                                    {group, session.region(a["region"])},
+                                                    {a["mark_time"].real(), 0, true},
+                                                    time ? cadence_of(session, *time) : Cadence(1),
+                                                    goes_on});
+                   }});
   add_keyword_fix(
       session,
       {"mark_inserted_particles",
-       "Marks bodies as [tracers](guides/tracking.md#tracers) as they pass the face of a stream." +
-           std::string(marker_results),
-       {{"insertion_id <ID:word>", "The stream. Required."},
-        {"number_of_particles <count:natural>", "How many are marked each time. Required."},
+       std::string(stream_marker_help) + marker_results,
+       {{"insertion_id <ID:word>",
+         "The ID of the stream insertion whose particles are marked. Required."},
+        {"number_of_particles <count:natural>",
+         "The number of particles that are marked in each batch. Required."},
         start,
-        {"mark_every_time <time:word>", "The time after which it starts again, or `once`.", "once"},
+        {"mark_every_time <time:word>",
+         "The simulated time between the starts of batches, or `once` for a single batch.", "once"},
         group_keyword},
        unaffected,
        [&session](const Arguments& a, const std::string&, Groups group) {

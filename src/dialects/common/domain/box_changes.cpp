@@ -10,10 +10,17 @@ namespace scree {
 namespace {
 
 std::vector<Keyword> length_keywords() {
-  return {{"<axis:x|y|z> <how:final|delta> <a> <b>", "New faces, or their shifts."},
-          {"<axis:x|y|z> scale <a:positive>", "A factor on the length."},
-          {"<axis:x|y|z> volume", "Keeps the volume."},
-          {"<tilt:xy|xz|yz> <how:final|delta> <a>", "A new tilt, or its change."},
+  return {{"<axis:x|y|z> <how:final|delta> <a> <b>",
+           "With `final`, `a` and `b` are the new coordinates of the low and high faces along the "
+           "axis. With `delta`, they are the displacements of those faces."},
+          {"<axis:x|y|z> scale <a:positive>",
+           "Multiplies the length of the box along the axis by the factor `a`, about its centre."},
+          {"<axis:x|y|z> volume",
+           "Adjusts the length along this axis so that the volume of the box stays constant while "
+           "another axis changes. Two such axes change by the same factor."},
+          {"<tilt:xy|xz|yz> <how:final|delta> <a>",
+           "With `final`, `a` is the new value of the tilt, which is a length. With `delta`, it is "
+           "the change of the tilt."},
           units_keyword()};
 }
 
@@ -82,7 +89,7 @@ class BoxChange {
 
   /// Two axes that follow one change share it.
   void keep_volume(const Clause& clause, int k) {
-    if (volume_ == 0) clause.place.fail("this must follow a change along another axis");
+    if (volume_ == 0) clause.place.fail("'volume' must follow a change along another axis");
     compensating_.push_back(k);
     bounds_ = uncompensated_;
     for (const int axis : compensating_) {
@@ -172,51 +179,91 @@ std::unique_ptr<Fix> deform(Session& session, const Arguments& a, Groups group, 
 
 std::vector<Keyword> box_change_keywords() {
   return length_keywords() +
-         std::vector<Keyword>{{"boundary <x:word> <y:word> <z:word>", "As the command `boundary`."},
-                              {"remap", "Moves the group with the changes so far."},
-                              {"set", "Leaves the changes so far out of a later `remap`."},
-                              {"triclinic", "Has files give the tilts, even if those are zero."},
-                              {"ortho", "Undoes that, for a box with no tilt."},
-                              {"force", "Has no effect: the box may always change."}};
+         std::vector<Keyword>{
+             {"boundary <x:word> <y:word> <z:word>",
+              "Changes the boundary conditions along x, y and z, with the letters of the "
+              "`boundary` command."},
+             {"remap",
+              "Moves the particles of the group affinely with the changes that precede this "
+              "keyword. Without it, the particles stay where they are."},
+             {"set",
+              "Takes the box as it is at this keyword as the starting point of a later `remap`, "
+              "which then ignores the changes before it."},
+             {"triclinic",
+              "Marks the box as triclinic, so that output files list its tilts even if they are "
+              "zero."},
+             {"ortho",
+              "Marks the box as orthogonal, so that output files list no tilts. All tilts must be "
+              "zero."},
+             {"force",
+              "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree always allows "
+              "the box to change."}};
 }
 
 constexpr const char* deform_help =
-    "Changes the box as it runs. Faces, shifts and factors are reached at the end of each run; "
-    "the others count from its first step.";
+    "Changes the size and shape of the simulation box during a run, along a prescribed path for "
+    "each length and tilt.\n\n"
+    "The styles `final`, `delta` and `scale` start from the box at the beginning of each run, and "
+    "reach their target linearly at the end of that run. The styles `vel`, `erate`, `trate`, "
+    "`wiggle` and `variable` start from the box at this command's first step, and continue across "
+    "runs; t is the time since that step. They keep the centre of the box fixed.\n\n"
+    "An axis that changes must have the boundary `p` or `f`. See [Lees-Edwards "
+    "shear](guides/periodic-cell.md#lees-edwards-shear) for shearing a periodic sample.";
 
 std::vector<Keyword> deform_keywords() {
   return length_keywords() +
          std::vector<Keyword>{
              {"<axis:x|y|z> <how:vel|erate|trate> <a>",
-              "A speed, or an engineering or a true rate of strain."},
-             {"<axis:x|y|z> wiggle <a> <b:positive>", "The amplitude and the period of a sine."},
-             {"<axis:x|y|z> variable <change:value> <rate:value>", "The change of length."},
+              "Changes the length L, whose initial value is L₀, at the rate `a`. `vel` is a speed, "
+              "L = L₀ + at. `erate` is an engineering strain rate, L = L₀(1 + at). `trate` is a "
+              "true strain rate, L = L₀ exp(at)."},
+             {"<axis:x|y|z> wiggle <a> <b:positive>",
+              "Makes the length oscillate with the amplitude `a` and the period `b`, as L = L₀ + a "
+              "sin(2πt/b)."},
+             {"<axis:x|y|z> variable <change:value> <rate:value>",
+              "Sets the length to its initial value plus `change`, which is usually a variable "
+              "`v_name`. `rate` is the time derivative of `change`, and is used only with `remap "
+              "v`."},
              {"<tilt:xy|xz|yz> <how:vel|erate|trate> <a>",
-              "A speed; a shear rate; or the rate at which the tilt grows in proportion to "
-              "itself."},
-             {"<tilt:xy|xz|yz> wiggle <a> <b:positive>", "The amplitude and the period of a sine."},
-             {"<tilt:xy|xz|yz> variable <change:value> <rate:value>", "The change of tilt."},
+              "Changes the tilt T, whose initial value is T₀, at the rate `a`. `vel` is a speed, T "
+              "= T₀ + at. `erate` is a shear rate, T = T₀ + aL₀t, where L₀ is the initial length "
+              "across the shear, such as that along y for `xy`. `trate` gives T = T₀ exp(at)."},
+             {"<tilt:xy|xz|yz> wiggle <a> <b:positive>",
+              "Makes the tilt oscillate with the amplitude `a` and the period `b`, as T = T₀ + a "
+              "sin(2πt/b)."},
+             {"<tilt:xy|xz|yz> variable <change:value> <rate:value>",
+              "Sets the tilt to its initial value plus `change`, which is usually a variable "
+              "`v_name`. `rate` is the time derivative of `change`, and is used only with `remap "
+              "v`."},
              {"remap <what:x|v|none>",
-              "With `x`, the group is moved with the box. With `v`, the periodic images move, "
-              "and "
-              "a particle that crosses a face takes their velocity (Lees-Edwards boundaries).",
+              "How the particles follow the box. With `x`, the positions of the group are moved "
+              "affinely with it. With `v`, the periodic images slide, and a particle that crosses "
+              "a face takes their velocity (Lees-Edwards boundaries); the group must then be "
+              "`all`. With `none`, the particles are not affected.",
               "x"},
              {"flip <on:yes|no>",
-              "Whether a tilt of over half a period is replaced by a smaller one with the same "
-              "images.",
+              "Whether a tilt of more than half the box length is replaced by the equivalent "
+              "smaller tilt, so that shear can continue to any strain.",
               "yes"}};
 }
 
 }  // namespace
 
 void add_box_change_commands(Session& session) {
-  session.add({"change_box <group:word>", "Changes the box now. The keywords act in their order.",
+  session.add({"change_box <group:word>",
+               "Changes the size, the shape or the boundary conditions of the simulation box at "
+               "once, between runs.\n\n"
+               "The keywords are applied in the order in which they are given. The particles do "
+               "not move unless `remap` follows the changes, and then only those of the group do.",
                box_change_keywords(), [&session](const Arguments& a) {
                  session.require_box(a);
                  const BoxChange change(session, a, session.group(a["group"]));
                }});
-  add_fix(session, {"deform <every:natural>", deform_help, deform_keywords(),
-                    Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
+  add_fix(session, {"deform <every:natural>",
+                    deform_help + std::string("\n\n"
+                                              "The box is updated once in `every` steps."),
+                    deform_keywords(), Forces::do_not_depend_on_it,
+                    [&session](const Arguments& a, Groups group) {
                       return deform(session, a, group, a["every"].integer());
                     }});
   add_fix(session, {"deform/stress", stress_control_help, stress_control_keywords(),
@@ -227,14 +274,20 @@ void add_box_change_commands(Session& session) {
 
 void add_box_change_keyword_commands(Session& session) {
   const std::vector<Keyword> group{
-      {"particle_group <group:word>", "The group that `remap` moves; by default all particles."}};
-  aspherix::add(session, {"change_domain", "Changes the box now. The keywords act in their order.",
-                          box_change_keywords() + group, [&session](const Arguments& a) {
-                            session.require_box(a);
-                            const BoxChange change(session, a, aspherix::group_of(session, a));
-                          }});
+      {"particle_group <group:word>",
+       "The group whose particles `remap` moves with the box. By default it is all particles."}};
+  aspherix::add(
+      session, {"change_domain",
+                "Changes the size, the shape or the boundary conditions of the simulation box at "
+                "once, between runs.\n\n"
+                "The keywords are applied in the order in which they are given. The particles do "
+                "not move unless `remap` follows the changes, and then only those of the group do.",
+                box_change_keywords() + group, [&session](const Arguments& a) {
+                  session.require_box(a);
+                  const BoxChange change(session, a, aspherix::group_of(session, a));
+                }});
   const std::vector<Keyword> interval{
-      {"every_time_steps <steps:natural>", "The box changes once in so many steps.", "1"}};
+      {"every_time_steps <steps:natural>", "The number of steps between updates of the box.", "1"}};
   aspherix::add_keyword_fix(session,
                             {"strain_domain", deform_help, deform_keywords() + interval + group,
                              Forces::do_not_depend_on_it,

@@ -77,10 +77,14 @@ RegionForm solid_form(const Value& file, const Vec3& shift, double factor, const
 }
 
 std::vector<Keyword> region_keywords() {
-  return {{"side <side:in|out>", "Which side of the surface is meant.", "in"},
-          {"volume_limit <volume:positive>", "Has no effect: no region is refused for its volume."},
-          {"seed <seed:natural>",
-           "Has no effect: the command that draws points from a region has its own seed."}};
+  return {
+      {"side <side:in|out>", "Whether the region is the inside or the outside of the shape.", "in"},
+      {"volume_limit <volume:positive>",
+       "Has no effect: it is accepted for compatibility. Scree does not reject a region because of "
+       "its volume."},
+      {"seed <seed:natural>",
+       "Has no effect: it is accepted for compatibility. A command that draws random points from a "
+       "region uses its own seed."}};
 }
 
 void define_region(Session& session, const Arguments& a, RegionForm form,

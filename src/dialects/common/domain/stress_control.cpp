@@ -25,50 +25,72 @@ void check_modes(const StressControlSettings& settings, const Arguments& a, int 
     throw Error("this needs a stress or a rate for at least one component, such as 'xx 1e5'");
   }
   if (count(Mode::deviator) == dimension) {
-    throw Error("the deviators leave the mean stress open; give one axis another mode");
+    throw Error(
+        "the deviators leave the mean stress undetermined; give one axis a stress, a strain rate, "
+        "'mean' or 'volume'");
   }
   if (count(Mode::volume) > 0 && count(Mode::mean) > 0) {
-    throw Error("the volume and the mean stress cannot both be kept");
+    throw Error(
+        "the volume and the mean stress cannot both be kept constant; use either 'volume' or "
+        "'mean'");
   }
   if (settings.max_rate && std::ranges::none_of(settings.components, &Component::follows_stress)) {
-    a["max_rate"].place.fail("this limits the components that follow a stress, and there is none");
+    a["max_rate"].place.fail(
+        "'max_rate' limits the components that follow a stress, and there is none");
   }
   const bool can_rest = std::ranges::all_of(settings.components, [](const Component& component) {
     return component.mode == Mode::held || component.follows_stress();
   });
   if (settings.void_ratio && (count(Mode::stress) + count(Mode::mean) == 0 || !can_rest)) {
     a["void_ratio"].place.fail(
-        "this prepares a sample at rest, so it needs a normal stress, and no rate or 'volume'");
+        "'void_ratio' prepares a sample at rest, so it needs a normal stress, and no rate or "
+        "'volume'");
   }
 }
 
 }  // namespace
 
 const char* const stress_control_help =
-    "Deforms a periodic box. Each component follows a stress or a rate of strain, or is held. "
-    "Compression is a positive stress, and extension a positive strain. Results: the strains `xx`, "
-    "`yy`, `zz`, `xy`, `xz` and `yz`; `ready`, which is 1 while the sample is at rest under its "
-    "stresses; and the share of its `friction` that it has now.";
+    "Deforms a periodic box so that each component of its deformation follows a target stress or a "
+    "given strain rate, as in a triaxial, oedometer or simple shear test.\n\n"
+    "A component that is not named is held fixed. Stress is positive in compression, and strain is "
+    "positive in extension. Any target may be a variable `v_name`. The box must be periodic along "
+    "every axis. The controller has no gains to tune; see [the periodic "
+    "cell](guides/periodic-cell.md).\n\n"
+    "Outputs 1 to 6 are the strains `xx`, `yy`, `zz`, `xy`, `xz` and `yz` since this command's "
+    "first step. Output 7, `ready`, is 1 while the sample is at rest under its target stresses and "
+    "has any requested void ratio. Output 8, `friction`, is the factor by which `void_ratio` "
+    "currently scales the friction between particles.";
 
 std::vector<Keyword> stress_control_keywords() {
-  return {
-      {"<component:xx|yy|zz> <how:trate|erate> <value:value>",
-       "A true or an engineering rate of strain."},
-      {"<component:xy|xz|yz> erate <value:value>",
-       "A shear rate, such as the gradient of vx along y."},
-      refused("<component:xy|xz|yz> trate", "A shear rate is given with `erate`."),
-      {"<component:xx|yy|zz> volume", "These axes deform alike, and keep the volume."},
-      {"<component:xx|yy|zz> mean <value:value>", "These deform alike, and hold a mean stress."},
-      {"<component:xx|yy|zz> deviator <value:value>",
-       "Its stress less the mean of the other normal stresses."},
-      {"<component:xx|yy|zz|xy|xz|yz> <value:value>",
-       "A stress, with the sign that `compute pressure` gives it."},
-      {"max_rate <rate:positive>",
-       "The greatest strain rate with which a stress is followed. By default that of the inertial "
-       "number 0.01, or ten times the greatest given rate if that is more."},
-      {"void_ratio <ratio:positive>",
-       "Lowers the friction between particles until the sample has this void ratio, and then "
-       "restores it."}};
+  return {{"<component:xx|yy|zz> <how:trate|erate> <value:value>",
+           "Prescribes a normal strain rate: a true strain rate with `trate`, or an engineering "
+           "strain rate with `erate`. A negative rate compresses the sample."},
+          {"<component:xy|xz|yz> erate <value:value>",
+           "Prescribes a shear rate, which is the velocity gradient. For `xy`, it is the gradient "
+           "of vx along y."},
+          refused("<component:xy|xz|yz> trate", "A shear rate is given with `erate`."),
+          {"<component:xx|yy|zz> volume",
+           "Deforms this axis so that the volume stays constant, as in an undrained test. All axes "
+           "with `volume` get the same strain rate."},
+          {"<component:xx|yy|zz> mean <value:value>",
+           "Deforms this axis so that the mean stress has this value. All axes with `mean` get the "
+           "same strain rate, and must give the same value."},
+          {"<component:xx|yy|zz> deviator <value:value>",
+           "Controls the deviator stress of this axis: its normal stress minus the mean of the "
+           "other normal stresses."},
+          {"<component:xx|yy|zz|xy|xz|yz> <value:value>",
+           "Holds this component of the stress at the value. The signs are those of `compute "
+           "pressure`: compression is positive, and a positive shear rate gives a negative shear "
+           "stress."},
+          {"max_rate <rate:positive>",
+           "The largest strain rate of the stress-controlled components. By default it is the rate "
+           "that gives an inertial number of 0.01, or ten times the largest prescribed rate if "
+           "that is greater."},
+          {"void_ratio <ratio:positive>",
+           "Prepares a sample with this void ratio: the friction between particles is lowered "
+           "gradually until the sample reaches it, and is then restored. It needs a target for a "
+           "normal stress, and cannot be combined with a strain rate or `volume`."}};
 }
 
 std::unique_ptr<Fix> stress_control_from(Session& session, const Arguments& a, Groups group) {
@@ -84,7 +106,8 @@ std::unique_ptr<Fix> stress_control_from(Session& session, const Arguments& a, G
     const Value& value = clause["value"];
     component.target = session.global_expression(value);
     if (component.mode != Mode::mean) continue;
-    if (!mean.empty() && mean != value.text) value.place.fail("there is only one mean stress");
+    if (!mean.empty() && mean != value.text)
+      value.place.fail("there is only one mean stress; give every axis with 'mean' the same value");
     mean = value.text;
   }
   if (a.has("max_rate")) settings.max_rate = a["max_rate"].real();

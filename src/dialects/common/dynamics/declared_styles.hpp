@@ -18,7 +18,8 @@ inline std::string pattern_of(const StyleDeclaration& style, const std::string& 
 inline std::vector<Keyword> keywords_of(const StyleDeclaration& style, const Keyword& first) {
   std::vector<Keyword> keywords{first};
   for (const std::string& name : style.parameters)
-    keywords.push_back({name + " <value>", "Required."});
+    keywords.push_back(
+        {name + " <value>", "The parameter `" + name + "` of the description above. Required."});
   return keywords;
 }
 

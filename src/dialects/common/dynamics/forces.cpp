@@ -11,12 +11,13 @@ Vec3 axes_named(const Word& word) {
 }
 
 Keyword force_region_keyword() {
-  return {"region <region:word>", "Only for the particles in a region."};
+  return {"region <region:word>", "Acts only on the particles whose centres are in this region."};
 }
 
 Keyword force_energy_keyword() {
   return {"energy <energy:value>",
-          "The potential energy of each particle, for a force that is a variable."};
+          "The potential energy of each particle, as a per-particle variable `v_name`. It is used "
+          "to report the energy of a force that is given by variables."};
 }
 
 std::unique_ptr<Fix> force_edit_from(Session& session, const Arguments& a, Groups group,
@@ -35,9 +36,9 @@ std::unique_ptr<Fix> force_edit_from(Session& session, const Arguments& a, Group
 }
 
 std::vector<Keyword> buoyancy_keywords() {
-  return {{"dim <axis:x|y|z>", "The axis of gravity. Required."},
-          {"level <level>", "Along that axis.", "0"},
-          {"density <density:nonnegative>", "Of the liquid.", "0"},
+  return {{"dim <axis:x|y|z>", "The vertical axis, along which gravity must act. Required."},
+          {"level <level>", "The coordinate of the liquid's surface along the vertical axis.", "0"},
+          {"density <density:nonnegative>", "The density of the liquid.", "0"},
           force_region_keyword()};
 }
 
@@ -48,11 +49,11 @@ std::unique_ptr<Fix> buoyancy_from(Session& session, const Arguments& a, Groups 
 }
 
 std::vector<Keyword> adapt_keywords() {
-  return {
-      {"scale <on:switch>",
-       "The value is a factor on the diameter that each particle had when it was first resized.",
-       "no"},
-      {"reset <on:switch>", "Each run ends by giving the particles those diameters back.", "no"}};
+  return {{"scale <on:switch>",
+           "Treats the value as a factor on the diameter that each particle had before it was "
+           "first resized, instead of as the diameter itself.",
+           "no"},
+          {"reset <on:switch>", "Restores the original diameters at the end of each run.", "no"}};
 }
 
 std::unique_ptr<Fix> adapt_from(Session& session, const Arguments& a, const std::string& id,

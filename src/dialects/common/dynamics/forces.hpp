@@ -7,21 +7,34 @@
 namespace scree {
 
 inline constexpr const char* freeze_help =
-    "Clears the forces and torques so far; partners meet the group as if it were infinitely heavy. "
-    "Outputs: the total force before that.";
+    "Freezes the particles of the group by setting their forces and torques to zero at every "
+    "step.\n\n"
+    "Only the forces from contacts between particles, and from walls and body forces that are "
+    "defined before this command, are removed, so give it after those. Velocities are not changed. "
+    "In a contact with a free particle, a frozen particle counts as infinitely heavy.\n\n"
+    "Outputs 1 to 3 are the components of the total force on the group before it is removed.";
 inline constexpr const char* addforce_help =
-    "Adds a force to each particle. Outputs: the total force before that, and without an index the "
-    "[potential energy](theory/springs.md#potential-energy).";
+    "Adds a force to each particle of the group at every step.\n\n"
+    "Each component of the force is a number or a variable `v_name`, which may differ between "
+    "particles. Outputs 1 to 3 are the components of the total force on the group before the "
+    "addition. The output without an index is the [potential "
+    "energy](theory/springs.md#potential-energy) of the added force.";
 inline constexpr const char* aveforce_help =
-    "Gives each particle the group's mean of the forces so far, plus a force of its own. Outputs: "
-    "the total force before that.";
+    "Replaces the force on each particle of the group by the mean force over the group, and adds a "
+    "given force to each.\n\n"
+    "Particles of equal mass then accelerate together, like a piston. The mean covers the contacts "
+    "between particles, and the walls and body forces that are defined before this command. "
+    "Outputs 1 to 3 are the components of the total force on the group before the averaging.";
 inline constexpr const char* buoyancy_help =
-    "The lift of a liquid at rest, on the part of each particle below its level. Outputs: the "
-    "total "
-    "lift.";
+    "Adds the buoyancy force of a liquid at rest to each particle of the group.\n\n"
+    "The force is the weight of the liquid that is displaced by the part of the particle below "
+    "`level`. It needs gravity along the axis `dim`, and includes no drag. Outputs 1 to 3 are the "
+    "components of the total buoyancy force.";
 inline constexpr const char* adapt_help =
-    "Sets diameters, at constant density, when the next run starts and then every so many steps. "
-    "With 0, at the start of every run.";
+    "Changes the diameters of the group's particles during a run, at constant density.\n\n"
+    "`diameter` is a number or a variable `v_name`. It is applied when the next run starts, and "
+    "then at the given interval of steps. With an interval of 0, it is applied only at the start "
+    "of each run.";
 
 /// The words for x, y and z. Any may be null.
 using ComponentWords = std::array<const Value*, 3>;

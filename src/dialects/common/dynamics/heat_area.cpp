@@ -4,9 +4,11 @@ namespace scree {
 
 std::vector<Keyword> heat_area_keywords() {
   return {{"contact_area <mode:overlap|projection>",
-           "Heat passes through the circle in which the surfaces cut, or the larger cross-section.",
+           "The area through which a contact conducts heat. `overlap` is the circle in which the "
+           "two surfaces intersect. `projection` is the cross-section πr² of the larger sphere.",
            "overlap"},
-          {"contact_area constant <area:positive>", "Or through one area for all contacts."}};
+          {"contact_area constant <area:positive>",
+           "Conducts heat through this fixed area at every contact."}};
 }
 
 HeatArea heat_area_from(const Arguments& a) {

@@ -11,21 +11,36 @@ namespace {
 
 std::string with_spring_outputs(const char* help) {
   return fmt::format(
-      "{} Outputs: the force on the group (1-3), the tension (4), and without an index the energy.",
+      "{}\n\n"
+      "Outputs 1 to 3 are the components of the spring's force on the group, and output 4 is its "
+      "tension. The output without an index is the spring's potential energy.",
       help);
 }
 
 constexpr const char* self_spring_help =
-    "A [spring](theory/springs.md#springs) that ties each particle to where it is now, or to where it "
-    "joins the group. Output: their energy.";
+    "Ties each particle of the group to its present position with a linear spring.\n\n"
+    "The force is −Ks, where K is the `stiffness`, in force per length, and s is the particle's "
+    "displacement from its anchor. A particle that joins the group later is anchored where it "
+    "joins. The single output is the total potential energy of the [springs](theory/springs.md).";
 constexpr const char* gyration_spring_help =
-    "A [spring](theory/springs.md#springs) on the radius of gyration of a group. Output: its energy.";
+    "Applies a spring that pulls the radius of gyration R of the group towards a target R₀.\n\n"
+    "The potential energy of the [spring](theory/springs.md) is K(R − R₀)², where K is the "
+    "`stiffness`, in force per length, and R₀ is the `radius`. That energy is the single output.";
 constexpr const char* pull_help =
-    "Pulls each particle towards a point with a force of one size, unless it is within a distance. "
-    "Outputs: the total force.";
-constexpr const char* plane_force_help = "Removes the part of the force so far along a normal.";
+    "Pulls each particle of the group towards a point with a force of constant magnitude.\n\n"
+    "`force` is the magnitude for each particle. No force acts on a particle that is within "
+    "`distance` of the point. In a periodic box, the nearest image of the point is used. Outputs 1 "
+    "to 3 are the components of the total force.";
+constexpr const char* plane_force_help =
+    "Removes the component of each particle's force along a normal vector, so that the particles "
+    "of the group accelerate only within a plane.\n\n"
+    "It acts on the forces from contacts between particles, and from the walls and body forces "
+    "that are defined before it. Velocities are not changed.";
 constexpr const char* line_force_help =
-    "Keeps only the part of the force so far along a direction.";
+    "Keeps only the component of each particle's force along a direction, so that the particles of "
+    "the group accelerate only along a line.\n\n"
+    "It acts on the forces from contacts between particles, and from the walls and body forces "
+    "that are defined before it. Velocities are not changed.";
 
 /// A point whose components may be `NULL`, and the axes that have none.
 std::pair<Vec3, Vec3> point_and_axes(const Arguments& a) {
@@ -91,33 +106,47 @@ void add_spring_fixes(Session& session) {
   const std::string numbers = " <stiffness> <x:word> <y:word> <z:word> <length:nonnegative>";
   add("spring tether" + numbers,
       with_spring_outputs(
-          "A [spring](theory/springs.md#springs) from a point to the group's centre of mass. An "
-          "axis with `NULL` does not count."),
+          "Ties the centre of mass of the group to a fixed point with a linear spring.\n\n"
+          "`stiffness` is in force per length, (`x`, `y`, `z`) is the point, and `length` is the "
+          "rest length of the [spring](theory/springs.md). Give `NULL` for a coordinate to ignore "
+          "that axis. The force is distributed over the particles in proportion to their masses."),
       spring);
   add("spring couple <partner:word>" + numbers,
       with_spring_outputs(
-          "A spring between the centres of mass of two groups. Its length is zero when the "
-          "partner is at (x, y, z) from the group."),
+          "Joins the centres of mass of the group and of the group `partner` with a linear "
+          "spring.\n\n"
+          "`stiffness` is in force per length, and `length` is the rest length. The length of the "
+          "[spring](theory/springs.md) counts as zero when the partner's centre of mass is at the "
+          "offset (`x`, `y`, `z`) from that of the group. Give `NULL` for a coordinate to ignore "
+          "that axis. The two groups get opposite forces."),
       spring);
   add("spring/self <stiffness>", self_spring_help,
       [&session](const Arguments& a, Groups group) {
         return self_springs(session, a, a["ID"].text, group,
                             a.has("axes") ? axes_named(a["axes"]) : Vec3{1, 1, 1});
       },
-      {{"<axes:xyz|xy|xz|yz|x|y|z>", "The axes that count. By default all."}});
+      {{"<axes:xyz|xy|xz|yz|x|y|z>",
+        "The axes along which displacements are resisted. By default all three are."}});
   add("spring/rg <stiffness> <radius:word>",
-      gyration_spring_help + std::string(" With `NULL`, it keeps the radius of its first run."),
+      gyration_spring_help +
+          std::string(
+              " If `radius` is `NULL`, R₀ is the radius of gyration at the start of the next run."),
       [&session](const Arguments& a, Groups group) {
         return gyration_spring(session, a, group, &a["radius"]);
       });
   add("drag <x:word> <y:word> <z:word> <force> <distance:nonnegative>",
-      pull_help + std::string(" An axis with `NULL` does not count."),
+      pull_help +
+          std::string(
+              "\n\n"
+              "(`x`, `y`, `z`) is the point. Give `NULL` for a coordinate to ignore that axis."),
       [&session](const Arguments& a, Groups group) {
         return pull_to_point(session, a, group, point_and_axes(a));
       });
-  add("planeforce <x> <y> <z>", plane_force_help,
+  add("planeforce <x> <y> <z>",
+      plane_force_help + std::string(" (`x`, `y`, `z`) is the normal of the plane."),
       [](const Arguments& a, Groups group) { return make_plane_force(group, a.head.direction()); });
-  add("lineforce <x> <y> <z>", line_force_help,
+  add("lineforce <x> <y> <z>",
+      line_force_help + std::string(" (`x`, `y`, `z`) is the direction of the line."),
       [](const Arguments& a, Groups group) { return make_line_force(group, a.head.direction()); });
 }
 
@@ -128,16 +157,25 @@ void add_spring_keyword_commands(Session& session) {
                               {name, help, keywords + std::vector{aspherix::group_keyword()},
                                Forces::depend_on_it, make});
   };
-  const Keyword stiffness{"stiffness <stiffness>", "Required."};
-  const Keyword axes{"axes <axes:xyz|xy|xz|yz|x|y|z>", "The axes that count.", "xyz"};
+  const Keyword stiffness{"stiffness <stiffness>",
+                          "The spring constant, in force per length. Required."};
+  const Keyword axes{"axes <axes:xyz|xy|xz|yz|x|y|z>",
+                     "The axes along which the distance is measured and the force acts.", "xyz"};
   add("spring",
-      with_spring_outputs("A [spring](theory/springs.md#springs) on the centre of mass of a group."),
+      with_spring_outputs(
+          "Ties the centre of mass of a group to a fixed point, or to the centre of mass of "
+          "another group, with a linear spring.\n\n"
+          "Give either `point` or `partner_group`. The force of the [spring](theory/springs.md) is "
+          "distributed over the particles in proportion to their masses."),
       {stiffness,
-       {"point <point:vector>", "Where its other end is."},
-       {"partner_group <group:word>", "Or the group at whose centre of mass that is."},
-       {"offset <point:vector>", "The partner's place against the group at a length of zero.",
+       {"point <point:vector>", "The fixed point to which the group is tied."},
+       {"partner_group <group:word>",
+        "The group to whose centre of mass the spring is attached. It gets the opposite force."},
+       {"offset <point:vector>",
+        "With `partner_group`, the position of the partner's centre of mass relative to that of "
+        "the group at which the spring's length counts as zero.",
         "(0,0,0)"},
-       {"length <length:nonnegative>", "At which it is slack.", "0"},
+       {"length <length:nonnegative>", "The rest length of the spring.", "0"},
        axes},
       [&session](const Arguments& a, const std::string&, Groups group) {
         const bool couples = a.one_of({"point", "partner_group"}).key != "point";
@@ -156,24 +194,30 @@ void add_spring_keyword_commands(Session& session) {
         return self_springs(session, a, id, group, axes_named(a["axes"]));
       });
   add("spring gyration", gyration_spring_help,
-      {stiffness, {"radius <radius>", "At which it is slack. By default that of its first run."}},
+      {stiffness,
+       {"radius <radius>",
+        "The target radius of gyration. By default it is the radius of gyration at the start of "
+        "the next run."}},
       [&session](const Arguments& a, const std::string&, Groups group) {
         return gyration_spring(session, a, group, a.has("radius") ? &a["radius"] : nullptr);
       });
   add("pull_to_point", pull_help,
-      {{"point <point:vector>", "Required."},
-       {"force <force>", "Required."},
-       {"distance <distance:nonnegative>", "Within it there is no force.", "0"},
+      {{"point <point:vector>", "The point towards which the particles are pulled. Required."},
+       {"force <force>", "The magnitude of the force on each particle. Required."},
+       {"distance <distance:nonnegative>",
+        "The distance from the point within which no force acts.", "0"},
        axes},
       [&session](const Arguments& a, const std::string&, Groups group) {
         return pull_to_point(session, a, group,
                              {a.clause("point").vector("point"), axes_named(a["axes"])});
       });
-  add("planeforce", plane_force_help, {{"normal <direction:vector>", "Required."}},
+  add("planeforce", plane_force_help,
+      {{"normal <direction:vector>", "The normal of the plane. Required."}},
       [](const Arguments& a, const std::string&, Groups group) {
         return make_plane_force(group, a.clause("normal").direction("direction"));
       });
-  add("lineforce", line_force_help, {{"direction <direction:vector>", "Required."}},
+  add("lineforce", line_force_help,
+      {{"direction <direction:vector>", "The direction of the line. Required."}},
       [](const Arguments& a, const std::string&, Groups group) {
         return make_line_force(group, a.clause("direction").direction("direction"));
       });

@@ -10,7 +10,7 @@ namespace {
 
 double damping_share(const Value& word, double share) {
   if (share >= 1)
-    word.place.fail("a share of 1 or more would leave nothing of a force, or reverse it");
+    word.place.fail("a damping coefficient of 1 or more would cancel a force, or reverse it");
   return share;
 }
 
@@ -40,10 +40,11 @@ HaltSettings::Afterwards after_halt(const Arguments& a) {
 
 std::vector<Keyword> halt_keywords() {
   return {{"error <then:hard|soft|continue>",
-           "`hard` ends the script with an error. `soft` skips later runs until this command is "
-           "removed. `continue` lets them run.",
+           "What happens after the run has been stopped. `hard` ends the script with an error. "
+           "`soft` continues the script, but skips later runs until this command is removed. "
+           "`continue` lets later runs proceed.",
            "soft"},
-          {"message <on:switch>", "Says when it ends a run.", "yes"}};
+          {"message <on:switch>", "Whether a message is printed when a run is stopped.", "yes"}};
 }
 
 std::unique_ptr<Fix> halt_on_condition(Session& session, const Arguments& a,
@@ -77,7 +78,14 @@ std::unique_ptr<Fix> halt(Session& session, const Arguments& a) {
 }
 
 constexpr const char* damping_help =
-    "Cundall's [local damping](guides/equilibrium.md#local-damping), which acts after all other forces.";
+    "Applies Cundall's local (non-viscous) damping to the group, to bring a quasi-static sample to "
+    "equilibrium.\n\n"
+    "Each component of the resultant force F on a particle becomes F − α abs(F) sign(v), where v "
+    "is that component of its velocity. The torque is damped in the same way against the angular "
+    "velocity. `force` and `torque` are the dimensionless coefficients α, and must be less than "
+    "1.\n\n"
+    "[Local damping](guides/equilibrium.md#local-damping) acts after all other forces, wherever "
+    "the script defines it. It also slows a free fall, so it does not suit dynamic flows.";
 
 }  // namespace
 
@@ -86,14 +94,18 @@ void add_steering_fixes(Session& session) {
       session,
       {"damping/cundall <force:nonnegative> <torque:nonnegative>",
        damping_help,
-       {{"scale <type:natural> <factor:nonnegative>", "Scales both shares for one type."}},
+       {{"scale <type:natural> <factor:nonnegative>",
+         "Multiplies both damping coefficients by `factor` for the particles of one type."}},
        Forces::depend_on_it,
        [&session](const Arguments& a, Groups group) { return local_damping(session, a, group); }});
   add_fix(session,
           {"halt <every:natural> <value:word> <comparison:word> <limit:value>",
-           "[Ends a run](guides/equilibrium.md#running-until-a-condition) at the first multiple of so many "
-           "steps at which the comparison holds. The value is `v_name`, any other formula, or "
-           "`tlimit` for the seconds that the run has taken. Output: 1 if it ended the last run.",
+           "Stops a run as soon as a value meets a condition.\n\n"
+           "At each step that is a multiple of `every`, `value` is compared with `limit`. `value` "
+           "is a variable `v_name`, any other formula, or `tlimit` for the wall-clock seconds that "
+           "the run has taken. `comparison` is one of `<`, `<=`, `>`, `>=`, `==` and `!=`.\n\n"
+           "The output `f_ID` is 1 if this fix stopped the last run, and 0 otherwise. See [running "
+           "until a condition](guides/equilibrium.md#running-until-a-condition).",
            halt_keywords(), Forces::do_not_depend_on_it,
            [&session](const Arguments& a, Groups) { return halt(session, a); }});
 }
@@ -103,9 +115,13 @@ void add_steering_keyword_commands(Session& session) {
       session,
       {"enable_local_damping",
        damping_help,
-       {{"force <share:nonnegative>", "The share of each force. Required."},
-        {"torque <share:nonnegative>", "That of each torque. By default the same."},
-        {"scale <material:word> <factor:nonnegative>", "Scales both shares for one material."},
+       {{"force <share:nonnegative>",
+         "The damping coefficient for forces, which must be less than 1. Required."},
+        {"torque <share:nonnegative>",
+         "The damping coefficient for torques, which must be less than 1. By default it equals "
+         "that for forces."},
+        {"scale <material:word> <factor:nonnegative>",
+         "Multiplies both damping coefficients by `factor` for the particles of one material."},
         aspherix::group_keyword()},
        Forces::depend_on_it,
        [&session](const Arguments& a, const std::string&, Groups group) {
@@ -114,12 +130,15 @@ void add_steering_keyword_commands(Session& session) {
   aspherix::add_keyword_fix(
       session,
       {"enable_halt",
-       "[Ends a run](guides/equilibrium.md#running-until-a-condition) at the first check at which a "
-       "condition holds. Its result is 1 if it ended the last run.",
-       std::vector<Keyword>{
-           {"condition <formula:word>",
-            "Required. In it, `cpu` is the seconds that the run has taken."},
-           {"check_every_time <time:positive>", "By default the terminal's interval."}} +
+       "Stops a run at the first check at which a condition is true.\n\n"
+       "The result is 1 if this command stopped the last run, and 0 otherwise. See [running until "
+       "a condition](guides/equilibrium.md#running-until-a-condition).",
+       std::vector<Keyword>{{"condition <formula:word>",
+                             "The formula that stops the run when it is true. In it, `cpu` is the "
+                             "wall-clock time of the run in seconds. Required."},
+                            {"check_every_time <time:positive>",
+                             "The simulated time between checks of the condition. By default it is "
+                             "the interval of the terminal output."}} +
            halt_keywords(),
        Forces::do_not_depend_on_it, [&session](const Arguments& a, const std::string& id, Groups) {
          return halt_on_condition(session, a, id);

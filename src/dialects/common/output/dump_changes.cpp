@@ -138,42 +138,58 @@ void change_rows(Session& session, const Clause& clause, DumpSettings& settings)
 }  // namespace
 
 std::vector<Keyword> dump_option_keywords() {
-  return {
-      {"label <name:word>",
-       "What `dump local` calls its rows, an `ITEM: LABEL` in `dump custom`, or the title of a "
-       "`.vtk` file."},
-      {"first <on:yes|no>", "Writes a first frame even off the interval."},
-      {"pad <digits:count>", "Pads the step in file names with zeros."},
-      {"append <on:yes|no>", "Keeps what the file holds."},
-      {"format <format:word>", "C formats for the columns, with blanks between them, or `none`."},
-      {"sort <by:word>",
-       "`id` or `off` (rows are then in ID order), or a column's number, negative to descend."},
-      {"region <region:word>",
-       "Only the particles, contacts, triangles or cells whose middles are in a region, or `none`. "
-       "Not for `.vti` files."},
-      {"thresh <attribute:word> <comparison:word> <value>", "Only particles that pass this test."},
-      {"binary <on:yes|no>", "Binary VTK or STL."},
-      {"compressor <kind:none|zlib|lz4|lzma>",
-       "Compresses VTK XML files; the default is `none`. Anything but `none` makes VTK files "
-       "binary, and compresses a new `.vtkhdf` file with zlib. OVITO cannot read compressed VTK "
-       "files."}};
+  return {{"label <name:word>",
+           "A label for the output. It names the rows in the header of `dump local`, adds an "
+           "`ITEM: LABEL` to `dump custom`, and is the title of a `.vtk` file."},
+          {"first <on:yes|no>",
+           "Whether the first frame is written at the start of the next run even if that step is "
+           "not a multiple of the interval."},
+          {"pad <digits:count>",
+           "Pads the step number in file names with leading zeros to this number of digits."},
+          {"append <on:yes|no>",
+           "Whether frames are appended to an existing file instead of replacing it."},
+          {"format <format:word>",
+           "The `printf` formats of the columns, one per column, in quotes and separated by "
+           "blanks. `none` restores the default formats."},
+          {"sort <by:word>",
+           "The order of the rows. `id` and `off` both give the order of the IDs, which is the "
+           "default. A column number sorts by that column in ascending order, or if it is "
+           "negative, in descending order."},
+          {"region <region:word>",
+           "Writes only the particles, contacts, triangles or cells whose centres are in this "
+           "region. `none` removes the restriction. A `.vti` file always holds the whole grid."},
+          {"thresh <attribute:word> <comparison:word> <value>",
+           "Writes only the particles whose attribute meets the condition, such as `thresh z > "
+           "0.01`. A particle must meet all thresholds that have been given."},
+          {"binary <on:yes|no>",
+           "Whether VTK or STL files are written in binary form instead of as text."},
+          {"compressor <kind:none|zlib|lz4|lzma>",
+           "The compression of VTK XML files, which is `none` by default. Any other choice also "
+           "makes VTK files binary, and compresses a new `.vtkhdf` file with zlib. OVITO cannot "
+           "read compressed VTK files."}};
 }
 
 std::vector<Keyword> dump_modify_keywords() {
   return dump_option_keywords() + image_change_keywords() +
          std::vector<Keyword>{
              {"every <steps:value>",
-              "A new interval, or a variable that gives the step of the next frame."},
-             {"thresh none", "Ends all thresholds."},
+              "Sets a new number of steps between frames, or a variable `v_name` that gives the "
+              "step of the next frame."},
+             {"thresh none", "Removes all thresholds of the dump."},
              {"element <name:word+>",
-              "One name for each type, for `dump xyz` and the column `element`."},
+              "Gives the particle types names, one per type, for `dump xyz` and the attribute "
+              "`element`."},
              {"<form:scale|image|unwrap> <on:yes|no>",
-              "In `dump atom`, `scale no` gives x, y and z, and `image yes` adds ix, iy and iz. "
-              "Other dumps take only `no`: their columns are as they are named."},
-             {"<buffering:flush|buffer> <on:yes|no>", "Has no effect: every frame is flushed."},
+              "Changes the columns of `dump atom`: `scale no` writes `x`, `y` and `z` instead of "
+              "scaled positions, and `image yes` adds `ix`, `iy` and `iz`. `unwrap`, and all other "
+              "dump styles, accept only `no`; name columns such as `xu` in `dump custom` instead."},
+             {"<buffering:flush|buffer> <on:yes|no>",
+              "Has no effect: it is accepted for compatibility with LIGGGHTS. Every frame is "
+              "flushed at once."},
              {"<pieces:nfile|fileper> <count:natural>",
-              "Has no effect: one file holds the rows of all ranks."},
-             refused("precision", "Use `format`.")};
+              "Has no effect: it is accepted for compatibility with LIGGGHTS. One file holds the "
+              "rows of all MPI ranks."},
+             refused("precision", "Use the keyword `format` to set the number of digits.")};
 }
 
 void modify_dump(Session& session, const Arguments& a, Dump& dump) {

@@ -122,7 +122,8 @@ void take_contact_columns(Session& session, const std::vector<Value>& words,
     const auto [query, column] = contact_column(session, word, word.text);
     if (!first) first = query;
     if (query.pairs != first->pairs || query.group != first->group) {
-      word.place.fail("this has other rows than the columns before it");
+      word.place.fail(
+          "this has other rows than the columns before it; write it with a dump of its own");
     }
     settings.contact_columns.back() = {query, column};
   }
@@ -228,71 +229,121 @@ std::vector<DumpStyle> dump_styles() {
   using enum RowFilters;
   return {
       {"custom",
-       "Writes particles as text, compressed if the name ends in `.gz`, or binary if it ends in "
-       "`.bin`. Attributes: `v_name`, `c_ID`, `c_ID[i]`, `f_ID`, `f_ID[i]`, element, xs, ys, zs, "
-       "xu, yu, zu, xsu, ysu, zsu, " +
-           join({attribute_names.begin(), attribute_names.end()}, ", ") + ".",
+       "Writes chosen attributes of the group's particles to a text file, with one row per "
+       "particle.\n\n"
+       "A name that ends in `.gz` gives a compressed file, and one that ends in `.bin` a binary "
+       "file. List the attributes after the file name; each gives one column. An attribute is a "
+       "per-particle variable `v_name`, the per-particle output of a compute or fix (`c_ID`, "
+       "`c_ID[i]`, `f_ID`, `f_ID[i]`), or one of: `" +
+           join({attribute_names.begin(), attribute_names.end()}, "`, `") +
+           "`.\n\n"
+           "`omegax` to `omegaz` are the angular velocity, `tqx` to `tqz` the torque, and `ix` to "
+           "`iz` the periodic image counts. Positions are also available as fractions of the box "
+           "(`xs`, `ys`, `zs`), unwrapped across periodic boundaries (`xu`, `yu`, `zu`), or both "
+           "(`xsu`, `ysu`, `zsu`). `element` is the name that `dump_modify element` gives to the "
+           "particle's type.",
        take_and_make<take_columns, make_particle_text_dump>, region_and_conditions},
-      {"atom", "Writes a `custom` dump with the columns id, type, xs, ys and zs.",
+      {"atom",
+       "Writes the ID, the type and the scaled position of the group's particles to a text file. "
+       "It is a `dump custom` with the columns `id`, `type`, `xs`, `ys` and `zs`, where positions "
+       "are fractions of the box.",
        take_and_make<take_atoms, make_particle_text_dump>, region_and_conditions},
       {"xyz",
-       "Writes an XYZ file, with the type and the position of each particle. `dump_modify element` "
-       "gives the types names.",
+       "Writes the type and the position of the group's particles to an XYZ file. `dump_modify "
+       "element` replaces the type numbers by names.",
        take_and_make<take_xyz, make_xyz_dump>, region_and_conditions},
       {"custom/vtk",
-       "Writes the attributes of `dump custom` for [ParaView](guides/visualising.md), as `.vtk`, `.vtp`, "
-       "`.vtu`, `.pvtp` or `.pvtu` files, or all frames in one `.vtkhdf` file.",
+       "Writes chosen attributes of the group's particles to VTK files for ParaView.\n\n"
+       "List the attributes after the file name, as for [dump "
+       "custom](commands/liggghts/dump_custom.md). The file extension selects the format: `.vtk`, "
+       "`.vtp`, `.vtu`, `.pvtp` and `.pvtu` hold one frame per file, and a `.vtkhdf` file holds "
+       "all frames. See [visualising](guides/visualising.md).",
        take_and_make<take_columns, make_particle_vtk_dump>, region_and_conditions},
       {"atom/vtk",
-       "Writes each particle's ID, type, radius, mass, velocity, spin and force for ParaView.",
+       "Writes the ID, type, radius, mass, velocity, angular velocity and force of the group's "
+       "particles to VTK files for ParaView. Use `dump custom/vtk` to choose other attributes.",
        take_and_make<take_nothing, make_atom_vtk_dump>, region_and_conditions},
       {"custom/vtm",
-       "Writes particles, meshes and contacts as the blocks of `.vtm` files. Give any of "
-       "`particle_properties` with attributes, `meshes` with IDs or `all`, `mesh_properties` with "
-       "fields, `local_gran` with the IDs of computes, `write_pvd_file yes` and "
-       "`write_pv_config yes`.",
+       "Writes particles, meshes and contacts together as the blocks of VTK multiblock (`.vtm`) "
+       "files.\n\n"
+       "Keywords after the file name choose the contents. `particle_properties` is followed by "
+       "attributes of `dump custom`. `meshes` is followed by mesh IDs or `all`, and "
+       "`mesh_properties` by fields of `dump mesh/vtk`. `local_gran` is followed by the IDs of "
+       "contact computes, such as `compute pair/gran/local`.\n\n"
+       "`write_pvd_file yes` also writes a `.pvd` index of the frames, and `write_pv_config yes` a "
+       "configuration file for ParaView.",
        make_blocks_dump, region_and_conditions},
       {"mesh/vtk|mesh/gran/VTK",
-       "Writes meshes for ParaView. Give any of " + join(mesh_field_names(), ", ") +
-           ", and mesh IDs, or none for all. With `output interpolate`, all fields are point data "
-           "at the corners of each face; with `output original`, only the velocity is.",
+       "Writes meshes, and fields on their triangles, to VTK files for ParaView. The style "
+       "`mesh/gran/VTK` is a synonym of `mesh/vtk`.\n\n"
+       "After the file name, list the IDs of the meshes, or none for all meshes, and any of these "
+       "[fields](reference/output-files.md#arrays): `" +
+           join(mesh_field_names(), "`, `") +
+           "`.\n\n"
+           "The fields are cell data by default. With `output interpolate`, all of them are point "
+           "data at the corners of each triangle. With `output original`, only the velocity is "
+           "point data.",
        take_and_make<take_meshes, make_mesh_vtk_dump>, region},
       {"mesh/vtm",
-       "Writes each mesh as a block of a `.vtm` file. Give `meshes` with IDs or `all`, and "
-       "`mesh_properties` with the fields of `dump mesh/vtk`.",
+       "Writes meshes to VTK multiblock (`.vtm`) files, with one block per mesh.\n\n"
+       "After the file name, give `meshes` followed by mesh IDs or `all`, and `mesh_properties` "
+       "followed by fields of [dump mesh/vtk](commands/liggghts/dump_mesh_vtk.md). `write_pvd_file "
+       "yes` also writes a `.pvd` index of the frames.",
        make_blocks_dump, region},
       {"mesh/stl|stl",
-       "Writes meshes as STL. Give mesh IDs, or none for all, and perhaps `binary` or `region ID`.",
+       "Writes meshes, at their current positions, to STL files. The style `stl` is a synonym of "
+       "`mesh/stl`.\n\n"
+       "After the file name, list the IDs of the meshes, or none for all meshes. `binary` writes "
+       "binary STL, and `region ID` writes only the triangles whose centres are in a region.",
        take_and_make<take_meshes, make_mesh_stl_dump>, region},
       {"contacts",
-       "Writes contacts, with their forces and whether they slide: as lines in a VTK file, or as "
-       "text. Give `pair` or `wall` for only those.",
+       "Writes every contact with its forces, its overlap and whether it slides, for example to "
+       "show force chains.\n\n"
+       "With a VTK file extension, each contact is a line for ParaView. With any other, it is a "
+       "row of text. Give `pair` after the file name to write only the contacts between particles, "
+       "or `wall` for only those with walls. The [arrays](reference/output-files.md#arrays) are "
+       "the same in both formats.",
        take_and_make<take_contacts, make_contact_dump>, region},
       {"local",
-       "Writes contacts as text. Columns: `index`, and `c_ID[i]` of `compute pair/gran/local` and "
-       "its like.",
+       "Writes the outputs of computes that have one row per contact, or per clump, to a text "
+       "file.\n\n"
+       "List the columns after the file name. `index` is the row number, and `c_ID[i]` is a column "
+       "of a compute such as `compute pair/gran/local`, `compute wall/gran/local` or `compute "
+       "rigid`. All computes of one dump must have the same rows.",
        take_and_make<take_contact_columns, make_contact_text_dump>, region},
       {"local/gran/vtk",
-       "Writes contacts for ParaView. Give the ID of a compute such as `pair/gran/local`.",
+       "Writes the contacts of a compute as lines to VTK files for ParaView. After the file name, "
+       "give the ID of one compute, such as a `compute pair/gran/local`. Its quantities, except "
+       "`history`, become the arrays of the lines.",
        take_and_make<take_contact_compute, make_contact_vtk_dump>, region},
       {"euler/vtk",
-       "Writes the grid of `fix ave/euler`, as a point for each cell, or in `.vti` files as the "
-       "cells themselves. If there are several such fixes, give the ID of one.",
+       "Writes the cell averages of `fix ave/euler` to VTK files for ParaView.\n\n"
+       "A `.vti` file holds the cells of the grid, and any other VTK format holds one point per "
+       "cell. If there are several such fixes, give the ID of one after the file name.",
        take_and_make<take_grid, make_grid_dump>, region},
       {"continuum/vtk",
-       "Writes the last fields of `fix ave/continuum`, as `dump euler/vtk` writes a grid. Give its "
-       "ID.",
+       "Writes the latest continuum fields of `fix ave/continuum` to VTK files for ParaView.\n\n"
+       "Give the ID of the fix after the file name. A `.vti` file holds the cells of the grid, and "
+       "any other VTK format holds one point per cell.",
        take_and_make<take_grid, make_grid_dump>, region},
       {"decomposition/vtk",
-       "Writes the edges of each rank's part of the box for ParaView, with the rank and its number "
-       "of particles.",
+       "Writes the domain decomposition to VTK files for ParaView. Each MPI rank's subdomain is "
+       "drawn as a wire frame, with the rank and its number of particles as arrays.",
        take_and_make<take_nothing, make_decomposition_dump>, none},
       {"image",
-       "Draws the particles into `.png`, `.jpg` or `.ppm` [images](guides/visualising.md#images-and-movies). "
-       "Give the attributes for their colour and their diameter, and any of `size`, `view`, "
-       "`center`, `up`, `zoom`, `adiam`, `atom`, `box`, `axes`, `shiny` and `ssao`.",
+       "Renders the group's particles as shaded spheres into `.png`, `.jpg` or `.ppm` images.\n\n"
+       "The two words after the file name are attributes of `dump custom` that give each "
+       "particle's colour and diameter, such as `type diameter`. These keywords may follow: "
+       "`size`, `view`, `center`, `up`, `zoom`, `adiam`, `atom`, `box`, `axes`, `shiny` and "
+       "`ssao`. [Images and movies](guides/visualising.md#images-and-movies) describes them, and "
+       "`dump_modify` sets the colours. No display is needed. Meshes are not drawn.",
        make_image_dump, region_and_conditions},
-      {"movie", "Makes a movie of the frames of `dump image`, with the program `ffmpeg`.",
+      {"movie",
+       "Renders the group's particles as shaded spheres into a movie, such as an `.mp4` or `.gif` "
+       "file.\n\n"
+       "The words after the file name are those of [dump image](commands/liggghts/dump_image.md). "
+       "The program `ffmpeg` must be on the `PATH`. The movie is complete after `undump`, or when "
+       "the job ends.",
        make_image_dump, region_and_conditions}};
 }
 

@@ -170,22 +170,33 @@ Column drawn_column(Session& session, const Value& word) {
 std::vector<Keyword> image_view_keywords(bool bracketed) {
   const std::string vector = bracketed ? "<x:values>" : "<x:value> <y:value> <z:value>";
   return {
-      {"size <width:natural> <height:natural>", "Of an image, in pixels. By default 512 by 512."},
+      {"size <width:natural> <height:natural>",
+       "The width and height of the image in pixels. By default it is 512 by 512."},
       {"view <theta:value> <phi:value>",
-       "The direction from which the box is seen, in degrees from the z axis and around it. By "
-       "default 60 and 30."},
+       "The direction from which the box is seen: `theta` is the angle from the z axis, and `phi` "
+       "the angle around it, in degrees. By default they are 60 and 30."},
       {"center <box:s|d> " + vector,
-       "The middle of an image, in fractions of the box: of the present one (`s`), or of each "
-       "frame's (`d`)."},
-      {"up " + vector, "The direction that points up in an image."},
-      {"zoom <factor:value>", "At 1, an image is twice as high as the box's longest side."},
-      {"atom <on:yes|no>", "Whether the particles are drawn."},
+       "The point at the centre of the image, in fractions of the box. `s` refers to the box as it "
+       "is at this command, and `d` to the box of each frame. By default it is the centre of the "
+       "box."},
+      {"up " + vector,
+       "The direction that points up in the image. By default it is z, or y in two dimensions."},
+      {"zoom <factor:value>",
+       "The magnification. At the default of 1, the image is twice as high as the longest side of "
+       "the box."},
+      {"atom <on:yes|no>", "Whether the particles are drawn, as they are by default."},
       {"box <on:yes|no> <thickness:nonnegative>",
-       "Draws the box's edges, as thick as this fraction of its shortest side. By default 0.02."},
+       "Whether the edges of the box are drawn, and their thickness as a fraction of its shortest "
+       "side. By default they are drawn with the thickness 0.02."},
       {"axes <on:yes|no> <length:nonnegative> <thickness:nonnegative>",
-       "Draws x, y and z in red, green and blue, as long as this fraction of the box's edges."},
-      {"shiny <shine>", "From 0 to 1, which is the default."},
-      {"ssao <on:yes|no> <seed:integer> <strength>", "Darkens hollows, with a strength up to 1."}};
+       "Whether the x, y and z axes are drawn, in red, green and blue. `length` is a fraction of "
+       "each edge of the box, and `thickness` a fraction of its shortest side. By default they are "
+       "not drawn."},
+      {"shiny <shine>",
+       "The strength of the highlights on the spheres, from 0 to 1. By default it is 1."},
+      {"ssao <on:yes|no> <seed:integer> <strength>",
+       "Whether ambient occlusion darkens the hollows between particles, with a random `seed` and "
+       "a `strength` from 0 to 1. It is off by default."}};
 }
 
 std::vector<Keyword> image_change_keywords() {
@@ -193,22 +204,38 @@ std::vector<Keyword> image_change_keywords() {
     return fmt::format("amap <low:word> <high:word> <style:{}> <delta> <count:natural> {}", styles,
                        entries);
   };
-  return {{"acolor <types:word> <colors:word>",
-           "Colours such as `red/blue`, which the types of a range such as `2*4` get in turn."},
-          {"adiam <types:word> <diameter:positive>", "For an image whose diameters go by `type`."},
-          {map("ca|cf", "<entry:word**>"),
-           "A continuous [colour map](guides/visualising.md#images-and-movies). An entry is a value and a "
-           "colour."},
-          // Three words for each entry.
-          {map("da|df", "<entry:word*> <entry:word**>"),
-           "A discrete one. An entry is two values and a colour."},
-          {map("sa|sf", "<entry:word*>"), "Colours that bins of the width `delta` get in turn."},
-          {"backcolor <color:word>", "Of an image's background. By default black."},
-          {"boxcolor <color:word>", "Of the box in an image. By default yellow."},
-          {"color <name:word> <red> <green> <blue>", "Names a colour, with values from 0 to 1."},
-          {"framerate <rate>", "Of a movie, in frames per second. By default 24."},
-          {"bitrate <rate>", "Of a movie, in kbit/s. By default 2000."},
-          refused("<bonds:bcolor|bdiam>", no_bonds)};
+  return {
+      {"acolor <types:word> <colors:word>",
+       "Sets the colours of a type, or of a range of types such as `2*4`, in an image that is "
+       "coloured by `type`. Several colours, such as `red/blue`, are assigned to the types in "
+       "turn."},
+      {"adiam <types:word> <diameter:positive>",
+       "Sets the drawn diameter of a type, or of a range of types, in an image whose diameters are "
+       "given by `type`."},
+      {map("ca|cf", "<entry:word**>"),
+       "Sets a continuous [colour map](guides/visualising.md#images-and-movies) for the values "
+       "from `low` to `high`, which may be `min` and `max`. Each of the `count` entries is a value "
+       "and a colour, rising from `min` to `max`, and colours are interpolated between them. The "
+       "entries' values are absolute with `ca`, and fractions of the range with `cf`. `delta` is "
+       "not used."},
+      // Three words for each entry.
+      {map("da|df", "<entry:word*> <entry:word**>"),
+       "Sets a discrete colour map. Each of the `count` entries is a lower value, an upper value "
+       "and a colour, and a particle gets the first entry that contains its value. The last entry "
+       "must be from `min` to `max`. The entries' values are absolute with `da`, and fractions of "
+       "the range with `df`. `delta` is not used."},
+      {map("sa|sf", "<entry:word*>"),
+       "Sets a sequential colour map: bins of the width `delta` get the `count` listed colours in "
+       "turn. The width is absolute with `sa`, and a fraction of the range with `sf`."},
+      {"backcolor <color:word>", "The background colour of the image. By default it is black."},
+      {"boxcolor <color:word>",
+       "The colour of the box's edges in the image. By default it is yellow."},
+      {"color <name:word> <red> <green> <blue>",
+       "Defines a colour name for later keywords, from red, green and blue values between 0 and "
+       "1."},
+      {"framerate <rate>", "The frame rate of a movie, in frames per second. By default it is 24."},
+      {"bitrate <rate>", "The bit rate of a movie, in kbit/s. By default it is 2000."},
+      refused("<bonds:bcolor|bdiam>", no_bonds)};
 }
 
 std::unique_ptr<Dump> make_image_dump(Session& session, const std::vector<Value>& words,

@@ -55,33 +55,40 @@ void schedule_restarts_by_step(Session& session, const Arguments& a) {
 
 void add_restart_schedule_command(Session& session) {
   session.add({"restart <every:value> <file:output...>",
-               "Saves the state every so many steps, or at the step that a variable gives. One "
-               "name gets the step in place of a `*`, or at its end; two names take turns. Both "
-               "forms can be in force; `restart 0` ends them. A final `nfile N` or `fileper N` has "
-               "no effect.",
+               "Writes restart files at regular intervals during a run.\n\n"
+               "`every` is the number of steps between [restart files](guides/restart.md), or a "
+               "variable `v_name` that gives the step of the next one. With one file name, every "
+               "file is kept: the step number replaces a `*` in the name, or else is appended to "
+               "it. With two names, the two files are overwritten in turn. One schedule of each "
+               "kind can be active at the same time, and `restart 0` ends both.\n\n"
+               "A final `nfile N` or `fileper N` is accepted for compatibility with LIGGGHTS and "
+               "has no effect, because all MPI ranks write one file.",
                {},
                [&session](const Arguments& a) { schedule_restarts_by_step(session, a); }});
 }
 
 void add_restart_schedule_keyword_command(Session& session) {
-  aspherix::add(
-      session,
-      {"write_restart_timestep <time:nonnegative>",
-       "Saves the state in a [restart file](guides/restart.md) at this interval of time. With 0, it ends "
-       "all such files.",
-       {{"file <file:output>",
-         "Required. By itself, it gets the step in place of a `*`, or at its end."},
-        {"second_file <file:output>", "It takes turns with the first."}},
-       [&session](const Arguments& a) {
-         if (a["time"].real() == 0) {
-           end_restart_schedules(session);
-           return;
-         }
-         std::vector files{a["file"]};
-         if (a.has("second_file")) files.push_back(a["second_file"]);
-         schedule_restarts(session, a, {.every = aspherix::cadence_of(session, a["time"].real())},
-                           files);
-       }});
+  aspherix::add(session,
+                {"write_restart_timestep <time:nonnegative>",
+                 "Writes restart files at a regular interval of simulated time. A `time` of 0 "
+                 "stops the writing of all periodic [restart files](guides/restart.md).",
+                 {{"file <file:output>",
+                   "The name of the restart files. Without `second_file`, every file is kept: the "
+                   "step number replaces a `*` in the name, or else is appended to it. It is "
+                   "required unless `time` is 0."},
+                  {"second_file <file:output>",
+                   "A second file name. The two files are then overwritten in turn."}},
+                 [&session](const Arguments& a) {
+                   if (a["time"].real() == 0) {
+                     end_restart_schedules(session);
+                     return;
+                   }
+                   std::vector files{a["file"]};
+                   if (a.has("second_file")) files.push_back(a["second_file"]);
+                   schedule_restarts(session, a,
+                                     {.every = aspherix::cadence_of(session, a["time"].real())},
+                                     files);
+                 }});
 }
 
 }  // namespace scree

@@ -29,25 +29,35 @@ void modify_thermo_style(Thermo::Style& style, const Arguments& a) {
 }  // namespace
 
 Command thermo_modify_command(Session& session, const std::string& name) {
-  return {name,
-          "Changes the lines of output on the screen, and the reaction to lost particles.",
-          {{"lost <reaction:ignore|warn|error>",
-            "What to do when particles have left the box. At first `ignore`."},
-           {"norm <on:switch>",
-            "Divides energies by the number of particles. At first only in `lj` units."},
-           {"format <kind:int|float> <format:word>", "A C format for all columns of a kind."},
-           {"format <column:natural> <format:word>", "A C format for one column."},
-           {"flush <on:switch>", "Has no effect: every line is flushed."},
-           {"line <layout:one|multi>", "One line for each step, or three named values to a line."}},
-          [&session](const Arguments& a) {
-            modify_thermo_style(session.thermo.style(), a);
-            session.definitions.note_change(ObjectId::setting("thermo style"), a.text(), a.words);
-            if (!a.has("lost")) return;
-            // This outlasts the style, in a resumed run too.
-            const std::vector<Word>& lost = a.clause("lost").words;
-            session.definitions.note_change(ObjectId::setting("thermo losses"), "lost",
-                                            {a.words[0], lost[0], lost[1]});
-          }};
+  return {
+      name,
+      "Changes the format of the thermo output, which is the table of values on the screen and in "
+      "the log, and what happens when particles are lost.",
+      {{"lost <reaction:ignore|warn|error>",
+        "What happens when particles have left the box: nothing, a warning, or an error. The "
+        "initial setting is `ignore`."},
+       {"norm <on:switch>",
+        "Divides extensive values, such as energies, by the number of particles. It is initially "
+        "on only in `lj` units."},
+       {"format <kind:int|float> <format:word>",
+        "Sets a `printf` format, such as `%12.4g`, for all integer or all floating-point columns."},
+       {"format <column:natural> <format:word>",
+        "Sets a `printf` format for one column, counted from 1."},
+       {"flush <on:switch>",
+        "Has no effect: it is accepted for compatibility with LIGGGHTS. Every line is flushed at "
+        "once."},
+       {"line <layout:one|multi>",
+        "`one` prints one line per output step. `multi` prints a block of lines, each with three "
+        "named values."}},
+      [&session](const Arguments& a) {
+        modify_thermo_style(session.thermo.style(), a);
+        session.definitions.note_change(ObjectId::setting("thermo style"), a.text(), a.words);
+        if (!a.has("lost")) return;
+        // This outlasts the style, in a resumed run too.
+        const std::vector<Word>& lost = a.clause("lost").words;
+        session.definitions.note_change(ObjectId::setting("thermo losses"), "lost",
+                                        {a.words[0], lost[0], lost[1]});
+      }};
 }
 
 void copy_thermo_to_log(Session& session, const Arguments& a) {

@@ -153,10 +153,12 @@ std::unique_ptr<Fix> make_rigid_bodies(Session& session, RigidBodySettings setti
 void add_rigid_fix(Session& session, const std::string& bodies, const std::string& help) {
   const std::vector<Keyword> keywords{
       {"<load:force|torque> <bodies:word> <x:on|off> <y:on|off> <z:on|off>",
-       "Which components act on a body, or on a range of them such as `2*5` or `*`."},
+       "Switches the x, y and z components of the force or the torque on or off for some bodies. "
+       "`bodies` is the number of a body, or a range such as `2*5` or `*`. By default all "
+       "components act."},
       {"infile <file:word>",
-       "Gives bodies their masses, centres and moments of inertia, in place of those of their "
-       "spheres."},
+       "Reads the masses, centres of mass and inertia tensors of bodies from this "
+       "[file](theory/clumps.md), instead of computing them from the spheres."},
       refused(
           "<thermostat:langevin|temp|tparam|iso|aniso|x|y|z|couple|pchain|dilate>",
           "Thermostats and barostats are for molecular dynamics; `fix viscous` damps bodies, and "
@@ -172,8 +174,15 @@ void add_rigid_fix(Session& session, const std::string& bodies, const std::strin
                              {group, a.head.list("part"), a.words[4].text == "molecule"},
                              a.find("infile"));
   };
-  add_fix(session, {"<style:rigid|rigid/nve|rigid/small> " + bodies, help, keywords,
-                    Forces::depend_on_it, make});
+  add_fix(
+      session,
+      {"<style:rigid|rigid/nve|rigid/small> " + bodies,
+       help +
+           "\n\n"
+           "A [rigid body](theory/clumps.md) is formed when the next run starts, and behaves as a "
+           "clump until `unfix` frees its spheres. The output `f_ID[body][column]` has 15 columns: "
+           "three each for the centre of mass, velocity, force, torque and image flags.",
+       keywords, Forces::depend_on_it, make});
 }
 
 std::unique_ptr<Fix> make_breaking_clumps(Session& session, const Arguments& a, Groups group) {
@@ -188,7 +197,8 @@ std::unique_ptr<Fix> make_breaking_clumps(Session& session, const Arguments& a, 
 void modify_freedoms(Session& session, const Arguments& a) {
   auto& clumps = session.fix<ClumpIntegrator>(a["ID"], "a fix multisphere");
   if (clumps.yields_clumps()) {
-    a["ID"].place.fail("give this fix again, with `force` or `torque`");
+    a["ID"].place.fail(
+        "fix_modify cannot change a fix rigid; give this fix again, with `force` or `torque`");
   }
   (a["flags"].text == "fflag" ? clumps.may_move : clumps.may_turn) = flags_from(a.head);
   for (const Clause& clause : a.given) {
@@ -243,85 +253,114 @@ std::unique_ptr<Fix> make_keyword_rigid_bodies(Session& session, const Arguments
 void add_clump_fixes(Session& session) {
   const std::vector<Keyword> common{
       {"<option:allow_group_and_set|allow_heatsource> <on:yes|no>",
-       "Has no effect: both are always allowed."},
-      refused(
-          "CAddRhoFluid",
-          "There is no fluid to add mass; `fix buoyancy` and `fix viscous` give simple forces.")};
-  add_fix(session, {"multisphere", "Moves all clumps. Other integrators leave them alone.", common,
-                    Forces::depend_on_it, [](const Arguments&, Groups) {
-                      return std::make_unique<ClumpIntegratorFix>();
-                    }});
+       "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree always allows "
+       "`group`, `set` and heat sources with clumps."},
+      refused("CAddRhoFluid",
+              "Scree has no fluid coupling, and so no added mass. `fix buoyancy` and `fix viscous` "
+              "give simple fluid forces.")};
+  add_fix(session,
+          {"multisphere",
+           "Integrates the motion of all clumps (multisphere particles) as rigid bodies.\n\n"
+           "It applies to every [clump](theory/clumps.md), whatever the group. Other integrators, "
+           "such as `fix nve/sphere`, move only free spheres, so a mixture of spheres and clumps "
+           "needs both fixes.",
+           common, Forces::depend_on_it,
+           [](const Arguments&, Groups) { return std::make_unique<ClumpIntegratorFix>(); }});
   add_fix(session, {"multisphere/nointegration",
-                    "Takes the place of `fix multisphere`, and leaves all clumps where they are, "
-                    "unless `fix move` carries them.",
+                    "Keeps all clumps where they are, instead of integrating their motion. Use it "
+                    "in place of `fix multisphere`. The clumps still have contacts, and `fix move` "
+                    "can carry them along a prescribed path.",
                     common, Forces::depend_on_it, [](const Arguments&, Groups) {
                       auto clumps = std::make_unique<ClumpIntegratorFix>();
                       clumps->integrates = false;
                       return clumps;
                     }});
-  add_fix(
-      session,
-      {"multisphere/break",
-       "Moves all clumps, and [breaks](theory/clumps.md#clumps) one into free spheres once a value of "
-       "any of its spheres in the group exceeds a threshold. Those need `fix nve/sphere`.",
-       common +
-           std::vector<Keyword>{
-               {"trigger_name <name:word>",
-                "The value: `v_name`, `f_ID`, `f_ID[i]` or an attribute."},
-               {"trigger_fixName <name:word>", "Or the name of a `fix property/atom`."},
-               {"trigger_threshold <threshold>", "The value above which a clump breaks.", "0"},
-               {"trigger_timeStep <step:count>", "No clump breaks before this step.", "0"}},
-       Forces::depend_on_it, [&session](const Arguments& a, Groups group) {
-         return make_breaking_clumps(session, a, group);
-       }});
+  add_fix(session,
+          {"multisphere/break",
+           "Integrates the motion of all clumps, and breaks a clump into free spheres when a "
+           "per-particle value exceeds a threshold.\n\n"
+           "Use it in place of `fix multisphere`, and give either `trigger_name` or "
+           "`trigger_fixName`. A [clump](theory/clumps.md) breaks in the first step in which the "
+           "trigger exceeds the threshold in any of its spheres that are in the group. The freed "
+           "spheres need `fix nve/sphere` to move. Spheres that overlap then push each other "
+           "apart, so a breakable clump should have no overlaps.",
+           common +
+               std::vector<Keyword>{
+                   {"trigger_name <name:word>",
+                    "The per-particle value that triggers breakage: `v_name`, `f_ID`, `f_ID[i]`, "
+                    "or an attribute such as `fz`."},
+                   {"trigger_fixName <name:word>",
+                    "The name of a `fix property/atom` whose value triggers breakage."},
+                   {"trigger_threshold <threshold>",
+                    "The value of the trigger above which a clump breaks.", "0"},
+                   {"trigger_timeStep <step:count>", "No clump breaks before this step.", "0"}},
+           Forces::depend_on_it, [&session](const Arguments& a, Groups group) {
+             return make_breaking_clumps(session, a, group);
+           }});
   session.add({"fix_modify <ID:word> <flags:fflag|tflag> <x:on|off> <y:on|off> <z:on|off>",
-               "Leaves out components of the force or the torque on all clumps.",
+               "Switches components of the force (`fflag`) or the torque (`tflag`) on or off for "
+               "all clumps. `ID` names a `fix multisphere`. A component that is `off` does not "
+               "accelerate the clumps.",
                freedom_keywords(),
                [&session](const Arguments& a) { modify_freedoms(session, a); }});
-  add_rigid_fix(
-      session, "single",
-      "Joins the spheres of a group into one [rigid body](theory/clumps.md#clumps), and moves "
-      "it. `f_ID[body][i]` has three columns each for its centre, velocity, force, torque "
-      "and image flags.");
-  add_rigid_fix(
-      session, "molecule",
-      "Makes such a body of the group's spheres in each molecule, which `set ... mol` gives.");
+  add_rigid_fix(session, "single",
+                "Joins the spheres of the group into one rigid body, and integrates its motion. "
+                "`fix rigid/nve` and `fix rigid/small` are synonyms of `fix rigid`.");
+  add_rigid_fix(session, "molecule",
+                "Joins the group's spheres into one rigid body per molecule ID, and integrates the "
+                "motion of these bodies. `set ... mol` assigns molecule IDs.");
   add_rigid_fix(session, "group <count:natural> <part:word*>",
-                "Makes such a body of the group's spheres in each of so many other groups.");
+                "Makes one rigid body from each of `count` listed groups, and integrates the "
+                "motion of these bodies. Only spheres that are also in the fix's own group are "
+                "included, and no sphere may be in two of the listed groups.");
 }
 
 void add_clump_keyword_commands(Session& session) {
   aspherix::add_keyword_fix(
       session,
       {"multisphere_integrator",
-       "Changes how all clumps move, or lets them [break](theory/clumps.md#clumps) into free spheres. "
-       "Without it, they move as rigid bodies.",
+       "Changes how the motion of all clumps is integrated, or lets clumps break into free "
+       "spheres. Without this command, [clumps](theory/clumps.md) move as unconstrained rigid "
+       "bodies and never break.",
        restraint_keywords() +
            std::vector<Keyword>{
-               {"integrate <on:switch>", "With `no`, clumps move only along a given path.", "yes"},
+               {"integrate <on:switch>",
+                "Whether forces move the clumps. With `no`, they stay where they are unless "
+                "`move_particles` carries them.",
+                "yes"},
                {"break_quantity <quantity:word>",
-                "A clump breaks once this attribute, `v_name` or `id_name` of any of its spheres "
-                "exceeds the threshold."},
-               {"break_threshold <threshold>", "Required with that."},
+                "The per-particle value that triggers breakage: an attribute, `v_name` or "
+                "`id_name`. A clump breaks when it exceeds `break_threshold` in any of the clump's "
+                "spheres."},
+               {"break_threshold <threshold>",
+                "The value of `break_quantity` above which a clump breaks. It is required with "
+                "`break_quantity`."},
                {"start_time <time:nonnegative>", "No clump breaks before this time."},
-               {"particle_group <group:word>", "Only spheres of this group break their clumps."}},
+               {"particle_group <group:word>",
+                "Tests `break_quantity` only in the spheres of this group. By default all spheres "
+                "are tested."}},
        Forces::depend_on_it, [&session](const Arguments& a, const std::string&, Groups group) {
          return make_keyword_clump_integrator(session, a, group);
        }});
   aspherix::add_keyword_fix(
       session,
       {"define_rigid_body",
-       "Joins spheres that exist into a [rigid body](theory/clumps.md#clumps), or into several. "
-       "`id_ID[body][i]` has three columns each for the centre, velocity, force, torque and image "
-       "flags.",
+       "Joins existing spheres into one or several rigid bodies.\n\n"
+       "By default, all spheres of the group form one [rigid body](theory/clumps.md). A body is "
+       "formed when the next run starts, and then behaves as a clump. The result "
+       "`id_ID[body][column]` has 15 columns: three each for the centre of mass, velocity, force, "
+       "torque and image flags.",
        restraint_keywords() +
            std::vector<Keyword>{
                aspherix::group_keyword(),
-               {"bodies <groups:list>", "Makes a body of the spheres in each of these groups."},
-               {"by_molecule <on:switch>", "Or makes one of each molecule.", "no"},
+               {"bodies <groups:list>", "Makes one body from the spheres of each of these groups."},
+               {"by_molecule <on:switch>",
+                "Makes one body from the spheres of each molecule ID. It cannot be combined with "
+                "`bodies`.",
+                "no"},
                {"file <file:word>",
-                "Gives bodies their masses, centres and moments of inertia, in place of those of "
-                "their spheres."}},
+                "Reads the masses, centres of mass and inertia tensors of bodies from this "
+                "[file](theory/clumps.md), instead of computing them from the spheres."}},
        Forces::depend_on_it, [&session](const Arguments& a, const std::string& id, Groups group) {
          return make_keyword_rigid_bodies(session, a, id, group);
        }});

@@ -53,11 +53,18 @@ void define_coarse_graining(Session& session, const Arguments& a) {
 void add_coarse_graining_command(Session& session) {
   session.add(
       {"coarsegraining <factor:real~>",
-       "Makes particles larger than the script says, so that fewer are needed; see "
-       "[coarse-graining](theory/coarse-graining.md#coarse-graining). Several factors are for the types "
-       "in their order. Give it before any template, `set diameter` or contact model.",
+       "Scales up all particle sizes by a factor, so that each simulated particle stands for "
+       "factor³ real grains and fewer particles are needed.\n\n"
+       "Give the sizes and properties of the real grains in the rest of the script; see "
+       "[coarse-graining](theory/coarse-graining.md) for what is scaled. A factor must be at least "
+       "1. Several factors apply to the particle types in order, and any further types get the "
+       "largest.\n\n"
+       "The command can be given once, before any template, `set diameter` or contact model. A "
+       "restart file does not keep it.",
        {{"model_check <then:error|warn|off>",
-         "What happens if a contact law gives other results for larger particles.", "error"}},
+         "What happens if a contact law is not scale-invariant, so that the larger particles would "
+         "behave differently from the real grains: an error, a warning, or nothing.",
+         "error"}},
        [&session](const Arguments& a) { define_coarse_graining(session, a); }});
 }
 

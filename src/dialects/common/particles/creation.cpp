@@ -15,7 +15,7 @@ void orient(Lattice& lattice, const Arguments& a) {
     if (clause.key == "orient") axes[clause["axis"].axis()] = clause.direction();
   }
   if (dot(cross(axes[0], axes[1]), axes[2]) < 1 - 1e-12) {
-    throw Error("the three directions must be at right angles, and right-handed");
+    throw Error("the three directions of 'orient' must be at right angles, and right-handed");
   }
   for (Vec3& edge : lattice.edges) {
     edge = {dot(axes[0], edge), dot(axes[1], edge), dot(axes[2], edge)};

@@ -23,14 +23,20 @@ void refuse_what_copies_cannot_share(const Session& session) {
   const auto check = [&particles = session.simulation.particles()](const std::string& id,
                                                                    const std::string& label) {
     if (has_origins(particles, id) || particles.find_extra_field(anchor_field(id, 0)) != nullptr) {
-      throw Error("{} measures from earlier positions; define it after this", label);
+      throw Error(
+          "{} measures from earlier positions; define it after this command, so that it includes "
+          "the copies",
+          label);
     }
   };
   const FixList& fixes = session.simulation.fixes();
   for (const auto& [id, compute] : session.names.computes) check(id, "compute " + id);
   for (const FixList::Entry& entry : fixes.entries()) check(entry.id, "fix " + entry.id);
   if (const std::vector<Named<RigidBodies>> rigid = fixes.all<RigidBodies>(); !rigid.empty()) {
-    throw Error("fix {} has chosen its rigid bodies; define it after this", rigid[0].id);
+    throw Error(
+        "fix {} has chosen its rigid bodies; define it after this command, so that it includes the "
+        "copies",
+        rigid[0].id);
   }
 }
 

@@ -86,13 +86,19 @@ void load_data(Session& session, const Value& file, DataFileOptions options) {
 
 std::vector<Keyword> frame_keywords(const std::string& switch_kind) {
   const auto on = [&](const char* name) { return fmt::format("{} <on:{}>", name, switch_kind); };
-  return {{on("box"), "Takes the frame's box, if it has one.", "yes"},
-          {on("replace"), "Changes the particles whose IDs are in the frame.", "yes"},
-          {on("trim"), "Removes those that are not in the frame.", "no"},
-          {on("purge"), "Removes all first.", "no"},
-          {on("scaled"), "Positions with a `label` are fractions of the box.", "no"},
-          {on("wrapped"),
-           "With `no`, positions with a `label` count the periods crossed, as xu does.", "yes"}};
+  return {
+      {on("box"), "Replaces the simulation box by that of the frame, if the frame has one.", "yes"},
+      {on("replace"), "Overwrites the values of the existing particles whose IDs are in the frame.",
+       "yes"},
+      {on("trim"), "Deletes the existing particles whose IDs are not in the frame.", "no"},
+      {on("purge"), "Deletes all existing particles before the frame is read.", "no"},
+      {on("scaled"),
+       "Whether the position columns that `label` names hold fractions of the box, as `xs` does.",
+       "no"},
+      {on("wrapped"),
+       "Whether the position columns that `label` names are wrapped into the periodic box. With "
+       "`no`, they are unwrapped, as `xu` is.",
+       "yes"}};
 }
 
 DumpImport import_from(const Arguments& a) {
@@ -128,37 +134,61 @@ void load_frame(Session& session, const DumpFrame& frame, const DumpImport& impo
 void add_particle_file_commands(Session& session) {
   session.add(
       {"read_data <file:word>",
-       "Defines the box and the particles from a [data file](reference/scripts.md#input-files) of LIGGGHTS, "
-       "LAMMPS or OVITO.",
+       "Creates the simulation box and its particles from a data file of Scree, LIGGGHTS, LAMMPS "
+       "or OVITO.\n\n"
+       "The [data file](reference/scripts.md#input-files) may be compressed with gzip. No box may "
+       "exist yet, unless `add append` is given.",
        {{"add append",
-         "Adds the particles to the box that there is, which must hold them. Their IDs count on "
-         "from the highest so far."},
-        {"shift <x> <y> <z>", "Moves the particles, and a new box.", "0 0 0"},
-        {"nocoeff", "Passes over sections of coefficients without a warning."},
+         "Adds the file's particles to the existing box, which must contain them. They get new "
+         "IDs, above the highest existing ID."},
+        {"shift <x> <y> <z>",
+         "Translates the file's particles by this vector, and also the box if the file creates it.",
+         "0 0 0"},
+        {"nocoeff",
+         "Skips the file's coefficient sections, such as `Pair Coeffs`, without a warning. Scree "
+         "never uses them."},
         refused("fix",
                 "No fix reads a data file. Take its section out, and set values with `set atom ID "
                 "property/atom`.")},
        [&session](const Arguments& a) { read_data(session, a); }});
   session.add(
       {"read_dump <file:word> <step:count>",
-       "Takes particles, and the step number, from a frame of a text dump.",
+       "Reads particle values, such as positions and velocities, from one frame of a text dump "
+       "file.\n\n"
+       "`step` is the step number of the frame, and becomes the current step. A `*` in the file "
+       "name is replaced by it. List the fields to read after the step. Particles are matched by "
+       "their IDs, and the box must already exist.",
        std::vector<Keyword>{
            {fmt::format("<field:{}>", frame_fields),
-            "What to read. Positions may come from the columns xs, xu or xsu."},
-           {"<force:fx|fy|fz>", "Forces, which hold until the next run evaluates them anew."},
+            "A particle attribute to read from the frame. Positions may also come from scaled or "
+            "unwrapped columns, such as `xs`, `xu` or `xsu`."},
+           {"<force:fx|fy|fz>",
+            "A force component to read from the frame. It holds until the next run computes the "
+            "forces again."},
            refused("q", "Particles have no charge; leave this field out."),
-           {"add <on:yes|no>", "Adds the frame's other particles, with their IDs and types.", "no"},
-           {"label <attribute:word> <column:word>", "A column with another name."},
+           {"add <on:yes|no>",
+            "Creates the frame's particles that do not exist yet, with their IDs and types.", "no"},
+           {"label <attribute:word> <column:word>",
+            "Reads an attribute from the column of this name, instead of the column with its usual "
+            "name."},
            {"format <format:native|xyz>",
-            "In an XYZ file, the frames count from 0, and the rows are the IDs from 1.",
+            "The file format: `native` for a text dump, or `xyz`. In an XYZ file, the frames are "
+            "numbered from 0, and the rows have the IDs 1, 2, 3 and so on.",
             "native"}} +
            frame_keywords("yes|no"),
        [&session](const Arguments& a) { read_dump(session, a); }});
   session.add({"write_data <file:output>",
-               "Writes the box, the particles and their clumps as a [data "
-               "file](reference/scripts.md#input-files). A `*` stands for the step.",
-               {{"pair <form:ii|ij>", "Has no effect: a data file has no coefficients."},
-                {"nocoeff", "The same."},
+               "Writes the box, the particles and their clumps to a text data file, which "
+               "`read_data` can read.\n\n"
+               "A `*` in the name is replaced by the step number. A [data "
+               "file](reference/scripts.md#input-files) holds no contact history, walls or "
+               "material properties; use `write_restart` to continue a simulation exactly.",
+               {{"pair <form:ii|ij>",
+                 "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree writes no "
+                 "coefficients to a data file."},
+                {"nocoeff",
+                 "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree writes no "
+                 "coefficients to a data file."},
                 refused("tag_offset",
                         "To join samples, use `read_data ... add append`, which gives new IDs.")},
                [&session](const Arguments& a) {

@@ -4,8 +4,11 @@ namespace scree {
 
 std::vector<Keyword> insertion_rate_keywords() {
   return {{"particlerate <rate:value>",
-           "How many particles in unit time. A `v_name` is read anew at each event."},
-          {"massrate <rate:value>", "Or how much mass in unit time."}};
+           "The insertion rate, as a number of particles per unit time. A variable `v_name` is "
+           "evaluated at each insertion event. Give either this or `massrate`."},
+          {"massrate <rate:value>",
+           "The insertion rate, as a mass per unit time. A variable `v_name` is evaluated at each "
+           "insertion event. Give either this or `particlerate`."}};
 }
 
 InsertionRate insertion_rate_from(Session& session, const Arguments& a, const Mixture& mixture,

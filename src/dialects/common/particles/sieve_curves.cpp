@@ -8,16 +8,19 @@
 namespace scree {
 
 std::vector<Keyword> sieve_keywords() {
-  return {
-      {"sieve_unit <unit:m|cm|mm|um|in>", "Of the sizes in that file, if it does not name one."},
-      {"sieve_columns <size:natural> <passing:natural>",
-       "Its columns of the size and of the share passing, if the headings leave that open."},
-      {"sieve_scale <factor:positive>", "A factor on all its sizes.", "1"}};
+  return {{"sieve_unit <unit:m|cm|mm|um|in>",
+           "The unit of the sizes in the sieve curve's file, if the file does not name one."},
+          {"sieve_columns <size:natural> <passing:natural>",
+           "The numbers of the columns that hold the size and the fraction passing in the sieve "
+           "curve's file, if its headings do not identify them."},
+          {"sieve_scale <factor:positive>",
+           "A factor by which all sizes of the sieve curve are multiplied.", "1"}};
 }
 
 void refuse_sieve_keywords(const Arguments& a) {
   for (const Clause& clause : a.given) {
-    if (clause.key.starts_with("sieve_")) clause.place.fail("this is for a sieve curve");
+    if (clause.key.starts_with("sieve_"))
+      clause.place.fail("this is for a sieve curve, so it needs 'sieve_curve'");
   }
 }
 

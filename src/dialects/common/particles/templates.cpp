@@ -52,10 +52,12 @@ int clump_type_from(const Value& number) {
 }
 
 std::vector<Keyword> freedom_keywords() {
-  return {
-      {"fflag <x:on|off> <y:on|off> <z:on|off>", "Which components of the force act.", "on on on"},
-      {"tflag <x:on|off> <y:on|off> <z:on|off>", "Which components of the torque act.",
-       "on on on"}};
+  return {{"fflag <x:on|off> <y:on|off> <z:on|off>",
+           "Whether the x, y and z components of the force act on a clump. With `off`, the clump "
+           "does not accelerate along that axis.",
+           "on on on"},
+          {"tflag <x:on|off> <y:on|off> <z:on|off>",
+           "Whether the x, y and z components of the torque act on a clump.", "on on on"}};
 }
 
 Vec3 flags_from(const Clause& clause) {
@@ -64,8 +66,13 @@ Vec3 flags_from(const Clause& clause) {
 }
 
 std::vector<Keyword> restraint_keywords() {
-  return {{"fix_translation <x:vector>", "A 1 leaves out that component of the force.", "(0,0,0)"},
-          {"fix_rotation <x:vector>", "A 1 leaves out that component of the torque.", "(0,0,0)"}};
+  return {{"fix_translation <x:vector>",
+           "A flag for each of x, y and z. A 1 removes that component of the force, so that the "
+           "body does not accelerate along that axis.",
+           "(0,0,0)"},
+          {"fix_rotation <x:vector>",
+           "A flag for each of x, y and z. A 1 removes that component of the torque on the body.",
+           "(0,0,0)"}};
 }
 
 Vec3 free_axes_from(const Clause& clause) {

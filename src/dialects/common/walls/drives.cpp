@@ -30,25 +30,44 @@ double needed(const Arguments& a, const char* keyword, const Clause* user, const
 
 std::vector<Keyword> drive_keywords() {
   const std::string any = "<freedom:x|y|z|rx|ry|rz|radius> ";
-  return {
-      {any + "locked", "It does not move. `rx`, `ry` and `rz` turn about the reference point."},
-      {any + "velocity <velocity:value>", "It has this velocity, or angular velocity."},
-      {"<freedom:x|y|z|radius> force <load:value>",
-       "A servo makes the wall exert this force along the axis, or outwards."},
-      {"<freedom:x|y|z> stress <load:value> area <area:value>",
-       "The same for a stress on an area. A lid that presses down has a negative `z stress`."},
-      {"<freedom:rx|ry|rz> torque <load:value>", "The same for a torque."},
-      {"radius pressure <load:value> height <area:value>",
-       "A servo makes a cylinder press inwards on a sample of this height."},
-      {any + "free", "The particles and gravity move it."},
-      {any + "load <load:value>", "The same, with an external force or torque."},
-      {any + "spring <stiffness:value> damping <damping:value> velocity <velocity:value>",
-       "It is free, and pulled through a spring and a damper whose far end has this velocity."},
-      {"maximum_velocity <speed:positive>", "Required by a servo of a force, stress or pressure."},
-      {"maximum_angular_velocity <speed:positive>", "Required by a servo of a torque."},
-      {"mass <mass:positive>", "Required if a translation or the radius is free."},
-      {"moment_of_inertia <inertia:positive>",
-       "About any axis through the reference point. Required if a rotation is free."}};
+  return {{any + "locked",
+           "Locks this degree of freedom, as is the default for any that is not named. `x`, `y` "
+           "and `z` are translations. `rx`, `ry` and `rz` are rotations about axes through the "
+           "wall's reference point. `radius` is the radius of a primitive cylinder."},
+          {any + "velocity <velocity:value>",
+           "Moves this degree of freedom at the given velocity, or for a rotation at the given "
+           "angular velocity in radians per unit time."},
+          {"<freedom:x|y|z|radius> force <load:value>",
+           "Moves the wall by servo control until it exerts this force on the particles along the "
+           "axis, or for `radius`, outwards."},
+          {"<freedom:x|y|z> stress <load:value> area <area:value>",
+           "Moves the wall by servo control until it exerts this stress times this area on the "
+           "particles along the axis. A lid that presses down has a negative `z stress`."},
+          {"<freedom:rx|ry|rz> torque <load:value>",
+           "Rotates the wall by servo control until it exerts this torque on the particles."},
+          {"radius pressure <load:value> height <area:value>",
+           "Changes the radius of a cylinder by servo control until it presses inwards with this "
+           "pressure on a sample of this height."},
+          {any + "free",
+           "Lets this degree of freedom move freely under the contact forces and gravity."},
+          {any + "load <load:value>",
+           "Lets this degree of freedom move freely under the contact forces, gravity, and this "
+           "external force or torque."},
+          {any + "spring <stiffness:value> damping <damping:value> velocity <velocity:value>",
+           "Lets this degree of freedom move freely, pulled through a spring and a dashpot in "
+           "parallel whose far end moves at the given velocity."},
+          {"maximum_velocity <speed:positive>",
+           "The speed limit of the servos that control a force, a stress or a pressure. It is "
+           "required if there is such a servo."},
+          {"maximum_angular_velocity <speed:positive>",
+           "The limit on the angular velocity of the servos that control a torque. It is required "
+           "if there is such a servo."},
+          {"mass <mass:positive>",
+           "The mass of the wall. It is required if a translation or the radius has the mode "
+           "`free`, `load` or `spring`."},
+          {"moment_of_inertia <inertia:positive>",
+           "The wall's moment of inertia, which is the same about every axis through the reference "
+           "point. It is required if a rotation has the mode `free`, `load` or `spring`."}};
 }
 
 std::unique_ptr<Fix> drive_from(Session& session, const Arguments& a,
@@ -65,7 +84,8 @@ std::unique_ptr<Fix> drive_from(Session& session, const Arguments& a,
     if (clause.key != "freedom" && clause.key != "radius") continue;
     const auto k = static_cast<int>(std::ranges::find(freedom_names, clause.words[0].text) -
                                     freedom_names.begin());
-    if (std::exchange(is_given.at(k), true)) clause.place.fail("this freedom is given twice");
+    if (std::exchange(is_given.at(k), true))
+      clause.place.fail("this degree of freedom is given twice");
     mechanics.modes[k] = mode_of(clause.words[1].text);
     mechanics.holds_pressure = mechanics.holds_pressure || clause.words[1].text == "pressure";
     drive.inputs[k][FreedomInput::area] = 1;
@@ -87,18 +107,29 @@ std::unique_ptr<Fix> drive_from(Session& session, const Arguments& a,
 }
 
 std::vector<Keyword> membrane_keywords(const std::string& vector) {
-  return {{"center_bottom " + vector, "The centre of one end. Required."},
-          {"center_top " + vector, "That of the other. Required."},
-          {"radius <radius:positive>", "Without load, it just encloses this radius. Required."},
-          {"element_size <length:positive>",
-           "The edge of its triangles; 1.5 to 2 grain diameters. Required."},
-          {"thickness <thickness:positive>", "Of the sheet. Required."},
-          {"youngs_modulus <modulus:positive>", "Of the sheet. Required."},
-          {"density <density:positive>", "Of the sheet. Required."},
-          {"pressure <pressure:value>", "From outside. Required."},
-          {"bottom <wall:word>", "A mesh or primitive wall that carries this end along."},
-          {"top <wall:word>", "The same. Without one, an end stays where it is."},
-          {"temperature <value>", "Without one, it conducts no heat."}};
+  return {
+      {"center_bottom " + vector,
+       "The centre of the bottom end of the cylindrical membrane. Required."},
+      {"center_top " + vector, "The centre of the top end of the cylindrical membrane. Required."},
+      {"radius <radius:positive>",
+       "The radius of the cylinder that the unloaded membrane just encloses. Required."},
+      {"element_size <length:positive>",
+       "The edge length of the membrane's triangles. Choose 1.5 to 2 particle diameters. "
+       "Required."},
+      {"thickness <thickness:positive>", "The thickness of the membrane. Required."},
+      {"youngs_modulus <modulus:positive>", "The Young's modulus of the membrane. Required."},
+      {"density <density:positive>", "The density of the membrane's material. Required."},
+      {"pressure <pressure:value>",
+       "The confining pressure on the outside of the membrane, as a number or `v_name`. Required."},
+      {"bottom <wall:word>",
+       "The mesh or primitive wall to which the bottom end is attached. By default that end is "
+       "fixed in space."},
+      {"top <wall:word>",
+       "The mesh or primitive wall to which the top end is attached. By default that end is fixed "
+       "in space."},
+      {"temperature <value>",
+       "The temperature of the membrane, for heat conduction. By default the membrane conducts no "
+       "heat."}};
 }
 
 MeshSettings membrane_from(Session& session, const Arguments& a) {

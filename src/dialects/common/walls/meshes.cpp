@@ -9,7 +9,9 @@ namespace {
 
 Expression target_from(Session& session, const Value& word, const ServoSettings& servo) {
   if (parse_real(word.text) == 0.0 && !servo.follows_stiffness) {
-    word.place.fail("the target cannot be zero: the error is relative to it");
+    word.place.fail(
+        "the target cannot be zero, because the control error is relative to it; 'mode stiffness' "
+        "allows a target of zero");
   }
   return session.global_expression(word);
 }
@@ -27,18 +29,31 @@ void meter_at_mesh(const Session& session, const Word& id, FlowMeterSettings& se
 }
 
 std::vector<Keyword> servo_control_keywords() {
-  return {
-      {"ctrlPV <quantity:force|torque|stress>", "What is controlled.", "force"},
-      {"target_val <target:value>",
-       "What the wall exerts along the axis. A `mesh_module` requires it. A fix without it stands "
-       "still until `fix_modify` gives it a target."},
-      {"area <area:value>", "What a stress acts on. Required by `ctrlPV stress`."},
-      {"mode <mode:pid|auto|stiffness>",
-       "`auto` takes `ratio` in place of the gains, and `stiffness` needs neither.", "pid"},
-      {"kp <gain:nonnegative>", "Proportional gain.", "0.01"},
-      {"ki <gain:nonnegative>", "Integral gain.", "0"},
-      {"kd <gain:nonnegative>", "Derivative gain.", "0"},
-      {"ratio <ratio:positive>", "Near particles, the longest move of a step, in smallest radii."}};
+  return {{"ctrlPV <quantity:force|torque|stress>",
+           "The controlled quantity: the force along the axis, the torque about it, or the force "
+           "per `area`.",
+           "force"},
+          {"target_val <target:value>",
+           "The target force, torque or stress that the wall exerts on the particles along the "
+           "axis, as a number or `v_name`. `mesh_module servo` requires it. A servo fix without it "
+           "stands still until `fix_modify` gives it a target."},
+          {"area <area:value>",
+           "The area on which the target stress acts, as a number or `v_name`. It is required by "
+           "`ctrlPV stress`."},
+          {"mode <mode:pid|auto|stiffness>",
+           "The [control law](guides/servos.md). `pid` uses the gains `kp`, `ki` and `kd`. `auto` "
+           "uses `ratio` instead. `stiffness` sets the speed from the stiffness of the wall's "
+           "contacts, and needs no tuning.",
+           "pid"},
+          {"kp <gain:nonnegative>",
+           "The proportional gain of `mode pid`. The wall's speed is the speed limit times `kp` "
+           "times the error relative to the target.",
+           "0.01"},
+          {"ki <gain:nonnegative>", "The integral gain of `mode pid`, in inverse time.", "0"},
+          {"kd <gain:nonnegative>", "The derivative gain of `mode pid`, which is a time.", "0"},
+          {"ratio <ratio:positive>",
+           "The largest distance that the wall moves in one step while it is near particles, as a "
+           "fraction of the smallest particle radius. It is required by `mode auto`."}};
 }
 
 ServoSettings servo_control_from(Session& session, const Arguments& a) {
@@ -63,9 +78,11 @@ ServoSettings servo_control_from(Session& session, const Arguments& a) {
 
 std::vector<Keyword> liquid_transfer_keywords() {
   return {{"wall_thickness <length:positive>",
-           "A triangle holds its content times its area times this. Required."},
+           "The thickness of the wall's liquid-bearing layer. A triangle holds a volume of liquid "
+           "equal to its liquid content times its area times this thickness. Required."},
           {"initial_liquid_content <content:nonnegative>",
-           "Of each triangle, as a fraction of that volume. Required."}};
+           "The initial liquid content of each triangle, as a fraction of its area times "
+           "`wall_thickness`. Required."}};
 }
 
 LiquidTransferSettings liquid_transfer_from(const Arguments& a) {
@@ -74,12 +91,16 @@ LiquidTransferSettings liquid_transfer_from(const Arguments& a) {
 
 std::vector<Keyword> servo_change_keywords() {
   return {
-      {"<target:servo/target_val|target_val> <value:value>", "A new target. Clears the integral."},
+      {"<target:servo/target_val|target_val> <value:value>",
+       "Sets a new target for the servo, and resets its integral term."},
       {"<gains:servo/ctrlParam|ctrlParam> <kp:nonnegative> <ki:nonnegative> <kd:nonnegative>",
-       "New gains. Clears the integral."},
-      {"<limit:servo/vel_max|vel_max> <speed:positive>", "A new speed limit."},
-      {"<step:servo/ratio|ratio> <ratio:positive>", "A new ratio for `mode auto`."},
-      {"<control:servo/integrate|integrate> <action:start|stop>", "Halts or resumes the wall."}}
+       "Sets new proportional, integral and derivative gains for the servo, and resets its "
+       "integral term."},
+      {"<limit:servo/vel_max|vel_max> <speed:positive>", "Sets a new speed limit for the servo."},
+      {"<step:servo/ratio|ratio> <ratio:positive>",
+       "Sets a new `ratio` for a servo with `mode auto`."},
+      {"<control:servo/integrate|integrate> <action:start|stop>",
+       "`stop` holds the servo wall still, and `start` lets it move again."}}
 
   ;
 }

@@ -27,18 +27,29 @@ double fingerprint_of(const std::vector<TrajectorySegment>& segments, LocalFrame
 }  // namespace
 
 std::vector<Keyword> file_motion_keywords(const std::string& vector) {
-  return {
-      {"time_offset <time>", "The file's time is the simulation's time plus this.", "0"},
-      {"reset_motion_timer <on:switch>",
-       "The time since the motion's first step takes the place of the simulation's time.", "no"},
-      {"initial_shift <on:switch>",
-       "The mesh first jumps to where the file has taken it by that step.", "no"},
-      {"center_of_rotation " + vector,
-       "The point about which the file turns the mesh. It moves along, and starts at the origin "
-       "by default."},
-      {"use_local_frame_displacement <on:switch>",
-       "The file's displacements are in the frame that its rotations have turned.", "no"},
-      {"use_local_frame_rotation <on:switch>", "The same for the file's axes.", "no"}};
+  return {{"time_offset <time>",
+           "An offset that is added to the simulation time to give the time in the file. A "
+           "negative offset delays the motion.",
+           "0"},
+          {"reset_motion_timer <on:switch>",
+           "Looks up the file by the time since the motion's first step, instead of the simulation "
+           "time.",
+           "no"},
+          {"initial_shift <on:switch>",
+           "Makes the mesh jump, at the motion's first step, to the position that the file gives "
+           "for that time. Otherwise the mesh is taken to be there already.",
+           "no"},
+          {"center_of_rotation " + vector,
+           "The point about which the file's rotations turn the mesh. It moves with the file's "
+           "displacements. By default it starts at the origin."},
+          {"use_local_frame_displacement <on:switch>",
+           "Takes the file's displacements in the local frame, which turns with the file's "
+           "rotations, instead of the global frame.",
+           "no"},
+          {"use_local_frame_rotation <on:switch>",
+           "Takes the file's rotation axes in the local frame, which turns with the file's "
+           "rotations, instead of the global frame.",
+           "no"}};
 }
 
 double angular_rate(const Value& period) {

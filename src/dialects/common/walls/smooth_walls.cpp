@@ -10,10 +10,20 @@ namespace scree {
 namespace {
 
 constexpr const char* region_wall_help =
-    "Makes the surface of a region a [wall with a potential](theory/walls.md#smooth-walls), which keeps "
-    "the centres inside. Outputs: the force on the wall, and without an index the energy.";
+    "Turns the surface of a region into a frictionless wall that repels particle centres with a "
+    "potential, and so keeps them inside the region.\n\n"
+    "`epsilon` is the strength of the [potential](theory/walls.md#smooth-walls), and `sigma` is "
+    "its length scale. The wall acts on centres that are closer to it than `cutoff`. The "
+    "`harmonic` potential is ε(cutoff − r)² at the distance r, so ε is half the stiffness and "
+    "`sigma` is not used. For the other potentials, ε is an energy. A centre that reaches the "
+    "surface stops the run with an error.\n\n"
+    "Outputs 1 to 3 are the components of the total force on the wall. The output without an index "
+    "is the potential energy.";
 constexpr const char* reflection_help =
-    "Planes that mirror the place and the velocity of each centre that crosses them.";
+    "Defines planes that reflect the particles of the group elastically.\n\n"
+    "When a particle's centre crosses a [reflecting plane](theory/walls.md#smooth-walls), its "
+    "position is mirrored in the plane and its normal velocity changes sign. There is no friction. "
+    "A clump that reaches a plane stops the run with an error.";
 
 std::unique_ptr<Fix> region_wall(const Session& session, const Arguments& a, Groups group) {
   using enum RegionWallSettings::Potential;
@@ -27,7 +37,9 @@ std::unique_ptr<Fix> region_wall(const Session& session, const Arguments& a, Gro
 
 Keyword reflecting_face_keyword() {
   return {"<face:xlo|xhi|ylo|yhi|zlo|zhi> <place:word>",
-          "A number, `v_name`, or `EDGE` for the face of the box. One at least is required."};
+          "Adds a plane that bounds the particles from below (`lo`) or above (`hi`) along an axis. "
+          "`place` is its coordinate: a number, `v_name`, or `EDGE` for the face of the box. At "
+          "least one plane is required."};
 }
 
 std::unique_ptr<Fix> reflecting_walls(Session& session, const Arguments& a, Groups group,
@@ -73,11 +85,18 @@ void add_smooth_wall_keyword_commands(Session& session) {
   aspherix::add_keyword_fix(
       session, {"region_wall",
                 region_wall_help,
-                {{"region <region:word>", "Required."},
-                 {"potential <potential:lj93|lj126|colloid|harmonic>", "Its form.", "harmonic"},
-                 {"epsilon <epsilon>", "Its strength. Required."},
-                 {"sigma <sigma>", "Its length. Required, except for `harmonic`."},
-                 {"cutoff <cutoff:positive>", "The distance at which it ends. Required."},
+                {{"region <region:word>", "The region whose surface is the wall. Required."},
+                 {"potential <potential:lj93|lj126|colloid|harmonic>",
+                  "The form of the potential: Lennard-Jones 9-3 or 12-6, colloidal, or harmonic.",
+                  "harmonic"},
+                 {"epsilon <epsilon>",
+                  "The strength ε of the potential: an energy, or for `harmonic`, half the "
+                  "stiffness. Required."},
+                 {"sigma <sigma>",
+                  "The length scale σ of the potential. It is required, except for `harmonic`."},
+                 {"cutoff <cutoff:positive>",
+                  "The distance between a particle's centre and the wall beyond which there is no "
+                  "force. Required."},
                  aspherix::group_keyword()},
                 Forces::depend_on_it,
                 [&session](const Arguments& a, const std::string&, Groups group) {
