@@ -10,7 +10,7 @@ inline std::vector<Keyword> component_keywords(const std::string& whole, char le
   std::vector<Keyword> keywords{{whole + " <components:values>", help}};
   for (const char axis : {'x', 'y', 'z'}) {
     keywords.push_back(
-        {std::string{letter, axis} + " <component:value>",
+        {fmt::format("{}{} <component:value>", letter, axis),
          fmt::format("The {} component alone, as an alternative to `{}`.", axis, whole)});
   }
   return keywords;
