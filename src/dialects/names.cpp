@@ -184,6 +184,10 @@ const Region& Names::region(const std::string& id) const {
 }
 
 const Compute& Names::compute(const std::string& id) const {
+  if (!computes.contains(id) && calculation_named(simulation_.fixes(), id) != nullptr) {
+    throw Error(Missing::definition(id),
+                "there is no compute '{0}'; the calculation is read as id_{0}", id);
+  }
   return look_up(computes, id, "compute");
 }
 
@@ -379,7 +383,7 @@ std::vector<Formula> Names::elements(const Reference& reference) const {
     return found.array[indices[0] - 1];
   }
   if (found.rows && (indices.size() == 1 || (indices.empty() && found.rows->columns == 1))) {
-    const std::size_t rows = found.rows->values()->size() / found.rows->columns;
+    const std::size_t rows = found.rows->count();
     // The first row is there to check the column.
     std::vector<Formula> column;
     do {

@@ -35,6 +35,12 @@ struct Compute {
     std::size_t columns;
     /// Row by row.
     std::function<std::shared_ptr<const std::vector<double>>()> values;
+    /// Of the rows, if that is known without the values, which may need contacts.
+    std::function<std::size_t()> known_count;
+
+    [[nodiscard]] std::size_t count() const {
+      return known_count ? known_count() : values()->size() / columns;
+    }
   };
   std::optional<Rows> rows;
 };

@@ -58,6 +58,32 @@ class Computes : public LatticeSandbox {
   }
 };
 
+TEST_F(Computes, AListFunctionTakesATableThatNeedsContacts) {
+  start();
+  add_sphere({0, 0, 0}, 0.01);
+  add_sphere({0.0199, 0, 0}, 0.01);
+  run(R"(pair_style gran model hertz
+         pair_coeff * *
+         set group all mol 1
+         compute stress all pressure
+         compute normal all slice 1 4 1 c_stress
+         compute touching all contact/atom
+         compute sums all atom/molecule c_touching
+         variable largest equal max(c_normal)
+         variable contacts equal sum(c_sums)
+         thermo_style custom step v_largest v_contacts
+         run 0)");
+  EXPECT_GT(value("v_largest"), 0);
+  EXPECT_EQ(value("v_largest"), value("c_stress[1]"));
+  EXPECT_EQ(value("v_contacts"), 2);
+}
+
+TEST_F(Computes, AnErrorSaysHowACalculationIsRead) {
+  five();
+  EXPECT_THAT(error_of("calculate average id height quantity z \n print $(c_height)"),
+              testing::HasSubstr("read as id_height"));
+}
+
 using Each = std::vector<double>;
 
 // The numbers in the next four tests are those of LIGGGHTS 3.8.0.

@@ -119,8 +119,9 @@ Compute of_numbers(const Engine& simulation, std::size_t count,
 }
 
 Compute of_rows(const Engine& simulation, std::size_t columns,
-                const std::function<std::vector<double>()>& work_out) {
-  return {.rows = Compute::Rows{columns, remembered(simulation, work_out)}};
+                const std::function<std::vector<double>()>& work_out,
+                const std::function<std::size_t()>& count) {
+  return {.rows = Compute::Rows{columns, remembered(simulation, work_out), count}};
 }
 
 Formula of_particles(const Engine& simulation,
@@ -150,7 +151,7 @@ std::function<std::vector<double>()> list_reader(const Names& names, const Refer
 
 std::pair<std::size_t, std::size_t> shape_of_table(Session& session, const Compute& source) {
   if (!source.array.empty()) return {source.array[0].size(), source.array.size()};
-  const std::size_t rows = source.rows ? source.rows->values()->size() / source.rows->columns : 0;
+  const std::size_t rows = source.rows ? source.rows->count() : 0;
   if (!source.rows || (rows == 0 && !has_skipped_steps(session))) {
     throw Error("this has no rows now, so the size of its table is not known");
   }

@@ -66,9 +66,10 @@ Formula late(Expression expression);
 /// So many numbers, which are worked out together.
 Compute of_numbers(const Engine& simulation, std::size_t count,
                    const std::function<std::vector<double>()>& work_out);
-/// A table, row by row.
+/// A table, row by row. `count` gives the number of rows, where that is cheaper than their values.
 Compute of_rows(const Engine& simulation, std::size_t columns,
-                const std::function<std::vector<double>()>& work_out);
+                const std::function<std::vector<double>()>& work_out,
+                const std::function<std::size_t()>& count = {});
 /// A number for each of this rank's places.
 Formula of_particles(const Engine& simulation,
                      const std::function<std::vector<double>()>& work_out);

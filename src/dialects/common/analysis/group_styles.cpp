@@ -74,7 +74,7 @@ Compute slice(Session& session, const Arguments& a, Groups /*group*/) {
     throw Error(
         "this needs something to slice: name at least one output of a compute, fix or calculation");
   const auto is_reading = std::make_shared<bool>(false);
-  return of_rows(session.simulation, inputs.size(), [=, &names = session.names] {
+  const auto work_out = [=, &names = session.names] {
     if (std::exchange(*is_reading, true))
       throw Error("a slice needs its own result as an input, which is circular");
     const Finally done([&] { *is_reading = false; });
@@ -86,19 +86,25 @@ Compute slice(Session& session, const Arguments& a, Groups /*group*/) {
       }
     }
     return rows;
-  });
+  };
+  return of_rows(session.simulation, inputs.size(), work_out,
+                 [count] { return static_cast<std::size_t>(count); });
 }
 
 Compute molecule_table(Session& session, Groups group, std::size_t columns,
                        const std::function<std::vector<double>(const Molecule&)>& row_of,
                        const std::vector<Formula>& summed = {}) {
-  return of_rows(session.simulation, columns, [=, &simulation = session.simulation] {
+  const Engine& simulation = session.simulation;
+  const auto work_out = [=, &simulation] {
     std::vector<double> rows;
     for (const Molecule& molecule :
          molecules_of(simulation.particles(), simulation.setup().cell, group, summed)) {
       std::ranges::copy(row_of(molecule), std::back_inserter(rows));
     }
     return rows;
+  };
+  return of_rows(simulation, columns, work_out, [group, &simulation] {
+    return molecules_of(simulation.particles(), simulation.setup().cell, group, {}).size();
   });
 }
 
