@@ -201,7 +201,7 @@ TEST_F(Measures, LaceysIndexGoesFromSegregatedToRandom) {
 
 TEST_F(Measures, MistakesAreNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"compute f all fabric radius contact", "scaled deviators"},
+      {"compute f all fabric radius contact", "scaled deviatoric tensors"},
       {"compute f all fabric contact branch", "one kind of fabric"},
       {"compute m all mixing", "needs one of: tracer_group, tracer_type"},
       {"region far block 3 4 3 4 3 4 \n compute e all void/ratio region far \n print $(c_e)",

@@ -41,9 +41,9 @@ TEST_F(KeywordDialect, SaysWhatIsWrongOrMissing) {
   expect_error("mesh id m file floor.stl material glass \n print $(id_m.fq)",
                "m has no result 'fq'; it has fx, fy");
   expect_error("insertion mode pack particle_distribution balls massrate 1",
-               "this is not for 'mode pack'");
+               "this keyword cannot be used with 'mode pack'");
   expect_error("primitive_wall material glass type plane normal_axis z offset 0 radius 1",
-               "this is not for 'type plane'");
+               "this keyword cannot be used with 'type plane'");
   expect_error(
       "insertion mode pack particle_distribution balls region simulation_domain_region_ "
       "target_particle_count 1 "

@@ -36,8 +36,8 @@ TEST_F(Steering, ARunEndsAtTheFirstCheckThatMeetsItsCondition) {
   run("run 10 until x[1]>5");
   EXPECT_EQ(value("step"), 362);
   EXPECT_THAT(screen(), HasSubstr("for 300 steps"));
-  EXPECT_THAT(error_of("run 10 check 5"), HasSubstr("for a run with 'until'"));
-  EXPECT_THAT(error_of("run 10 until 1 every 5 NULL"), HasSubstr("has no rounds"));
+  EXPECT_THAT(error_of("run 10 check 5"), HasSubstr("only to a run with 'until'"));
+  EXPECT_THAT(error_of("run 10 until 1 every 5 NULL"), HasSubstr("cannot be combined with"));
   EXPECT_THAT(error_of("run until vx>1"), HasSubstr("a value for each particle"));
 }
 
@@ -72,7 +72,8 @@ TEST_F(Steering, LocalDampingScalesEachComponentOfTheWholeForce) {
          fix push all addforce 5 5 5
          run 0)");
   EXPECT_TRUE(near(vector("f", 1), {4, 6, 5}, 1e-14));
-  EXPECT_THAT(error_of("fix more all damping/cundall 0.5 1"), HasSubstr("a share of 1 or more"));
+  EXPECT_THAT(error_of("fix more all damping/cundall 0.5 1"),
+              HasSubstr("a damping coefficient of 1 or more"));
 }
 
 TEST_F(Steering, LocalDampingCountsAgainstTheFlowOfTheBox) {

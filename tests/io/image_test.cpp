@@ -221,7 +221,8 @@ TEST_F(Images, MistakesAreNamed) {
   }
   run("write_dump all image a.ppm type type size 8 8 bond none none persp 0");
   EXPECT_THAT(error_of("write_dump all atom a modify backcolor red"), HasSubstr("only for images"));
-  EXPECT_THAT(error_of("output_file file a.png properties {x}"), HasSubstr("this is not for"));
+  EXPECT_THAT(error_of("output_file file a.png properties {x}"),
+              HasSubstr("this keyword cannot be used with"));
   EXPECT_THAT(error_of("output_file file a.png content meshes"), HasSubstr("only particles"));
   EXPECT_THAT(error_of("dump m all movie 1 a*.mp4 type type"), HasSubstr("takes no '*'"));
 }

@@ -75,7 +75,7 @@ TEST_F(KeywordParticles, AStreamPulsesThroughAnEllipseOrARectangle) {
   EXPECT_NEAR(reduced("max", "abs(y)"), 0.399, 0.001);
   EXPECT_NEAR(reduced("max", "abs(x)"), 0.0995, 0.0005);
   EXPECT_GT(reduced("max", "x*y"), 0.035);
-  expect_error(stream + "insertion_shape rectangle length 1", "this is not for");
+  expect_error(stream + "insertion_shape rectangle length 1", "this keyword cannot be used with");
 }
 
 TEST_F(KeywordParticles, GetPropertiesAtInsertionAndLater) {

@@ -220,7 +220,7 @@ TEST_F(Drives, RefuseWhatTheyCannotDo) {
       {"x free", "'x free' needs the keyword 'mass'"},
       {"rz free", "needs the keyword 'moment_of_inertia'"},
       {"x velocity 1 mass 2", "this is only for a translation or radius that is free"},
-      {"x velocity 1 x locked", "this freedom is given twice"},
+      {"x velocity 1 x locked", "this degree of freedom is given twice"},
       {"radius velocity 1", "only a primitive cylinder has a radius"},
       {"rx velocity 1", "an endless wall can turn only about its own normal"},
       {"z stress 1 area 0 maximum_velocity 1", "the area or height for 'z' is 0"},
