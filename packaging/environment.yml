@@ -7,7 +7,7 @@ dependencies:
   - ninja
   - mpich
   - hdf5=*=mpi_mpich_*
-  - vtk-base
+  - vtk
   - fmt
   - xsimd
   - nlohmann_json
