@@ -2,108 +2,130 @@
 import math
 from dataclasses import dataclass, field
 
-from plotting.tables import Table, numbers
+from plotting.errors import PlotError
+from plotting.tables import Run, numbers
 
 ENERGIES = {"kineng", "roteng", "ke", "rke", "erotate"}
 BOOKKEEPING = {"step", "time", "elapsed", "elaplong", "dt", "cpu", "s/cpu", "t/cpu", "cpuleft", "cu"}
 # A log heads these columns differently from the script that asks for them.
-HEADINGS = {"ke": "kineng", "erotate": "roteng", "rke": "roteng", "vol": "volume"}
-
-
-class PlotError(Exception):
-    pass
+HEADINGS = {"ke": ["kineng"], "erotate": ["roteng", "rke"], "rke": ["roteng"], "roteng": ["rke"],
+            "vol": ["volume"]}
 
 
 @dataclass
 class Curve:
-    name: str
+    """One column of the run with the index `run`. A constant target belongs to no run."""
+
+    column: str
+    run: int | None
     x: list[float]
     y: list[float]
 
 
 @dataclass
 class Panel:
+    columns: list[str]
     curves: list[Curve]
     targets: list[Curve] = field(default_factory=list)
 
     def has_only_energies(self) -> bool:
-        return all(curve.name.lower() in ENERGIES for curve in self.curves)
+        return all(column.lower() in ENERGIES for column in self.columns)
 
 
-def column_names(tables: list[Table]) -> list[str]:
-    return list(dict.fromkeys(name for table in tables for name in table.names))
-
-
-def find_column(tables: list[Table], wanted: str) -> str:
+def heading(run: Run, wanted: str) -> str | None:
     """Accept a column as the log heads it, or as the script spells it."""
-    names = column_names(tables)
-    if wanted in names:
-        return wanted
+    names = run.columns()
     bare = wanted.split("_", 1)[1] if wanted.startswith(("v_", "c_", "f_", "id_")) else wanted
-    for spelling in (wanted.lower(), bare.lower(), HEADINGS.get(wanted.lower())):
+    for spelling in (wanted, bare):
+        if spelling in names:
+            return spelling
+    for spelling in (wanted.lower(), bare.lower(), *HEADINGS.get(wanted.lower(), [])):
         for name in names:
             if name.lower() == spelling:
                 return name
-    raise PlotError(f"there is no column '{wanted}'; the columns are {', '.join(names)}")
+    return None
 
 
-def default_x(tables: list[Table]) -> str:
+def find_column(run: Run, wanted: str) -> str:
+    name = heading(run, wanted)
+    if name is None:
+        raise PlotError(f"{run.path} has no column '{wanted}'; the columns are {', '.join(run.columns())}")
+    return name
+
+
+def default_x(runs: list[Run]) -> str:
     """The time, unless that would lose many rows which have the step."""
     def merit(name: str) -> float:
-        rows = sum(len(table.rows) for table in tables if name in table.names)
+        rows = sum(len(table.rows) for run in runs for table in run.tables
+                   if heading(run, name) in table.names)
         return rows * {"time": 1.25, "step": 1}.get(name.lower(), 0)
 
-    return max(tables[-1].names + column_names(tables), key=merit)
+    names = runs[0].tables[-1].names + runs[0].columns()
+    common = [name for name in names if all(heading(run, name) for run in runs)]
+    if not common:
+        raise PlotError("the files have no column in common")
+    return max(common, key=merit)
 
 
-def curve_of(tables: list[Table], x: str, name: str) -> Curve:
-    curve = Curve(name, [], [])
-    for table in tables:
-        if x in table.names and name in table.names:
-            curve.x += table.column(x)
-            curve.y += table.column(name)
+def curve_of(runs: list[Run], index: int, x: str, column: str) -> Curve:
+    run = runs[index]
+    curve = Curve(column, index, [], [])
+    own_x, own_y = find_column(run, x), find_column(run, column)
+    for table in run.tables:
+        if own_x in table.names and own_y in table.names:
+            curve.x += table.column(own_x)
+            curve.y += table.column(own_y)
         elif curve.x:
-            # No line is drawn across a run that lacks the column.
+            # No line is drawn across a table that lacks the column.
             curve.x.append(math.nan)
             curve.y.append(math.nan)
     if not curve.x:
-        raise PlotError(f"no run has both '{name}' and '{x}'; choose another --x")
+        raise PlotError(f"in {run.path}, no run has both '{column}' and '{x}'; choose another --x")
     return curve
 
 
-def default_groups(tables: list[Table], x: str, left_out: set[str]) -> list[list[str]]:
-    """The energies together, and each other column that changes on its own."""
-    names = [name for name in column_names([table for table in tables if x in table.names])
-             if name != x and name.lower() not in BOOKKEEPING and name not in left_out]
-    changing = [name for name in names
-                if len({y for y in curve_of(tables, x, name).y if math.isfinite(y)}) > 1] or names
+def curves_of(runs: list[Run], x: str, column: str) -> list[Curve]:
+    return [curve_of(runs, index, x, column) for index in range(len(runs))]
+
+
+def default_groups(runs: list[Run], x: str, left_out: set[str]) -> list[list[str]]:
+    """Of the columns that all runs have: the energies together, and each other one that varies on its own."""
+    def goes_with_x(run: Run, name: str) -> bool:
+        return any({heading(run, name), find_column(run, x)} <= set(table.names) for table in run.tables)
+
+    def varies(name: str) -> bool:
+        return len({y for curve in curves_of(runs, x, name) for y in curve.y if math.isfinite(y)}) > 1
+
+    names = [name for name in runs[0].columns() if all(goes_with_x(run, name) for run in runs)
+             and name != x and name.lower() not in BOOKKEEPING and name not in left_out]
+    changing = [name for name in names if varies(name)] or names
     energies = [name for name in changing if name.lower() in ENERGIES]
     return ([energies] if energies else []) + [[name] for name in changing if name not in energies]
 
 
-def target_curve(tables: list[Table], x: str, column: str, target: str) -> Curve:
+def target_curves(runs: list[Run], x: str, column: str, target: str) -> list[Curve]:
     value = numbers([target])
     if value is None:
-        return curve_of(tables, x, find_column(tables, target))
-    span = curve_of(tables, x, column).x
-    return Curve(f"target {target}", span, value * len(span))
+        return curves_of(runs, x, find_column(runs[0], target))
+    span = sorted(place for curve in curves_of(runs, x, column) for place in curve.x if math.isfinite(place))
+    return [Curve(f"target {target}", None, span, value * len(span))]
 
 
-def choose_panels(tables: list[Table], x: str, columns: list[str], targets: list[str]) -> list[Panel]:
+def choose_panels(runs: list[Run], x: str, columns: list[str], targets: list[str]) -> list[Panel]:
     """Each of `columns` is a panel, as NAME or NAME,NAME. Each of `targets` is COLUMN=VALUE_OR_COLUMN."""
-    aims = []
+    aims: list[tuple[str, Curve]] = []
     for setting in targets:
         column, _, target = setting.partition("=")
         if not target:
             raise PlotError(f"--target takes COLUMN=VALUE or COLUMN=COLUMN, not '{setting}'")
-        column = find_column(tables, column)
-        aims.append((column, target_curve(tables, x, column, target)))
-    groups = [[find_column(tables, name) for name in group.split(",")] for group in columns]
-    groups = groups or default_groups(tables, x, {target.name for _, target in aims})
+        column = find_column(runs[0], column)
+        aims += [(column, curve) for curve in target_curves(runs, x, column, target)]
+    groups = [[find_column(runs[0], name) for name in group.split(",")] for group in columns]
+    groups = groups or default_groups(runs, x, {target.column for _, target in aims})
     for column, _ in aims:
         if not any(column in group for group in groups):
             groups.append([column])
     if not groups:
         raise PlotError(f"there is nothing to plot against '{x}'")
-    return [Panel([curve_of(tables, x, name) for name in group],
+    return [Panel(group, [curve for name in group for curve in curves_of(runs, x, name)],
                   [target for column, target in aims if column in group]) for group in groups]

@@ -3,6 +3,8 @@ import csv
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from plotting.errors import PlotError
+
 TABLE_START = "Memory usage per processor"
 TABLE_END = "Loop time of"
 
@@ -22,6 +24,19 @@ class Table:
         row = numbers(words)
         if row and len(row) == len(self.names):
             self.rows.append(row)
+
+
+@dataclass
+class Run:
+    """The tables of one file. `system` is its unit system, if the file tells."""
+
+    path: Path
+    tables: list[Table]
+    system: str | None = None
+    is_2d: bool = False
+
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for table in self.tables for name in table.names))
 
 
 def numbers(words: list[str]) -> list[float] | None:
@@ -60,9 +75,43 @@ def tables_of_columns(lines: list[str]) -> list[Table]:
     return tables
 
 
-def read_tables(path: Path) -> list[Table]:
+def unit_system(lines: list[str]) -> str | None:
+    """The system that the commands in a log have set, if it is the same for all of its tables."""
+    system = None
+    systems = set()
+    for line in lines:
+        match line.partition("#")[0].split():
+            case ["units", name]:
+                system = name
+            case ["simulation_domain", *_]:
+                system = system or "si"
+            case ["clear"]:
+                system = None
+        if line.startswith(TABLE_START):
+            systems.add(system)
+    return systems.pop() if len(systems) == 1 else None
+
+
+def read_run(path: Path) -> Run:
     text = path.read_text(errors="replace")
     # A job that is running, or was killed, may have written half a line.
     lines = text.split("\n")[:-1]
     is_log = any(line.startswith(TABLE_START) for line in lines)
-    return [table for table in (tables_of_log if is_log else tables_of_columns)(lines) if table.rows]
+    try:
+        tables = [table for table in (tables_of_log if is_log else tables_of_columns)(lines) if table.rows]
+    except csv.Error:
+        tables = []
+    if not tables:
+        raise PlotError(f"{path} has no table of numbers under a header")
+    is_2d = any(line.split()[:2] == ["dimension", "2"] for line in lines)
+    return Run(path, tables, unit_system(lines), is_2d)
+
+
+def distinct_names(paths: list[Path]) -> list[str]:
+    """Each path without the folders at the start, and the names at the end, that all of them have."""
+    parts = [list(path.absolute().parts) for path in paths]
+    for end in (0, -1):
+        while all(len(own) > 1 and own[end] == parts[0][end] for own in parts):
+            for own in parts:
+                del own[end]
+    return ["/".join(own) for own in parts]
