@@ -89,7 +89,7 @@ InfoLines about_variables(Session& session) {
   InfoLines lines;
   for (const auto& [name, variable] : variables.all()) {
     // Evaluating a formula could fail, or draw a random number.
-    std::string text = "values for each particle, from a file";
+    std::string text = "per-particle values from a file";
     if (variable.style == Variables::Style::equal || variable.style == Variables::Style::atom) {
       text = variable.values[0];
     } else if (variable.style != Variables::Style::atomfile) {
@@ -107,7 +107,7 @@ InfoLines about_communication(Session& /*session*/) {
 }
 
 InfoLines about_time(Session& session) {
-  return {fmt::format("{:.3f} s in runs, and {:.3f} s of processor time in all",
+  return {fmt::format("{:.3f} s of wall-clock time in runs; {:.3f} s of CPU time in total",
                       session.simulation.time_spent().runs,
                       static_cast<double>(std::clock()) / CLOCKS_PER_SEC)};
 }
@@ -115,7 +115,7 @@ InfoLines about_time(Session& session) {
 InfoLines about_configuration(Session& session) {
   const bool is_mixed = session.simulation.setup().precision == Precision::mixed;
   return {fmt::format("Contacts in {} precision", is_mixed ? "mixed" : "double"),
-          fmt::format("At most {:.1f} MB of memory so far", peak_memory_bytes() / 1e6)};
+          fmt::format("Peak memory use: {:.1f} MB", peak_memory_bytes() / 1e6)};
 }
 
 struct InfoTopic {
@@ -125,16 +125,23 @@ struct InfoTopic {
 };
 
 constexpr auto info_topics = std::to_array<InfoTopic>({
-    {"system", "The units, the clock, the box, the particles and the contact laws.", about_system},
-    {"groups", "The number of particles in each group.", about_groups},
-    {"regions", "The command that defines each region.", about_regions},
-    {"computes", "The command that defines each compute.", about_computes},
-    {"dumps", "The command that defines each dump.", about_dumps},
-    {"fixes", "The command that defines each fix.", about_fixes},
-    {"variables", "The formula or the present value of each variable.", about_variables},
-    {"communication", "The partition, its ranks and their threads.", about_communication},
-    {"time", "The time that the job has taken.", about_time},
-    {"configuration", "The precision, and the memory that the first rank has used.",
+    {"system",
+     "Reports the units, the step, the time, the time step, the numbers of particles and types, "
+     "the box, and the contact laws between particles.",
+     about_system},
+    {"groups", "Reports the number of particles in each group.", about_groups},
+    {"regions", "Lists the command that defined each region.", about_regions},
+    {"computes", "Lists the command that defined each compute.", about_computes},
+    {"dumps", "Lists the command that defined each dump.", about_dumps},
+    {"fixes", "Lists the command that defined each fix.", about_fixes},
+    {"variables", "Lists each variable with its formula or its current value.", about_variables},
+    {"communication",
+     "Reports the partition, its number of MPI ranks, and the number of threads of each rank.",
+     about_communication},
+    {"time", "Reports the wall-clock time spent in runs, and the total CPU time of the first rank.",
+     about_time},
+    {"configuration",
+     "Reports the precision of the contact laws, and the peak memory use of the first rank.",
      about_configuration},
 });
 
@@ -159,12 +166,17 @@ void write_info(Session& session, const Arguments& a) {
 }  // namespace
 
 void add_info_command(Session& session) {
-  std::vector<Keyword> keywords{{"all", "Every topic."}};
+  std::vector<Keyword> keywords{{"all", "Reports every topic."}};
   for (const InfoTopic& topic : info_topics) keywords.push_back({topic.name, topic.help});
-  keywords.push_back({"out <to:screen|log>", "Where the report goes.", "screen"});
-  keywords.push_back({"out <mode:append|overwrite> <file:output>", "Sends it to a file instead."});
-  session.add({"info", "Reports on the state of the simulation.", std::move(keywords),
-               [&session](const Arguments& a) { write_info(session, a); }});
+  keywords.push_back({"out <to:screen|log>",
+                      "Whether the report is written to the screen or to the log.", "screen"});
+  keywords.push_back({"out <mode:append|overwrite> <file:output>",
+                      "Writes the report to a file instead. `append` adds to the file, and "
+                      "`overwrite` replaces its contents."});
+  session.add({"info",
+               "Prints a report on the current state of the simulation.\n\nEach keyword other than "
+               "`out` selects a topic of the report. At least one topic is required.",
+               std::move(keywords), [&session](const Arguments& a) { write_info(session, a); }});
 }
 
 }  // namespace scree

@@ -52,7 +52,8 @@ void run_in_shell(Interpreter& interpreter, const std::string& command) {
   if (status == 0) return;
   // A signal to the whole job ends the command too. The job then stops, and repeats it on resuming.
   interpreter.between_commands();
-  throw Error("'{}' failed{}; if the script is to go on all the same, add '|| true'", command,
+  throw Error("the shell command '{}' failed{}; to continue the script regardless, add '|| true'",
+              command,
               WIFEXITED(status) ? fmt::format(" with status {}", WEXITSTATUS(status)) : "");
 }
 
@@ -102,27 +103,32 @@ void change_folder(const std::string& name, std::filesystem::path& pretended) {
 void add_shell_commands(Interpreter& interpreter) {
   CommandTable& table = interpreter.commands();
   Log& log = interpreter.log();
-  table.add({"shell mkdir <folder:word+>",
-             "Creates folders, with their parents.",
-             {},
-             [&interpreter](const Arguments& a) {
-               if (!ran_in_shell(interpreter, a)) make_folders(a);
-             }});
+  table.add(
+      {"shell mkdir <folder:word+>",
+       "Creates folders, including any missing parent folders.\n\nEach `folder` is a path. A "
+       "folder that already exists is not an error, and the option `-p` is accepted and ignored.",
+       {},
+       [&interpreter](const Arguments& a) {
+         if (!ran_in_shell(interpreter, a)) make_folders(a);
+       }});
   table.add({"shell cd <folder:word>",
-             "Changes the working folder.",
+             "Changes the working folder to `folder`. Later commands take relative file names from "
+             "there.",
              {},
              [pretended = std::filesystem::path()](const Arguments& a) mutable {
                change_folder(a["folder"].text, pretended);
              }});
   table.add({"shell <action:rm|rmdir> <name:word+>",
-             "Removes files, or empty folders. A `*` stands for itself. A missing file, or a "
-             "folder that stays, gives a warning.",
+             "Removes files (`rm`) or empty folders (`rmdir`).\n\nEach `name` is used literally: "
+             "wildcards such as `*` are not expanded. A file that does not exist, or a folder that "
+             "cannot be removed, gives a warning and not an error.",
              {},
              [&interpreter, &log](const Arguments& a) {
                if (!ran_in_shell(interpreter, a)) remove_named(log, a);
              }});
   table.add({"shell mv <old:word> <new:word>",
-             "Renames a file. A missing one gives a warning.",
+             "Renames the file `old` to `new`. If `old` does not exist, Scree gives a warning and "
+             "continues.",
              {},
              [&log](const Arguments& a) {
                on_one_rank([&] {
@@ -132,7 +138,9 @@ void add_shell_commands(Interpreter& interpreter) {
                });
              }});
   table.add({"shell putenv <setting:word+>",
-             "Sets `NAME=value` in the environment, until the program ends.",
+             "Sets environment variables until the program ends. Each `setting` has the form "
+             "`NAME=value`. Later shell commands and [variable "
+             "getenv](commands/liggghts/variable_getenv.md) see the new values.",
              {},
              [](const Arguments& a) {
                for (const Value& setting : a.head.values) {
@@ -145,8 +153,10 @@ void add_shell_commands(Interpreter& interpreter) {
                }
              }});
   table.add({"shell <command:word+>",
-             "Has one rank run anything else in the system's shell. A failure is an error, unless "
-             "`|| true` follows.",
+             "Runs any other `command` in the shell of the operating system.\n\nOne MPI rank runs "
+             "the command while the others wait. If the command fails, the script stops with an "
+             "error; add `|| true` to continue regardless. `--check` runs no shell commands. See "
+             "[shell commands](reference/scripts.md#shell-commands).",
              {},
              [&interpreter](const Arguments& a) {
                run_in_shell(interpreter, join(texts_of(a.head.values)));
