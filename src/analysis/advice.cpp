@@ -43,8 +43,8 @@ std::string fault_of_timestep(const Engine& simulation) {
     return {};
   if (!rules.empty()) {
     return fmt::format(
-        "fix {} does not look at stiffness, so its longest time step should be under {:.3g}, a "
-        "fifth of the Rayleigh time",
+        "fix {} does not look at stiffness when it chooses the time step; set its maximum time "
+        "step below {:.3g}, which is 20% of the Rayleigh time",
         rules.front().id, safe_time_share * review->rayleigh_time);
   }
   return fmt::format(
@@ -66,8 +66,8 @@ void warn_of_mesh_size(const Engine& simulation, const Named<Mesh>& mesh, Log& l
   const double box = longest_side(simulation.setup().cell.bounds);
   if (size <= suspect_ratio * box) return;
   log.warn_once("size of mesh " + mesh.id,
-                fmt::format("mesh {} is {:.4g} long, but the box only {:.4g}; if its file is in "
-                            "millimetres, give it 'scale 0.001'",
+                fmt::format("mesh {} is {:.4g} long, but the box is only {:.4g} long; if the mesh "
+                            "file is in millimetres, add 'scale 0.001'",
                             mesh.id, size, box));
 }
 
@@ -75,8 +75,8 @@ void warn_of_idle_film(const Named<Mesh>& mesh, Log& log) {
   const Wall& wall = mesh.fix->wall();
   if (!wall.acts() || wall.film == nullptr || wall.film->feeds_bridges()) return;
   log.warn_once("liquid of mesh " + mesh.id,
-                fmt::format("mesh {} acts as a dry wall, and keeps its liquid; only 'cohesion "
-                            "washino/capillary/viscous' draws on that",
+                fmt::format("mesh {} acts as a dry wall, and its liquid film does not change; only "
+                            "'cohesion washino/capillary/viscous' transfers liquid from a wall",
                             mesh.id));
 }
 
@@ -141,20 +141,19 @@ void warn_of_missing_integration(const Engine& simulation, const StepPlan& plan,
       std::ranges::any_of(planned_particles(simulation),
                           [&](const NewParticle& p) { return (p.groups & tended) == 0; });
   if (idle == 0 && !more_to_come) return;
-  log.warn_once(
-      "integrator",
-      fmt::format("{} have no integrator, so they will not move; add 'fix ID all nve/sphere', "
-                  "or 'freeze' those that are to stay",
-                  idle > 0 ? fmt::format("{} of {} particles", idle, all)
-                           : "the particles to be inserted"));
+  log.warn_once("integrator",
+                fmt::format("{} have no integrator, so they will not move; add 'fix ID all "
+                            "nve/sphere', or use 'freeze' on particles that should stay fixed",
+                            idle > 0 ? fmt::format("{} of {} particles", idle, all)
+                                     : "the particles to be inserted"));
 }
 
 void warn_of_missing_pair_style(const Engine& simulation, const StepPlan& plan, Log& log) {
   if (simulation.setup().pair_model || plan.walls.walls().empty()) return;
   if (count(simulation.particles()) < 2 && planned_particles(simulation).empty()) return;
   log.warn_once("pair style",
-                "particles meet the walls but pass through each other; add 'pair_style gran ...' "
-                "or 'particle_contact_model'");
+                "there is no contact law between particles, so they collide with walls but pass "
+                "through each other; add 'pair_style gran ...' or 'particle_contact_model'");
 }
 
 void warn_of_double_integration(const Particles& particles, const StepPlan& plan, Log& log) {
@@ -169,7 +168,10 @@ void warn_of_double_integration(const Particles& particles, const StepPlan& plan
   }
   first = std::ranges::min(ranks::gather(first));
   if (first != none) {
-    log.warn(fmt::format("particle {} has two integrators, which both move it", first));
+    log.warn(
+        fmt::format("particle {} has two integrators, so it is moved twice in each step; give the "
+                    "integrators groups that do not overlap",
+                    first));
   }
 }
 

@@ -41,7 +41,7 @@ class Grid {
     for (int k = 0; k < 3; ++k) counts_[k] = std::max(1.0, std::floor(box.size()[k] / least_width));
     constexpr double most_cells = 1e8;
     if (counts_.x * counts_.y * counts_.z > most_cells) {
-      throw Error("the grid would have more than {:g} cells", most_cells);
+      throw Error("the grid would have more than {:g} cells; use larger cells", most_cells);
     }
     require_memory(static_cast<double>(size()) * 4 * sizeof(CellAverages::Average), "the grid");
   }

@@ -47,7 +47,7 @@ SmoothingGrid grid_for(const Continuum::Layout& layout, const Bounds& box, int d
     cells[k] =
         layout.cells ? (*layout.cells)[k] : std::max(1.0, std::round(box.size()[k] / layout.width));
     if (k == dimension && layout.cells && cells[k] != 1)
-      throw Error("in two dimensions, z has one cell");
+      throw Error("in two dimensions, the grid must have exactly one cell along z");
     if (k == dimension) cells[k] = 1;
     deviations[k] = layout.width * cells[k] / box.size()[k];
   }

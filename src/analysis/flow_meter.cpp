@@ -138,7 +138,7 @@ class FlowMeter : public ParticleModifier, public Tabulated {
         differs(state, "group_and_side", group_and_side())) {
       reset_fields();
       load_clock(state);
-      return "its totals and rates";
+      return "its totals and flow rates";
     }
     load(state);
     std::string anew = state.texts.contains(sum_text(0)) ? match_sums(state) : "";

@@ -26,7 +26,8 @@ class Gauge final : public Fix {
  private:
   template <class Work>
   std::invoke_result_t<const Work&> guarded(const Work& work) const {
-    if (std::exchange(reading_, true)) throw Error("a calculation needs its own result");
+    if (std::exchange(reading_, true))
+      throw Error("circular definition: a calculation needs its own result as an input");
     const Finally done([&] { reading_ = false; });
     return work();
   }

@@ -13,7 +13,8 @@ namespace scree {
 const HeatConduction* HeatFlows::conduction_in(const Engine& simulation) {
   const std::vector<Named<HeatConduction>> heat = simulation.fixes().all<HeatConduction>();
   if (!heat.empty()) return heat[0].fix;
-  throw Error(Missing::definition("heat/gran"), "a contact has a heatFlux only with fix heat/gran");
+  throw Error(Missing::definition("heat/gran"),
+              "the heatFlux of contacts is available only with fix heat/gran");
 }
 
 HeatFlows::HeatFlows(const Engine& simulation)

@@ -25,8 +25,10 @@ std::vector<Neighbourhoods::Site> sites_of(const Particles& particles, Groups gr
 void check_reach(double distance, const Cell& cell) {
   for (int axis = 0; axis < cell.dimension; ++axis) {
     if (cell.periodic(axis) && distance > cell.bounds.size()[axis]) {
-      throw Error("a search as far as {:g} is longer than the box's period along {}, which is {:g}",
-                  distance, "xyz"[axis], cell.bounds.size()[axis]);
+      throw Error(
+          "the search distance of {:g} exceeds the length of the periodic box along {}, which is "
+          "{:g}",
+          distance, "xyz"[axis], cell.bounds.size()[axis]);
     }
   }
 }

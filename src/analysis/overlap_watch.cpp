@@ -13,12 +13,11 @@ void OverlapWatch::observe(const Engine& simulation) {
   constexpr double deep = 0.3;
   const auto [overlap, particle] = deepest_overlap(simulation);
   if (overlap < deep) return;
-  log_.warn_once(
-      "deep overlap",
-      fmt::format("at step {}, particle {} has an overlap of {:.0f}% of a radius, far beyond what "
-                  "the contact laws describe; it is too soft for its load or its speed, or was "
-                  "placed so",
-                  simulation.clock().step, particle, 100 * overlap));
+  log_.warn_once("deep overlap",
+                 fmt::format("at step {}, particle {} has an overlap of {:.0f}% of a radius, far "
+                             "beyond the valid range of the contact laws; the particle is too soft "
+                             "for its load or impact speed, or was created with this overlap",
+                             simulation.clock().step, particle, 100 * overlap));
   check_none_is_crushed(simulation.particles(), simulation.walls(), simulation.setup().cell,
                         simulation.clock().step);
 }

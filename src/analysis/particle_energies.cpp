@@ -50,7 +50,7 @@ Formula spin_energy_of_each(const Engine& simulation) {
 Formula kinetic_energy_half_a_step_on(const Engine& simulation) {
   const Formula quarter_step = Formula::input([&simulation] {
     if (simulation.particles_for_tasks().has_clumps()) {
-      throw Error("'halfstep' is for free spheres; with clumps, leave it out");
+      throw Error("'halfstep' cannot be used in a simulation with clumps");
     }
     return simulation.clock().dt / 4;
   });

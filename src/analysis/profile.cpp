@@ -35,7 +35,8 @@ class Profile final : public PeriodicAverage, public Tabulated {
   [[nodiscard]] std::size_t bins() const {
     double count = 1;
     for (const auto& [start, layers] : extents_) count *= std::max(layers, 1.0);
-    if (!(count <= most_bins)) throw Error("there would be more than {:g} bins", most_bins);
+    if (!(count <= most_bins))
+      throw Error("there would be more than {:g} bins; use wider bins", most_bins);
     return static_cast<std::size_t>(count);
   }
   [[nodiscard]] std::size_t size_of_sums() const override { return bins() * width(); }

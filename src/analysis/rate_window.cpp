@@ -50,7 +50,7 @@ void RateWindow::load(const State& state) {
   for (const Stretch& stretch : stretches_) {
     steps_ += stretch.steps;
     const bool is_count = stretch.steps >= 1 && stretch.steps == std::floor(stretch.steps);
-    if (!is_count || steps_ >= 0x1p53) throw Error("the saved rates of a flow meter make no sense");
+    if (!is_count || steps_ >= 0x1p53) throw Error("the saved rates of a flow meter are not valid");
   }
 }
 

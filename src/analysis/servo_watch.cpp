@@ -56,7 +56,7 @@ void watch_drive(const Engine& simulation, const WallBody& body, const MeshModul
     if (body.measure_load().contacts > 0) return;
     log.warn_once("settling of " + drive.owner,
                   fmt::format("drive {} cannot settle at step {}: its '{}' moves away from all "
-                              "particles at {:.3g}; check the sign of its target",
+                              "particles at a velocity of {:.3g}; check the sign of its target",
                               drive.owner, simulation.clock().step, freedom_names[k], velocity));
   }
 }
@@ -87,15 +87,15 @@ std::string ServoWatch::fault_of(const Engine& simulation, const std::string& id
   if (load.contacts == 0 && !controller.controls_torque &&
       runs_away(simulation, mesh.placed_bounds(), servo.state().speed * controller.axis)) {
     return fmt::format(
-        "it moves away from all particles at {:.3g}; check the signs of its axis and "
-        "of its target of {:g}",
+        "it moves away from all particles at a speed of {:.3g}; check the signs of its axis and of "
+        "its target of {:g}",
         std::abs(servo.state().speed), target);
   }
   const double gain = loop_gain(controller, load, target, simulation.clock().dt);
   if (gain > 2 && std::abs(error) > 0.02) {
     return fmt::format(
-        "each step corrects {:.3g} times the error, so it chatters, now at {:.4g} for "
-        "a target of {:g}; lower kp to {:.2g}, or use 'mode stiffness'",
+        "each step corrects {:.3g} times the error, so it chatters (the load is {:.4g} for a "
+        "target of {:g}); lower kp to {:.2g}, or use 'mode stiffness'",
         gain, measured, target, controller.gains.proportional / gain / 2);
   }
 
@@ -110,8 +110,8 @@ std::string ServoWatch::fault_of(const Engine& simulation, const std::string& id
   if (std::exchange(swings.side, side) == -side) ++swings.count;
   if (swings.count < too_many) return {};
   return fmt::format(
-      "its load keeps swinging through the target of {:g} by over {:g}%, now to {:.4g}; "
-      "lower its gains or its top speed",
+      "its load keeps swinging through the target of {:g} by over {:g}%, and is now {:.4g}; lower "
+      "its gains or its maximum velocity",
       target, 100 * far_off, measured);
 }
 

@@ -37,7 +37,9 @@ SmoothingGrid::SmoothingGrid(const Vec3& cells, const Vec3& deviations) : deviat
   for (int k = 0; k < 3; ++k) {
     shape_[k] = static_cast<int>(cells[k]);
     if (shape_[k] > 1 && !(deviations[k] <= widest)) {
-      throw Error("the width can be at most {:g} cells; take fewer cells", widest);
+      throw Error(
+          "the smoothing width can be at most {:g} cells; use fewer cells or a smaller width",
+          widest);
     }
     // Sharing among three cells has a variance of 1/4.
     weights_[k] = bell(shape_[k] > 1 ? std::max(0.0, deviations[k] * deviations[k] - 0.25) : 0);

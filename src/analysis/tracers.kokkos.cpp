@@ -71,7 +71,7 @@ class RegionMarker final : public Marker {
   }
   void load(const State& state) override { has_marked_ = state.integer("started") != 0; }
   std::string inherit(const Restart& restart) override {
-    if (is_redefined(restart.state)) return "its marking; the tracers keep their marks";
+    if (is_redefined(restart.state)) return "its marking (existing tracers stay marked)";
     load(restart.state);
     return {};
   }
@@ -89,7 +89,8 @@ class StreamMarker final : public Marker {
 
   Edit begin_run(const EditContext& context) override {
     if (settings_.find_stream() != nullptr && ways_left(context.particles) == nullptr) {
-      throw Error("{} is not a stream, or is defined after this marker", settings_.stream);
+      throw Error("{} is not a stream insertion, or is defined after this command",
+                  settings_.stream);
     }
     return Edit::none;
   }
@@ -105,8 +106,9 @@ class StreamMarker final : public Marker {
     if (stream == nullptr) {
       left_ = 0;
     } else if (!mark_next(context.particles) && !stream->will_add()) {
-      context.log.warn(fmt::format("{} has ended, and {} has found {} tracers too few",
-                                   settings_.stream, settings_.id, std::exchange(left_, 0)));
+      context.log.warn(fmt::format(
+          "the insertion {} has ended, and {} has marked {} tracers fewer than requested",
+          settings_.stream, settings_.id, std::exchange(left_, 0)));
       starts_ = std::numeric_limits<std::int64_t>::max();
     }
     return Edit::none;
@@ -122,7 +124,7 @@ class StreamMarker final : public Marker {
     left_ = std::clamp<std::int64_t>(both[1], 0, settings_.bodies);
   }
   std::string inherit(const Restart& restart) override {
-    if (is_redefined(restart.state)) return "its marking; the tracers keep their marks";
+    if (is_redefined(restart.state)) return "its marking (existing tracers stay marked)";
     load(restart.state);
     return {};
   }

@@ -124,8 +124,8 @@ void JobState::check_is_unchanged(const JobRecord& job) const {
   for (const auto& [name, hash] : job.environment) {
     if (hash == hash_of_entry(name)) continue;
     throw Error(
-        "{} has finished with another value of the environment variable {}. Give each job its own "
-        "--checkpoint, or --fresh in place of --resume",
+        "{} has already finished, with a different value of the environment variable {}. Give each "
+        "job its own --checkpoint, or use --fresh in place of --resume",
         job.name, name);
   }
   for (std::size_t k = 0; k < job.scripts.size(); ++k) {
@@ -160,7 +160,7 @@ void JobState::claim_checkpoint() const {
   if (try_to_claim(path_)) return;
   throw Error(
       "'{}' is the checkpoint of another job, which is running; wait for it to end, or give each "
-      "its own --checkpoint",
+      "job its own --checkpoint",
       path_);
 }
 
@@ -175,11 +175,12 @@ void JobState::start_from_top() {
   if (has_checkpoint()) {
     if (!options_.fresh && !checkpoint_is_disposable()) {
       throw Error(
-          "a stopped job has left the checkpoint '{}'. Give --resume to go on with it, or --fresh "
-          "to start again and replace its results. Another job needs its own --checkpoint",
+          "a stopped job has left the checkpoint '{}'. Give --resume to continue that job, or "
+          "--fresh to start again and replace its results. A different job needs its own "
+          "--checkpoint",
           path_);
     }
-    note(fmt::format("starting from the top, and removing '{}'", path_));
+    note(fmt::format("starting from the beginning, and removing the checkpoint '{}'", path_));
     remove_checkpoint();
   }
   ranks::on_root([&] {
@@ -197,8 +198,9 @@ State JobState::read_checkpoint() {
   const State& saved = state.child("checkpoint");
   const std::string& variables = saved.text("command_line_variables");
   if (variables != variables_text()) {
-    throw Error("'{}' is from a run with {}, but this one has {}; give each its own --checkpoint",
-                path_, variables, variables_text());
+    throw Error(
+        "'{}' is from a run with {}, but this one has {}; give each job its own --checkpoint",
+        path_, variables, variables_text());
   }
   // A job that went on in the other precision would silently give other results.
   const bool was_mixed = saved.tables.contains("mixed_precision");

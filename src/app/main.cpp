@@ -116,7 +116,9 @@ void run(const Options& options, Log& log, Preemption::Clock::time_point program
   const std::shared_ptr<const Source> script = script_from(options);
   Preemption::catch_signals();
   if (ranks::count() > 1 && ranks::any(thread_count() > allowed_cores())) {
-    note("warning: a rank has more threads than cores; try 'mpirun --bind-to none', or 'srun -c'");
+    note(
+        "warning: a rank has more threads than cores; start the job with 'mpirun --bind-to none' "
+        "or 'srun -c', or lower OMP_NUM_THREADS");
   }
   Session session(log);
   session.status_path = options.status;
@@ -183,7 +185,7 @@ Status run_command_line(const std::vector<std::string>& arguments) {
   Status on_error = bad_usage;
   try {
     if (arguments.empty() && isatty(STDIN_FILENO) != 0) {
-      throw Error("no script; see 'scree --help'");
+      throw Error("no script was given; see 'scree --help'");
     }
     const Options options = parse_options(arguments);
     on_error = failure;

@@ -68,7 +68,8 @@ Precision precision(const std::string& word) {
 }
 
 void set_script(Options& options, const std::string& path) {
-  if (options.script) throw Error("there can be only one script, and '{}' is one", *options.script);
+  if (options.script)
+    throw Error("there can be only one script, and '{}' is already given", *options.script);
   options.script = path;
 }
 
@@ -98,8 +99,10 @@ void add_partitions(std::vector<int>& sizes, const std::string& word) {
       x == std::string::npos ? 1 : parse_integer(word.substr(0, x)).value_or(0);
   const std::int64_t size = parse_integer(word.substr(x + 1)).value_or(0);
   if (count < 1 || size < 1 || count > most || size > most) {
-    throw Error("-partition takes numbers of ranks, such as 4, or 8x2 for eight of 2, not '{}'",
-                word);
+    throw Error(
+        "-partition takes numbers of ranks, such as 4, or 8x2 for eight partitions of 2 ranks, not "
+        "'{}'",
+        word);
   }
   sizes.insert(sizes.end(), count, static_cast<int>(size));
 }
@@ -190,40 +193,62 @@ void take_option(Words& words, Options& options) {
 const char* const usage = R"(usage: scree [FILE] [options]
        scree help [COMMAND | --markdown | --styles]
 
-Runs a script: FILE, or standard input.
+Runs a discrete element simulation from the script FILE, or from standard input.
 
-  -in, -i FILE             the script
-  -var, -v NAME VALUE...   defines an index variable
-  -log, -l FILE|none       the log file (default: log.liggghts, or log_aspherix.txt for a .asx script)
-  -screen, -sc FILE|none   where screen output goes
-  -warn FILE|none          a file for the warnings (default: warnings_aspherix.txt for a .asx script)
+Input and output:
+  -in, -i FILE             the script to run
+  -var, -v NAME VALUE...   define an index variable, overriding its default in the script
+  -log, -l FILE|none       the log file (default: log.liggghts, or log_aspherix.txt for a
+                           .asx script)
+  -screen, -sc FILE|none   write the screen output to a file, or discard it
+  -warn FILE|none          a file for a copy of the warnings (default: warnings_aspherix.txt for a
+                           .asx script)
   -status FILE|none        the status file of `simulate` (default: simulation_data_aspherix.csv)
   -echo, -e none|screen|log|both
-                           where commands are repeated (default: log)
-  -partition, -p SIZE...   runs the script on each of several partitions of the ranks; a SIZE is a
-                           number of ranks, or MxN for M partitions of N
-  -plog, -pscreen FILE|none
-                           partition K writes its log or screen to FILE.K (default: the log, and screen)
-  -restart, -r RESTART DATA
-                           writes a restart file's particles as a data file, in place of a script
-  --check                  reports errors, the time step and the memory to expect; takes no step,
-                           writes no file and runs no shell command
-  --progress TIME          how often to tell the progress: 0 for never (default: 60, or a bar on a terminal)
-  --loop host|device       the shape of the step's loop (default: device in a build for a GPU)
-  --precision double|mixed mixed is faster: contact laws and their history are in single precision
-  --resume                 goes on from the checkpoint, if there is one; does nothing if the job is done
-  --fresh                  starts from the top although there is a checkpoint, and removes it
-  --walltime TIME          stops with a checkpoint after [[[D-]HH:]MM:]SS
-  --checkpoint-every TIME  writes a checkpoint this often, and carries on
-  --checkpoint FILE        its name (default: the script's, with .checkpoint, in this folder)
-  --help, -help, -h        this text
-  --version, -version      the version
+                           where commands are echoed as they are read (default: log)
+  --progress TIME          the interval between progress reports, or 0 for none (default: a progress
+                           bar on a terminal, and otherwise 60 seconds)
 
-SIGTERM, SIGUSR1 and Ctrl-C stop with a checkpoint too. Beside a checkpoint, a start needs --resume
-or --fresh, unless Ctrl-C stopped the job in its first minute.
-A job that would write the files of a running one is refused.
-mpirun or srun starts several ranks. OMP_NUM_THREADS sets the threads of each (default: its share
-of the cores). No result depends on either.
+Checking and converting:
+  --check                  check the script for errors, review the time step and estimate the
+                           memory, without taking a step, writing a file or running a shell command
+  -restart, -r RESTART DATA
+                           convert the particles of a restart file to a data file; run no script
+
+Stopping and resuming:
+  --walltime TIME          stop with a checkpoint after this wall-clock time
+  --checkpoint-every TIME  write a checkpoint at this interval of wall-clock time, and keep running
+  --checkpoint FILE        the name of the checkpoint (default: the name of the script followed by
+                           .checkpoint, in the working folder)
+  --resume                 continue from the checkpoint if there is one; do nothing if the job has
+                           already finished
+  --fresh                  remove the checkpoint, and start from the beginning
+
+Precision, GPUs and partitions:
+  --precision double|mixed mixed computes the contact laws and their history in single precision,
+                           which may be faster (default: double)
+  --loop host|device       use the time-stepping loop for CPUs (host) or for GPUs (device)
+                           (default: device in a GPU build, and otherwise host)
+  -partition, -p SIZE...   divide the MPI ranks into partitions that each run the script; a SIZE is
+                           a number of ranks, or MxN for M partitions of N ranks
+  -plog, -pscreen FILE|none
+                           partition K writes its log or screen output to FILE.K (default: the
+                           name of the log, and "screen")
+
+Information:
+  --help, -help, -h        print this text
+  --version, -version      print the version
+
+TIME has the form [[[D-]HH:]MM:]SS, as in 90 (seconds), 1:30:00 or 2-12:00:00.
+
+SIGTERM, SIGUSR1 and Ctrl-C also stop the job with a checkpoint. If a checkpoint exists, Scree needs
+either --resume or --fresh, unless Ctrl-C stopped the job within its first minute.
+Scree refuses to start a job that would write to the files of a running job.
+
+Use mpirun or srun to run on several MPI ranks. OMP_NUM_THREADS sets the number of threads of each
+rank; by default, the cores of a node are divided among its ranks. Results are bitwise identical
+for any number of ranks and threads.
+
 The exit status is 0 on success, 1 after an error, 2 for a mistake on the command line, and 75
 after a stop with a checkpoint.
 )";
@@ -237,7 +262,8 @@ Options parse_options(const std::vector<std::string>& arguments) {
   if (options.resume && options.fresh) throw Error("give --resume or --fresh, not both");
   if (options.conversion && options.script) throw Error("give -restart or a script, not both");
   if (options.partitions.size() > 1 && !options.script) {
-    throw Error("partitions need their script in a file; give it with -in");
+    throw Error(
+        "with several partitions, the script must be a file, not standard input; give it with -in");
   }
   return options;
 }

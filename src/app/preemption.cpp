@@ -62,7 +62,7 @@ void Preemption::take_checkpoint() {
     return;
   }
   ranks::fail_together(close_open_files);
-  note(fmt::format("stopped at step {}; --resume goes on from '{}'",
+  note(fmt::format("stopped at step {}; use --resume to continue from the checkpoint '{}'",
                    session_.simulation.clock().step, job_.path()));
   throw Stopped();
 }

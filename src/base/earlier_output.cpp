@@ -38,7 +38,7 @@ std::string keep_old_file(const std::string& path, bool copies) {
     fs::rename(old, name, error);
   }
   check_kept(name, error);
-  note(fmt::format("'{}' starts anew; what it held is kept as '{}'", path, name));
+  note(fmt::format("starting a new file '{}'; its previous contents are kept as '{}'", path, name));
   return name;
 }
 
@@ -86,8 +86,8 @@ void EarlierOutput::keep_frames(const std::vector<std::string>& paths) {
     fs::rename(folder + name, place / name, error);
     check_kept(place / name, error);
   }
-  note(fmt::format("the frames '{}' start anew; the old ones are kept in '{}'", paths[0],
-                   place.string()));
+  note(fmt::format("starting a new series of frames '{}'; the previous frames are kept in '{}'",
+                   paths[0], place.string()));
 }
 
 void EarlierOutput::save(State& state) const {

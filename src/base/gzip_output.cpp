@@ -21,7 +21,7 @@ void read_blocks(const std::string& path, const ByteSink& sink) {
   std::string block(1U << 16U, '\0');
   while (true) {
     const int size = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()));
-    if (size < 0) throw Error("cannot read '{}': it is damaged; move it away", path);
+    if (size < 0) throw Error("cannot read '{}': it is damaged; rename or remove it", path);
     if (size == 0) return;
     sink(std::string_view(block).substr(0, size));
   }
@@ -75,7 +75,8 @@ void cut_gzip_file(const std::string& path, std::int64_t length) {
   std::error_code error;
   fs::copy_file(draft, path, fs::copy_options::overwrite_existing, error);
   if (error) {
-    throw Error("cannot write '{}': {}; its text is in '{}'", path, error.message(), draft);
+    throw Error("cannot write '{}': {}; its contents are kept in '{}'", path, error.message(),
+                draft);
   }
   fs::remove(draft, error);
 }

@@ -82,7 +82,8 @@ double LineReader::real(std::size_t word) const {
   const std::optional<double> value = parse_real(words_.at(word));
   if (!value) {
     fail("expected a number, not '{}'{}", printable(words_[word]),
-         words_[word].find(',') == std::string_view::npos ? "" : "; decimals take a point");
+         words_[word].find(',') == std::string_view::npos ? ""
+                                                          : "; use a decimal point, not a comma");
   }
   return *value;
 }

@@ -250,7 +250,8 @@ std::string OutputFileRegistry::cut_back(const std::string& path, const File& fi
   }
   std::error_code error;
   fs::resize_file(path, file.length, error);
-  if (error) throw Error("cannot cut '{}' back to the checkpoint: {}", path, error.message());
+  if (error)
+    throw Error("cannot truncate '{}' to its length at the checkpoint: {}", path, error.message());
   return warning;
 }
 
@@ -272,7 +273,8 @@ std::vector<std::string> OutputFileRegistry::restore(const State& state) {
     if (length_of(path) < file.length || ends_as_recorded(path, file.length, file.fingerprint)) {
       continue;
     }
-    throw Error("'{}' has been rewritten since the checkpoint; move it away to resume", path);
+    throw Error("'{}' has been rewritten since the checkpoint; rename or remove it to resume",
+                path);
   }
   std::vector<std::string> warnings;
   for (const auto& [path, file] : files_) {

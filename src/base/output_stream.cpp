@@ -33,7 +33,7 @@ class OutputFile::Stream {
       : path_(path), compressed_(compressed) {
     const bool goes_on = compressed && append && holds_output(path);
     if (goes_on && !starts_like_gzip(path)) {
-      throw Error("cannot add to '{}': it is not a gzip file; move it away", path);
+      throw Error("cannot append to '{}': it is not a gzip file; rename or remove it", path);
     }
     create_folders_for(path);
     // With "e", the commands of `shell` do not inherit it.

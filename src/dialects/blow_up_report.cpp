@@ -14,7 +14,7 @@ void report_blow_up(Session& session, const BlowUp& blow_up) {
   DumpSettings settings{.path = fmt::format("blow_up_{}.{}", simulation.clock().step,
                                             has_vtk_library() ? "vtp" : "vtkhdf"),
                         .binary = true};
-  std::string snapshot = "its state is in " + settings.path;
+  std::string snapshot = "the state of the particles is saved in " + settings.path;
   try {
     for (const std::string_view name :
          split_words("id type radius vx vy vz omegax omegay omegaz")) {
@@ -24,7 +24,7 @@ void report_blow_up(Session& session, const BlowUp& blow_up) {
     dump->prepare(simulation);
     dump->observe(simulation);
   } catch (const Error& error) {
-    snapshot = fmt::format("its state is lost: {}", error.what());
+    snapshot = fmt::format("the state of the particles could not be saved: {}", error.what());
   }
   throw BlowUp("{}\n  likely cause: {}\n  {}", blow_up.what(),
                blow_up.cause != nullptr ? blow_up.cause : likely_cause_of_blow_up(simulation),

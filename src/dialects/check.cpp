@@ -61,7 +61,7 @@ class Forecast {
     log.line("Forecast");
     row("Steps", fmt::format("{}{:.0f} in {}", is_complete ? "" : "at least ", steps_,
                              counted(runs_, "run")));
-    row("Time step", (steps_vary_ && worst_ ? "varies; taken as " : "") + timestep_text());
+    row("Time step", (steps_vary_ && worst_ ? "varies; estimated as " : "") + timestep_text());
     row("Particles", fmt::format("about {:.0f}, if none leave", particles_));
     const double bytes = expected_memory_bytes(particles_, triangles_);
     row("Memory",
@@ -79,7 +79,7 @@ class Forecast {
   }
 
   [[nodiscard]] std::string timestep_text() const {
-    if (!worst_) return "not checked: that needs particles, youngsModulus and poissonsRatio";
+    if (!worst_) return "not checked: the check needs particles, youngsModulus and poissonsRatio";
     std::string text = fmt::format("{:g}: {:.3g}% of the Rayleigh time ({:.3g})", dt_,
                                    100 * dt_ / worst_->rayleigh_time, worst_->rayleigh_time);
     if (worst_->impact_speed == 0) return text;
@@ -135,7 +135,7 @@ int check_script(Session& session, const std::shared_ptr<const Source>& script) 
   forecast.count_particles();
   forecast.report(session.log, !checker.left_a_loop());
   if (checker.unchecked() > 0) {
-    session.log.line(fmt::format("Checked only for their form, after an earlier failure: {}",
+    session.log.line(fmt::format("Checked only for syntax, because of an earlier error: {}",
                                  counted(checker.unchecked(), "command")));
   }
   session.log.line(fmt::format("{}: {}, {}", script->name, counted(checker.errors(), "error"),

@@ -89,8 +89,8 @@ Formula group_function(const std::string& name, std::vector<std::string> argumen
   const GroupFunction* function = find_named(group_functions, name);
   if (name == "charge") {
     throw Error(
-        "particles have no charge; keep one in 'fix property/atom', and add it up with "
-        "'compute reduce sum'");
+        "particles have no charge; store one with 'fix property/atom', and sum it with 'compute "
+        "reduce sum'");
   }
   if (function == nullptr) {
     throw Error("the function '{}' is unknown, or not supported{}", name,
@@ -105,7 +105,7 @@ Formula group_function(const std::string& name, std::vector<std::string> argumen
   }
   const auto choice = std::ranges::find(choices, arguments.back());
   if (arguments.size() != needed || (!choices.empty() && choice == choices.end())) {
-    throw Error("{}() takes a group{}{}, and perhaps a region", name,
+    throw Error("{}() takes a group{}{}, and optionally a region", name,
                 choices.empty() ? "" : ", then one of ", function->choices);
   }
   return function->formula(simulation, selection, static_cast<int>(choice - choices.begin()));

@@ -37,7 +37,8 @@ const auto& look_up(const Map& map, const std::string& id, const char* what) {
 /// Both count from 1. A row that the table does not have at the moment is zero, as in LIGGGHTS.
 Formula element_of(const Compute::Rows& rows, std::int64_t row, std::int64_t column) {
   if (row < 1 || column < 1 || std::cmp_greater(column, rows.columns)) {
-    throw Error("the rows of this table count from 1, and its columns from 1 to {}", rows.columns);
+    throw Error("the rows of this table are numbered from 1, and its columns from 1 to {}",
+                rows.columns);
   }
   return Formula::input([rows, row, column] {
     const std::shared_ptr values = rows.values();
@@ -134,12 +135,12 @@ Formula output_at(const Compute& found, const Reference& reference) {
   };
   if (found.contacts && found.contacts->clumps) {
     throw Error(
-        "{} has a row for each clump, for `dump local` or `compute reduce`; `compute "
-        "multisphere/single` gives the numbers of one",
+        "{} has a row for each clump, so use it in `dump local` or `compute reduce`; for the "
+        "values of a single clump, use `compute multisphere/single`",
         reference.name);
   }
   if (found.contacts) {
-    throw Error("{} has a value for each contact, for `dump local` or `compute reduce`",
+    throw Error("{} has a value for each contact, so use it in `dump local` or `compute reduce`",
                 reference.name);
   }
   if (found.whole && (indices.empty() || indices == std::vector<std::int64_t>{0})) {
@@ -163,7 +164,9 @@ Reference as_result_of_mesh(Reference reference, const FixList& fixes) {
   if (const auto* module = dynamic_cast<const aspherix::ModuleDefinition*>(fix)) {
     const std::vector<std::string> meshes = module->meshes(fixes);
     if (meshes.size() != 1) {
-      throw Error("a module has results only if one mesh lists it; read them by the ID of a mesh");
+      throw Error(
+          "the results of a module can be read by its ID only if exactly one mesh lists it; use "
+          "the ID of a mesh instead");
     }
     reference.name = "id_" + meshes[0];
   } else if (dynamic_cast<const WallBody*>(fix) == nullptr) {
@@ -227,7 +230,8 @@ Formula Names::meaning_of(const Reference& reference) const {
   }
   std::optional<Column> keyword = thermo_keyword(name, simulation_);
   if (!keyword) {
-    throw Error("'{0}' means nothing in a formula; a variable is written v_{0} or ${{{0}}}", name);
+    throw Error("'{0}' is not known in a formula; if it is a variable, write v_{0} or ${{{0}}}",
+                name);
   }
   if (!indices.empty()) throw Error("'{}' takes no index", name);
   keyword->value.compile();
@@ -357,7 +361,8 @@ std::optional<std::pair<ContactQuery, std::size_t>> Names::contact_column(
   const std::int64_t number = reference.indices.empty() ? 1 : reference.indices[0];
   if (const std::optional<std::int64_t> count = column_count(*found.contacts);
       columns.empty() && count && number > *count) {
-    throw Error("there is no column {}: these contacts have {}", number, *count);
+    throw Error("there is no column {}: the number of columns in this contact output is {}", number,
+                *count);
   }
   if (reference.indices.size() > 1 || number < 1 ||
       (!columns.empty() && number > std::ssize(columns))) {
@@ -390,7 +395,8 @@ std::vector<Formula> Names::elements(const Reference& reference) const {
     return column;
   }
   throw Error(
-      "this needs a compute or a fix with a list of outputs, or a column of a table, unlike {}",
+      "expected a compute or a fix with a list of outputs, or a column of a table, but {} is "
+      "neither",
       reference.name);
 }
 

@@ -77,7 +77,7 @@ Expression Session::global_expression(const Word& word) {
   return Expression([any, word]() mutable {
     any.compile();
     if (any->per_particle()) {
-      word.place.fail("this has a value for each particle, but one is needed");
+      word.place.fail("this has a value for each particle, but a single number is needed");
     }
     return *any;
   });
@@ -201,8 +201,8 @@ void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more
   for (const auto& [id, rule] : simulation.fixes().all<StopRule>()) {
     if (resumes || !rule->forbids_runs()) continue;
     const std::string text = fmt::format(
-        "runs are skipped, since fix {0} has halted one; 'unfix {0}' or its 'error continue' lets "
-        "them go on",
+        "runs are skipped, because fix {0} has halted a run; to allow further runs, use 'unfix "
+        "{0}', or define the fix with 'error continue'",
         id);
     log.warn_once(text, text);
     return;

@@ -14,7 +14,8 @@ ChangingRegion::ChangingRegion(std::vector<Expression> formulas, Shape shape,
     : formulas_(std::move(formulas)),
       shape_(std::move(shape)),
       parts_(std::move(parts)),
-      failure_(std::make_exception_ptr(Error("a region's formulas cannot measure that region"))) {}
+      failure_(std::make_exception_ptr(Error("circular definition: the variables that define a "
+                                             "region cannot depend on that region"))) {}
 
 void ChangingRegion::renew() {
   if (std::exchange(is_being_renewed_, true)) return;

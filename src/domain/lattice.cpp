@@ -47,7 +47,9 @@ void Lattice::for_each_point(const Bounds& bounds,
   constexpr double most_cells = 1e10;
   const Vec3 counts = cells.size() + Vec3{1, 1, 1};
   if (!(counts.x * counts.y * counts.z <= most_cells)) {
-    throw Error("this spans more than {:g} cells of the lattice", most_cells);
+    throw Error(
+        "the volume to fill spans more than {:g} cells of the lattice; check the lattice spacing",
+        most_cells);
   }
 
   for (auto z = std::llround(cells.low.z); z <= std::llround(cells.high.z); ++z) {

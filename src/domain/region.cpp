@@ -64,7 +64,8 @@ Region Region::half_space(const Vec3& point, const Vec3& normal) {
 }
 
 Region Region::cone(const Cone& shape) {
-  if (shape.low >= shape.high) throw Error("the lower end must lie below the upper end");
+  if (shape.low >= shape.high)
+    throw Error("the lower end of the region's axis must lie below the upper end");
   if (std::min(shape.low_radius, shape.high_radius) < 0) throw Error("a radius cannot be negative");
   Bounds bounds =
       Bounds{shape.centre, shape.centre}.grown(std::max(shape.low_radius, shape.high_radius));

@@ -54,7 +54,8 @@ class Deformation final : public Fix, public Integrator {
         driven[k - 3] = cell.bounds.size()[Tilt::along(k - 3)];
       } else if (!std::isfinite(cell.limits().size()[k])) {
         throw Error(
-            "the box can be deformed only along an axis with the boundary p or f, and {} has not",
+            "the box can be deformed only along an axis with the boundary p or f, and {} has "
+            "another boundary",
             "xyz"[k]);
       }
     }
@@ -129,7 +130,7 @@ class Deformation final : public Fix, public Integrator {
   std::string inherit(const Restart& restart) override {
     if (!is_redefined(restart.state)) return Fix::inherit(restart);
     replaces_another_ = true;
-    return "its deformation, from the present box";
+    return "its deformation (from the current box)";
   }
 
  private:

@@ -16,7 +16,11 @@ struct Enforce2d {
 
 template <>
 ForceStyle force_style<Enforce2d>() {
-  return {{"enforce2d", {}, "Keeps a group in the plane of x and y."},
+  return {{"enforce2d",
+           {},
+           "Keeps the particles of a group moving in the xy plane, for a two-dimensional "
+           "simulation.\n\nIn every step, it sets to zero the z components of each particle's "
+           "velocity and force, and the x and y components of its angular velocity and torque."},
           [](Groups group, const std::vector<double>& /*numbers*/) {
             return make_body_force(group, Enforce2d{});
           }};

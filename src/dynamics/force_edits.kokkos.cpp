@@ -251,7 +251,9 @@ class Buoyancy final : public TallyingForce {
     const Vec3 gravity = pass.gravity;
     if (gravity == Vec3{} ||
         norm(across(gravity, unit_along(settings_.axis))) > 1e-9 * norm(gravity)) {
-      throw Error("buoyancy needs gravity along its axis");
+      throw Error(
+          "buoyancy needs gravity along its axis; define gravity, parallel to the normal of the "
+          "liquid surface");
     }
     const Selection now = at_present(selection_);
     const auto apply = [this, gravity, now, tally = begin_tally(pass)](const Chunk& chunk) {

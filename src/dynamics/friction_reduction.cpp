@@ -26,14 +26,15 @@ void FrictionReduction::follow(double void_ratio, bool is_at_rest) {
   if (!is_at_rest) return;
   if (void_ratio < wanted_ - tolerance) {
     throw Error(
-        "the sample has come to rest at a void ratio of {:.4g}, so it cannot have {:g}; a looser "
-        "one needs more friction or stiffer particles",
+        "the sample has come to rest at a void ratio of {:.4g}, so it cannot reach the target of "
+        "{:g}; a looser sample needs more friction or stiffer particles",
         void_ratio, wanted_);
   }
   is_done_ = void_ratio <= wanted_;
   if (factor_ == 0 && ++vain_looks_ > patience) {
     throw Error(
-        "even without friction the sample has a void ratio of {:.4g}, so it cannot have {:g}",
+        "even without friction the sample has a void ratio of {:.4g}, so it cannot reach the "
+        "target of {:g}",
         void_ratio, wanted_);
   }
   factor_ = std::max(0.0, factor_ - std::max(share_of_a_step * factor_, least_step));
@@ -48,7 +49,7 @@ void FrictionReduction::save(State& state) const {
 void FrictionReduction::load(const State& state) {
   factor_ = state.get("friction_factor");
   if (std::isnan(factor_) || factor_ < 0 || factor_ > 1)
-    throw Error("the saved share of friction makes no sense");
+    throw Error("the saved friction reduction factor is not valid");
   is_done_ = state.integer("has_void_ratio") != 0;
   vain_looks_ = state.integer("vain_looks");
 }

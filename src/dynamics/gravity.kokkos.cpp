@@ -96,7 +96,8 @@ class Gravity final : public BodyForce {
                                   std::sin(polar) * std::sin(azimuth), std::cos(polar)};
     }
     const double magnitude = settings_.magnitude->value();
-    if (direction == Vec3{} && magnitude != 0) throw Error("gravity has no direction");
+    if (direction == Vec3{} && magnitude != 0)
+      throw Error("gravity has no direction: its direction vector is zero");
     if (is_flat_) direction.z = 0;
     return magnitude * unit_or_zero(direction);
   }

@@ -33,7 +33,7 @@ class HeatConduction final : public Fix, public ContactProcess {
   HeatConduction(const HeatSettings& settings, Particles& particles);
 
   [[nodiscard]] std::string duplicate_message() const override {
-    return "heat is already conducted";
+    return "heat conduction is already enabled";
   }
   void prepare(const Materials& materials, bool linear, const std::vector<Wall*>& walls) override;
   void begin_step() override;

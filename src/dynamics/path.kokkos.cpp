@@ -258,7 +258,7 @@ class Path final : public Fix, public Integrator {
   std::string inherit(const Restart& restart) override {
     if (!is_redefined(restart.state)) return Fix::inherit(restart);
     replaces_another_ = true;
-    return "its path, from where the particles are";
+    return "its path (from the current positions of the particles)";
   }
 
  private:

@@ -44,12 +44,15 @@ class ReflectingWalls final : public Fix, public Integrator {
     for (ReflectingWall& wall : walls_) {
       const char letter = "xyz"[wall.axis];
       if (context.cell.periodic(wall.axis)) {
-        throw Error("a reflecting wall needs faces of {} that are not periodic", letter);
+        throw Error("a reflecting wall needs a boundary along {} that is not periodic", letter);
       }
       if (wall.place) {
         wall.place->compile();
       } else if (context.cell.lean_at(context.cell.bounds.high)[wall.axis] != 0) {
-        throw Error("the faces of {} are tilted, so a reflecting wall needs a number", letter);
+        throw Error(
+            "the box faces along {} are tilted, so the position of a reflecting wall must be given "
+            "as a number",
+            letter);
       }
     }
     const auto stands = [](const ReflectingWall& wall) {

@@ -133,8 +133,8 @@ class RegionWall final : public BodyForce {
   [[nodiscard]] double frequency(double mobility) const override {
     if (potential_.form != WallPotential::Form::harmonic) {
       throw Error(
-          "the stiffness of this wall's potential has no bound, so no time step can be chosen for "
-          "it; give a fixed time step, or use the potential 'harmonic'");
+          "the stiffness of this wall's potential is unbounded, so no automatic time step can be "
+          "chosen; give a fixed time step, or use the potential 'harmonic'");
     }
     return std::sqrt(2 * std::abs(potential_.epsilon) * mobility);
   }
@@ -155,8 +155,8 @@ class RegionWall final : public BodyForce {
   void require_plain_shapes() const {
     if (region_.present().is_portable()) return;
     throw Error(
-        "a region of tetrahedra, or of unions and intersections {} deep, cannot be a wall; use a "
-        "mesh with `fix wall/gran`",
+        "a region of tetrahedra, or of unions and intersections nested {} deep, cannot be a wall; "
+        "use a mesh with `fix wall/gran`",
         RegionNode::deepest_stack);
   }
 
@@ -173,7 +173,7 @@ class RegionWall final : public BodyForce {
   Complaint complaint_ = [](const std::array<double, 3>& numbers) {
     throw Error(
         "particle {:.0f} has reached the surface of the region, or lies outside it; start all "
-        "particles inside, and give the wall enough strength and reach to stop them",
+        "particles inside, and make the wall's strength and cutoff large enough to stop them",
         numbers[0]);
   };
 };

@@ -58,8 +58,10 @@ class ScalarTransport final : public Fix, public ContactProcess {
                const std::vector<Wall*>& /*walls*/) override {
     // Ghosts have only what passes through contacts.
     if (quantity_->has_ghosts) {
-      throw Error("{} already has its equation, from the contacts; leave this one out",
-                  settings_.quantity);
+      throw Error(
+          "{} is already transported through the contacts, so it cannot have another transport "
+          "equation; remove this command",
+          settings_.quantity);
     }
     if (!settings_.capacity) return;
     std::vector<double> capacities(materials.type_count());

@@ -44,7 +44,8 @@ class StressControl final : public Fix, public Integrator, public ContactReader 
     Cell& cell = context.cell;
     for (int k = 0; k < Edges::components; ++k) {
       if (k < cell.dimension && !cell.periodic(k)) {
-        throw Error("this needs a box that is periodic along each axis, and {} is not", "xyz"[k]);
+        throw Error("stress control needs a box that is periodic along each axis, and {} is not",
+                    "xyz"[k]);
       }
       Component& component = settings_.components[k];
       if (component.mode == Mode::held) continue;
@@ -95,8 +96,8 @@ class StressControl final : public Fix, public Integrator, public ContactReader 
     for (int k = 0; k < Edges::components; ++k) {
       targets[k] = settings_.components[k].target->value();
       if (!std::isfinite(targets[k])) {
-        throw Error("at step {} the value for {} is {}", pass.clock.step, Edges::name(k),
-                    targets[k]);
+        throw Error("at step {} the target for {} is {}, which is not a finite number",
+                    pass.clock.step, Edges::name(k), targets[k]);
       }
     }
     refuse_tension(pass, targets);
@@ -137,7 +138,7 @@ class StressControl final : public Fix, public Integrator, public ContactReader 
   }
 
   std::string inherit(const Restart& restart) override {
-    return is_redefined(restart.state) ? "its strains, from the present box"
+    return is_redefined(restart.state) ? "its strains (from the current box)"
                                        : Fix::inherit(restart);
   }
 
@@ -153,7 +154,8 @@ class StressControl final : public Fix, public Integrator, public ContactReader 
       if ((component.mode == Mode::stress || component.mode == Mode::mean) &&
           component.target.is_constant() && targets[k] < 0) {
         throw Error(
-            "compression is positive, and particles without cohesion cannot carry {:g} in {}",
+            "compression is positive, and particles without cohesion cannot carry a tensile stress "
+            "of {:g} in {}",
             targets[k], Edges::name(k));
       }
     }

@@ -68,7 +68,7 @@ class TravelLimit final : public TimestepRule {
     chosen_ = state.get("chosen_dt");
     epoch_ = state.get<std::array<double, 2>>("epoch_step_time");
     last_change_ = state.integer("last_change");
-    if (!std::isfinite(chosen_) || chosen_ < 0) throw Error("the saved time step makes no sense");
+    if (!std::isfinite(chosen_) || chosen_ < 0) throw Error("the saved time step is not valid");
   }
   std::string inherit(const Restart& restart) override {
     return is_redefined(restart.state) ? "its time step" : Fix::inherit(restart);

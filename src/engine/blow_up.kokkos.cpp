@@ -28,7 +28,7 @@ double BlowUpGuard::checked_leap() const {
   if (length <= allowed_) return length;
   throw BlowUp("the simulation has blown up at step {}: particle {} {}", clock_.step, id,
                length == infinity
-                   ? "has no finite position, velocity or spin"
+                   ? "has a position, velocity or angular velocity that is not finite"
                    : fmt::format("moves {:.3g} times its radius in one step", length));
 }
 

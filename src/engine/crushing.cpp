@@ -9,8 +9,8 @@ namespace scree {
 namespace {
 
 constexpr const char* too_soft =
-    "the particles are too soft for their load or their speed; raise their stiffness, or lower "
-    "those";
+    "the particles are too soft for their load or their speed; raise their stiffness, or reduce "
+    "the load or the speed";
 
 struct OverlapCount {
   std::int64_t contacts = 0;

@@ -53,9 +53,10 @@ void Engine::require_contacts() const {
   if (ranks::any(!lists_are_valid_)) {
     throw Error(Missing::contacts(), "{}",
                 running_
-                    ? "contacts are not known in the part of a step that moves and edits particles"
-                    : "contacts are not known until a run has followed the last change to the "
-                      "particles; add 'run 0', after removing any fix that resets diameters");
+                    ? "contacts are not known in the part of a step that moves and edits "
+                      "particles, so this command cannot use values that depend on them"
+                    : "contacts are not known, because the particles have changed since the last "
+                      "run; add 'run 0' first, after removing any fix that resets diameters");
   }
   particles_->executor().wait();
 }
@@ -259,8 +260,9 @@ void Engine::inherit_state(const FixList::Entry& entry,
   const std::string anew =
       entry.fix->inherit({saved->second, *particles_, steps_shifted_since_load_, log_, entry.id});
   if (!anew.empty()) {
-    log_.line(fmt::format("{} has other settings than in the restart file. Starting anew: {}",
-                          entry.id, anew));
+    log_.line(
+        fmt::format("the settings of {} differ from those in the restart file. Reinitialising: {}",
+                    entry.id, anew));
   }
   unclaimed_.erase(saved);
 }
@@ -292,13 +294,14 @@ void Engine::drop_unclaimed_state() {
   for (const auto& [id, state] : std::exchange(unclaimed_, {})) {
     // The fix of a compute has that compute's label for an ID.
     if (id.starts_with("compute ")) {
-      log_.warn(fmt::format("the restart file has the sums of {}, but that is not defined", id));
+      log_.warn(fmt::format(
+          "the restart file has accumulated values for {}, but the script does not define it", id));
       continue;
     }
     const bool is_defined = std::ranges::count(fixes_.entries(), id, &FixList::Entry::id) > 0;
     log_.warn(
         fmt::format("the restart file has state for fix {} ({}), but {}", id, state.text("style"),
-                    is_defined ? "that fix has another style now, and starts as the script gives it"
+                    is_defined ? "that fix now has another style, so its saved state is not used"
                                : "no such fix is defined"));
   }
 }

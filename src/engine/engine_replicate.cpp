@@ -183,9 +183,11 @@ void Engine::replicate(const std::array<std::int64_t, 3>& copies) {
   for (int k = 0; k < 3; ++k) {
     factor *= static_cast<double>(copies[k]);
     if (copies[k] == 1) continue;
-    if (k == setup_.cell.dimension) throw Error("in two dimensions, there are no copies along z");
+    if (k == setup_.cell.dimension)
+      throw Error("in two dimensions, the box cannot be replicated along z");
     if (std::ranges::any_of(setup_.cell.faces[k], [](Face face) { return moves(face); })) {
-      throw Error("a face along {} follows the particles, so copies would overlap", "xyz"[k]);
+      throw Error("the boundary along {} is shrink-wrapped (s or m), so the copies would overlap",
+                  "xyz"[k]);
     }
   }
   if (factor == 1) return;

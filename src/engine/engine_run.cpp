@@ -42,7 +42,8 @@ bool any_ends_run(const std::vector<Named<StopRule>>& rules, Step step) {
 }  // namespace
 
 void Engine::plan_run(Step steps, std::optional<Span> span) {
-  if (setup_.type_count == 0) throw Error("a run needs a box");
+  if (setup_.type_count == 0)
+    throw Error("a run needs a box; define one first, with create_box or simulation_domain");
   // With the limits on masses and radii, this keeps the gains of a kick finite.
   constexpr double longest_timestep = 1e30;
   if (clock_.dt > longest_timestep) {

@@ -132,7 +132,7 @@ void Engine::load(const State& state) {
     const State& automatic = clock.child("automatic");
     if (!setup_.auto_timestep.emplace(automatic.get<AutoTimestepSettings>("tolerance_max"))
              .is_sound())
-      throw Error("the saved settings of the automatic time step make no sense");
+      throw Error("the saved settings of the automatic time step are not valid");
     schedule_.load(automatic);
   }
   if (clock.tables.contains("span_first_step_time")) {
@@ -146,7 +146,7 @@ void Engine::load(const State& state) {
   if (!is_step(clock_.step) || !is_step(clock_.epoch_step) || !is_count(lost_) ||
       !is_count(state.child("particles").integer("last_id")) ||
       !std::isfinite(clock_.dt + setup_.skin) || clock_.dt <= 0 || setup_.skin < 0) {
-    throw Error("the saved clock, skin or counts make no sense");
+    throw Error("the saved time, neighbour list skin or counters are not valid");
   }
   forces_stale_ = state.integer("forces_stale") != 0;
   force_description_ = state.text("force_description");

@@ -41,7 +41,8 @@ void Engine::choose_first_timestep(Stepper& stepper, bool has_changed) {
 bool Engine::is_a_limit(double limit) const {
   if (limit < infinity || progress_.last_step == progress_.first_step) return limit < infinity;
   throw Error(
-      "nothing limits the automatic time step, since nothing moves or can touch; give it a 'max'");
+      "nothing limits the automatic time step, because no particle moves or can make contact; give "
+      "an upper limit with 'max'");
 }
 
 void Engine::expect_timestep(Stepper& stepper) {

@@ -28,8 +28,10 @@ void check_periods(const Cell& cell, double reach) {
   for (int axis = 0; axis < cell.dimension; ++axis) {
     const double period = cell.bounds.size()[axis];
     if (!cell.periodic(axis) || period > reach) continue;
-    throw Error("the periodic box is {:g} long in {}, but must be longer than a diameter of {:g}",
-                period, "xyz"[axis], reach);
+    throw Error(
+        "the periodic box is {:g} long in {}, but must be longer than the particle diameter of "
+        "{:g}",
+        period, "xyz"[axis], reach);
   }
 }
 

@@ -49,7 +49,8 @@ void StepPlan::settle_who_moves_clumps(const Setup& setup, const Particles& part
       (std::ranges::any_of(modifiers, [](const auto& named) { return named.fix->adds_clumps(); }) ||
        (particles.has_clumps() && count(particles, {in_a_clump}) > 0));
   if (stated > 1 || (is_needed && !setup.implies_integrator)) {
-    throw Error("clumps need one 'fix ID all multisphere', but there are {}", stated);
+    throw Error("clumps need one 'fix ID all multisphere' to integrate them, but the script has {}",
+                stated);
   }
   if (!is_needed) return;
   implied_clump_integrator_ = std::make_unique<ClumpIntegrator>();

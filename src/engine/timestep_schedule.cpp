@@ -29,8 +29,10 @@ void TimestepSchedule::set_limit(double limit, Clock& clock) {
   const double now = clock.time();
   // Beyond this, rounding would take a step for a round time.
   if (!(limit_ > 1e-11 * std::abs(now))) {
-    throw Error("at step {} the automatic time step of {:g} is too short for a time of {:g}",
-                clock.step, limit_, now);
+    throw Error(
+        "at step {} the automatic time step of {:g} is too short to advance the time of {:g} "
+        "without rounding errors",
+        clock.step, limit_, now);
   }
   landing_ = next_round_time(now, fewest_steps_between_landings * limit_);
   const Step steps = std::max<Step>(1, steps_to_cover(landing_ - now, limit_));
@@ -57,7 +59,7 @@ void TimestepSchedule::load(const State& state) {
   landing_ = state.get("landing");
   if (!(limit_ >= 0) || !std::isfinite(limit_ + landing_) || steps_left_ < 0 ||
       steps_left_ > most_steps) {
-    throw Error("the saved automatic time step makes no sense");
+    throw Error("the saved automatic time step is not valid");
   }
 }
 

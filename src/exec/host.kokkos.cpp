@@ -39,7 +39,8 @@ void start_threads(std::optional<int> count, int rank_on_node) {
 #ifdef KOKKOS_ENABLE_CUDA
   // Kokkos would abort.
   if (int gpus = 0; cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) {
-    throw Error("this build needs a GPU for any run, and finds none; --check works without one");
+    throw Error(
+        "this build of Scree needs a GPU to run, and none was found; --check works without one");
   }
 #endif
   if (owns_kokkos) initialise_kokkos(count, rank_on_node);

@@ -35,8 +35,10 @@ std::shared_ptr<T> allocate_view(const std::string& label, std::size_t count) {
     return {view, reinterpret_cast<T*>(view->data())};
   } catch (const std::exception& failure) {
     // Each version of Kokkos has another type for this.
-    throw Error("the device has no room for {:.3g} MB of {}; use more ranks, or '--loop host' ({})",
-                1e-6 * static_cast<double>(count * sizeof(T)), label, failure.what());
+    throw Error(
+        "the GPU has too little free memory for {:.3g} MB of {}; use more ranks, or '--loop host' "
+        "({})",
+        1e-6 * static_cast<double>(count * sizeof(T)), label, failure.what());
   }
 }
 

@@ -147,7 +147,7 @@ void ContactHistory::load(const State& state, const Particles& particles) {
   names_ = state.text("memories");
   const std::vector<std::string_view> names = split_words(names_);
   if (names.size() > ContactModel::most_records)
-    throw Error("the saved contacts remember too much");
+    throw Error("the saved contact history has too many values for each contact");
   has_branches_ = state.tables.contains("branches");
   width_ = names.size() + (has_branches_ ? 1 : 0);
 

@@ -90,7 +90,7 @@ void ContactHistory::carry(const Particles& particles) {
   const int ends = ranks::count() > 1 ? 2 : 1;
   const std::int64_t count = ends * exclusive_scan(exec, offsets_);
   if (count > std::numeric_limits<Index>::max()) {
-    throw Error("{} contacts are too many for one rank", count / ends);
+    throw Error("{} contacts are too many for one rank; use more ranks", count / ends);
   }
   const CarryContact all{offsets,
                          ends,

@@ -30,7 +30,7 @@ void between_bulges(Block& block, int slot, const Action& apply_laws) {
 void check_all_are_used(const ModelSettings& settings, const Switches& switches) {
   for (const auto& [name, on] : settings.switches) {
     if (on && !switches.was_asked_for(name)) {
-      throw Error("none of the chosen laws has the switch '{}'", name);
+      throw Error("none of the chosen contact laws has the option '{}'", name);
     }
   }
 }
@@ -42,7 +42,7 @@ void ModelSettings::check() const { const ContactModel model(*this, Precision::a
 ContactModel::ContactModel(const ModelSettings& settings, Precision precision)
     : precision_(precision), resists_rolling_(settings.laws.contains(std::string(rolling_kind))) {
   if (!settings.laws.contains(std::string(normal_kind))) {
-    throw Error("a normal law is needed, such as 'model hertz'");
+    throw Error("a normal contact law is needed, such as 'model hertz'");
   }
   Switches switches(settings.switches);
   for (const std::string_view kind : law_kinds) {

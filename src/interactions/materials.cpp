@@ -58,8 +58,9 @@ void check_shape(const Property& property, Shape shape, std::size_t types) {
   for (std::size_t i = 0; i < types; ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       if (values[i * types + j] == values[j * types + i]) continue;
-      throw Error("{} must be symmetric, but is {} for types {} and {}, and {} the other way round",
-                  name, values[j * types + i], j + 1, i + 1, values[i * types + j]);
+      throw Error(
+          "{} must be symmetric, but is {} for types {} and {}, and {} for the reverse order", name,
+          values[j * types + i], j + 1, i + 1, values[i * types + j]);
     }
   }
 }

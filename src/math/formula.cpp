@@ -12,14 +12,14 @@ namespace scree {
 namespace {
 
 double checked(bool allowed, double value, const char* function) {
-  if (!allowed) throw Error("a formula asks for {}({}), which has no value", function, value);
+  if (!allowed) throw Error("a formula evaluates {}({}), which is undefined", function, value);
   return value;
 }
 
 double checked_power(double base, double exponent) {
   const double result = std::pow(base, exponent);
   if (std::isnan(result) || (base == 0 && exponent < 0)) {
-    throw Error("a formula asks for ({})^({}), which has no value", base, exponent);
+    throw Error("a formula evaluates ({})^({}), which is undefined", base, exponent);
   }
   return result;
 }

@@ -65,7 +65,7 @@ struct Grids {
     grid = {lay_out_rings(cell, members.extent, members.extent, width, members.members), bins};
     const double total = bins + 1.0 * grid.axes[0].ring * grid.axes[1].ring * grid.axes[2].ring;
     if (total >= std::numeric_limits<Index>::max()) {
-      throw Error("these particles need too many bins for one device; use more ranks");
+      throw Error("the neighbour search needs too many bins for one GPU; use more ranks");
     }
     bins = static_cast<Index>(total);
   }
@@ -232,7 +232,7 @@ void DeviceSearch::find(const Particles& particles, const Cell& cell, double ski
   const std::int64_t total = exclusive_scan(exec, workspace_.counts);
   if (total >= std::numeric_limits<Index>::max()) {
     throw Error(
-        "{} pairs of neighbours are too many for one device; do the particles overlap heavily?",
+        "{} pairs of neighbours are too many for one GPU; do the particles overlap heavily?",
         total);
   }
   Pair* list = pairs.overwrite(exec, total);

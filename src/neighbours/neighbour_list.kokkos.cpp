@@ -10,7 +10,8 @@ namespace {
 void pad(NeighbourList::Partition& partition) {
   constexpr int word = NeighbourList::word;
   if (partition.pairs.size() > std::numeric_limits<Index>::max() - word) {
-    throw Error("{} pairs of neighbours are too many for one thread", partition.pairs.size());
+    throw Error("{} pairs of neighbours are too many for one thread; use more threads or ranks",
+                partition.pairs.size());
   }
   const Pair padding{partition.particles.begin, partition.particles.begin};
   while (partition.pairs.size() % word != 0) partition.pairs.append({&padding, 1});

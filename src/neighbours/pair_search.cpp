@@ -205,8 +205,8 @@ class PairSearch::Searcher {
     pending_ = 0;
     if (static_cast<double>(found_[partition_].inner.size()) > most_pairs_) {
       throw Error(
-          "more than {:.3g} pairs are near each other, which is the limit for a thread with this "
-          "memory; do the particles overlap heavily?",
+          "the neighbour list has more than {:.3g} pairs, which is the limit for one thread with "
+          "the available memory; do the particles overlap heavily?",
           most_pairs_);
     }
   }

@@ -103,7 +103,7 @@ void agree_on_outcome(const std::function<void()>& action) {
   }
   if (own.is_out_of_step) {
     throw OutOfStep(
-        "the simulation cannot go on, since one rank failed while others waited for it");
+        "the simulation cannot continue, because one rank failed while others waited for it");
   }
   std::function<void()> outer_listener = std::exchange(own.listen, failure_listener());
   const Finally restore([&] { own.listen = std::move(outer_listener); });

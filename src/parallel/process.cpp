@@ -144,9 +144,11 @@ void check_launch() {
     // SLURM counts the tasks of only one part of a heterogeneous job.
     if (ranks::count() == *tasks || (is_slurm && ranks::count() > *tasks)) return;
     throw Error(
-        "the launcher has started {} ({}), but MPI has {}. {}. For separate jobs, unset {}",
+        "the launcher has started {} ({}), but MPI has {}. {}. To run the tasks as separate jobs, "
+        "unset {}",
         counted(*tasks, "task"), name, counted(ranks::count(), "rank"),
-        is_slurm ? "Give srun the --mpi that this MPI needs (see 'srun --mpi=list'), or use mpirun"
+        is_slurm ? "Give srun the --mpi option that this MPI library needs (see 'srun "
+                   "--mpi=list'), or use mpirun"
                  : "Use the launcher of the MPI that Scree was built with",
         name);
   }

@@ -34,7 +34,9 @@ Index add_sphere_of(const ParticleKind& kind, const Placement& placement, NewPar
 bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& velocity,
                      const Vec3& omega, const Cell& cell, Particles& particles) {
   if (kind.radii || kind.densities) {
-    throw Error("this needs a template of a fixed size and density; others need an insertion");
+    throw Error(
+        "this needs a template of a fixed size and density; use an insertion command for a "
+        "template with random sizes or densities");
   }
   const auto is_in_box = [&](const Ball& ball) {
     Vec3 centre = pose.to_lab(ball.centre);

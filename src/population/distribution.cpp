@@ -44,9 +44,9 @@ void ParticleKind::make_rigid(const Vec3& may_move, const Vec3& may_turn) {
 
 void ParticleKind::set_mass_and_inertia(double given_mass, const SymmetricMatrix& inertia,
                                         bool keeps_density) {
-  if (!body) throw Error("only a rigid clump has a mass and an inertia of its own");
+  if (!body) throw Error("a mass and a moment of inertia can be given only for a rigid clump");
   if (!inertia.is_positive_definite()) {
-    throw Error("no body has this moment of inertia: it must be positive about every axis");
+    throw Error("the moment of inertia must be positive about every axis");
   }
   body->inertia = inertia;
   (keeps_density ? fullness : particle.density) *=
@@ -55,7 +55,7 @@ void ParticleKind::set_mass_and_inertia(double given_mass, const SymmetricMatrix
 
 void ParticleKind::scale(double factor) {
   if (factor == 1) return;
-  if (radii) throw Error("a template with random radii cannot be scaled; give it other radii");
+  if (radii) throw Error("a template with random radii cannot be scaled; change its radii instead");
   particle.radius *= factor;
   if (!cluster) return;
   const double cube = factor * factor * factor;
@@ -77,8 +77,8 @@ std::vector<ParticleKind> spheres_with(NewParticle particle, const Spread& radii
       continue;
     }
     throw Error(
-        "this gives values from {:g} to {:g}; they must be positive, ascend, and span a factor of "
-        "1e6 at most",
+        "this distribution gives values from {:g} to {:g}; they must be positive and in ascending "
+        "order, and span a factor of 1e6 at most",
         spread.least(), spread.greatest());
   }
   const auto mean = [](const Spread& spread, int power, double low, double high) {
@@ -114,7 +114,7 @@ std::vector<ParticleKind> spheres_with(NewParticle particle, const Spread& radii
 const NewParticle& ParticleTemplate::particle() const {
   const ParticleKind& kind = kinds_[0];
   if (kind.radii || kind.densities || kind.cluster) {
-    throw Error("this needs a template of one fixed sphere");
+    throw Error("this needs a template of a single sphere with a fixed radius and density");
   }
   return kind.particle;
 }

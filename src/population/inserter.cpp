@@ -14,7 +14,7 @@ namespace scree {
 namespace {
 
 void check_meets_box(const Bounds& volume, const Bounds& box) {
-  if (volume.clipped(box).empty()) throw Error("the volume to insert into lies outside the box");
+  if (volume.clipped(box).empty()) throw Error("the insertion volume lies outside the box");
 }
 
 constexpr const char* schedule_table = "stated_start_stated_interval_steps";
@@ -217,7 +217,7 @@ std::int64_t Inserter::insert(const EditContext& context, std::int64_t count, do
   }
   inserted_ += placed;
   unwritten_news_ =
-      fmt::format("INFO: fix {} inserted {} particles at step {}; {} (mass {:g}) so far",
+      fmt::format("INFO: fix {} inserted {} particles at step {}; {} (mass {:g}) in total",
                   settings_.id, placed, context.clock.step, inserted_, inserted_mass_);
 
   const std::int64_t asked = std::reduce(counts.begin(), counts.end());
@@ -324,7 +324,7 @@ std::string Inserter::inherit(const Restart& restart) {
       saved[0] != settings_.stated_start && (settings_.stated_start >= 0 || events_ == 0);
   if (has_new_start) {
     start_again();
-    return "its schedule";
+    return "its insertion schedule";
   }
   if (saved[1] != settings_.stated_interval && events_ > 0 && settings_.every.steps() > 0) {
     next_step_ += settings_.every.steps() - steps_in(saved[2], 1);

@@ -54,7 +54,7 @@ class PackInserter final : public RegionInserter {
                           state.tables.contains("recurs");
     if (interval() > 0 || !is_other) return anew;
     start_again();
-    return "its one event";
+    return "its single insertion";
   }
 
  private:
@@ -132,7 +132,7 @@ std::unique_ptr<ParticleModifier> make_pack(InsertionSettings settings, Region r
   if (settings.dense && std::ranges::any_of(settings.mixture.kinds(), [](const ParticleKind& kind) {
         return kind.cluster != nullptr;
       })) {
-    throw Error("dense packing is for single spheres");
+    throw Error("dense packing works only with single spheres, not with clumps");
   }
   return std::make_unique<PackInserter>(std::move(settings), std::move(region), target);
 }

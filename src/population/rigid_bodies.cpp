@@ -148,7 +148,7 @@ bool RigidBodies::form(Particles& particles, const Cell& cell) {
   std::vector<Index> indices = p.in_id_order();
   std::erase_if(indices, [&](Index i) { return numbers_->span()[i] <= 0; });
   if (ranks::any(std::ranges::any_of(indices, [&](Index i) { return p.in(i, in_a_clump); }))) {
-    throw Error("some of its spheres are part of another rigid body");
+    throw Error("some spheres of this rigid body are already part of another rigid body");
   }
   std::vector<LooseSphere> own;
   own.reserve(indices.size());

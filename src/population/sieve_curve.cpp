@@ -14,7 +14,7 @@ std::vector<ParticleKind> spheres_with(const NewParticle& particle, const std::v
                 limits::length);
   }
   if (curve.back().opening > 1e6 * curve[0].opening) {
-    throw Error("the sieves may span a factor of 1e6 at most");
+    throw Error("the sieve sizes may span a factor of 1e6 at most");
   }
   std::vector<ParticleKind> kinds;
   const auto add = [&](const Spread& radii, double mass) {

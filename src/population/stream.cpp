@@ -90,7 +90,7 @@ class Stream final : public Inserter, public Constraint {
     if (Field<double>* way_left = restart.particles.find_extra_field(field_name())) {
       std::fill_n(way_left->data(), way_left->size(), 0);
     }
-    return anew.empty() ? "its face" : anew + ", its face";
+    return anew.empty() ? "its insertion face" : anew + ", its insertion face";
   }
 
  private:
@@ -123,7 +123,7 @@ class Stream final : public Inserter, public Constraint {
     const double along_normal = dot(settings().velocity, face_.normal());
     speed_ = std::abs(along_normal);
     if (speed_ <= 1e-9 * norm(settings().velocity)) {
-      throw Error("the velocity must have a component across the insertion face");
+      throw Error("the insertion velocity must have a component normal to the insertion face");
     }
     downstream_ = along_normal < 0 ? -face_.normal() : face_.normal();
   }
@@ -153,8 +153,10 @@ class Stream final : public Inserter, public Constraint {
 
   void check_length() const {
     if (settings().avoid_overlap || length_ >= diameter()) return;
-    throw Error("the volume upstream of the face is {:g} long, but a particle needs {:g}", length_,
-                diameter());
+    throw Error(
+        "the insertion volume upstream of the face is {:g} long, but must be at least one particle "
+        "diameter, {:g}",
+        length_, diameter());
   }
 
   [[nodiscard]] Step interval() const override { return interval_; }

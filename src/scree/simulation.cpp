@@ -62,7 +62,7 @@ double Simulation::evaluate(std::string_view formula) const {
   open().read([&](Session& session) {
     Formula compiled = session.interpreter.variables().compile(formula);
     if (compiled.per_particle()) {
-      throw Error("'{}' has a value for each particle, but one is needed", formula);
+      throw Error("'{}' has a value for each particle, but a single number is needed", formula);
     }
     value = compiled.value();
   });

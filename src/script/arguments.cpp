@@ -11,9 +11,10 @@ namespace scree {
 double Value::real() const {
   const std::optional<double> value = parse_real(text);
   if (value) return *value;
-  const char* hint = text.find(',') == std::string::npos ? "" : "; decimals take a point";
+  const char* hint =
+      text.find(',') == std::string::npos ? "" : "; use a decimal point, not a comma";
   if (text.starts_with("v_")) hint = "; write ${name} for the value of a variable";
-  if (text == "nan") hint = "; a formula gives that if it reads a particle that does not exist";
+  if (text == "nan") hint = "; a formula gives nan if it reads a particle that does not exist";
   place.fail(fmt::format("expected a number for <{}>, not '{}'{}", name, printable(text), hint));
 }
 
@@ -90,10 +91,11 @@ const Clause& Arguments::one_of(const std::vector<std::string>& keywords) const 
   for (const Clause& clause : given) {
     if (std::ranges::count(keywords, clause.key) == 0) continue;
     if (chosen != nullptr && chosen->key == clause.key) {
-      clause.place.fail("only one of these can be given");
+      clause.place.fail("only one of these alternatives can be given, and only once");
     }
     if (chosen != nullptr) {
-      clause.place.fail(fmt::format("'{}' and '{}' exclude each other", chosen->key, clause.key));
+      clause.place.fail(
+          fmt::format("'{}' and '{}' cannot be used together", chosen->key, clause.key));
     }
     chosen = &clause;
   }

@@ -92,8 +92,8 @@ bool Checker::may_repeat(const Place& place) {
   const std::int64_t turn = ++turns_[place.file_and_line()];
   if (turn == most_turns) {
     left_a_loop_ = true;
-    log_.remark(
-        fmt::format("{}: note: this loop is left after {} turns", place.file_and_line(), turn));
+    log_.remark(fmt::format("{}: note: the check leaves this loop after {} iterations",
+                            place.file_and_line(), turn));
   }
   return turn < most_turns;
 }
@@ -136,14 +136,15 @@ std::string Checker::doubt_about(const Error& error, const std::vector<Word>& wo
           ? guessed_its_way_ || left_a_loop_
           : rests_on_a_guess(words) ||
                 (located != nullptr && rests_on_a_guess({{"", located->origin()}}));
-  if (is_guessed) return "it rests on results of a run";
+  if (is_guessed) return "it depends on the results of a run";
   if (missing.kind == Missing::Kind::file) return doubt_about_file(missing.name);
   const bool lacks_a_definition = missing.kind == Missing::Kind::definition;
-  if (lacks_a_definition && left_a_loop_) return "a loop was left early";
+  if (lacks_a_definition && left_a_loop_) return "the check left a loop early";
   // A name that nothing defines is misspelt, whichever way the real run goes.
   if (lacks_a_definition && !skipped_a_file_ && !may_be_defined(missing.name)) return {};
   if (skipped_a_command_) return "an earlier command could not be checked";
-  return lacks_a_definition && guessed_its_way_ ? "results of a run decide what is defined" : "";
+  return lacks_a_definition && guessed_its_way_ ? "the results of a run decide what is defined"
+                                                : "";
 }
 
 std::string Checker::doubt_about_file(const std::string& wanted) const {
@@ -154,7 +155,7 @@ std::string Checker::doubt_about_file(const std::string& wanted) const {
                     name.substr(0, std::max<std::size_t>(1, name.find_first_of("*0123456789"))));
   };
   if (std::ranges::any_of(written_files(), is_meant)) return "the script may write this file first";
-  return skipped_a_shell_ ? "a shell command may provide it" : "";
+  return skipped_a_shell_ ? "a shell command may create this file" : "";
 }
 
 void Checker::report(const Error& error, const std::vector<Word>& words) {

@@ -44,7 +44,7 @@ template <class Declaration>
   }
   if (furthest.word >= words.size()) {
     words.back().place.fail(
-        fmt::format("the command ends too soon; one form is: {}", nearest->pattern.syntax()));
+        fmt::format("the command is incomplete; one form is: {}", nearest->pattern.syntax()));
   }
   const Word& word = words[furthest.word];
   word.place.fail(unexpected_word(word.text, furthest.expected));
@@ -73,7 +73,8 @@ void take_keywords(const std::vector<Keyword>& keywords, std::span<const Word> w
   declared.reserve(keywords.size());
   for (const Keyword& keyword : keywords) declared.push_back(&keyword);
   const std::string unknown =
-      arguments.name + (keywords.empty() ? " takes no further word such as" : " has no keyword");
+      arguments.name +
+      (keywords.empty() ? " takes no more arguments, but is followed by" : " has no keyword");
   while (!words.empty()) {
     const Place& last = words.back().place;
     arguments.given.push_back(choose(declared, words, unknown).pattern.take(words, last));

@@ -126,9 +126,9 @@ void Interpreter::execute(Line line, std::vector<Word>& words) {
   const std::size_t first = line.text().find_first_not_of(blanks);
   const Place start = line.place(first, first + 1);
   if (line.strip_comment()) {
-    log_.warn_once(
-        "comment at " + start.file_and_line(),
-        start.file_and_line() + ": a comment ends in '&', so the next line is part of it");
+    log_.warn_once("comment at " + start.file_and_line(),
+                   start.file_and_line() +
+                       ": a comment ends in '&', so the next line is also treated as a comment");
   }
   words = {{"", start}};
   try {

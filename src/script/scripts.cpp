@@ -33,8 +33,8 @@ void compare(const Source& saved, const std::shared_ptr<const Source>& present,
       std::ranges::mismatch(saved.lines, present->lines).in1 - saved.lines.begin();
   if (line >= lines_read) {
     note(
-        fmt::format("warning: {} has changed from line {} on, which the run has not reached; going "
-                    "on with the new text",
+        fmt::format("warning: {} has changed from line {} on, which the run has not reached; "
+                    "continuing with the new text",
                     present->name, line + 1));
     return;
   }
@@ -94,7 +94,9 @@ void Scripts::load(const State& state, Archive& archive,
     if (!entries_.empty()) {
       const bool exists = ranks::any(ranks::is_root() && std::filesystem::exists(saved->name));
       if (!exists) {
-        note(fmt::format("warning: {} is gone; going on with the text that it had", saved->name));
+        note(fmt::format(
+            "warning: {} no longer exists; continuing with its text as saved in the checkpoint",
+            saved->name));
       }
       present = exists ? read_script(saved->name) : saved;
     }

@@ -39,14 +39,17 @@ std::map<std::int64_t, double> values_by_id(const std::string& set) {
 
 void Variables::define(const std::string& name, Variable variable) {
   if (!is_identifier(name)) {
-    throw Error("the name of a variable consists of letters, digits and underscores, unlike '{}'",
-                name);
+    throw Error(
+        "the name of a variable may contain only letters, digits and underscores, so '{}' is not "
+        "valid",
+        name);
   }
   const auto old = variables_.find(name);
   if (old != variables_.end()) {
     if (steps(variable.style)) return;
     if (old->second.style != variable.style) {
-      throw Error("'{0}' is a variable of another style; 'variable {0} delete' removes it", name);
+      throw Error(
+          "'{0}' is a variable of another style; remove it first with 'variable {0} delete'", name);
     }
   }
   variable.is_a_guess = guesses.is_made;
@@ -118,7 +121,7 @@ Formula Variables::compile_symbol(Reference reference, std::string_view formula)
   if (reference.name == "next" && reference.arguments) {
     if (const auto found = variables_.find(join(*reference.arguments, ","));
         found != variables_.end() && found->second.style == Style::atomfile) {
-      throw Error("a formula cannot step an atomfile variable; use the command 'next {}'",
+      throw Error("a formula cannot advance an atomfile variable; use the command 'next {}'",
                   found->first);
     }
     return Formula::input([this, name = join(*reference.arguments, ",")] {

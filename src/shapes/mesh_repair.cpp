@@ -115,7 +115,7 @@ std::string repair(std::vector<Triangle>& triangles, std::optional<double> toler
   std::vector<std::string> deeds;
   if (flat > 0) deeds.push_back(fmt::format("left out {} triangles that have no area", flat));
   if (doubled > 0) {
-    deeds.push_back(fmt::format("left out {} triangles that were there twice", doubled));
+    deeds.push_back(fmt::format("left out {} duplicate triangles", doubled));
   }
   return join(deeds, ", ");
 }

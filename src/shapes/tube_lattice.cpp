@@ -11,7 +11,8 @@ TubeLattice TubeLattice::fitting(double radius, double height, double edge) {
   const double rings = 1 + std::round(height * per_ring / (std::numbers::sqrt3 * pi * radius));
   if (per_ring < fewest_per_ring || rings < 3) {
     throw Error(
-        "the elements are too large: at least {} must fit round the tube, and 2 along its height",
+        "the elements are too large: at least {} must fit around the circumference of the tube, "
+        "and 2 along its height",
         fewest_per_ring);
   }
   if (!(per_ring * rings <= most_nodes)) {

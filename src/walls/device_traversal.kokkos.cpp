@@ -77,7 +77,9 @@ void list_near_shape(const Executor& exec, WallPartition& partition,
       });
   const std::int64_t total = exclusive_scan(exec, piece_counts);
   if (total > std::numeric_limits<Index>::max()) {
-    throw Error("{} triangles near particles are too many for one device", total);
+    throw Error(
+        "{} triangles near particles are too many for one GPU; use more ranks or a coarser mesh",
+        total);
   }
   const ParticleView p = pieces_of.scene.particles;
   const auto is_near = KOKKOS_LAMBDA(Index i) {

@@ -120,15 +120,15 @@ void Mesh::make_this_the_first_pose() {
 std::string Mesh::inherit(const Restart& restart) {
   const State& state = restart.state;
   if (!are_similar(saved_triangles(state), surface_.triangles())) {
-    return "the mesh, since its file has another shape";
+    return "the mesh (its file now has a different shape)";
   }
   if (state.tables.contains("stated_bounds")) {
     const auto before = state.get<Bounds>("stated_bounds");
     const Bounds now = surface_.stated_bounds();
     if (norm(now.low - before.low) + norm(now.high - before.high) > 1e-4 * norm(now.size())) {
       restart.log.warn(fmt::format(
-          "mesh {} keeps its place and size from the restart file, although the script now gives "
-          "others; give it a new ID to start anew",
+          "mesh {} keeps its position and size from the restart file, although the script now "
+          "gives different ones; to use those of the script, give the mesh a new ID",
           restart.id));
     }
   }
@@ -143,7 +143,7 @@ void Mesh::load(const State& state) {
   wall().load(state);
   wall().for_each_contact([&](const WallContact& contact) {
     if (static_cast<std::size_t>(contact.piece) >= count) {
-      throw Error("a saved contact is with a triangle that the mesh lacks");
+      throw Error("a saved contact refers to a triangle that is not in the mesh");
     }
   });
   // A free body keeps its centre. Any other centre or reference point that is new is given where

@@ -73,7 +73,7 @@ std::string PrimitiveWall::inherit(const Restart& restart) {
   const State& state = restart.state;
   if (state.tables.contains("stated_shape") &&
       state.rows<double>("stated_shape") != stated_shape()) {
-    return "the wall, where the script now places it";
+    return "the wall (at the position that the script now gives)";
   }
   return Fix::inherit(restart);
 }

@@ -34,7 +34,8 @@ WallImages::WallImages(const Bounds& body_bounds, const Bounds& stated_bounds, c
 const Complaint& WallImages::complaint() {
   static const Complaint complaint = [](const std::array<double, 3>& numbers) {
     throw Error(
-        "a mesh that repeats along {} is too far away, or spans more than the limit of {} periods",
+        "a mesh that is periodic along {} is too far from the box, or spans more than the limit of "
+        "{} periods",
         "xyz"[static_cast<int>(numbers[0])], limits::mesh_periods);
   };
   return complaint;

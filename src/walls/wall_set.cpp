@@ -13,7 +13,8 @@ namespace {
 const WallSettings& common_settings(const FixList& fixes) {
   const std::vector<Named<CommonWallModel>> models = fixes.all<CommonWallModel>();
   if (models.empty()) {
-    throw Error("this wall has no laws: add a 'wall_contact_model', or give a mesh 'solid no'");
+    throw Error(
+        "this wall has no contact laws: add a 'wall_contact_model', or give a mesh 'solid no'");
   }
   return models.back().fix->settings();
 }
@@ -53,8 +54,8 @@ void check_module_fixes(const FixList& fixes, const std::vector<Named<WallBody>>
       };
       if (fix.meshes().empty() && std::ranges::none_of(meshes, lists_it)) {
         throw Error(
-            "this motion moves nothing: give it 'meshes', list it in a mesh's 'mesh_modules', or "
-            "disable it along with its mesh");
+            "this motion is not applied to any mesh: give it 'meshes', list it in a mesh's "
+            "'mesh_modules', or disable it along with its mesh");
       }
       for (const std::string& id : fix.meshes())
         std::ignore = fixes.get<WallBody>(id, movable_wall);
@@ -78,7 +79,7 @@ std::vector<MeshModule*> modules_for(const Named<WallBody>& mesh, const FixList&
       module.prepare(mesh.fix->wall(), surroundings);
       const std::string user = pinned_by(mesh.id);
       if (!user.empty() && module.moves() != MeshModule::Moves::never) {
-        throw Error("this mesh is the face of fix {}, so it cannot move", user);
+        throw Error("this mesh is the insertion face of fix {}, so it cannot move", user);
       }
     });
   }
@@ -103,7 +104,9 @@ void put_in_order_of_motion(std::vector<Named<WallBody>>& bodies) {
       };
       if (std::ranges::none_of(followers, leads)) continue;
       on_behalf_of(module->owner, [] {
-        throw Error("a wall cannot follow one that follows; name the wall that leads them");
+        throw Error(
+            "a wall cannot follow a wall that itself follows another; name the leading wall "
+            "instead");
       });
     }
   }
@@ -119,7 +122,7 @@ std::vector<Wall*> WallSet::add_walls_of(const FixList::Entry& entry, const FixL
                                          const MeshSurroundings& surroundings) {
   const auto [own, settings] = walls_of(entry, fixes);
   for (Wall* wall : own) {
-    if (std::ranges::count(walls_, wall) > 0) throw Error("a mesh can be in only one wall");
+    if (std::ranges::count(walls_, wall) > 0) throw Error("a mesh can be listed in only one wall");
     wall->prepare(*settings, surroundings.materials, surroundings.cell, surroundings.particles,
                   surroundings.precision);
     walls_.push_back(wall);

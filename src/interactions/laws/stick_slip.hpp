@@ -69,9 +69,9 @@ class StickSlip {
     const double secondary = given("slipComplianceSecondary");
     if (direction_ != Vec3{}) return {primary, std::max(0.0, secondary)};
     if (secondary >= 0 && secondary != primary) {
-      materials.fail(
-          "slipComplianceSecondary",
-          "a slipComplianceSecondary unlike the primary one needs a firstFrictionDirection");
+      materials.fail("slipComplianceSecondary",
+                     "if slipComplianceSecondary differs from slipCompliancePrimary, "
+                     "firstFrictionDirection must be given");
     }
     return {primary, primary};
   }

@@ -73,7 +73,7 @@ void check_can_be_set(const Particles& particles, Attribute attribute, const std
     throw Error("the field '{}' can only be read", name);
   }
   if (sets_mass(attribute) && ranks::any(!members(particles, in_a_clump).empty())) {
-    throw Error("the {} of a clump comes from its template", name);
+    throw Error("the {} of a clump comes from its template, and cannot be set", name);
   }
 }
 

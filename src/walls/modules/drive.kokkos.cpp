@@ -180,13 +180,13 @@ class Drive final : public MeshModule {
 void Drive::check_fits(const Wall& wall) const {
   const Surface& surface = wall.surface();
   if (mechanics_.modes[radial_freedom] != FreedomMode::locked && !surface.cylinder()) {
-    throw Error("only a primitive cylinder has a radius to drive");
+    throw Error("only a primitive cylinder has a radius that can be driven");
   }
   for (int k = 0; k < freedom_count; ++k) {
     if (mechanics_.modes[k] == FreedomMode::servo && !wall.acts()) {
       throw Error(
-          "this drive would feel nothing: make its mesh solid, or list that in a 'fix wall/gran "
-          "... mesh'");
+          "this drive cannot measure a load, because its mesh is not a wall: make the mesh solid, "
+          "or list it in a 'fix wall/gran ... mesh'");
     }
     if (is_rotation(k) && mechanics_.modes[k] != FreedomMode::locked &&
         cross(surface.endless_axis(), unit_along(k - 3)) != Vec3{}) {

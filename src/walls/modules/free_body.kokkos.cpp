@@ -39,17 +39,17 @@ FreeBody::FreeBody(FreeBodySettings settings)
       mechanics_("free body", {properties_, properties_.velocity, properties_.angular_momentum}) {
   FreeBodyMechanics& body = mechanics_[0];
   if (!body.tensor().is_positive_definite()) {
-    throw Error("no body has this moment of inertia: it must be positive about every axis");
+    throw Error("the moment of inertia must be positive about every axis");
   }
   // A locked component rules out any motion along an axis that has it.
   for (int k = 0; k < 3; ++k) {
     if (properties_.movement_axis && properties_.may_move[k] == 0 &&
         (*properties_.movement_axis)[k] != 0) {
-      throw Error("the axis of movement has a component that the flags lock");
+      throw Error("the axis of movement has a component along a direction that the flags lock");
     }
     if (properties_.rotation_axis && properties_.may_turn[k] == 0 &&
         (*properties_.rotation_axis)[k] != 0) {
-      throw Error("the axis of rotation has a component that the flags lock");
+      throw Error("the axis of rotation has a component about a direction that the flags lock");
     }
   }
   if (!properties_.movement_axis)
@@ -71,7 +71,7 @@ void FreeBody::check_first_motion() const {
   if (const std::optional<Vec3>& axis = properties_.rotation_axis;
       axis && !are_parallel(body.angular_momentum, *axis) &&
       !are_parallel(body.angular_momentum, body.inertia_times(*axis))) {
-    throw Error("the angular momentum must be that of a turn about the axis of rotation");
+    throw Error("the angular momentum must correspond to a rotation about the axis of rotation");
   }
   if (norm(body.locked_velocity) > properties_.top_speed) {
     throw Error("the velocity along the locked axes is above the speed limit");

@@ -99,7 +99,9 @@ class FollowingMotion final : public MeshModule {
   void prepare(const Wall& /*wall*/, const MeshSurroundings& /*surroundings*/) override {
     leader_ = &find_leader_();
     if (leader_->is_mesh() && !leader_->is_rigid()) {
-      throw Error("a membrane has no one motion to follow; follow the wall at one of its ends");
+      throw Error(
+          "a wall cannot follow a membrane, which is not rigid; follow the wall at one of its ends "
+          "instead");
     }
   }
   [[nodiscard]] Moves moves() const override { return Moves::with_others; }

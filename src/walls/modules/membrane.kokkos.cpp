@@ -174,7 +174,9 @@ void Membrane::attach(MeshSurface& surface) {
 
 void Membrane::prepare(const Wall& wall, const MeshSurroundings& /*surroundings*/) {
   if (!wall.acts()) {
-    throw Error("this membrane would hold nothing: list it in a 'fix wall/gran ... mesh'");
+    throw Error(
+        "this membrane is not a wall, so particles would pass through it: list it in a 'fix "
+        "wall/gran ... mesh'");
   }
   settings_.pressure.compile();
   for (int end = 0; end < 2; ++end) {
@@ -265,7 +267,9 @@ void Membrane::load(const State& mesh) {
   const State& state = mesh.child("membrane");
   if (state.integer("nodes_per_ring") != lattice_.nodes_per_ring ||
       surface_->triangles().size() != lattice_.corners().size()) {
-    throw Error("the saved membrane has other elements");
+    throw Error(
+        "the saved membrane has a different number of elements from the one that the script "
+        "defines");
   }
   // The saved triangles are now its shape at rest.
   attach(*surface_);

@@ -57,7 +57,8 @@ struct MeshFeedback {
 
 /// Ends an error about modules that cannot move a wall together.
 inline constexpr const char* drive_advice =
-    "; to control several freedoms of one wall, use 'mesh_module drive' or 'fix drive' instead";
+    "; to control several degrees of freedom of one wall, use 'mesh_module drive' or 'fix drive' "
+    "instead";
 
 /// Something that moves a mesh, answers its load, or measures what happens to it. A module launches
 /// its own kernels, and keeps what they change in `Mirrored` arrays, so it runs in both loops. One

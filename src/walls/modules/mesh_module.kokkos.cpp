@@ -12,7 +12,7 @@ const Complaint& runaway_complaint() {
 const Complaint& tilt_complaint() {
   static const Complaint complaint = [](const std::array<double, 3>& /*numbers*/) {
     throw Error(
-        "an endless wall can turn only about its own normal or axis; to tilt a wall, use a "
+        "an infinite wall can rotate only about its own normal or axis; to tilt a wall, use a "
         "rectangle, a disk, a cylinder with ends, or a mesh");
   };
   return complaint;

@@ -49,7 +49,13 @@ struct Orbit final : MeshModule {
 
 template <>
 ModuleStyle module_style<Orbit>() {
-  return {{"orbit", {"radius", "period"}, "Moves a mesh round a horizontal circle."},
+  return {{"orbit",
+           {"radius", "period"},
+           "Moves a mesh around a circle in the xy plane, without rotating it, like the table of "
+           "an orbital shaker.\n\n`radius` is the radius of the circle, and `period` is the time "
+           "of one revolution, which must be positive. The mesh starts from its current position, "
+           "moving along +y, and circles anticlockwise when seen from +z. The centre of the circle "
+           "therefore lies one radius along −x from the starting position."},
           [](const std::vector<double>& numbers) {
             return std::make_unique<Orbit>(numbers[0], numbers[1]);
           }};

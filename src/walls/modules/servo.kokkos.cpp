@@ -16,7 +16,10 @@ const Complaint bad_area = [](Numbers area) {
   throw Error("the servo's area is {}, but must be positive", area[0]);
 };
 const Complaint bad_target = [](Numbers target) {
-  throw Error("the servo's target is {}, but its error is measured relative to it", target[0]);
+  throw Error(
+      "the servo's target is {}, but must be finite and not zero, because the control error is "
+      "relative to it",
+      target[0]);
 };
 const Complaint left_the_box = [](Numbers centre) {
   throw Error(
@@ -86,7 +89,8 @@ void Servo::prepare(const Wall& wall, const MeshSurroundings& surroundings) {
   settings_.target.compile();
   if (!wall.acts()) {
     throw Error(
-        "this servo would feel nothing: make it solid, or list it in a 'fix wall/gran ... mesh'");
+        "this servo cannot measure a load, because its mesh is not a wall: make the mesh solid, or "
+        "list it in a 'fix wall/gran ... mesh'");
   }
   survey_.prepare(surroundings);
   fence_ = {.limits = surroundings.cell.limits()};
