@@ -202,7 +202,8 @@ class Plot(unittest.TestCase):
         self.write("si", log("units si"))
         self.write("cgs", log("units cgs"))
         self.write("negative", "a b\n1 -1\n")
-        self.write("binary", "," + "x" * 200000 + "\n")
+        self.write("binary", "a\0b\n1\n")
+        self.write("long", "," + "x" * 200000 + "\n")
         (self.folder / "empty").write_text("Scree\n")
         for arguments, message in [
                 (["log", "froce"], "no column 'froce'; the columns are Step, Atoms, KinEng, RotEng, Cu, f"),
@@ -220,9 +221,10 @@ class Plot(unittest.TestCase):
                 (["log", "ke", "--log", "force"], "not in the plot"),
                 (["negative", "--logy"], "'b' has no positive value"),
                 (["log", "--title", r"$\nonsense$"], "cannot draw"),
-                (["binary"], "has no table"),
+                (["binary"], "binary is not a text file"),
+                (["long"], "has no table"),
                 (["empty"], "has no table"),
-                (["absent"], "No such file")]:
+                (["absent"], "absent: No such file")]:
             with self.subTest(arguments):
                 done = self.plot(*arguments)
                 self.assertEqual(done.returncode, 1)

@@ -97,6 +97,8 @@ def read_run(path: Path) -> Run:
     # A job that is running, or was killed, may have written half a line.
     lines = text.split("\n")[:-1]
     is_log = any(line.startswith(TABLE_START) for line in lines)
+    if not is_log and "\0" in text:
+        raise PlotError(f"{path} is not a text file")
     try:
         tables = [table for table in (tables_of_log if is_log else tables_of_columns)(lines) if table.rows]
     except csv.Error:
