@@ -11,7 +11,7 @@
 #SBATCH --open-mode=append
 
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1}
-# --fresh holds for the first allocation alone.
+# --fresh applies only to the first allocation.
 start=--resume arguments=()
 for argument; do
   if [ "$argument" != --fresh ]; then
@@ -23,7 +23,7 @@ done
 options=("$start" --checkpoint-every 1:00:00)
 job=$SLURM_JOB_ID
 if [ -n "$SLURM_ARRAY_TASK_ID" ]; then
-  # One task's SLURM_JOB_ID stands for the whole array.
+  # One of the tasks has the SLURM_JOB_ID of the whole array, so requeueing that ID would requeue them all.
   job=${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}
   options+=(--checkpoint "task_${SLURM_ARRAY_TASK_ID}_${1##*/}.checkpoint")
 fi
@@ -39,8 +39,8 @@ stop() {
 trap 'out_of_time=yes; stop' USR1
 trap 'terminated=yes; stop' TERM
 
-# Add the --mpi that your cluster needs; `srun --mpi=list` shows the choice. Where a bad exit kills
-# the other ranks, status 75 could be lost.
+# Add the --mpi that your cluster needs; `srun --mpi=list` shows the choice. If srun killed the other
+# ranks when one exits with an error, status 75 (stopped with a checkpoint) could be lost.
 srun --kill-on-bad-exit=0 --cpus-per-task="$OMP_NUM_THREADS" scree "${options[@]}" "${arguments[@]}" &
 launcher=$!
 

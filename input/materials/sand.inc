@@ -1,4 +1,4 @@
-# Dry quartz sand, whose corners the rolling friction stands for.
+# Dry quartz sand. The rolling friction represents the angular shape of its grains.
 # Typical starting values in SI units, not calibrated ones.
 # The modulus is softened from about 80 GPa, for a longer time step.
 variable sand_density     index 2650
