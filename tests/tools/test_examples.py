@@ -10,8 +10,8 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-# These have no script, and are tested where they are built.
-NOT_SCRIPTS = {"library"}
+# The library example is tested where it is built, and the scripts in commands with the command reference.
+NOT_SCRIPTS = {"commands", "library"}
 STOPPED = 75
 
 
@@ -72,6 +72,35 @@ class Examples(unittest.TestCase):
         self.assertAlmostEqual(number_after("The drive's mean torque is", output) / moment, 1, delta=0.03)
         self.assertEqual(len(set(column("Atoms", output)[1:])), 1, "pellets have left the drum")
         self.assert_written("drum", "grains.vtp.series", "drum.vtp.series", "grid.vtp.series")
+
+    def test_mixer(self) -> None:
+        output = self.scree("mixer/mixer.asx", diameter=0.008, turns=3)
+        power = number_after("The mean shaft power is", output)
+        self.assertGreater(power, 1)
+        self.assertAlmostEqual(number_after("The contacts dissipate", output) / power, 1, delta=0.02)
+        # The default speed is two revolutions per second.
+        torque = statistics.mean(column("torque", output)[-20:])
+        self.assertAlmostEqual(torque * 4 * math.pi / power, 1, delta=0.001)
+        self.assertAlmostEqual(column("revolutions", output)[-1], 3)
+        mixing = column("mixing", output)
+        self.assertLess(mixing[0], 0.3)
+        self.assertGreater(mixing[-1], 0.8)
+        self.assertEqual(len(set(column("Atoms", output)[1:])), 1, "beads have left the mixer")
+        self.assert_written("mixer", "aspherix_simulation.pvd")
+
+    def test_screw_conveyor(self) -> None:
+        output = self.scree("screw_conveyor/conveyor.in", diameter=0.006)
+        inflow = number_after("The mean inflow is", output)
+        self.assertAlmostEqual(inflow / 0.025, 1, delta=0.08)
+        self.assertAlmostEqual(number_after("The mean outflow is", output) / inflow, 1, delta=0.08)
+        pitch, revolutions_per_second = 0.04, 150 / 60
+        speed = number_after("The mean axial speed is", output)
+        self.assertAlmostEqual(speed / (pitch * revolutions_per_second), 1, delta=0.04)
+        # The shaft must at least push the load along the trough, against a wall friction of 0.3.
+        drag = 0.3 * 9.81 * statistics.mean(column("holdup", output)[-50:])
+        self.assertTrue(1 < number_after("The mean shaft power is", output) / (drag * speed) < 5)
+        self.assertEqual({count % 3 for count in column("Atoms", output)}, {0}, "a clump has lost a sphere")
+        self.assert_written("screw_conveyor", "grains.vtp.series", "screw.vtp.series", "trough.vtp.series")
 
     def test_repose(self) -> None:
         label = "The angle of repose is"
@@ -155,7 +184,7 @@ class Examples(unittest.TestCase):
     def test_cluster(self) -> None:
         shutil.copytree(self.copy / "examples/cluster", self.copy / "examples/whole")
         whole = self.scree("whole/heap.in", count=3000)
-        # A share of the measured time stops it midway on a machine of any speed.
+        # A fraction of the measured time stops the job midway on a machine of any speed.
         seconds = sum(map(float, re.findall(r"^Loop time of (\S+)", whole, re.MULTILINE)))
         self.scree("cluster/heap.in", "--walltime", f"{seconds / 4:.3f}", status=STOPPED, count=3000)
         self.assertIn("resuming", self.scree("cluster/heap.in", "--resume", count=3000))

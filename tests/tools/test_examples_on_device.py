@@ -1,4 +1,4 @@
-"""On coarse forms of the examples, holds the device loop and the keyword dialect to the same bits.
+"""Checks on coarse forms of the examples that both loops, and both dialects, agree bit for bit.
 
 The environment variables SCREE and MPIEXEC name the program and its launcher.
 """
@@ -20,10 +20,12 @@ SETTINGS = {
     "hopper/hopper.asx": {"diameter": 0.011, "time": 0.3},
     "liquefaction/cyclic.asx": {"count": 100, "ratio": 0.3},
     "membrane/membrane.asx": {"diameter": 0.006, "strain": 0.02},
+    "mixer/mixer.asx": {"diameter": 0.014, "turns": 1.2},
     "oedometer/oedometer.in": {"count": 40},
     "oscillator/oscillator.asx": {"static": 0.35, "belt": 0.5, "cycles": 1},
     "repose/repose.in": {"diameter": 0.012},
     "ring_shear/ring_shear.in": {"diameter": 0.008, "stage": 0.02},
+    "screw_conveyor/conveyor.in": {"diameter": 0.008, "startup": 5, "turns": 1, "rpm": 400},
     "stick_slip/layer.asx": {"time": 0.03},
     "triaxial/triaxial.asx": {"diameter": 0.007, "strain": 0.02},
 }
@@ -55,7 +57,8 @@ class ExamplesOnDevice(unittest.TestCase):
             return done.stdout, (path.parent / "end.bin").read_bytes()
 
     def test_every_example_is_listed(self):
-        scripts = [path for suffix in ("in", "asx") for path in (ROOT / "examples").glob(f"*/*.{suffix}")]
+        scripts = [path for suffix in ("in", "asx") for path in (ROOT / "examples").glob(f"*/*.{suffix}")
+                   if path.parent.name != "commands"]
         twins = {script.replace(".in", ".asx") for script in IN_BOTH_DIALECTS}
         self.assertEqual({f"{path.parent.name}/{path.name}" for path in scripts}, set(SETTINGS) | twins)
 
