@@ -67,7 +67,7 @@ constexpr std::array clump_quantity_table{
 const ClumpQuantity& clump_quantity(const std::string& name) {
   const auto* found = std::ranges::find(clump_quantity_table, name, &ClumpQuantity::name);
   if (found == clump_quantity_table.end()) {
-    throw Error("a clump has no '{}'; write clumps with `dump local`", name);
+    throw Error("'{}' is not an attribute of a clump; write clumps with `dump local`", name);
   }
   return *found;
 }

@@ -139,7 +139,8 @@ std::function<double(Index)> clump_finder(const Engine& simulation) {
 double ContactTable::at(std::size_t row, std::size_t column) const {
   const std::size_t columns = values.size() / keys.size();
   if (column >= columns) {
-    throw Error("there is no column {}: these contacts have {}", column + 1, columns);
+    throw Error("there is no column {}: the number of columns in this contact output is {}",
+                column + 1, columns);
   }
   return values[row * columns + column];
 }

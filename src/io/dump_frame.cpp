@@ -103,7 +103,8 @@ class FrameImporter {
     for (int k = axis + 1; k < 3; ++k) {
       if (cell_.edge(k)[axis] == 0) continue;
       const Source later = source_of(static_cast<Attribute>(static_cast<int>(Attribute::x) + k));
-      if (!later.scaled) throw Error("in a tilted box, all positions must be scaled or none");
+      if (!later.scaled)
+        throw Error("in a tilted box, either all positions must be scaled or none");
       fractions[k] = frame_.values[row * frame_.columns.size() + later.column];
     }
     return cell_.point_at(fractions)[axis];
@@ -111,7 +112,8 @@ class FrameImporter {
 
   [[nodiscard]] ParticleId id_in(std::size_t row, const Source& ids) const {
     const double id = value(row, ids);
-    if (id < 1 || id > 0x1p53) throw Error("the frame has the ID {}", id);
+    if (id < 1 || id > 0x1p53)
+      throw Error("the frame has the ID {}, but an ID must be from 1 to 2^53", id);
     return std::llround(id);
   }
 

@@ -33,8 +33,8 @@ double steps_per_second(S s) { return elapsed(s) > 0 ? elapsed(s) / seconds(s) :
 double timestep(S s) {
   if (s.setup().auto_timestep && !s.clock().varies && s.clock().step == 0) {
     throw Error(
-        "an automatic time step is not known until a run has begun; 'simulate time' runs for a "
-        "time");
+        "an automatic time step is not known until a run has begun; to run for a given time, use "
+        "'simulate time'");
   }
   return s.clock().dt;
 }

@@ -23,10 +23,11 @@ std::vector<Triangle> read_mesh_file(const std::string& path,
                                      const std::set<std::size_t>& excluded) {
   const std::string ending = ending_of(path);
   if (ending == ".gz" && needs_vtk(ending_of(std::filesystem::path(path).stem()))) {
-    throw Error("of meshes, only STL files can be compressed; unpack '{}' first", path);
+    throw Error("only STL meshes can be read compressed; unpack '{}' first", path);
   }
   if (!needs_vtk(ending)) return read_stl(path, excluded);
-  if (!excluded.empty()) throw Error("a list of facets to leave out needs an STL file");
+  if (!excluded.empty())
+    throw Error("a list of facets to exclude can be used only with an STL file");
   return read_with_vtk(path, ending);
 }
 

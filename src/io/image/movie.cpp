@@ -30,10 +30,10 @@ Movie::Movie(const std::string& path, const MovieRates& rates, OutputFileRegistr
       rates_(rates),
       files_(files) {
   if (path.find('*') != std::string::npos) {
-    throw Error("a movie holds all frames, so its name takes no '*'");
+    throw Error("a movie holds all frames in one file, so its name takes no '*'");
   }
   if (!std::filesystem::path(path).has_extension()) {
-    throw Error("the name of a movie needs an ending that gives its format, such as .mp4");
+    throw Error("the name of a movie needs an extension that gives its format, such as .mp4");
   }
   ranks::on_root(find_ffmpeg);
 }

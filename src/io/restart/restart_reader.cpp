@@ -30,8 +30,8 @@ void check_signature(const std::string& path) {
   const bool from_liggghts =
       start.find("LIGGGHTS") != std::string::npos || start.starts_with("LammpS");
   throw Error(
-      "{}. To bring over a LIGGGHTS restart, read it in LIGGGHTS, 'write_data' there, and "
-      "'read_data' here",
+      "{}. To convert a LIGGGHTS restart file, read it in LIGGGHTS and use 'write_data' there; "
+      "then use 'read_data' in Scree",
       from_liggghts ? "LIGGGHTS or LAMMPS wrote it" : "Scree did not write it");
 }
 
@@ -41,8 +41,9 @@ int read_format(hid_t file) {
   }
   const std::int64_t version = hdf5::read_attribute(file, restart_version_attribute);
   if (version > restart_format_version) {
-    throw Error("it has format {}, and this Scree reads up to format {}; use a newer one", version,
-                restart_format_version);
+    throw Error(
+        "it has format {}, and this Scree reads up to format {}; use a newer version of Scree",
+        version, restart_format_version);
   }
   require(version >= 1);
   return static_cast<int>(version);

@@ -28,8 +28,10 @@ void RestartSchedule::plan(const Engine& simulation) {
   if (settings_.every.steps() > 0) return;
   next_ = round_within(settings_.next_step->value());
   if (next_ > simulation.clock().step) return;
-  throw Error("the next restart file would be due at step {}, but this is step {}", next_,
-              simulation.clock().step);
+  throw Error(
+      "the next restart file would be due at step {}, but this is step {}; the variable must give "
+      "a later step",
+      next_, simulation.clock().step);
 }
 
 void RestartSchedule::save(State& state) const {

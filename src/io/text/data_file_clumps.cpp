@@ -94,7 +94,7 @@ void DataFileClumps::read_clump(const LineReader& reader) {
   }
   const ParticleId first = given + id_offset_;
   for (std::size_t word = 9; word < type_column; ++word) {
-    if (reader.real(word) != 0 && reader.real(word) != 1) reader.fail("a flag is 0 or 1");
+    if (reader.real(word) != 0 && reader.real(word) != 1) reader.fail("a flag must be 0 or 1");
   }
   const auto next = bodies_.lower_bound(first);
   if (clump_of(first) != 0 || (next != bodies_.end() && next->first < first + spheres)) {

@@ -93,7 +93,7 @@ void DataFileHeader::take_box_from_edges(const LineReader& reader,
         if (std::abs(edge[k]) < 1e-14 * norm(edge)) edge[k] = 0;
       }
     }
-    warnings.emplace_back("the box and its particles are turned, so that avec lies along x");
+    warnings.emplace_back("the box and its particles are rotated so that avec lies along x");
   }
   box = {origin_, origin_ + Vec3{a.x, b.y, c.z}};
   if (b.x != 0 || c.x != 0 || c.y != 0) tilt = {b.x, c.x, c.y};
@@ -108,8 +108,8 @@ void DataFileHeader::complete(const LineReader& reader, int dimension,
     box.high[k] = 0.5;
     box.low[k] = -0.5;
     if (k >= dimension) continue;
-    warnings.push_back(
-        fmt::format("the header lacks '{0}lo {0}hi', so they are -0.5 and 0.5", "xyz"[k]));
+    warnings.push_back(fmt::format(
+        "the header lacks '{0}lo {0}hi', so these bounds are set to -0.5 and 0.5", "xyz"[k]));
   }
 }
 
@@ -161,8 +161,8 @@ std::optional<AtomColumns> columns_from_heading(const LineReader& reader,
     if (comment.size() > 1) return hybrid_columns(reader, {comment.begin() + 1, comment.end()});
     if (!hybrid_styles.empty()) return hybrid_columns(reader, hybrid_styles);
     reader.fail(
-        "these atoms are of the style 'hybrid'; name its parts in their order, after that word or "
-        "with a command such as 'atom_style hybrid sphere molecular'");
+        "these atoms are of the style 'hybrid'; name its sub-styles in order, either after "
+        "'hybrid' in this heading or with a command such as 'atom_style hybrid sphere molecular'");
   }
   // Other styles may have as many columns, with other meanings.
   if (!is_listed(other_atom_styles, style)) return std::nullopt;

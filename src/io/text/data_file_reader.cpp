@@ -100,8 +100,8 @@ class DataFileReader {
           printable(section));
     }
     if (has_coefficients && options_.warns_of_coefficients) {
-      warnings_.push_back(
-          fmt::format("the section {} is not used; the script sets the laws", printable(section)));
+      warnings_.push_back(fmt::format(
+          "the section {} is not used; the script sets the contact laws", printable(section)));
     }
     do {
       next_line();
@@ -140,12 +140,13 @@ class DataFileReader {
     const int type = type_at(0);
     const std::string label(reader_.words()[1]);
     if (parse_real(label) || !labels_.emplace(label, type).second) {
-      reader_.fail("a label must be no number, and differ from the others");
+      reader_.fail("a type label must not be a number, and must differ from the other labels");
     }
     const std::vector<std::string>& materials = simulation_.setup().materials;
     const auto namesake = std::ranges::find(materials, label);
     if (namesake != materials.end() && namesake - materials.begin() + 1 != type) {
-      reader_.fail("'{}' is type {} here; give it that place in 'materials'", label, type);
+      reader_.fail("'{}' is type {} in this file; list it at the same position in 'materials'",
+                   label, type);
     }
   }
 
@@ -214,8 +215,10 @@ class DataFileReader {
 
   void read_velocity() {
     if (reader_.words().size() != 7) {
-      reader_.fail("expected ID, vx, vy, vz and three components of spin, but there are {} values",
-                   reader_.words().size());
+      reader_.fail(
+          "expected ID, vx, vy, vz and three components of angular velocity, but there are {} "
+          "values",
+          reader_.words().size());
     }
     const ParticleId given = reader_.integer(0);
     const ParticleId id = std::min(given, limits::whole_number + 1) + id_offset_;

@@ -79,7 +79,8 @@ std::vector<std::string> extended_xyz_columns(const LineReader& reader, std::str
   std::vector<std::string> columns;
   for (std::size_t k = 0; k < parts.size(); k += 3) {
     const std::int64_t count = k + 2 < parts.size() ? parse_integer(parts[k + 2]).value_or(0) : 0;
-    if (count < 1 || count > 1000) reader.fail("each of the Properties needs name:kind:count");
+    if (count < 1 || count > 1000)
+      reader.fail("each entry of Properties must have the form name:kind:count");
     std::string name = lowercase(parts[k]);
     if (stems.contains(name)) name = stems.at(name);
     for (int component = 0; component < count; ++component) {
@@ -198,7 +199,8 @@ DumpFrame read_xyz_frame(const std::string& path, std::optional<Step> number,
     last->step = count;
     if (number) break;
   }
-  if (!last) throw Error("'{}' has no frame {}; they count from 0", path, number.value_or(0));
+  if (!last)
+    throw Error("'{}' has no frame {}; frames are numbered from 0", path, number.value_or(0));
   file.finish();
   return *std::move(last);
 }

@@ -14,7 +14,8 @@ TrajectorySegment segment_from(const std::vector<double>& row, const LineReader&
                                   {row[1], row[2], row[3]},
                                   radians(row[4]),
                                   unit_or_zero(Vec3{row[5], row[6], row[7]})};
-  if (segment.angle != 0 && segment.axis == Vec3{}) reader.fail("an angle needs an axis");
+  if (segment.angle != 0 && segment.axis == Vec3{})
+    reader.fail("a rotation angle needs an axis that is not zero");
   return segment;
 }
 
@@ -28,7 +29,8 @@ std::vector<TrajectorySegment> read_motion_file(const std::string& path) {
     const bool rests = segment.displacement == Vec3{} && segment.angle == 0;
     if (segments.empty() && segment.end_time == 0 && rests) continue;
     const double start = segments.empty() ? 0 : segments.back().end_time;
-    if (segment.end_time <= start) reader.fail("this motion must end later than {:g}", start);
+    if (segment.end_time <= start)
+      reader.fail("the end time of this row must be later than {:g}", start);
     segments.push_back(segment);
   }
   if (segments.empty()) throw Error("'{}' holds no motion", path);

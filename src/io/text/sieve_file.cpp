@@ -93,7 +93,7 @@ Layout layout_of(const Spreadsheet& sheet, std::optional<Columns> columns) {
     const std::vector<std::size_t> numbers = columns_where(first, is_numeral);
     if (numbers.size() > 2) {
       sheet.fail(first,
-                 "no headings say which columns are the size and the share passing; choose them "
+                 "no headings say which columns are the size and the fraction passing; choose them "
                  "with 'sieve_columns'");
     }
     columns = {numbers[0], numbers[1]};
@@ -119,10 +119,14 @@ Layout layout_of(const Spreadsheet& sheet, std::optional<Columns> columns) {
   }
   for (const Row& row : layout.headings) {
     if (mentions(row[passing], "retain oversize coarser")) {
-      sheet.fail(row, "this is what each sieve retains; the curve needs the share that passes it");
+      sheet.fail(row,
+                 "this column gives what each sieve retains; the curve needs the cumulative mass "
+                 "fraction that passes each sieve");
     }
     if (mentions(row[passing], "number count") || mentions(row[size], "radius radii")) {
-      sheet.fail(row, "a sieve curve needs diameters, and shares of the mass");
+      sheet.fail(
+          row,
+          "a sieve curve needs diameters and mass fractions, not radii or numbers of particles");
     }
   }
   return layout;
@@ -140,8 +144,8 @@ double unit_of(const Spreadsheet& sheet, const Layout& layout, const Row& row,
     if (!unit) unit = unit_in(heading[column]);
   }
   if (unit && !given.empty() && unit != unit_in(given)) {
-    sheet.fail(row,
-               fmt::format("the file gives this size in another unit than 'sieve_unit {}'", given));
+    sheet.fail(row, fmt::format("the file gives this size in a different unit from 'sieve_unit {}'",
+                                given));
   }
   if (!unit) unit = unit_in(given);
   if (!unit)
@@ -167,7 +171,7 @@ std::vector<Sieve> SieveFile::read() const {
       sheet.fail(row, fmt::format("expected a percentage, not '{}'", printable(row[passing])));
     if (sieve.opening == 0 && sieve.passing == 0) continue;
     if (sieve.opening <= 0 || sieve.passing < 0)
-      sheet.fail(row, "a sieve needs a size above zero, and a share of zero or more");
+      sheet.fail(row, "a sieve needs a size above zero, and a fraction passing of zero or more");
     found.emplace_back(sieve, &row);
   }
   if (found.size() < 2) {
@@ -179,11 +183,11 @@ std::vector<Sieve> SieveFile::read() const {
   std::vector<Sieve> curve;
   for (const auto& [sieve, row] : found) {
     if (!curve.empty() && sieve.opening == curve.back().opening)
-      sheet.fail(*row, "this size has come before");
+      sheet.fail(*row, "this sieve size appears twice");
     if (!curve.empty() && sieve.passing < curve.back().passing) {
       sheet.fail(*row,
-                 "less passes this sieve than a finer one; the curve needs the share of the whole "
-                 "mass that passes each");
+                 "less passes this sieve than a finer one; the curve needs the cumulative mass "
+                 "fraction that passes each sieve");
     }
     curve.push_back(sieve);
   }

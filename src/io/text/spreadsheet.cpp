@@ -112,8 +112,8 @@ char Spreadsheet::decimal_mark(const std::vector<Row>& rows,
   }
   if (!doubtful) return '.';
   fail(*doubtful->first,
-       fmt::format("'{}' may have three decimals, or a mark between its thousands; "
-                   "leave that mark out, or show another number of decimals",
+       fmt::format("'{}' may have three decimals, or a thousands separator; save the file without "
+                   "thousands separators, or with a different number of decimals",
                    doubtful->second));
 }
 
@@ -124,7 +124,7 @@ double Spreadsheet::number(const Row& row, std::size_t column, char decimal_mark
     std::erase(text, group_mark);
   }
   if (text.find(group_mark) != std::string::npos) {
-    fail(row, fmt::format("'{}' has another decimal mark than the numbers before it",
+    fail(row, fmt::format("'{}' has a different decimal separator from the numbers before it",
                           printable(row[column])));
   }
   std::ranges::replace(text, decimal_mark, '.');

@@ -100,15 +100,15 @@ std::vector<Triangle> read_ascii(LineReader reader, const std::set<std::size_t>&
       if (has_facets) reader.fail("a solid starts before the last one has its 'endsolid'");
       is_open = true;
     } else if (keyword == "vertex") {
-      reader.fail("a vertex stands outside any facet");
+      reader.fail("a vertex lies outside any facet");
     } else if (keyword != "color" && keyword != "end" && !has_ended) {
       reader.fail("'{}' has no meaning in an STL file", printable(reader.words()[0]));
     }
   }
   if (is_open && !triangles.empty()) {
     reader.fail(
-        "the file ends without 'endsolid', so it may have been cut short; if it is whole, add that "
-        "line");
+        "the file ends without 'endsolid', so it may have been cut short; if it is complete, add "
+        "that line");
   }
   return triangles;
 }

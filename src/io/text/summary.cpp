@@ -28,7 +28,8 @@ std::string where_the_time_went(const TimeSpent& spent, double seconds) {
       seconds, share(spent.runs - spent.lists - spent.editing - spent.output), share(spent.lists),
       share(spent.editing), share(spent.output), share(seconds - spent.runs));
   if (ranks::count() > 1) {
-    text += fmt::format("; {} of it all was waiting for other ranks", share(seconds_waited()));
+    text +=
+        fmt::format("; {} of the total was spent waiting for other ranks", share(seconds_waited()));
   }
   return text;
 }

@@ -70,8 +70,10 @@ void Thermo::observe(const Engine& simulation) {
   next_ = round_within((*next_step_)->value());
   if (next_ <= simulation.clock().step &&
       simulation.clock().step < simulation.progress().last_step) {
-    throw Error("the next line of output would be due at step {}, but this is step {}", next_,
-                simulation.clock().step);
+    throw Error(
+        "the next line of output would be due at step {}, but this is step {}; the variable must "
+        "give a later step",
+        next_, simulation.clock().step);
   }
 }
 

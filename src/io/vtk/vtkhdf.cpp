@@ -177,17 +177,18 @@ struct EarlierFile {
 /// Throws the reason why the file cannot go on.
 EarlierFile survey(const std::string& path, const VtkRows& rows, const VtkHdfContinuation& wanted) {
   const Handle file(hdf5::open_to_read(path));
-  if (!VtkHdfLayout(rows, false).fits(*file)) throw Error("it holds other arrays");
+  if (!VtkHdfLayout(rows, false).fits(*file)) throw Error("it holds different arrays");
   const bool compressed = VtkHdfLayout::is_compressed(*file);
   if (compressed != wanted.compressed.value_or(compressed))
-    throw Error("it has another compressor");
+    throw Error("it uses a different compressor");
   const std::int64_t count = VtkHdfLayout::frame_count(*file);
   hdf5::require(std::cmp_equal(count, hdf5::rows_in(*file, VtkHdfLayout::times())));
   std::vector<double> times(count);
   hdf5::read_rows(*file, VtkHdfLayout::times(), 0, std::as_writable_bytes(std::span(times)));
 
   const auto later = std::ranges::lower_bound(times, wanted.time);
-  if (later != times.end() && *later < wanted.keep_before) throw Error("time has gone back");
+  if (later != times.end() && *later < wanted.keep_before)
+    throw Error("the simulated time has been set back");
   const std::int64_t kept = later - times.begin();
   VtkHdfLayout(rows, compressed).check_tables(*file, kept);
   return {compressed, hdf5::was_interrupted(*file), kept, later != times.end()};

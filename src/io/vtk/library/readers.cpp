@@ -40,7 +40,7 @@ void check_points(vtkDataSet& data, vtkIdType cell, const std::string& path) {
   data.GetCellPoints(cell, points);
   for (const vtkIdType point : *points) {
     if (point < 0 || point >= data.GetNumberOfPoints()) {
-      throw Error("face {} of '{}' names a point that is not there", cell + 1, path);
+      throw Error("face {} of '{}' refers to a point that does not exist", cell + 1, path);
     }
   }
 }
