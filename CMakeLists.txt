@@ -45,6 +45,8 @@ list(TRANSFORM law_includes REPLACE "(.+)" "#include \"\\1\"\n")
 string(CONCAT law_includes "#pragma once\n" ${law_includes})
 file(CONFIGURE OUTPUT generated/interactions/all_laws.hpp CONTENT "${law_includes}")
 
+include(cmake/ParaViewScript.cmake)
+
 add_library(scree_options INTERFACE)
 target_include_directories(scree_options INTERFACE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(scree_options INTERFACE fmt::fmt)

@@ -5,6 +5,7 @@
 #include "base/earlier_output.hpp"
 #include "engine/engine.hpp"
 #include "io/dump_formats.hpp"
+#include "io/scene/scene_file.hpp"
 #include "io/vtk/series_index.hpp"
 #include "io/vtk/vtk.hpp"
 #include "parallel/ranks.hpp"
@@ -75,6 +76,7 @@ class MultiBlockDump final : public Dump {
     Dump::prepare(simulation);
     const FolderVisit visit(has_many_files() ? working_folder() : folder());
     on_behalf_of(settings().id, [&] { make_blocks(simulation); });
+    if (has_index()) scene_.announce(index_path());
   }
 
   void end_run(const Engine& /*simulation*/) override { index_.end_run(); }
@@ -94,7 +96,7 @@ class MultiBlockDump final : public Dump {
 
   [[nodiscard]] std::vector<std::string> frame_paths() const override {
     std::vector<std::string> paths = blocks_.earlier_paths();
-    paths.insert(paths.begin(), {settings().path, index_path()});
+    paths.insert(paths.begin(), {settings().path, index_path(), scene_path_for(index_path())});
     return paths;
   }
 
@@ -125,6 +127,8 @@ class MultiBlockDump final : public Dump {
     const Clock& clock = simulation.clock();
     index_.add(index_path(), path_at_step(settings().path, clock.step, settings().pad),
                clock.time());
+    scene_.add(index_path(), simulation, SeriesContent::blocks,
+               contents_.meshes ? &settings() : nullptr);
   }
 
   void write_config(const Engine& simulation) const {
@@ -141,6 +145,7 @@ class MultiBlockDump final : public Dump {
   Blocks blocks_;
   std::size_t mesh_count_ = 0;
   SeriesIndex index_;
+  SceneFile scene_;
 };
 
 }  // namespace

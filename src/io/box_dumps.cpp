@@ -30,6 +30,8 @@ class DecompositionDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::decomposition; }
+
   VtkRows rows(const Engine& simulation) override {
     VtkRows rows{.arrays = {{"rank", 1, true}, {"particles", 1, true}}, .points_per_cell = 2};
     const auto rank = static_cast<double>(ranks::own());

@@ -49,6 +49,8 @@ class ForceChainDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::contacts; }
+
   VtkRows rows(const Engine& simulation) override { return contact_rows(simulation, settings()); }
 };
 
@@ -151,6 +153,8 @@ class ContactVtkDump final : public VtkDump {
   }
 
  private:
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::contacts; }
+
   VtkRows rows(const Engine& simulation) override {
     ContactQuery query = settings().contact_columns.at(0).first.value_or(ContactQuery{});
     std::erase(query.quantities, "history");

@@ -37,8 +37,8 @@ std::string text_header(const Engine& simulation, std::string_view items, std::i
 Dump::Dump(DumpSettings settings) : settings_(std::move(settings)) {
   if (is_gzip_path(settings_.path) && is_vtk_path(std::filesystem::path(settings_.path).stem())) {
     throw Error(
-        "ParaView cannot open a VTK file inside a .gz file; binary .vtp and .vtu files are "
-        "compressed already");
+        "ParaView cannot open a VTK file inside a .gz file; write .vtp or .vtu files with "
+        "'compressor zlib' instead");
   }
   // It stands for the number of the process.
   std::ranges::replace(settings_.path, '%', '0');

@@ -19,7 +19,7 @@ const CellAverages& averages_in(const Engine& simulation, const std::string& id)
 }
 
 const Continuum& continuum_in(const Engine& simulation, const std::string& id) {
-  return simulation.fixes().get<Continuum>(id, "an ave/continuum");
+  return simulation.fixes().get<Continuum>(id, "a fix ave/continuum");
 }
 
 VtkRows rows_of_averages(const Engine& simulation, const std::string& id) {
@@ -75,6 +75,8 @@ class GridDump final : public VtkDump {
     return {box, averages_in(simulation, settings().source).shape(simulation.particles(), box)};
   }
 
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::fields; }
+
   VtkRows rows(const Engine& simulation) override {
     VtkRows rows = is_continuum(simulation) ? rows_of(continuum_in(simulation, settings().source))
                                             : rows_of_averages(simulation, settings().source);
@@ -101,9 +103,7 @@ class GridDump final : public VtkDump {
       column += array.components;
     }
     if (!ranks::is_root()) return;
-    const std::string& compressor = settings().compressor;
-    sink(to_vti(box, shape, frame.arrays, settings().binary,
-                compressor.empty() ? "zlib" : compressor));
+    sink(to_vti(box, shape, frame.arrays, settings().binary, xml_compressor()));
   }
 };
 

@@ -130,6 +130,8 @@ class MeshVtkDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::meshes; }
+
   VtkRows rows(const Engine& simulation) override {
     VtkRows rows{.points_per_cell = 3};
     std::vector<MeshField> wanted;

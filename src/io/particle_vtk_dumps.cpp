@@ -54,6 +54,8 @@ class ParticleVtkDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::particles; }
+
   VtkRows rows(const Engine& simulation) override {
     std::vector<const Formula*> formulas;
     VtkRows rows;
@@ -98,6 +100,8 @@ class AtomVtkDump final : public VtkDump {
   using VtkDump::VtkDump;
 
  private:
+  [[nodiscard]] SeriesContent content() const override { return SeriesContent::particles; }
+
   VtkRows rows(const Engine& simulation) override {
     using enum Attribute;
     std::vector<Formula> formulas;

@@ -33,6 +33,7 @@ void Snapshots::prepare(const Engine& simulation) {
   check_writable(path_at_step(settings_.path, 0));
   claim_output(settings_.path);
   claim_output(index_path());
+  scene_.announce(index_path());
   const auto add = [&](const std::string& name, const std::optional<DumpSettings>& block,
                        auto make) {
     if (block) blocks_.add({name, make}, *block, simulation);
@@ -60,7 +61,7 @@ void Snapshots::begin_run(const Engine& simulation) {
 
 void Snapshots::keep_earlier_frames() const {
   std::vector<std::string> paths = blocks_.earlier_paths();
-  paths.insert(paths.begin(), {settings_.path, index_path()});
+  paths.insert(paths.begin(), {settings_.path, index_path(), scene_path_for(index_path())});
   complete_indexes();
   earlier_output().keep_frames(paths);
 }
@@ -71,6 +72,8 @@ void Snapshots::observe(const Engine& simulation) {
   const fs::path path = path_at_step(settings_.path, last_written_);
   write_whole_file(path, blocks_.write(simulation));
   index_.add(index_path(), path, simulation.clock().time());
+  scene_.add(index_path(), simulation, SeriesContent::blocks,
+             settings_.meshes ? &*settings_.meshes : nullptr);
 }
 
 void Snapshots::save(State& state) const {

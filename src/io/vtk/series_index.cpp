@@ -31,15 +31,6 @@ constexpr std::chrono::microseconds pause_after_pruning{200};
 /// How many such pauses the ends of runs may skip.
 constexpr int pauses_skipped = 8;
 
-std::string escaped_for_json(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
-    escaped += is_plain ? std::string(1, c) : fmt::format("\\u{:04x}", c);
-  }
-  return escaped;
-}
-
 struct IndexEntry {
   double time;
   /// Empty if the name is known only in its escaped form.
@@ -190,7 +181,7 @@ class IndexFile {
     try {
       return syntax_.frames_in(file);
     } catch (const Error& error) {
-      note(fmt::format("warning: the index '{}' cannot be read, so it starts anew: {}", name_,
+      note(fmt::format("warning: the index '{}' cannot be read, so a new one is started: {}", name_,
                        error.what()));
       return {};
     }
@@ -269,6 +260,15 @@ std::vector<std::string> frames_listed_in(const std::string& index_path) {
     if (!frame.name.empty()) paths.push_back(fs::path(index_path).parent_path() / frame.name);
   }
   return paths;
+}
+
+std::string escaped_for_json(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const bool is_plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
+    escaped += is_plain ? std::string(1, c) : fmt::format("\\u{:04x}", c);
+  }
+  return escaped;
 }
 
 std::string series_path_for(std::string pattern) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace scree {
@@ -36,6 +37,9 @@ void complete_indexes();
 
 /// The paths of the frames that a `.pvd` or `.series` index lists, in its order.
 std::vector<std::string> frames_listed_in(const std::string& index_path);
+
+/// For the inside of a JSON string.
+std::string escaped_for_json(std::string_view text);
 
 /// The index of the frames whose names have a step in place of this one's `*`.
 std::string series_path_for(std::string pattern);

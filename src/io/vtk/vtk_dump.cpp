@@ -28,8 +28,28 @@ VtkDump::VtkDump(DumpSettings given) : Dump(checked(std::move(given))) {
   if (has_index()) ranks::on_root([&] { claim_output(series_path_for(settings().path)); });
 }
 
+void VtkDump::prepare(const Engine& simulation) {
+  Dump::prepare(simulation);
+  const FolderVisit visit(has_many_files() ? working_folder() : folder());
+  if (const std::string path = series_path(); !path.empty()) scene_.announce(path);
+}
+
+std::string VtkDump::series_path() const {
+  if (has_index()) return series_path_for(settings().path);
+  // `write_dump` has no ID.
+  return is_vtkhdf_path(settings().path) && !settings().id.empty() ? vtkhdf_path() : "";
+}
+
+void VtkDump::describe_frame(const Engine& simulation) {
+  const std::string path = series_path();
+  if (path.empty()) return;
+  const FolderVisit visit(has_many_files() ? working_folder() : folder());
+  scene_.add(path, simulation, content(),
+             content() == SeriesContent::meshes ? &settings() : nullptr);
+}
+
 std::string VtkDump::xml_compressor() const {
-  return settings().compressor.empty() ? "zlib" : settings().compressor;
+  return settings().compressor.empty() ? "none" : settings().compressor;
 }
 
 bool VtkDump::compresses_vtkhdf() const {
@@ -47,7 +67,8 @@ std::string VtkDump::piece_path() const {
 }
 
 std::vector<std::string> VtkDump::frame_paths() const {
-  std::vector<std::string> paths{settings().path, series_path_for(settings().path)};
+  const std::string index = series_path_for(settings().path);
+  std::vector<std::string> paths{settings().path, index, scene_path_for(index)};
   if (is_vtk_piece_list(settings().path)) paths.push_back(piece_path());
   return paths;
 }
@@ -72,17 +93,20 @@ void VtkDump::write_frame(const Engine& simulation, const ByteSink& sink) {
 void VtkDump::write(const Engine& simulation) {
   if (is_vtkhdf_path(settings().path)) {
     add_to_vtkhdf(simulation);
-    return;
+  } else {
+    Dump::write(simulation);
   }
-  Dump::write(simulation);
-  if (!has_index()) return;
-  const Clock& clock = simulation.clock();
-  index_.add(series_path_for(settings().path),
-             path_at_step(settings().path, clock.step, settings().pad), clock.time());
+  if (has_index()) {
+    const Clock& clock = simulation.clock();
+    index_.add(series_path(), path_at_step(settings().path, clock.step, settings().pad),
+               clock.time());
+  }
+  describe_frame(simulation);
 }
 
 std::string VtkDump::continue_after_restart(const VtkRows& frame, double time) const {
-  if (file_number_ > 1 || earlier_output().clock_was_set_back()) return "time has gone back";
+  if (file_number_ > 1 || earlier_output().clock_was_set_back())
+    return "the simulated time has been set back";
   VtkHdfContinuation wanted{time, earlier_output().restart_time().value_or(time)};
   // If the earlier job went on into a second file, all of the first may be from before the restart.
   if (root_finds(numbered_path(settings().path, 2))) {
@@ -108,8 +132,8 @@ bool VtkDump::go_on_with_vtkhdf(const VtkRows& frame, double time) const {
   const std::string obstacle =
       follows_restart ? continue_after_restart(frame, time) : continue_vtkhdf(path, frame, {time});
   if (obstacle.empty()) return true;
-  const std::string problem = fmt::format("cannot go on with '{}': {}", path, obstacle);
-  if (!last_time_ && !follows_restart) throw Error("{}; move it away", problem);
+  const std::string problem = fmt::format("cannot append to '{}': {}", path, obstacle);
+  if (!last_time_ && !follows_restart) throw Error("{}; rename or remove it", problem);
   note("warning: " + problem);
   ranks::on_root([&] { set_aside(path); });
   return false;
@@ -134,7 +158,8 @@ void VtkDump::add_to_vtkhdf(const Engine& simulation) {
     ++file_number_;
     last_time_.reset();
     is_open_ = false;
-    note(fmt::format("time has gone back, so the frames go on in '{}'", vtkhdf_path()));
+    note(fmt::format("the simulated time has been set back, so the frames continue in '{}'",
+                     vtkhdf_path()));
   }
   if (!is_open_) open_vtkhdf(frame, time);
   add_vtkhdf_frame(vtkhdf_path(), frame, time);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "io/dump.hpp"
+#include "io/scene/scene_file.hpp"
 #include "io/vtk/series_index.hpp"
 #include "io/vtk/vtk_frame.hpp"
 
@@ -14,6 +15,7 @@ class VtkDump : public Dump {
  public:
   explicit VtkDump(DumpSettings given);
 
+  void prepare(const Engine& simulation) override;
   void end_run(const Engine& /*simulation*/) final { index_.end_run(); }
 
   void save(State& state) const final;
@@ -21,6 +23,7 @@ class VtkDump : public Dump {
 
  protected:
   virtual VtkRows rows(const Engine& simulation) = 0;
+  [[nodiscard]] virtual SeriesContent content() const = 0;
   void write_frame(const Engine& simulation, const ByteSink& sink) override;
   [[nodiscard]] std::vector<std::string> frame_paths() const override;
   [[nodiscard]] std::string xml_compressor() const;
@@ -45,7 +48,12 @@ class VtkDump : public Dump {
     return numbered_path(settings().path, file_number_);
   }
 
+  /// The file that a viewer opens to get all frames. Empty if the dump has only one frame.
+  [[nodiscard]] std::string series_path() const;
+  void describe_frame(const Engine& simulation);
+
   SeriesIndex index_;
+  SceneFile scene_;
   /// This process has written a frame into the present VTKHDF file.
   bool is_open_ = false;
   /// Of the last frame in a VTKHDF file. If time goes back, the next file is begun.

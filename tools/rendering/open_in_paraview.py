@@ -1,0 +1,177 @@
+"""Opens the output of Scree that lies beside this file: grains at their true size, walls and box.
+
+Start it with `paraview --script=open_in_paraview.py`, or choose it in File > Load State.
+The run that wrote here last is shown. Other series in this folder are loaded too, but hidden.
+
+Scree never replaces this file, so you can edit it. Delete it, and the next run writes a new one.
+"""
+import importlib
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from rendering.scene_file import box_corners, box_lines, description_at, read_scene_file, wall_polygons
+
+NAME = "open_in_paraview.py"
+RADIUS_FACTORS = {"radius": 1, "radii": 1, "diameter": 0.5}
+MESH_COLOURS = [(0.35, 0.52, 0.75), (0.85, 0.42, 0.25), (0.3, 0.62, 0.42), (0.62, 0.42, 0.72)]
+
+
+def paraview() -> Any:
+    return importlib.import_module("paraview.simple")
+
+
+def own_path() -> Path:
+    """Some versions of ParaView do not tell a script where it is."""
+    command = Path("/proc/self/cmdline")
+    words = os.fsdecode(command.read_bytes()).split("\0") if command.exists() else sys.argv
+    names = [globals().get("__file__", ""), *(word.removeprefix("--script=").removeprefix("--state=")
+                                              for word in words)]
+    for path in [*(Path(name) for name in names if name.endswith(".py")), Path(NAME), Path("post", NAME)]:
+        if path.is_file() and any(path.parent.glob("*.scene")):
+            return path.absolute()
+    raise RuntimeError(f"No output was found. Start ParaView with --script=FOLDER/{NAME}")
+
+
+def fill_surroundings(source: Any, series: str, part: str) -> None:
+    """Gives a programmable source the box or the primitive walls at the time that it is asked for."""
+    core, model = (importlib.import_module(f"vtkmodules.vtkCommon{name}") for name in ("Core", "DataModel"))
+    time = source.GetOutputInformation(0).Get(source.GetExecutive().UPDATE_TIME_STEP())
+    scene = description_at(read_scene_file(Path(series)), time)
+    points, cells = core.vtkPoints(), model.vtkCellArray()
+    for shape in (box_lines(scene["box"]) if part == "Box" else
+                  [polygon for wall in scene["walls"] for polygon in wall_polygons(wall, scene["box"])]):
+        cells.InsertNextCell(len(shape), [points.InsertNextPoint(point) for point in shape])
+    output = source.GetPolyDataOutput()
+    output.SetPoints(points)
+    (output.SetLines if part == "Box" else output.SetPolys)(cells)
+
+
+def surroundings(script: Path, series: Path, part: str, times: list[float]) -> Any:
+    source = paraview().ProgrammableSource(registrationName=part)
+    source.Script = (f"import runpy\nfill = runpy.run_path({str(script)!a})['fill_surroundings']\n"
+                     f"fill(self, {str(series)!a}, {part!a})")
+    # Without a range of times, ParaView would not ask again when the time changes.
+    source.ScriptRequestInformation = (
+        f"self.GetOutputInformation(0).Set(self.GetExecutive().TIME_RANGE(), {[times[0], times[-1]]}, 2)")
+    return source
+
+
+def times_of(reader: Any) -> list[float]:
+    values = getattr(reader, "TimestepValues", None)
+    return [values] if isinstance(values, float) else list(values or [])
+
+
+def show_plain(source: Any, view: Any, colour: tuple[float, ...], opacity: float = 1) -> Any:
+    display = paraview().Show(source, view)
+    display.ColorArrayName = ["POINTS", ""]
+    display.AmbientColor = display.DiffuseColor = list(colour)
+    display.Opacity = opacity
+    if opacity < 1:
+        display.Ambient, display.Diffuse = 0.5, 0.55
+    return display
+
+
+def show_grains(source: Any, view: Any) -> None:
+    display = show_plain(source, view, (0.85, 0.68, 0.42))
+    # ParaView knows no arrays in a frame without particles.
+    times = list(paraview().GetTimeKeeper().TimestepValues or [0])
+    for time in times[::-max(1, len(times) // 8)]:
+        source.UpdatePipeline(time)
+        if source.GetDataInformation().GetNumberOfPoints():
+            view.ViewTime = paraview().GetAnimationScene().AnimationTime = time
+            break
+    size = next((name for name in RADIUS_FACTORS if name in source.PointData.keys()), None)
+    if size is None:
+        print("The particles are drawn as points. Add 'radius' to their dump to see their size.")
+        display.SetRepresentationType("Points")
+        return
+    display.SetRepresentationType("Point Gaussian")
+    display.ShaderPreset = "Sphere"
+    display.ScaleByArray = 1
+    display.SetScaleArray = ["POINTS", size]
+    display.UseScaleFunction = 0
+    display.GaussianRadius = RADIUS_FACTORS[size]
+
+
+def show_series(reader: Any, scene: dict[str, Any], view: Any, number: int) -> None:
+    """Contacts and fields would be hidden among the grains, so they wait in the pipeline browser."""
+    pv = paraview()
+    mesh_colour = MESH_COLOURS[number % len(MESH_COLOURS)]
+    if scene["content"] == "particles":
+        show_grains(reader, view)
+    elif scene["content"] == "meshes":
+        show_plain(reader, view, mesh_colour, 0.35)
+    elif scene["content"] == "blocks":
+        if scene["meshes"]:
+            meshes = pv.ExtractCellsByType(registrationName="Meshes", Input=reader)
+            meshes.CellTypes = ["Triangle"]
+            show_plain(meshes, view, mesh_colour, 0.35)
+        grains = pv.ExtractBlock(registrationName="Particles", Input=reader, Selectors=["//Particles"])
+        show_grains(pv.MergeBlocks(registrationName="Grains", Input=grains, MergePoints=0), view)
+
+
+def open_series(path: Path) -> Any:
+    pv = paraview()
+    version = pv.GetParaViewVersion()
+    if path.suffix == ".vtkhdf" and (version.major, version.minor) < (5, 12):
+        print(f"{path.name} is left out, since it needs ParaView 5.12 or later.")
+        return None
+    reader = pv.OpenDataFile(str(path))
+    pv.RenameSource(path.name, reader)
+    reader.UpdatePipelineInformation()
+    return reader
+
+
+def aim_camera(view: Any, scenes: list[dict[str, Any]]) -> None:
+    is_flat = scenes[0]["dimension"] == 2
+    view.UseColorPaletteForBackground = 0
+    view.Background = [1, 1, 1]
+    view.OrientationAxesLabelColor = [0, 0, 0]
+    view.CameraFocalPoint = [0, 0, 0]
+    view.CameraPosition = [0, 0, 1] if is_flat else [0.45, -1, 0.45]
+    view.CameraViewUp = [0, 1, 0] if is_flat else [0, 0, 1]
+    # ParaView's first picture resets the camera.
+    paraview().Render(view)
+    if any(set(mesh["repeats"]) != {"none"} for scene in scenes for mesh in scene["meshes"]):
+        # Such a mesh may have been dragged many periods away.
+        view.ResetCamera(*(end(along) for along in zip(*box_corners(scenes[0]["box"])) for end in (min, max)))
+    else:
+        view.ResetCamera()
+
+
+def main() -> None:
+    pv = paraview()
+    script = own_path()
+    listed = [path.with_suffix("") for path in sorted(script.parent.glob("*.scene"))]
+    here = [path for path in listed if path.is_file() and read_scene_file(path)]
+    if not here:
+        raise RuntimeError(f"There is no series in {script.parent}")
+    latest = max(here, key=lambda path: path.stat().st_mtime)
+    scenes = read_scene_file(latest)
+    others = [Path(os.path.normpath(script.parent / name)) for name in scenes[-1]["other_series"]]
+    run = [latest, *(path for path in others if path.is_file() and read_scene_file(path))]
+    opened = {path: open_series(path) for path in dict.fromkeys(run + here)}
+    readers = {path: reader for path, reader in opened.items() if reader is not None}
+    for path, reader in readers.items():
+        if path not in run:
+            pv.GetTimeKeeper().SuppressedTimeSources.append(reader)
+    shown = {path: reader for path, reader in readers.items() if path in run}
+    times = sorted(time for reader in shown.values() for time in times_of(reader)) or [0]
+    view = pv.GetActiveViewOrCreate("RenderView")
+    animation = pv.GetAnimationScene()
+    animation.UpdateAnimationUsingDataTimeSteps()
+    view.ViewTime = animation.AnimationTime = times[-1]
+    for number, (path, reader) in enumerate(shown.items()):
+        show_series(reader, read_scene_file(path)[-1], view, number)
+    if any(scene["walls"] for scene in scenes):
+        show_plain(surroundings(script, latest, "Primitive walls", times), view, (0.55, 0.57, 0.6), 0.2)
+    show_plain(surroundings(script, latest, "Box", times), view, (0.1, 0.1, 0.1))
+    aim_camera(view, [read_scene_file(path)[-1] for path in run])
+    pv.Render(view)
+
+
+# The programmable sources run this file again for its functions.
+if __name__ != "<run_path>":
+    main()
