@@ -12,8 +12,12 @@ from typing import Any
 
 RENDER = Path(__file__).resolve().parents[2] / "tools/render"
 numpy = importlib.import_module("numpy")
+sys.path.append(str(RENDER.parent))
+scene_file, ticks, units = (importlib.import_module(f"rendering.{name}")
+                            for name in ("scene_file", "ticks", "units"))
 SIDE = 240
 FILL = 0.88
+LEGEND = SIDE * 84 // 100  # the first column of the narrowest legend
 
 # A ball of radius 0.1 flies 0.2 along x in each of the four intervals between frames.
 FLIGHT = """
@@ -31,6 +35,34 @@ output_settings write_every_time 0.1
 simulate time 0.4
 """
 
+# A box from 0 to 1 with a ball in its middle, and a horizontal plate from x = 0.1 to 0.5 at z = 0.8.
+PLATE = """
+units si
+boundary {boundary}
+region box block 0 1 0 1 0 1
+create_box 1 box
+fix young all property/global youngsModulus peratomtype 1e7
+fix poisson all property/global poissonsRatio peratomtype 0.3
+fix bounce all property/global coefficientRestitution peratomtypepair 1 0.5
+pair_style gran model hertz
+create_atoms 1 single 0.5 0.5 0.5
+set group all diameter 0.2 density 1000 vz 1e-9
+fix move all nve/sphere
+timestep 1e-3
+fix plate all mesh/surface file plate.stl type 1
+{more}
+dump grains all custom/vtk 100 post/grains_*.vtp x y z vx vy vz radius
+dump meshes all mesh/vtk 100 post/meshes_*.vtp
+run 100
+"""
+PLATE_STL = """solid
+facet normal 0 0 1\nouter loop\nvertex 0.1 0.2 0.8\nvertex 0.5 0.2 0.8\nvertex 0.5 0.8 0.8\nendloop\nendfacet
+endsolid
+"""
+SOLID_PLATE = "fix wall all wall/gran model hertz mesh n_meshes 1 meshes plate\n"
+DRAG = "fix drag all move/mesh mesh plate linear 27 0 0\n"
+BOTH = ["post/grains.vtp.series", "post/meshes.vtp.series"]
+
 
 def legacy_file(points: list[tuple[float, float, float]], cells: str, **arrays: list[float]) -> str:
     """With `cells`, the arrays belong to them, and otherwise to the points."""
@@ -45,6 +77,23 @@ def legacy_file(points: list[tuple[float, float, float]], cells: str, **arrays: 
 
 def covered(picture: Any) -> Any:
     return picture.min(axis=-1) < 225
+
+
+def mesh_file(quadrangles: list[list[tuple[float, float, float]]]) -> str:
+    rows = [f"4 {4 * k} {4 * k + 1} {4 * k + 2} {4 * k + 3}" for k in range(len(quadrangles))]
+    return legacy_file(sum(quadrangles, []), "\n".join([f"POLYGONS {len(rows)} {5 * len(rows)}", *rows]))
+
+
+def is_purple(picture: Any) -> Any:
+    """That is the colour of the first mesh."""
+    return (picture[..., 0] > picture[..., 1] + 12) & (picture[..., 2] > picture[..., 1] + 12)
+
+
+def in_unit_box(picture: Any) -> Any:
+    """The part within the outline of a cube, whose lower edge is the lowest thing in the picture."""
+    bottom = covered(picture).any(axis=1).nonzero()[0][-1]
+    left, *_, right = covered(picture)[bottom - 1:bottom + 1].any(axis=0).nonzero()[0]
+    return picture[bottom - (right - left):bottom + 1, left:right + 1]
 
 
 def centre_column(picture: Any) -> float:
@@ -69,16 +118,17 @@ class Render(unittest.TestCase):
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                               env={**os.environ, **environment})
 
-    def render(self, *arguments: str, output: str = "out.png") -> Any:
+    def render(self, *arguments: str, output: str = "out.png", axes: bool = False) -> Any:
         """Return the frames, each as rows of pixels."""
-        done = self.start(*arguments, "--view", "front", "--size", f"{SIDE}x{SIDE}", "-o", output)
+        done = self.start("--view", "front", *arguments, *([] if axes else ["--hide", "axes"]),
+                          "--size", f"{SIDE}x{SIDE}", "-o", output)
         self.assertEqual(done.returncode, 0, done.stdout)
         pixels = subprocess.check_output(["ffmpeg", "-loglevel", "error", "-i", self.folder / output,
                                           "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
         return numpy.frombuffer(pixels, "uint8").reshape(-1, SIDE, SIDE, 3).astype(int)
 
-    def fly(self) -> None:
-        subprocess.run([os.path.abspath(os.environ["SCREE"]), self.write("flight.asx", FLIGHT)],
+    def simulate(self, name: str, script: str) -> None:
+        subprocess.run([os.path.abspath(os.environ["SCREE"]), self.write(name, script)],
                        cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
     def assert_fails(self, message: str, *arguments: str, **environment: str) -> None:
@@ -107,7 +157,7 @@ class Render(unittest.TestCase):
         ends: list[tuple[float, float, float]] = [(0, 0, 0), (0, 0, 1), (1, 0, 0), (1, 0, 1)]
         chains = legacy_file(ends, "LINES 2 6\n2 0 1\n2 2 3", normal_force=[3, 1], sliding=[0, 1])
         (picture,) = self.render(self.write("chains.vtk", chains))
-        row = picture[SIDE // 2, :SIDE * 82 // 100]
+        row = picture[SIDE // 2, :LEGEND]
         stuck, sliding = (row[:, 2] > row[:, 0] + 20).sum(), (row[:, 0] > row[:, 2] + 20).sum()
         self.assertAlmostEqual(stuck / sliding, 3, delta=0.3)
 
@@ -120,19 +170,19 @@ class Render(unittest.TestCase):
         self.assertLess(picture[SIDE // 6, SIDE // 6].min(), 250)
 
     def test_a_video_has_every_frame_and_one_camera(self) -> None:
-        self.fly()
+        self.simulate("flight.asx", FLIGHT)
         for index, output in (("ball.vtp.series", "out.mp4"), ("ball.vtu.series", "out.gif"),
                               ("aspherix_simulation.pvd", "out.mp4")):
             with self.subTest(index):
-                frames = self.render(f"post/{index}", "--colour", "none", output=output)
+                frames = self.render(f"post/{index}", "--colour", "none", "--fit", "contents", output=output)
                 self.assertEqual(len(frames), 5)
                 for shift in numpy.diff([centre_column(frame) for frame in frames]):
                     self.assertAlmostEqual(shift, 0.2 * FILL * SIDE, delta=1.5)
 
     def test_a_hdf_series_is_drawn_or_refused(self) -> None:
-        self.fly()
+        self.simulate("flight.asx", FLIGHT)
         if vtk_reads_hdf_series():
-            frames = self.render("post/ball.vtkhdf", output="out.gif")
+            frames = self.render("post/ball.vtkhdf", "--fit", "contents", output="out.gif")
             self.assertAlmostEqual(centre_column(frames[4]) - centre_column(frames[0]), 0.8 * FILL * SIDE,
                                    delta=1.5)
         else:
@@ -148,7 +198,124 @@ class Render(unittest.TestCase):
         (picture,) = self.render(index, "--colour", "heat", "--range", "0", "2", "--time", "1.2")
         self.assertLess(abs(picture[SIDE // 2, SIDE * 2 // 5] - colours[1]).max(), 12)
         self.assertTrue(covered(picture)[:SIDE // 12, :SIDE // 5].any(), "the time is missing")
-        self.assertTrue(covered(picture)[SIDE // 2, SIDE * 82 // 100:].any(), "the bar is missing")
+        self.assertTrue(covered(picture)[SIDE // 4, LEGEND:].any(), "the bar is missing")
+
+    def plate(self, boundary: str, more: str) -> None:
+        self.write("plate.stl", PLATE_STL)
+        self.simulate("plate.in", PLATE.format(boundary=boundary, more=more))
+
+    def test_a_mesh_is_wrapped_at_periodic_faces(self) -> None:
+        self.plate("p f f", SOLID_PLATE + DRAG)
+        (picture,) = self.render(*BOTH)
+        # The plate lies from x = 2.8 to 3.2, and is seen edge-on.
+        has_plate = is_purple(in_unit_box(picture)).any(axis=0)
+        self.assertEqual([x for x in (0.05, 0.17, 0.23, 0.77, 0.83, 0.95)
+                          if has_plate[round(x * len(has_plate))]], [0.05, 0.17, 0.83, 0.95])
+
+    def test_a_mesh_is_not_wrapped_where_particles_do_not_meet_its_images(self) -> None:
+        for boundary, more in (("f p f", SOLID_PLATE + DRAG), ("p f f", DRAG)):
+            with self.subTest(boundary):
+                self.plate(boundary, more)
+                (picture,) = self.render(*BOTH)
+                self.assertFalse(is_purple(in_unit_box(picture)).any())
+                self.assertTrue(is_purple(picture[SIDE // 3:]).any())
+
+    def test_a_primitive_wall_is_drawn_where_it_is_in_each_frame(self) -> None:
+        self.plate("f f f", "fix floor all wall/gran model hertz primitive type 1 zplane 0.1\n"
+                            "fix lift all move/mesh mesh floor linear 0 0 2")
+        for arguments, heights in (([BOTH[0], "--time", "0"], [0.1]), (["post/grains_100.vtp"], [0.3]),
+                                   ([BOTH[0], "--hide", "floor"], [])):
+            with self.subTest(arguments):
+                column = covered(in_unit_box(self.render(*arguments, "--fit", "box")[0]))[::-1, 20]
+                lines = {round(row / len(column), 1) for row in column.nonzero()[0]}
+                self.assertEqual(list(lines - {0, 1}), heights)
+
+    def test_a_large_box_is_left_out_and_old_output_has_none(self) -> None:
+        self.plate("f f f", "")
+        (with_box,) = self.render(BOTH[0], "--colour", "none", "--fit", "box")
+        self.assertAlmostEqual(len(in_unit_box(with_box)), FILL * SIDE, delta=2)
+        self.assertAlmostEqual(covered(with_box)[SIDE // 2].sum(), 0.2 * FILL * SIDE, delta=6)
+        (without,) = self.render(BOTH[0], "--colour", "none")
+        self.assertAlmostEqual(covered(without)[SIDE // 2].sum(), FILL * SIDE, delta=3)
+        (self.folder / f"{BOTH[0]}.scene").unlink()
+        self.assertTrue((self.render(BOTH[0], "--colour", "none", "--fit", "box")[0] == without).all())
+
+    def test_the_meshes_of_one_file_have_their_own_colours(self) -> None:
+        self.plate("f f f", "fix other all mesh/surface file plate.stl type 1 move 0 0 -0.6")
+        upper, lower = numpy.array_split(is_purple(in_unit_box(self.render(*BOTH)[0])), 2)
+        self.assertEqual((upper.any(), lower.any()), (True, False))
+        self.assertFalse(is_purple(self.render(*BOTH, "--hide", "other", "--hide", "plate")).any())
+        self.assert_fails("the meshes and walls are other, plate", *BOTH, "--hide", "lid")
+
+    def test_a_tool_is_solid_and_its_vessel_is_not(self) -> None:
+        def helix(turns: float, radius: float) -> tuple[float, float, float]:
+            return turns, radius * math.cos(2 * math.pi * turns), radius * math.sin(2 * math.pi * turns)
+
+        screw = [[helix(k / 24, 0.2), helix(k / 24, 1), helix((k + 1) / 24, 1), helix((k + 1) / 24, 0.2)]
+                 for k in range(72)]
+        pipe = [[(x, *helix((k + step) / 24, 1.2)[1:]) for x, step in ((0, 0), (3, 0), (3, 1), (0, 1))]
+                for k in range(24)]
+        files = [self.write("screw.vtk", mesh_file(screw)), self.write("pipe.vtk", mesh_file(pipe)),
+                 self.write("a.vtk", legacy_file([(2.8, -0.9, 0.5)], "", radius=[0.1]))]
+        usual = self.render(*files, "--view", "oblique")
+        self.assertGreater(is_purple(usual).mean(), 0.1)
+        for opacity, is_usual in (("screw=1", True), ("screw=0.18", False), ("pipe=1", False)):
+            picture = self.render(*files, "--view", "oblique", "--opacity", opacity)
+            self.assertEqual((picture == usual).all(), is_usual, opacity)
+
+    def test_an_image_file_is_drawn_as_cells(self) -> None:
+        arrays = [("volumefraction", 1, "1 1 0 1"), ("v_avg", 3, "0 " * 12), ("pressure", 1, "0 10 0 5")]
+        data = "".join(f'<DataArray type="Float64" Name="{name}" NumberOfComponents="{width}" '
+                       f'format="ascii">{values}</DataArray>' for name, width, values in arrays)
+        grid = self.write("a.vti", '<VTKFile type="ImageData"><ImageData WholeExtent="0 2 0 1 0 2" '
+                                   'Origin="0 0 0" Spacing="1 1 1"><Piece Extent="0 2 0 1 0 2">'
+                                   f'<CellData>{data}</CellData></Piece></ImageData></VTKFile>')
+        (picture,) = self.render(grid, "--colour", "pressure")
+        upper_left, upper_right, lower_left, lower_right = (
+            picture[SIDE // 2 + down, LEGEND // 2 + right] for down in (-30, 30) for right in (-30, 30))
+        self.assertEqual(upper_left.min(), 255, "an empty cell")
+        self.assertEqual([cell.argmax() for cell in (lower_right, upper_right, lower_left)], [0, 1, 2])
+
+    def test_faint_grains_get_no_colour_bar(self) -> None:
+        self.plate("f f f", "")
+        chains = self.write("chains.vtk", legacy_file([(0.4, 0.5, 0.5), (0.6, 0.5, 0.5)], "LINES 1 3\n2 0 1"))
+        for more, has_bar in (([], True), ([chains], False), ([chains, "--colour", "v"], True)):
+            (picture,) = self.render(BOTH[0], *more)
+            self.assertEqual(covered(picture)[:SIDE // 8, LEGEND:].any(), has_bar, more)
+
+    def test_the_axes_point_where_the_camera_sees_them(self) -> None:
+        ball = self.write("ball.vtk", legacy_file([(0, 0, 0)], "", radius=[1]))
+        for view, x_points_right in (("front", True), ("back", False)):
+            corner = self.render(ball, "--view", view, axes=True)[0, :, LEGEND:]
+            x, z = ((corner[..., k] > corner[..., 1] + 40).nonzero() for k in (0, 2))
+            self.assertEqual(x[1].mean() > z[1].mean(), x_points_right)
+            self.assertLess(z[0].mean(), x[0].mean())
+
+    def test_ticks_are_round_and_titles_have_units(self) -> None:
+        for arguments, labels in (((-0.00134, 0.0559, True), "-0.01 0 0.01 0.02 0.03 0.04 0.05 0.06"),
+                                  ((-1e-9, 7.3e6, True), "0 2e6 4e6 6e6 8e6"),
+                                  ((0.13, 0.9, False), "0.2 0.4 0.6 0.8"),
+                                  ((0, 2, True, True), "0 1 2")):
+            self.assertEqual(" ".join(ticks.tick_labels(ticks.round_ticks(*arguments))), labels)
+        self.assertEqual([units.unit_of(*each) for each in (("v:x", "si"), ("pressure", "si"), ("f", "cgs"),
+                                                            ("v", "lj"), ("v", None), ("f_mine", "si"))],
+                         ["m/s", "Pa", "dyn", "", "", ""])
+        self.plate("f f f", "")
+        in_si, in_cgs = (self.render(BOTH[0], "--units", system) for system in ("si", "cgs"))
+        self.assertTrue((self.render(BOTH[0]) == in_si).all())
+        self.assertTrue((in_si != in_cgs)[0, :SIDE // 8, LEGEND:].any())
+
+    def test_endless_walls_end_at_the_box(self) -> None:
+        box = {"origin": [0, 0, 0], "edges": [[2, 0, 0], [1, 3, 0], [0, 0, 4]]}
+        for wall, area in (({"shape": "plane", "point": [0, 0, -0.01], "normal": [0, 0, 1]}, 6),
+                           ({"shape": "plane", "point": [0, 0, -9], "normal": [0, 0, 1]}, 0),
+                           ({"shape": "cylinder", "point": [1.5, 1.5, 0], "axis": [0, 0, 1], "radius": 0.5},
+                            4 * math.pi),
+                           ({"shape": "disk", "point": [9, 9, 9], "normal": [0, 1, 0], "radius": 2,
+                             "inner_radius": 1}, 3 * math.pi)):
+            polygons = [numpy.array(polygon) for polygon in scene_file.wall_polygons(wall, box)]
+            self.assertAlmostEqual(sum(numpy.linalg.norm(numpy.cross(each, numpy.roll(each, 1, 0)).sum(0)) / 2
+                                       for each in polygons), area, delta=0.02)
 
     def test_mistakes_get_a_message(self) -> None:
         ball = self.write("ball.vtk", legacy_file([(0, 0, 0)], "", radius=[1]))

@@ -1,29 +1,65 @@
 """Draws the parts of a frame, with a camera that holds all frames."""
+from dataclasses import dataclass
 from typing import Any
 
-from rendering import legend
+from rendering.colours import MESHES, PLAIN, Colour, colour_scale, darker
 from rendering.environment import numpy, numpy_support, vtk
-from rendering.parts import Part
-from rendering.shapes import COLOUR_ARRAY, mapper_of
+from rendering.legend import Legend
+from rendering.parts import SURFACES, Part
+from rendering.shapes import COLOUR_ARRAY, lines_or_triangles, mapper_of
+from rendering.surfaces import hidden_fraction, is_shell, outline
 from rendering.survey import Survey
 
-FILL = 0.88  # the share of the picture's width or height that the scene takes
-PLAIN = {"grains": (0.85, 0.68, 0.42), "meshes": (0.55, 0.6, 0.68), "contacts": (0.22, 0.45, 0.72),
-         "grid": (0.15, 0.15, 0.15)}
+FILL = 0.88  # the fraction of the picture's width or height that the scene takes
 SUPERSAMPLING = 2
+MOST_HIDDEN = 0.65  # the fraction of the other items that a solid mesh may hide
+
+
+@dataclass
+class Style:
+    """`opacities` has those that the user gave: by ID, or under "" for all meshes."""
+
+    size: tuple[int, int]
+    opacities: dict[str, float]
+    units: str | None
+    has_axes: bool
+
+
+def default_opacity(mesh: str, survey: Survey) -> float:
+    """Vessels and plates are translucent. A tool, such as a screw, is solid unless it hides too much."""
+    others = [part.centres() for part in survey.fullest_frame if part.name != mesh]
+    own = next((part.corners for part in survey.fullest_frame if part.name == mesh), None)
+    if not others:
+        return 1
+    # With no grains, the other meshes would decide, and these lie behind a tool as well as around it.
+    inner = [part.centres() for part in survey.fullest_frame if part.kind not in SURFACES] or others
+    if own is not None and not is_shell(own):
+        if hidden_fraction(own, numpy().concatenate(inner), survey.seen.axes) < MOST_HIDDEN:
+            return 1
+    return 0.7 if survey.meshes[mesh] else 0.18
 
 
 class Scene:
-    def __init__(self, survey: Survey, size: tuple[int, int], mesh_opacity: float | None) -> None:
-        self.survey = survey
-        self.size = (SUPERSAMPLING * size[0], SUPERSAMPLING * size[1])
-        self.mesh_opacity = mesh_opacity
-        self.colour_maps = {colouring.name: legend.colour_map(colouring, index == 0)
-                            for index, colouring in enumerate(survey.colourings)}
+    def __init__(self, survey: Survey, style: Style) -> None:
+        self.survey, self.style = survey, style
+        self.size = (SUPERSAMPLING * style.size[0], SUPERSAMPLING * style.size[1])
+        self.scales = {colouring.name: colour_scale(colouring, index == 0)
+                       for index, colouring in enumerate(survey.colourings)}
+        self.mesh_colours = {name: MESHES[index % len(MESHES)] for index, name in enumerate(survey.meshes)}
+        given = style.opacities
+        self.mesh_opacities = {name: given.get(name, given.get("", default_opacity(name, survey)))
+                               for name in survey.meshes}
+        key = [(name, colour, 0 if survey.meshes[name] else self.mesh_opacities[name])
+               for name, colour in self.mesh_colours.items()]
+        if "walls" in survey.kinds:
+            key.append(("primitive walls", PLAIN["walls"], 0.15))
+        self.legend = Legend(self.size, style.units, list(self.scales.values()), key, style.has_axes)
         self.renderer = vtk.Renderer()
         self.renderer.SetBackground(1, 1, 1)
         vtk.LightKit().AddLightsToRenderer(self.renderer)
         self.pixel = self.aim_camera()
+        if style.has_axes:
+            self.legend.add_axes(survey.seen.axes, self.pixel)
         self.window = vtk.RenderWindow()
         self.window.SetOffScreenRendering(True)
         self.window.SetMultiSamples(0)
@@ -32,13 +68,12 @@ class Scene:
 
     def aim_camera(self) -> float:
         """Return the length that a pixel covers. The projection is parallel, so that is one for all."""
-        right, up, back = self.survey.axes
-        across, upward, _ = extents = self.survey.extents
+        right, up, back = self.survey.seen.axes
+        across, upward, _ = extents = self.survey.seen.ranges
         width, height = self.size
-        bars = legend.BAR_SHARE * width if self.colour_maps else 0
-        pixel = max(across.width() / (width - bars), upward.width() / height) / FILL or 1
-        centre = numpy().array([extent.middle() for extent in extents]) @ self.survey.axes
-        centre += right * pixel * bars / 2
+        pixel: float = max(across.width() / (width - self.legend.width), upward.width() / height) / FILL or 1
+        centre = numpy().array([extent.middle() for extent in extents]) @ self.survey.seen.axes
+        centre += right * pixel * self.legend.width / 2
         camera = self.renderer.GetActiveCamera()
         camera.ParallelProjectionOn()
         camera.SetParallelScale(pixel * height / 2)
@@ -48,43 +83,59 @@ class Scene:
         return pixel
 
     def opacity(self, part: Part, is_coloured: bool) -> float:
-        if part.kind == "grains":
-            return 0.2 if self.survey.kinds & {"contacts", "grid"} else 1
-        if part.kind != "meshes":
-            return 1
-        if self.mesh_opacity is not None:
-            return self.mesh_opacity
-        if self.survey.kinds == {"meshes"}:
-            return 1
-        return 0.7 if is_coloured else 0.22
+        if part.kind == "grains" and self.survey.has_faint_grains():
+            return 0.5 if is_coloured else 0.2
+        if part.kind == "walls":
+            return self.style.opacities.get(part.name, 0.15)
+        return self.mesh_opacities[part.name] if part.kind == "meshes" else 1
 
-    def actor_of(self, part: Part) -> Any:
+    def plain_colour(self, part: Part) -> Colour:
+        return self.mesh_colours[part.name] if part.kind == "meshes" else PLAIN[part.kind]
+
+    def body_of(self, part: Part) -> Any:
         colouring = self.survey.colouring_of(part)
         mapper = mapper_of(part, part.values(colouring.name) if colouring else None, self.survey, self.pixel)
         mapper.SetScalarVisibility(colouring is not None)
         if colouring:
             mapper.SelectColorArray(COLOUR_ARRAY)
-            mapper.SetLookupTable(self.colour_maps[colouring.name])
+            mapper.SetLookupTable(self.scales[colouring.name].colours)
             mapper.UseLookupTableScalarRangeOn()
         actor = vtk.Actor()
         actor.SetMapper(mapper)
         surface = actor.GetProperty()
-        surface.SetColor(*PLAIN[part.kind])
+        surface.SetColor(*self.plain_colour(part))
         surface.SetOpacity(self.opacity(part, colouring is not None))
-        surface.SetAmbient(0.5 if part.kind == "meshes" else 0.15)
-        surface.SetDiffuse(0.55 if part.kind == "meshes" else 0.95)
+        # Flat faces must keep close to the colours of the legend, whichever way they point.
+        is_flat = part.kind in SURFACES or (part.kind == "grid" and self.survey.shows_cells(part))
+        surface.SetAmbient(0.5 if is_flat else 0.15)
+        surface.SetDiffuse(0.55 if is_flat else 0.95)
         surface.SetBackfaceCulling(part.kind == "grains")
         return actor
+
+    def lines(self, ends: Any, colour: Colour, width: float) -> Any:
+        """A line is moved towards the camera by its width, so that its own surface does not cover it."""
+        width *= max(2, sum(self.size) / 1400)
+        actor = vtk.Actor()
+        actor.SetMapper(lines_or_triangles(ends + width * self.pixel * self.survey.seen.axes[2]))
+        actor.GetProperty().SetColor(*colour)
+        actor.GetProperty().SetLineWidth(width)
+        actor.GetProperty().LightingOff()
+        return actor
+
+    def actors_of(self, part: Part) -> list[Any]:
+        if part.kind == "box":
+            return [self.lines(part.corners, PLAIN["box"], 0.7)]
+        actors = [self.body_of(part)]
+        if part.kind in SURFACES and len(ends := outline(part.corners, self.survey.seen.axes[2])):
+            actors.append(self.lines(ends, darker(self.plain_colour(part)), 1.5))
+        return actors
 
     def draw(self, parts: list[Part], time: float | None) -> bytes:
         """Return rows of red, green and blue, from the top."""
         self.renderer.RemoveAllViewProps()
-        props = [self.actor_of(part) for part in parts]
-        for slot, colouring in enumerate(self.survey.colourings):
-            colours = self.colour_maps[colouring.name]
-            props += legend.colour_bar(colouring, colours, slot, len(self.colour_maps), self.size)
+        props = [actor for part in parts for actor in self.actors_of(part)] + self.legend.props
         if time is not None:
-            props.append(legend.label(f"t = {time:.4g}", 0.02, 0.94, self.size))
+            props.append(self.legend.time_label(time))
         for prop in props:
             self.renderer.AddViewProp(prop)
         self.renderer.ResetCameraClippingRange()

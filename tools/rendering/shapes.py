@@ -3,11 +3,10 @@ import math
 from typing import Any
 
 from rendering.environment import numpy, numpy_support, vtk
-from rendering.parts import Part
+from rendering.parts import LONGEST_ARROW, Part
 from rendering.survey import Survey
 
 COLOUR_ARRAY = "colour"
-LONGEST_ARROW = 2  # grid cells
 
 
 def vtk_array(values: Any, name: str = "") -> Any:
@@ -71,18 +70,32 @@ def arrows(part: Part, colours: Any, survey: Survey) -> Any:
     arrow.SetShaftRadius(0.05)
     arrow.SetTipRadius(0.14)
     arrow.SetTipResolution(12)
-    spacing = survey.grid_spacing if math.isfinite(survey.grid_spacing) else 1
-    lengths = LONGEST_ARROW * spacing * part.values("v_avg") / (survey.grid_speeds.high or 1)
+    spacing = part.cell_size.min()
+    lengths = LONGEST_ARROW * spacing * part.values(part.velocity_name()) / (survey.grid_speeds.high or 1)
     widths = numpy().minimum(2 * lengths, spacing)
     scales = numpy().column_stack([lengths, widths, widths])
-    return glyphs(arrow, part.centres(), scales, part.arrays["v_avg"], colours)
+    velocities = part.arrays[part.velocity_name()]
+    tails = part.centres() - velocities * (LONGEST_ARROW * spacing / 2 / (survey.grid_speeds.high or 1))
+    return glyphs(arrow, tails, scales, velocities, colours)
 
 
-def triangles(part: Part, colours: Any) -> Any:
-    surface = point_cloud(part.corners.reshape(-1, 3))
+def grid_cells(part: Part, colours: Any) -> Any:
+    sizes = numpy().tile(part.cell_size, (len(part.corners), 1))
+    return glyphs(vtk.CubeSource(), part.centres(), sizes, None, colours)
+
+
+def poly_data(corners: Any) -> Any:
+    """`corners[i]` has the two ends of a line, or the corners of a polygon."""
+    count, size, _ = corners.shape
+    data = point_cloud(corners.reshape(-1, 3))
     cells = vtk.CellArray()
-    cells.SetData(3, numpy_support().numpy_to_vtkIdTypeArray(numpy().arange(3 * len(part.corners)), True))
-    surface.SetPolys(cells)
+    cells.SetData(size, numpy_support().numpy_to_vtkIdTypeArray(numpy().arange(size * count), True))
+    (data.SetLines if size == 2 else data.SetPolys)(cells)
+    return data
+
+
+def lines_or_triangles(corners: Any, colours: Any = None) -> Any:
+    surface = poly_data(corners)
     if colours is not None:
         surface.GetCellData().AddArray(vtk_array(colours, COLOUR_ARRAY))
     mapper = vtk.PolyDataMapper()
@@ -98,5 +111,5 @@ def mapper_of(part: Part, colours: Any, survey: Survey, pixel: float) -> Any:
     if part.kind == "contacts":
         return tubes(part, colours, survey)
     if part.kind == "grid":
-        return arrows(part, colours, survey)
-    return triangles(part, colours)
+        return grid_cells(part, colours) if survey.shows_cells(part) else arrows(part, colours, survey)
+    return lines_or_triangles(part.corners, colours)

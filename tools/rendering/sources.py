@@ -1,24 +1,40 @@
 """Reads single files and time series, and matches their frames by time."""
 import importlib
 import json
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from rendering.environment import RenderError, vtk, vtk_version
+from rendering.scene_file import Description, description_at, read_scene_file
 
-READERS = {".vtk": "DataSetReader", ".vtp": "XMLPolyDataReader", ".vtu": "XMLUnstructuredGridReader"}
+READERS = {".vtk": "DataSetReader", ".vtp": "XMLPolyDataReader", ".vtu": "XMLUnstructuredGridReader",
+           ".pvtp": "XMLPPolyDataReader", ".pvtu": "XMLPUnstructuredGridReader",
+           ".vti": "XMLImageDataReader"}
+INDEXES = (".pvd", ".series")
+
+
+@dataclass
+class Block:
+    """`data` is a vtkPolyData or a vtkImageData. The name is that of its file, or its name in a .vtm file."""
+
+    data: Any
+    name: str
 
 
 @dataclass
 class Frame:
-    """`load` gives a vtkPolyData for each block. A single file has no time."""
+    """A single file has no time, and the output of release 0.1.0 has no scene."""
 
     time: float | None
-    load: Callable[[], list[Any]]
+    path: Path
+    load: Callable[[], list[Block]]
+    scene: Description | None = None
 
 
 Series = list[Frame]
@@ -29,32 +45,43 @@ def require_file(path: Path) -> None:
         raise RenderError(f"there is no file {path}")
 
 
-def read_with(reader: Any, path: Path, update: Callable[[], object]) -> Any:
+def read_with(reader: Any, path: Path, update: Callable[[], object]) -> Block:
     failures = []
     reader.AddObserver("ErrorEvent", lambda *_: failures.append(path))
     update()
     data = reader.GetOutputDataObject(0)
     if failures or data is None:
         raise RenderError(f"VTK cannot read {path}")
-    if data.IsA("vtkPolyData"):
-        return data
+    name = re.sub(r"[_.-]*\d+$", "", path.stem) or "mesh"
+    if data.IsA("vtkPolyData") or data.IsA("vtkImageData"):
+        return Block(data, name)
     surface = vtk.GeometryFilter()
     surface.MergingOff()
     surface.SetInputData(data)
     surface.Update()
-    return surface.GetOutput()
+    return Block(surface.GetOutput(), name)
 
 
 def listed_in_xml(path: Path) -> list[dict[str, str]]:
     return [entry.attrib for entry in ElementTree.parse(path).iter("DataSet") if "file" in entry.attrib]
 
 
-def load_file(path: Path) -> list[Any]:
+def load_blocks(path: Path) -> list[Block]:
+    try:
+        entries = listed_in_xml(path)
+    except ElementTree.ParseError as error:
+        raise RenderError(f"{path} is not a valid multi-block file: {error}") from error
+    # A .vtr block holds only the hull of the box.
+    return [replace(block, name=entry.get("name", block.name)) for entry in entries
+            if not entry["file"].endswith(".vtr") for block in load_file(path.parent / entry["file"])]
+
+
+def load_file(path: Path) -> list[Block]:
     require_file(path)
     if path.suffix == ".vtm":
-        return [block for entry in listed_in_xml(path) for block in load_file(path.parent / entry["file"])]
+        return load_blocks(path)
     if path.suffix not in READERS:
-        raise RenderError(f"{path} is none of .vtk, .vtp, .vtu, .vtm, .pvd, .series and .vtkhdf")
+        raise RenderError(f"{path} is none of {', '.join(READERS)}, .vtm, .pvd, .series and .vtkhdf")
     reader = getattr(vtk, READERS[path.suffix])()
     reader.SetFileName(str(path))
     if path.suffix == ".vtk":
@@ -73,11 +100,11 @@ def hdf_series(path: Path) -> Series:
     pipeline = importlib.import_module("vtkmodules.vtkCommonExecutionModel").vtkStreamingDemandDrivenPipeline
     times = reader.GetOutputInformation(0).Get(pipeline.TIME_STEPS()) or [None]
 
-    def load(time: float | None) -> list[Any]:
+    def load(time: float | None) -> list[Block]:
         update = reader.Update if time is None else partial(reader.UpdateTimeStep, time)
         return [read_with(reader, path, update)]
 
-    return [Frame(time, partial(load, time)) for time in times]
+    return [Frame(time, path, partial(load, time)) for time in times]
 
 
 def indexed_series(path: Path) -> Series:
@@ -90,16 +117,29 @@ def indexed_series(path: Path) -> Series:
         raise RenderError(f"{path} is not a valid index: {error}") from error
     if not files:
         raise RenderError(f"{path} lists no frames")
-    return [Frame(time, partial(load_file, path.parent / name)) for time, name in sorted(files)]
+    return [Frame(time, path.parent / name, partial(load_file, path.parent / name))
+            for time, name in sorted(files)]
+
+
+def scene_of_single_file(path: Path) -> Description | None:
+    """The file may be a frame of a series in its folder."""
+    for index in (each.with_suffix("") for each in sorted(path.parent.glob("*.scene"))):
+        with suppress(RenderError):
+            for frame in open_series(index) if index.suffix in INDEXES else []:
+                if frame.path == path:
+                    return frame.scene
+    return None
 
 
 def open_series(path: Path) -> Series:
     require_file(path)
-    if path.suffix == ".vtkhdf":
-        return hdf_series(path)
-    if path.suffix in (".pvd", ".series"):
-        return indexed_series(path)
-    return [Frame(None, partial(load_file, path))]
+    if path.suffix != ".vtkhdf" and path.suffix not in INDEXES:
+        return [Frame(None, path, partial(load_file, path), scene_of_single_file(path))]
+    series = indexed_series(path) if path.suffix in INDEXES else hdf_series(path)
+    if scenes := read_scene_file(path):
+        for frame in series:
+            frame.scene = scenes[-1] if frame.time is None else description_at(scenes, frame.time)
+    return series
 
 
 def frame_times(all_series: list[Series]) -> list[float]:
@@ -110,11 +150,10 @@ def frame_times(all_series: list[Series]) -> list[float]:
     return []
 
 
-def blocks_at(all_series: list[Series], time: float | None) -> list[Any]:
+def frames_at(all_series: list[Series], time: float | None) -> list[Frame]:
     """The latest frame of each input. One that starts later gives nothing."""
-    blocks = []
+    frames = []
     for series in all_series:
-        past = [frame for frame in series
-                if frame.time is None or time is None or frame.time <= time + 1e-9 * abs(time)]
-        blocks += past[-1].load() if past else []
-    return blocks
+        frames += [frame for frame in series
+                   if frame.time is None or time is None or frame.time <= time + 1e-9 * abs(time)][-1:]
+    return frames

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rendering.environment import RenderError, numpy
-from rendering.parts import Part
+from rendering.parts import GRID_ARRAYS, Part
 
 Vector = tuple[float, float, float]
+GRAIN_VELOCITIES = ["v", "velocity_lin"]
 
 
 @dataclass
@@ -28,15 +29,31 @@ class Range:
 
 
 @dataclass
+class Extents:
+    """The ranges that parts cover along three directions."""
+
+    axes: Any
+    ranges: list[Range] = field(default_factory=lambda: [Range(), Range(), Range()])
+
+    def include(self, part: Part) -> None:
+        points = part.corners.reshape(-1, 3)
+        for extent, direction in zip(self.ranges, self.axes):
+            along, reach = points @ direction, part.reach(direction)
+            extent.include(numpy().concatenate([along - reach, along + reach]))
+
+
+@dataclass
 class Colouring:
     name: str
     range: Range = field(default_factory=Range)
     is_whole: bool = True
+    has_given_range: bool = False
 
     def applies_to(self, part: Part) -> bool:
         # Meshes have some arrays by the same names as grains, and would hide them if they took that colour.
         is_for_grains = self.name.partition(":")[0] in ("v", "id")
-        return part.values(self.name) is not None and not (part.kind == "meshes" and is_for_grains)
+        return (part.kind != "box" and part.values(self.name) is not None
+                and not (part.kind == "meshes" and is_for_grains))
 
     def include(self, values: Any) -> None:
         self.range.include(values)
@@ -45,36 +62,44 @@ class Colouring:
 
 @dataclass
 class Survey:
-    """`axes` has the picture's right, its up, and the way to the camera; `extents` lie along them."""
+    """The axes of `seen` are the picture's right, its up, and the way to the camera."""
 
-    axes: Any
+    seen: Extents
     colourings: list[Colouring]
-    extents: list[Range] = field(default_factory=lambda: [Range(), Range(), Range()])
+    bounds: Extents = field(default_factory=lambda: Extents(numpy().eye(3)))
     loads: Range = field(default_factory=Range)
     widest_tube: float = 0
     grid_speeds: Range = field(default_factory=Range)
-    grid_spacing: float = math.inf
     kinds: set[str] = field(default_factory=set)
+    # By its ID, whether each mesh is coloured by an array.
+    meshes: dict[str, bool] = field(default_factory=dict)
+    fullest_frame: list[Part] = field(default_factory=list)
 
     def colouring_of(self, part: Part) -> Colouring | None:
         """The first that the part has an array for."""
         return next((each for each in self.colourings if each.applies_to(part)), None)
 
+    def shows_cells(self, grid: Part) -> bool:
+        """Otherwise it shows an arrow for each cell."""
+        colouring = self.colouring_of(grid)
+        return colouring is not None and colouring.name != grid.velocity_name()
+
+    def has_faint_grains(self) -> bool:
+        return bool(self.kinds & {"contacts", "grid"})
+
     def include(self, part: Part) -> None:
-        np = numpy()
         self.kinds.add(part.kind)
-        points, reach = part.corners.reshape(-1, 3), part.reach()
-        for extent, along in zip(self.extents, self.axes @ points.T):
-            extent.include(np.concatenate([along - reach, along + reach]))
+        self.seen.include(part)
+        self.bounds.include(part)
         if colouring := self.colouring_of(part):
             colouring.include(part.values(colouring.name))
+        if part.kind == "meshes":
+            self.meshes[part.name] = colouring is not None
         if part.kind == "contacts":
             self.loads.include(part.loads())
             self.widest_tube = max(self.widest_tube, part.widest_tube())
         if part.kind == "grid":
-            self.grid_speeds.include(part.values("v_avg"))
-            gaps = np.concatenate([np.diff(np.unique(along)) for along in points.T])
-            self.grid_spacing = float(gaps.min(initial=self.grid_spacing))
+            self.grid_speeds.include(part.values(part.velocity_name()))
 
 
 def camera_axes(view: Vector) -> Any:
@@ -86,20 +111,25 @@ def camera_axes(view: Vector) -> Any:
     return np.array([right, np.cross(back, right), back])
 
 
+def item_count(parts: list[Part]) -> int:
+    return sum(len(part.corners) for part in parts)
+
+
 def survey_frames(frames: Iterable[list[Part]], view: Vector, colours: list[str] | None) -> Survey:
     """Without `colours`, contacts show whether they slide, and grains and grids their speed."""
-    names = ["sliding", "v", "v_avg"] if colours is None else colours
-    survey = Survey(camera_axes(view), [Colouring(name) for name in names])
+    names = ["sliding", *GRAIN_VELOCITIES, *GRID_ARRAYS] if colours is None else colours
+    survey = Survey(Extents(camera_axes(view)), [Colouring(name) for name in names])
     known: set[str] = set()
     for parts in frames:
+        survey.fullest_frame = max(parts, survey.fullest_frame, key=item_count)
         for part in parts:
             survey.include(part)
             known.update(part.arrays)
-    if not survey.kinds:
-        raise RenderError("there is nothing to draw")
-    unused = [each for each in survey.colourings if each.range.width() < 0]
+    unused = [each.name for each in survey.colourings if each.range.width() < 0]
     if unused and colours is not None:
-        raise RenderError(f"nothing takes its colour from '{unused[0].name}'; "
+        raise RenderError(f"nothing takes its colour from '{unused[0]}'; "
                           f"the arrays are {', '.join(sorted(known))}")
-    survey.colourings = [each for each in survey.colourings if each not in unused]
+    if colours is None and survey.has_faint_grains():
+        unused += GRAIN_VELOCITIES
+    survey.colourings = [each for each in survey.colourings if each.name not in unused]
     return survey
