@@ -46,7 +46,7 @@ TEST_F(Advice, OnATimeStepThatIsTooLargeComesOnce) {
 
 TEST_F(Advice, OnAMeshInMillimetresThatNoWallUses) {
   run("fix part all mesh/surface file square.stl scale 1000 \n run 1");
-  EXPECT_THAT(screen(), HasSubstr("mesh part is 1000 long, but the box only 2;"));
+  EXPECT_THAT(screen(), HasSubstr("mesh part is 1000 long, but the box is only 2 long;"));
   EXPECT_THAT(
       screen(),
       HasSubstr("no wall uses mesh part in this run, so particles pass through its 2 triangles"));

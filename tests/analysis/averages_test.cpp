@@ -104,7 +104,7 @@ TEST_F(Averages, ARestartKeepsAnAverageOnlyIfItIsOfTheSameThing) {
   reset();
   run(again + "norm sample \n run 80");
   EXPECT_EQ(value("f_a[2][3]"), 0);
-  EXPECT_THAT(screen(), HasSubstr("Starting anew: its averages"));
+  EXPECT_THAT(screen(), HasSubstr("Reinitialising: its averages"));
 }
 
 TEST_F(Averages, TheFieldsOfALatticeAreUniform) {

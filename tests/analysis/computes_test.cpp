@@ -154,7 +154,7 @@ TEST_F(Computes, OfNeighboursAreThoseOfLiggghts) {
   // The last sphere reaches the first only through the periodic face, or not at all.
   run("compute far all cluster/atom 1.2 \n compute long all coord/atom 2.5");
   EXPECT_EQ(of_each("c_far"), (Each{1, 1, 1, 1, 1}));
-  EXPECT_THAT(error_of("print $(c_long[1])"), HasSubstr("longer than the box's period"));
+  EXPECT_THAT(error_of("print $(c_long[1])"), HasSubstr("exceeds the length of the periodic box"));
 }
 
 TEST_F(Computes, CorrelationsAndSpreadsAreThoseOfLiggghts) {

@@ -101,7 +101,7 @@ TEST_F(KeywordSteering, AServoIsChangedAndReadThroughItsModule) {
       "modify_command id press old_style yes servo/integrate stop\nsimulate time 0.001");
   EXPECT_NEAR(value("id_a.zcm"), -0.0005, 1e-5);
   EXPECT_EQ(value("id_b.zcm"), 0);
-  EXPECT_THAT(error_of("print $(id_press.zcm)"), HasSubstr("by the ID of a mesh"));
+  EXPECT_THAT(error_of("print $(id_press.zcm)"), HasSubstr("use the ID of a mesh"));
 }
 
 TEST_F(KeywordSteering, TheBoxChangesAtOnceAndAtARate) {

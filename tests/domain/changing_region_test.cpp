@@ -107,7 +107,7 @@ TEST_F(RegionCommands, CommandsBetweenRunsSeeThePresentRegion) {
   EXPECT_THAT(
       error_of(
           "region own sphere 0 0 0 v_n \n variable n equal count(all,own) \n group g region own"),
-      HasSubstr("cannot measure that region"));
+      HasSubstr("cannot depend on that region"));
 }
 
 TEST_F(RegionCommands, AnInsertionFollowsItsRegion) {

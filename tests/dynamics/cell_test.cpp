@@ -243,7 +243,7 @@ TEST_F(Sheared, AThinPeriodGivesWhatSeveralOfThemGive) {
 TEST_F(Sheared, APeriodMustBeLongerThanADiameter) {
   open({{0.1, 0.0039, 0.1}, {}});
   add_sphere({0.05, 0.002, 0.05}, 0.002);
-  EXPECT_THAT(error_of("run 1"), HasSubstr("must be longer than a diameter of 0.004"));
+  EXPECT_THAT(error_of("run 1"), HasSubstr("must be longer than the particle diameter of 0.004"));
 }
 
 TEST_F(Sheared, RemapXCarriesParticlesWithTheTilt) {

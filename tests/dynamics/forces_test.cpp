@@ -103,7 +103,7 @@ TEST_F(BodyForces, EachKindOfFaceTreatsParticlesItsWay) {
 
 TEST_F(BodyForces, ABlowUpIsAnError) {
   force_under("variable f equal exp(1000) \n fix a all addforce v_f 0 0");
-  EXPECT_THAT(error_of("run 10"), HasSubstr("at step 1: particle 1 has no finite position"));
+  EXPECT_THAT(error_of("run 10"), HasSubstr("at step 1: particle 1 has a position, velocity or"));
 }
 
 TEST_F(BodyForces, ADiscHasTheMassAndInertiaOfUnitThickness) {

@@ -104,7 +104,7 @@ TEST_F(ThreeSpheres, AnAutomaticTimeStepResolvesASpring) {
 
 TEST_F(ThreeSpheres, NoAutomaticTimeStepResolvesAnUnboundedPotential) {
   place("region s sphere 0 0 0 0.6 \n fix w all wall/region s lj126 1 0.01 0.02");
-  EXPECT_THAT(error_of("timestep auto \n run 1"), HasSubstr("has no bound"));
+  EXPECT_THAT(error_of("timestep auto \n run 1"), HasSubstr("is unbounded"));
 }
 
 TEST_F(ThreeSpheres, ARegionReadsTheForcesOfTheLastStepWhateverTheOutput) {

@@ -109,7 +109,7 @@ TEST_F(JobStart, AJobIsNotDoneForAnotherValueInTheEnvironment) {
   };
   resume("1");
   EXPECT_THAT(resume("1"), HasSubstr("the job is done"));
-  EXPECT_THAT(resume("2"), HasSubstr("another value of the environment variable TASK"));
+  EXPECT_THAT(resume("2"), HasSubstr("a different value of the environment variable TASK"));
 }
 
 TEST_F(JobStart, ASignalThatEndsAShellCommandStopsTheJobBeforeThatCommand) {
@@ -169,7 +169,7 @@ TEST_F(JobStart, AJobThatFailedIsNotDone) {
 
 TEST_F(JobStart, BesideACheckpointAStartNeedsResumeOrFresh) {
   stop_with(SIGTERM, endless);
-  expect_untouched(endless, 1, "Give --resume to go on with it, or --fresh", {.ranks = 2});
+  expect_untouched(endless, 1, "Give --resume to continue that job, or --fresh", {.ranks = 2});
   expect_untouched("a.in", 1, "--fresh");
   expect_untouched("a.in --resume --fresh", 2, "not both");
   succeed("a.in --fresh");

@@ -156,10 +156,10 @@ fix move all nve/sphere
   EXPECT_THAT(error_with({"particles", "fields", "velocity_inverse_mass"}, 3, infinity),
               HasSubstr("the inverse mass of particle 1"));
   EXPECT_THAT(error_with({"clock", "dt"}, 0, 1e300), HasSubstr("the limit on the time step"));
-  EXPECT_THAT(error_with({"clock", "dt"}, 0, -1), HasSubstr("make no sense"));
+  EXPECT_THAT(error_with({"clock", "dt"}, 0, -1), HasSubstr("are not valid"));
   EXPECT_THAT(error_with({"parts", "m", "triangles"}, 0, 1e300), HasSubstr("beyond the limit"));
   EXPECT_THAT(error_with({"parts", "m", "contacts", "particle_triangle"}, 1, 3e9),
-              HasSubstr("a triangle that the mesh lacks"));
+              HasSubstr("a triangle that is not in the mesh"));
   EXPECT_THAT(error_with({"parts", "m", "rotation_shift_velocity_spin"}, 1, 1000),
               HasSubstr("limit of 100 periods"));
 }

@@ -213,7 +213,7 @@ TEST_F(AutoTimestep, KeepsAStrongDragStable) {
 TEST_F(AutoTimestep, RefusesWhatItCannotDo) {
   start();
   EXPECT_THAT(error_of("timestep auto \n run $(0.1/dt)"), HasSubstr("not known until a run"));
-  EXPECT_THAT(error_of("run 0 \n run 1"), HasSubstr("give it a 'max'"));
+  EXPECT_THAT(error_of("run 0 \n run 1"), HasSubstr("give an upper limit with 'max'"));
   EXPECT_THAT(error_of("timestep auto tolerance 0.9"), HasSubstr("must be from 1e-05 to 0.5"));
   EXPECT_THAT(error_of("fix pace all dt/reset 1 NULL 1 0.1 \n run 1"),
               HasSubstr("already chosen by 'timestep auto'"));

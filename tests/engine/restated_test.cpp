@@ -97,7 +97,7 @@ TEST_F(RestatedFix, AMeshTakesANewReferencePointOrShapeAndOtherwiseKeepsItsPlace
   save_and_read(moved);
   run("fix m all mesh/surface/stress file plate.stl move 0 0.3 0 reference_point 0.1 0 0 \n run 0");
   EXPECT_TRUE(near(mesh_output(7), {0.2, 0, 0}, 1e-12));
-  EXPECT_THAT(screen(), testing::HasSubstr("WARNING: mesh m keeps its place and size"));
+  EXPECT_THAT(screen(), testing::HasSubstr("WARNING: mesh m keeps its position and size"));
   save_and_read(moved);
   run("fix m all mesh/surface/stress file plate.stl reference_point 0 0.3 0 \n run 0");
   EXPECT_TRUE(near(mesh_output(7), {0, 0.3, 0}, 1e-12));
@@ -115,7 +115,7 @@ TEST_F(RestatedFix, AMirrorImageIsANewMesh) {
   save_and_read(plate + "run 0");
   write_stl("plate.stl", corner(-0.05));
   run(plate);
-  EXPECT_THAT(screen(), testing::HasSubstr("Starting anew: the mesh"));
+  EXPECT_THAT(screen(), testing::HasSubstr("Reinitialising: the mesh"));
 }
 
 TEST_F(RestatedFix, ACheckpointKeepsItsMeshWhateverHasBecomeOfTheFile) {

@@ -131,7 +131,7 @@ TEST_F(Contacts, BadPropertiesAreReportedWhereTheyAreDefined) {
   EXPECT_THAT(error_of("\npair_style gran model hooke\nrun 0"),
               HasSubstr("test.in:2:1: error: this needs the property characteristicVelocity"));
   EXPECT_THAT(error_of("pair_style gran model hertz viscous on"),
-              HasSubstr("has the switch 'viscous'"));
+              HasSubstr("has the option 'viscous'"));
 }
 
 /// LIGGGHTS's version of this law is defective, so it is held against its formula.

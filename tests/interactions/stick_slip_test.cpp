@@ -122,7 +122,7 @@ TEST_P(StickSlip, RefusesPropertiesThatContradictEachOther) {
   EXPECT_THAT(error_of("run 1"),
               HasSubstr("coefficientStaticFriction is 0.2 for types 1 and 2, which is below"));
   start_with("fix c2 all property/global slipComplianceSecondary peratomtype 1 0");
-  EXPECT_THAT(error_of("run 1"), HasSubstr("needs a firstFrictionDirection"));
+  EXPECT_THAT(error_of("run 1"), HasSubstr("firstFrictionDirection must be given"));
 }
 
 TEST_P(StickSlip, ItsStateIsDumped) {

@@ -118,7 +118,7 @@ TEST_F(MeshFiles, MayHaveStrayBytesAfterTheLastSolid) {
     EXPECT_EQ(read_stl("a.stl").size(), 1U);
   }
   write("a.stl", text + "\x1a" + "facet normal 0 0 1\nouter loop\nvertex 0 0 0\n");
-  EXPECT_THAT(error_of("mesh file a.stl solid no"), HasSubstr("a vertex stands outside any facet"));
+  EXPECT_THAT(error_of("mesh file a.stl solid no"), HasSubstr("a vertex lies outside any facet"));
 }
 
 TEST_F(MeshFiles, AreWeldedWithoutAWarning) {

@@ -69,7 +69,7 @@ TEST_F(ForeignFiles, ABoxOfThreeEdgesIsTurnedAsLammpsTurnsIt) {
   const std::array expected = state("lammps_general_turned.data");
   const std::array found = state("lammps_general.data");
   for (std::size_t k = 0; k < found.size(); ++k) EXPECT_TRUE(near(found[k], expected[k], 1e-15));
-  EXPECT_THAT(screen(), HasSubstr("are turned"));
+  EXPECT_THAT(screen(), HasSubstr("are rotated"));
 }
 
 TEST_F(ForeignFiles, WhatCannotBeUsedIsNamed) {
@@ -81,7 +81,7 @@ TEST_F(ForeignFiles, WhatCannotBeUsedIsNamed) {
   EXPECT_THAT(screen(), HasSubstr("its units are 'si', but those of the script are 'cgs'"));
   EXPECT_THAT(screen(), HasSubstr("the section Pair Coeffs is not used"));
   EXPECT_THAT(error_of("clear \n materials {rubber, glass} \n read file lammps_labels.data"),
-              HasSubstr("'glass' is type 1 here"));
+              HasSubstr("'glass' is type 1 in this file"));
 }
 
 TEST_F(ForeignFiles, IdsAndBoundsMayBeLeftOut) {

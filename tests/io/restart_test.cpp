@@ -95,7 +95,7 @@ TEST_F(Restart, RefusesANewerFormat) {
   ASSERT_GE(H5Awrite(attribute, H5T_NATIVE_INT, &newer), 0);
   H5Aclose(attribute);
   H5Fclose(file);
-  EXPECT_THAT(error_reading(read("at_10.restart")), HasSubstr("use a newer one"));
+  EXPECT_THAT(error_reading(read("at_10.restart")), HasSubstr("use a newer version"));
 }
 
 TEST_F(Restart, AFailedWriteLeavesTheOldFile) {

@@ -75,7 +75,7 @@ TEST_F(RestatedVtkHdf, GoesOnFromTheRestart) {
 
 TEST_F(RestatedVtkHdf, KeepsTheOldFileIfItHasOtherArrays) {
   EXPECT_THAT(go_on(4, "dump d all custom/vtk 2 a.vtkhdf id radius \n run 2", {.ranks = 2}),
-              HasSubstr("it holds other arrays"));
+              HasSubstr("it holds different arrays"));
   EXPECT_THAT(times(), ElementsAre(4, 6));
   EXPECT_TRUE(old_file_is_kept());
 }

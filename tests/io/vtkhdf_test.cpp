@@ -59,7 +59,7 @@ TEST_F(VtkHdf, NothingIsAppendedToAFileWithOtherArrays) {
   write_frames("id", 0, 1);
   const std::string before = read("a.vtkhdf");
   EXPECT_THAT([&] { write_frames("id radius", 2, 3); },
-              testing::ThrowsMessage<Error>(HasSubstr("it holds other arrays")));
+              testing::ThrowsMessage<Error>(HasSubstr("it holds different arrays")));
   EXPECT_TRUE(read("a.vtkhdf") == before);
 }
 

@@ -149,7 +149,7 @@ TEST_F(Insertion, ImpossibleRequestsAreRefused) {
               HasSubstr("too small"));
   EXPECT_THAT(
       error_of("region far sphere 9 0 0 1 \n" + fix + "particles_in_region 1 region far \n run 1"),
-      HasSubstr("test.in:2:1: error: the volume to insert into lies outside the box"));
+      HasSubstr("test.in:2:1: error: the insertion volume lies outside the box"));
 }
 
 TEST_F(Insertion, RandomRadiiHaveTheirDistribution) {

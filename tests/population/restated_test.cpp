@@ -63,7 +63,7 @@ TEST_F(Restated, AnInsertionTakesItsNewSchedule) {
 
   go(balls + "insert_every 100 start 20 \n run 50", balls + "insert_every 100 start 20 \n run 69");
   EXPECT_EQ(value("f_in[1]"), 10);
-  EXPECT_THAT(screen(), Not(HasSubstr("anew")));
+  EXPECT_THAT(screen(), Not(HasSubstr("Reinitialising")));
 }
 
 TEST_F(Restated, ATotalMassHoldsForAnotherMixture) {
@@ -91,7 +91,7 @@ TEST_F(Restated, AStreamMovesToItsNewFace) {
       "extrude_length 0.1 vel constant 0 0 -1 insertion_face ";
   go(stream + "low \n run 50", stream + "high \n run 51 \n region top block -1 1 -1 1 0.5 1");
   EXPECT_EQ(value("count(all,top)"), 10);
-  EXPECT_THAT(screen(), HasSubstr("Starting anew: its face"));
+  EXPECT_THAT(screen(), HasSubstr("Reinitialising: its insertion face"));
 }
 
 TEST_F(Restated, AStreamThatHasFilledItsRegionGoesOnToANewTarget) {

@@ -94,7 +94,7 @@ include later.data)");
   for (const int ranks : {1, 2}) {
     const std::string output = scree("--check a.in", {.ranks = ranks}).output;
     for (const char* text :
-         {"a.in:11:", "a.in:13:", "a.in:16:", "a.in: 3 errors", "earlier failure: 3 commands",
+         {"a.in:11:", "a.in:13:", "a.in:16:", "a.in: 3 errors", "earlier error: 3 commands",
           "the script may write this file first"}) {
       EXPECT_THAT(output, HasSubstr(text));
     }
@@ -145,7 +145,7 @@ timestep soon
 label end
 quit
 These notes are never read.)");
-  for (const char* text : {"this loop is left after 100 turns", "did you mean 'thermo'",
+  for (const char* text : {"the check leaves this loop after 100 iterations", "did you mean 'thermo'",
                            "a.in:15:10: error", "a.in: 2 errors"}) {
     EXPECT_THAT(outcome.output, HasSubstr(text));
   }
@@ -160,7 +160,7 @@ clear
 read_restart later.restart)");
   EXPECT_EQ(outcome.status, 0) << outcome.output;
   EXPECT_THAT(outcome.output,
-              HasSubstr("since it rests on results of a run: a formula divides by zero"));
+              HasSubstr("since it depends on the results of a run: a formula divides by zero"));
   EXPECT_THAT(outcome.output, HasSubstr("since the script may write this file first"));
 }
 

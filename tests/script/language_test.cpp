@@ -18,7 +18,7 @@ TEST_F(Language, JoinsLinesBeforeItStripsComments) {
   EXPECT_EQ(printed("print a& \t\r\nb#c 'd $e"), "ab\n");
   EXPECT_EQ(printed("print \"a # 'b'\""), "a # 'b'\n");
   EXPECT_EQ(printed("# note &\nprint a\nprint b"),
-            "WARNING: test.in:1: a comment ends in '&', so the next line is part of it\nb\n");
+            "WARNING: test.in:1: a comment ends in '&', so the next line is also treated as a comment\nb\n");
 }
 
 TEST_F(Language, SubstitutesVariables) {
@@ -146,7 +146,7 @@ TEST_F(Language, EveryMistakeHasAPlaceAndACause) {
       {"timestpe 1", "did you mean 'timestep'?"},
       {"timestep", "<dt> is missing"},
       {"timestep -1", "must be positive"},
-      {"timestep 1 2", "takes no further word"},
+      {"timestep 1 2", "takes no more arguments"},
       {"reset_timestep 2.5", "expected a whole number"},
       {"fix 1 all magnetic", "'magnetic' is unknown here, or not supported"},
       {"fix 1 al nve", "there is no group 'al'"},

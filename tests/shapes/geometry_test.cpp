@@ -113,7 +113,7 @@ TEST_F(Stl, IsRepairedWithOneLineAndThenCarriesOneContact) {
          fix wall all wall/gran model hertz mesh n_meshes 1 meshes floor
          run 0)");
   EXPECT_THAT(screen(), HasSubstr("mesh.stl: left out 1 triangles that have no "
-                                  "area, left out 1 triangles that were there twice\n"));
+                                  "area, left out 1 duplicate triangles\n"));
   EXPECT_NEAR(value("fz[1]"), 4.0 / 3 * test_young * 0.1 * 1e-6, 1e-9);
 }
 

@@ -222,7 +222,7 @@ TEST_F(Drives, RefuseWhatTheyCannotDo) {
       {"x velocity 1 mass 2", "this is only for a translation or radius that is free"},
       {"x velocity 1 x locked", "this degree of freedom is given twice"},
       {"radius velocity 1", "only a primitive cylinder has a radius"},
-      {"rx velocity 1", "an endless wall can turn only about its own normal"},
+      {"rx velocity 1", "an infinite wall can rotate only about its own normal"},
       {"z stress 1 area 0 maximum_velocity 1", "the area or height for 'z' is 0"},
       {"x spring -1 damping 0 velocity 0 mass 1", "neither may be negative"},
       {"x spring 1e11 damping 0 velocity 0 mass 1", "too stiff for this time step"}};
@@ -236,7 +236,7 @@ TEST_F(Drives, RefuseWhatTheyCannotDo) {
                "has shrunk to zero");
   expect_error(driven("z force 1 maximum_velocity 1", "mesh file floor.stl solid no") +
                    "simulate time_steps 1",
-               "this drive would feel nothing");
+               "this drive cannot measure a load");
 }
 
 TEST_F(Drives, AreNamedWhereAServoIsRefused) {

@@ -131,7 +131,7 @@ TEST_F(KeywordModules, AServoExcludesAFreeBody) {
 
 TEST_F(KeywordModules, AModuleThatWouldDoNothingIsNotPassedOver) {
   expect_error("mesh_module motion id m linear velocity (1, 0, 0) \n simulate time 0",
-               "this motion moves nothing");
+               "this motion is not applied to any mesh");
   expect_error(servo("") + plate("press") + "disable_command id press",
                "is part of the mesh plate");
   run(servo("") + "simulate time 0");
@@ -200,7 +200,7 @@ TEST_F(KeywordModules, AFreeBodyPrecessesSwingsAndStops) {
       "too large for this time step");
   expect_error(free_body("suspension k_t 1"), "needs the keyword 'c_t'");
   expect_error(free_body("moment_of_inertia principal (1, 1, 1) off_diagonal (2, 0, 0)"),
-               "no body has this moment of inertia");
+               "the moment of inertia must be positive");
 }
 
 TEST_F(KeywordModules, AFreeBodyTakesAParticlesMomenta) {
@@ -238,7 +238,7 @@ TEST_F(KeywordModules, MeshesComeAsObjAndVtk) {
       "{area}");
   EXPECT_DOUBLE_EQ(value("id_area"), 0.375);
   write("bad.vtk", header + "POLYGONS 1 4\n3 0 1 9\n");
-  expect_error("mesh file bad.vtk solid no", "names a point that is not there");
+  expect_error("mesh file bad.vtk solid no", "refers to a point that does not exist");
   write("bad.vtk", "not a mesh");
   expect_error("mesh file bad.vtk solid no", "cannot read 'bad.vtk'");
 }

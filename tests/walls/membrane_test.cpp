@@ -126,7 +126,7 @@ TEST_F(Membranes, RefuseWhatTheyCannotDo) {
   expect_error(
       "fix skin all mesh/membrane center_bottom 0 0 0 center_top 0 0 1 radius 0.5 element_size 0.1 "
       "thickness 1 youngs_modulus 1 density 1 pressure 0 \n run 1",
-      "this membrane would hold nothing");
+      "this membrane is not a wall");
 }
 
 }  // namespace

@@ -177,7 +177,7 @@ TEST_F(MeshModules, ContradictionsAreRefused) {
   start_with("stress/servo", servo);
   EXPECT_THAT(error_of("fix m all move/mesh mesh floor linear 1 0 0 \n run 1"),
               HasSubstr("a servo cannot have a fix move/mesh"));
-  EXPECT_THAT(error_of("unfix m \n unfix wall \n run 1"), HasSubstr("servo would feel nothing"));
+  EXPECT_THAT(error_of("unfix m \n unfix wall \n run 1"), HasSubstr("servo cannot measure a load"));
   EXPECT_THAT(error_of("fix_modify floor target_val 0"), HasSubstr("cannot be zero"));
   start_with("stress", "");
   EXPECT_THAT(error_of("unfix floor \n run 1"), HasSubstr("no fix with the ID 'floor'"));

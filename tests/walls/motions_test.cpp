@@ -83,8 +83,8 @@ TEST_F(Motions, ABadFileIsRefusedAtItsLine) {
        {std::pair{"t,dx\n", "m.csv:1: error: expected a number, not 't'"},
         {"1,0,0,1,0,0,0,0\n#REF!,0,0,1,0,0,0,0\n", "m.csv:2: error: a cell holds the spreadsheet"},
         {"1 0 0 0\n", "expected 8 numbers"},
-        {"1 0 0 0 30 0 0 0\n", "an angle needs an axis"},
-        {"1 1 0 0 0 0 0 0\n1 1 0 0 0 0 0 0\n", "m.csv:2: error: this motion must end later than 1"},
+        {"1 0 0 0 30 0 0 0\n", "a rotation angle needs an axis"},
+        {"1 1 0 0 0 0 0 0\n1 1 0 0 0 0 0 0\n", "m.csv:2: error: the end time of this row must be later than 1"},
         {"# nothing\n", "holds no motion"}}) {
     write("m.csv", rows);
     expect_error("mesh_module motion id go file m.csv", text);
@@ -133,7 +133,7 @@ TEST_F(Motions, AFollowerKeepsItsPlaceOnAFreeBodyThatIsDefinedAfterIt) {
   EXPECT_EQ(value("id_free.center_of_mass_z"), value("id_body.zcm"));
   EXPECT_THAT(error_of("mesh id third file floor.stl material glass\n"
                        "fix tow all move/mesh mesh third follow/6dof m\nsimulate time 0"),
-              HasSubstr("cannot follow one that follows"));
+              HasSubstr("cannot follow a wall that itself follows"));
 }
 
 TEST_F(Motions, EachHasTheSameBitsInBothDialects) {

@@ -87,7 +87,7 @@ TEST(Communicator, RanksThatWaitForAFailedOneThrowAndTheJobGoesOn) {
   // Only the root opens this file, and the others go on to the next command.
   EXPECT_THAT(failure_of([&] { simulation.run_script("print text file /dev/full\nrun 5"); }),
               HasSubstr("/dev/full"));
-  EXPECT_THAT(failure_of([&] { simulation.advance(1); }), HasSubstr("cannot go on"));
+  EXPECT_THAT(failure_of([&] { simulation.advance(1); }), HasSubstr("cannot continue"));
   Simulation next = quiet_bed();
   next.advance(5);
   EXPECT_EQ(next.field("position"), alone_after(5));
@@ -99,7 +99,7 @@ TEST(Communicator, RanksThatReachACallbackWithoutAFailedOneThrow) {
   simulation.add_callback(2, [] {});
   EXPECT_THAT(failure_of([&] { simulation.advance(4); }), HasSubstr("/dev/full"));
   EXPECT_EQ(simulation.step(), 2);
-  EXPECT_THAT(failure_of([&] { simulation.advance(1); }), HasSubstr("cannot go on"));
+  EXPECT_THAT(failure_of([&] { simulation.advance(1); }), HasSubstr("cannot continue"));
 }
 
 }  // namespace
