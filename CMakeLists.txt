@@ -51,7 +51,7 @@ include(cmake/ParaViewScript.cmake)
 add_library(scree_options INTERFACE)
 target_include_directories(scree_options INTERFACE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(scree_options INTERFACE fmt::fmt)
-# A compiler that may fuse a multiply and an add where it likes would break the same-bits promise.
+# A compiler that may fuse a multiply and an add where it likes would break bitwise reproducibility.
 target_compile_options(scree_options INTERFACE -ffp-contract=off -fno-math-errno)
 
 # Only these files see Kokkos, and so only they go through a GPU's compiler.
