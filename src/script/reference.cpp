@@ -72,8 +72,11 @@ std::vector<ReferenceEntry> reference_entries(const CommandTable& table) {
       }
     }
   }
-  // A name leads to one page only, its own if it has one.
   for (ReferenceEntry& entry : entries) {
+    // The plain form comes first, as the index quotes it.
+    std::ranges::stable_partition(
+        entry.forms, [](const Command* form) { return form->pattern.styles().empty(); });
+    // A name leads to one page only, its own if it has one.
     std::erase_if(entry.other_names, [&](const std::string& name) {
       return std::ranges::any_of(entries, [&](const ReferenceEntry& other) {
         return other.dialect == entry.dialect && other.name == name;

@@ -116,10 +116,23 @@ std::string links_to_shared_files(std::string_view example) {
   return links.empty() ? "" : " It reads " + join({links.begin(), links.end()}, ", ") + '.';
 }
 
+/// What the help of a command leaves unsaid, since so many have it.
+std::string notation_of(const ReferenceEntry& entry) {
+  const std::string syntax = entry.forms[0]->pattern.syntax();
+  std::string text;
+  if (syntax.find("<ID> <group>") != std::string::npos) {
+    text = fmt::format(
+        "`<ID>` is a name of your choice for this {}, and `<group>` is `all` or the name of a "
+        "group of particles. ",
+        entry.forms[0]->pattern.key());
+  }
+  return text + "See [how to read the syntax](../README.md#how-to-read-the-syntax).";
+}
+
 std::string page_of(const ReferenceEntry& entry) {
   std::string text =
-      fmt::format("# {}\n\n[Command reference](../README.md) › {} › {}\n\n## Syntax\n", entry.name,
-                  title_of(entry.dialect), entry.chapter);
+      fmt::format("# {}\n\n[Command reference](../README.md) › {} › {}\n\n## Syntax\n\n{}\n",
+                  entry.name, title_of(entry.dialect), entry.chapter, notation_of(entry));
   // Forms in a row that take the same keywords share their table.
   for (std::size_t k = 0; k < entry.forms.size(); ++k) {
     const Command& form = *entry.forms[k];
