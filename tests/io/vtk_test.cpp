@@ -177,6 +177,35 @@ TEST_F(VtkXml, HasTheCompressorThatIsAskedForInEveryPiece) {
   }
 }
 
+// OVITO shows only the first piece of a file.
+TEST_F(VtkXml, IsOnePieceUnlessItIsCompressed) {
+  for (const int corners : {1, 2, 3}) {
+    for (const int count : {24, 25, 26}) {
+      VtkRows rows{.arrays = {{"id", 1, true}, {"a<b"}}, .points_per_cell = corners};
+      for (int k = 0; k < count; ++k) {
+        rows.values.insert(rows.values.end(), 3 * corners, 0.5 * k);
+        rows.values.insert(rows.values.end(), {1.0 * k, k / 7.0});
+      }
+      for (const bool binary : {false, true}) {
+        std::string bytes;
+        write_vtk_frame(
+            rows, {VtkKind::xml_polydata, binary}, [&](std::string_view part) { bytes += part; },
+            10);
+        EXPECT_EQ(bytes.find("<Piece"), bytes.rfind("<Piece"));
+        write("a.vtp", bytes);
+        const auto data = read_vtk("a.vtp");
+        ASSERT_EQ(data->GetNumberOfCells(), count);
+        EXPECT_EQ(data->GetCell(count - 1)->GetPointId(corners - 1), corners * count - 1);
+        EXPECT_EQ(data->GetPoint(corners * count - 1)[2], 0.5 * (count - 1));
+        vtkDataSetAttributes* arrays =
+            data->GetAttributes(corners == 1 ? vtkDataObject::POINT : vtkDataObject::CELL);
+        EXPECT_EQ(entry(arrays, "id", count - 1), count - 1);
+        EXPECT_EQ(entry(arrays, "a<b", count - 1), (count - 1) / 7.0);
+      }
+    }
+  }
+}
+
 TEST(VtkText, HasTheBytesThatTheLibraryWrites) {
   const std::vector<double> numbers{0,    -0.0,          1,      -1e-7 / 3, 123456.789,
                                     1e11, 99999999999.5, 2e-300, -1e30,     0.1};

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "io/vtk/xml_array.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree {
@@ -23,12 +24,6 @@ std::string as_one_word(const std::string& name) {
     word += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
   }
   return word;
-}
-
-const char* xml_type_of(const VtkArray& array) {
-  if (!array.words.empty()) return "String";
-  if (array.integer) return array.wide ? "Int64" : "Int32";
-  return array.single ? "Float32" : "Float64";
 }
 
 class FrameWriter {
@@ -65,6 +60,8 @@ class FrameWriter {
       write_pieces();
     } else if (format_.kind == VtkKind::legacy && total_ > (format_.binary ? rows_per_piece_ : 0)) {
       write_sections();
+    } else if (total_ > rows_per_piece_ && !has_words && can_be_one_xml_piece()) {
+      write_one_xml_piece();
     } else {
       write_pieces();
     }
@@ -124,6 +121,60 @@ class FrameWriter {
     });
   }
 
+  /// Of this rank's points, among those of all ranks.
+  [[nodiscard]] Values point_numbers() const {
+    Values numbers(rows_.points_per_cell * rows_.values.size() / columns_);
+    std::iota(numbers.begin(), numbers.end(),
+              static_cast<double>(ranks::tally(std::ssize(numbers)).before));
+    return numbers;
+  }
+
+  [[nodiscard]] bool can_be_one_xml_piece() const {
+    int widest = 3 * rows_.points_per_cell;
+    for (const VtkArray& array : rows_.arrays) widest = std::max(widest, array.width());
+    return format_.kind == VtkKind::xml_polydata &&
+           (!format_.binary ||
+            (format_.compressor == "none" && total_ * widest <= XmlArray::most_values));
+  }
+
+  /// OVITO shows only the first piece of a file, so each array goes through the root in turn.
+  void write_one_xml_piece() const {
+    const int each = rows_.points_per_cell;
+    const auto cells_of = [&](int corners) { return each == corners ? total_ : 0; };
+    put(fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="PolyData" version="0.1" byte_order="LittleEndian" header_type="UInt32">
+<PolyData>
+<Piece NumberOfPoints="{}" NumberOfVerts="{}" NumberOfLines="{}" NumberOfStrips="0" NumberOfPolys="{}">
+)",
+                    each * total_, cells_of(1), cells_of(2), cells_of(3)));
+    for (const bool of_points : {true, false}) {
+      put(of_points ? "<PointData>\n" : "</PointData>\n<CellData>\n");
+      for (std::size_t k = 0; k < rows_.arrays.size(); ++k) {
+        const VtkArray& array = rows_.arrays[k];
+        if ((each == 1 || array.on_points) != of_points) continue;
+        write_xml_array(array, array.width(), values_of(k, rows_.values));
+      }
+    }
+    put("</CellData>\n<Points>\n");
+    write_xml_array({.name = "Points", .components = 3, .single = true}, 3 * each,
+                    columns_of(rows_.values, 0, 3 * each));
+    const char* cells = std::array{"Verts", "Lines", "Polys"}.at(each - 1);
+    put(fmt::format("</Points>\n<{}>\n", cells));
+    const Values numbers = point_numbers();
+    Values ends;
+    for (std::size_t k = 0; k < numbers.size(); k += each) ends.push_back(numbers[k] + each);
+    write_xml_array({.name = "connectivity", .integer = true, .wide = true}, each, numbers);
+    write_xml_array({.name = "offsets", .integer = true, .wide = true}, 1, ends);
+    put(fmt::format("</{}>\n</Piece>\n</PolyData>\n</VTKFile>\n", cells));
+  }
+
+  void write_xml_array(const VtkArray& array, int width, const Values& own) const {
+    XmlArray element(array, total_ * width, format_.binary);
+    for_each_piece(own, width, [&](const Values& values, bool /*is_first*/, bool is_last) {
+      put(element.text_of(values, is_last));
+    });
+  }
+
   /// A legacy file has no pieces, so each array goes through the root in turn. Text is sooner
   /// written this way too.
   void write_sections() const {
@@ -132,9 +183,7 @@ class FrameWriter {
     const int each = rows_.points_per_cell;
     write_section(fmt::format("POINTS {}", each * total_), {.components = 3, .single = true},
                   columns_of(rows_.values, 0, 3 * each));
-    Values numbers(each * rows_.values.size() / columns_);
-    std::iota(numbers.begin(), numbers.end(),
-              static_cast<double>(ranks::tally(std::ssize(numbers)).before));
+    const Values numbers = point_numbers();
     Values offsets;
     for (std::size_t k = 0; k < numbers.size(); k += each) offsets.push_back(numbers[k]);
     if (ranks::own() == ranks::count() - 1) offsets.push_back(static_cast<double>(each * total_));
