@@ -166,6 +166,8 @@ TEST_F(Faults, AnUnwritablePathIsFoundBeforeTheFirstStep) {
 }
 
 TEST_F(Faults, AFullDiskIsAnErrorWithThePathInEveryFormat) {
+  // Otherwise this would be the first file that is too large.
+  write("open_in_paraview.py", "");
   for (const char* path : {"d.txt", "d_*.vtk", "d_*.vtp", "d.vtkhdf"}) {
     const std::string name = path;
     write(

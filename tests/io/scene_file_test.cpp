@@ -21,7 +21,8 @@ class SceneFiles : public Sandbox {
   static constexpr const char* scene = "post/a.vtkhdf.scene";
   static constexpr const char* script = "post/open_in_paraview.py";
   static constexpr const char* dump = "dump d all custom/vtk 2 post/a.vtkhdf id radius\n";
-  static constexpr const char* box = R"(boundary p f f
+  static constexpr const char* box = R"(units cgs
+boundary p f f
 region box block 0 1 0 2 0 3
 create_box 1 box
 create_atoms 1 single 0.5 0.5 2.5
@@ -55,7 +56,7 @@ TEST_F(SceneFiles, HaveOneLineWhileNothingChanges) {
   job("", {}, box, floor, dump, "run 6");
   EXPECT_THAT(
       lines(),
-      ElementsAre(R"({"time": 0, "content": "particles", "other_series": [], "units": "si", )"
+      ElementsAre(R"({"time": 0, "content": "particles", "other_series": [], "units": "cgs", )"
                   R"("dimension": 3, "box": {"origin": [0, 0, 0], "edges": [[1, 0, 0], [0, 2, 0], )"
                   R"([0, 0, 3]], "periodic": [true, false, false]}, "walls": [{"id": "floor", )"
                   R"("shape": "plane", "point": [0, 0, 1], "normal": [0, 0, 1]}], "meshes": []})"));

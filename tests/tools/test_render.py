@@ -3,18 +3,21 @@ import importlib
 import json
 import math
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 RENDER = Path(__file__).resolve().parents[2] / "tools/render"
 numpy = importlib.import_module("numpy")
 sys.path.append(str(RENDER.parent))
-scene_file, ticks, units = (importlib.import_module(f"rendering.{name}")
-                            for name in ("scene_file", "ticks", "units"))
+environment, parts, scene_file, surfaces, ticks, units = (
+    importlib.import_module(f"rendering.{name}")
+    for name in ("environment", "parts", "scene_file", "surfaces", "ticks", "units"))
 SIDE = 240
 FILL = 0.88
 LEGEND = SIDE * 84 // 100  # the first column of the narrowest legend
@@ -61,6 +64,8 @@ endsolid
 """
 SOLID_PLATE = "fix wall all wall/gran model hertz mesh n_meshes 1 meshes plate\n"
 DRAG = "fix drag all move/mesh mesh plate linear 27 0 0\n"
+MOVING_FLOOR = """fix floor all wall/gran model hertz primitive type 1 zplane 0.1
+fix lift all move/mesh mesh floor linear 0 0 2"""
 BOTH = ["post/grains.vtp.series", "post/meshes.vtp.series"]
 
 
@@ -220,9 +225,28 @@ class Render(unittest.TestCase):
                 self.assertFalse(is_purple(in_unit_box(picture)).any())
                 self.assertTrue(is_purple(picture[SIDE // 3:]).any())
 
+    def test_one_period_of_a_long_mesh_fills_a_tilted_cell(self) -> None:
+        box = {"origin": [1, 0, 0], "edges": [[2, 0, 0], [1, 1, 0], [0, 0, 1]]}
+        corners = numpy.array([(0, 0, 0), (3, 0, 0), (4, 1, 0), (1, 1, 0)], float)[[(0, 1, 2), (0, 2, 3)], :]
+        for shift in (-7.3, 0.5, 9.1):
+            plate = parts.Part("meshes", corners + (shift, 0, 0), {})
+            inside = surfaces.wrapped(plate, ["end", "none", "none"], box).corners
+            area = numpy.cross(inside[:, 1] - inside[:, 0], inside[:, 2] - inside[:, 0])[:, 2].sum() / 2
+            upright = inside[..., 0] - inside[..., 1]
+            numpy.testing.assert_allclose([area, upright.min(), upright.max()], [2, 1, 3])
+
+    def test_the_script_for_paraview_gives_the_walls_of_each_time(self) -> None:
+        self.plate("f f f", MOVING_FLOOR)
+        script = runpy.run_path(str(self.folder / "post/open_in_paraview.py"))
+        for time, height in ((0.05, 0.1), (0.1, 0.3)):
+            source = mock.Mock()
+            source.GetOutputInformation().Get.return_value = time
+            source.GetPolyDataOutput.return_value = output = environment.vtk.PolyData()
+            script["fill_surroundings"](source, str(self.folder / BOTH[0]), "Primitive walls")
+            numpy.testing.assert_allclose(output.GetBounds(), [0, 1, 0, 1, height, height], atol=1e-6)
+
     def test_a_primitive_wall_is_drawn_where_it_is_in_each_frame(self) -> None:
-        self.plate("f f f", "fix floor all wall/gran model hertz primitive type 1 zplane 0.1\n"
-                            "fix lift all move/mesh mesh floor linear 0 0 2")
+        self.plate("f f f", MOVING_FLOOR)
         for arguments, heights in (([BOTH[0], "--time", "0"], [0.1]), (["post/grains_100.vtp"], [0.3]),
                                    ([BOTH[0], "--hide", "floor"], [])):
             with self.subTest(arguments):

@@ -7,6 +7,7 @@ Scree never replaces this file, so you can edit it. Delete it, and the next run 
 """
 import importlib
 import os
+import runpy
 import sys
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ def own_path() -> Path:
     names = [globals().get("__file__", ""), *(word.removeprefix("--script=").removeprefix("--state=")
                                               for word in words)]
     for path in [*(Path(name) for name in names if name.endswith(".py")), Path(NAME), Path("post", NAME)]:
-        if path.is_file() and any(path.parent.glob("*.scene")):
+        if path.is_file() and list(path.parent.glob("*.scene")):
             return path.absolute()
     raise RuntimeError(f"No output was found. Start ParaView with --script=FOLDER/{NAME}")
 
@@ -141,9 +142,8 @@ def aim_camera(view: Any, scenes: list[dict[str, Any]]) -> None:
         view.ResetCamera()
 
 
-def main() -> None:
+def main(script: Path) -> None:
     pv = paraview()
-    script = own_path()
     listed = [path.with_suffix("") for path in sorted(script.parent.glob("*.scene"))]
     here = [path for path in listed if path.is_file() and read_scene_file(path)]
     if not here:
@@ -172,6 +172,7 @@ def main() -> None:
     pv.Render(view)
 
 
-# The programmable sources run this file again for its functions.
+# ParaView replaces `sum`, `max` and others in the namespace that it runs scripts in, so this file runs
+# again in a clean one. The programmable sources do the same.
 if __name__ != "<run_path>":
-    main()
+    runpy.run_path(str(own_path()))["main"](own_path())

@@ -20,8 +20,7 @@ void provide_paraview_script(const std::string& series_path) {
   const std::string path =
       std::filesystem::path(series_path).replace_filename("open_in_paraview.py");
   if (!writes_output()) return;
-  note_written(path);
-  // It is not claimed, as all jobs in the folder have it in common. Only one of them can create it.
+  // All jobs in the folder have it in common, so none claims it or counts it among its results.
   std::FILE* file = std::fopen(path.c_str(), "wx");
   if (file == nullptr && errno == EEXIST) return;
   if (file == nullptr) fail_to_write(path);
