@@ -262,7 +262,8 @@ class Render(unittest.TestCase):
         (without,) = self.render(BOTH[0], "--colour", "none")
         self.assertAlmostEqual(covered(without)[SIDE // 2].sum(), FILL * SIDE, delta=3)
         (self.folder / f"{BOTH[0]}.scene").unlink()
-        self.assertTrue((self.render(BOTH[0], "--colour", "none", "--fit", "box")[0] == without).all())
+        (old,) = self.render(BOTH[0], "--colour", "none", "--fit", "box", "--units", "si")
+        self.assertTrue((old == without).all())
 
     def test_the_meshes_of_one_file_have_their_own_colours(self) -> None:
         self.plate("f f f", "fix other all mesh/surface file plate.stl type 1 move 0 0 -0.6")

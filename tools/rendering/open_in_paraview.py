@@ -1,6 +1,6 @@
 """Opens the output of Scree that lies beside this file: grains at their true size, walls and box.
 
-Start it with `paraview --script=open_in_paraview.py`, or choose it in File > Load State.
+Start it with `paraview --state=open_in_paraview.py`, or choose it in File > Load State.
 The run that wrote here last is shown. Other series in this folder are loaded too, but hidden.
 
 Scree never replaces this file, so you can edit it. Delete it, and the next run writes a new one.
@@ -24,7 +24,7 @@ def paraview() -> Any:
 
 
 def own_path() -> Path:
-    """Some versions of ParaView do not tell a script where it is."""
+    """ParaView sets `__file__` for a state, but not for the option --script."""
     command = Path("/proc/self/cmdline")
     words = os.fsdecode(command.read_bytes()).split("\0") if command.exists() else sys.argv
     names = [globals().get("__file__", ""), *(word.removeprefix("--script=").removeprefix("--state=")
@@ -32,7 +32,7 @@ def own_path() -> Path:
     for path in [*(Path(name) for name in names if name.endswith(".py")), Path(NAME), Path("post", NAME)]:
         if path.is_file() and list(path.parent.glob("*.scene")):
             return path.absolute()
-    raise RuntimeError(f"No output was found. Start ParaView with --script=FOLDER/{NAME}")
+    raise RuntimeError(f"No output was found. Start ParaView with --state=FOLDER/{NAME}")
 
 
 def fill_surroundings(source: Any, series: str, part: str) -> None:
@@ -83,6 +83,8 @@ def show_grains(source: Any, view: Any) -> None:
         if source.GetDataInformation().GetNumberOfPoints():
             view.ViewTime = paraview().GetAnimationScene().AnimationTime = time
             break
+    if not source.GetDataInformation().GetNumberOfPoints():
+        return
     size = next((name for name in RADIUS_FACTORS if name in source.PointData.keys()), None)
     if size is None:
         print("The particles are drawn as points. Add 'radius' to their dump to see their size.")
