@@ -152,15 +152,17 @@ void add_shell_commands(Interpreter& interpreter) {
                  }
                }
              }});
-  table.add({"shell <command:word+>",
-             "Runs any other `command` in the shell of the operating system.\n\nOne MPI rank runs "
-             "the command while the others wait. If the command fails, the script stops with an "
-             "error; add `|| true` to continue regardless. `--check` runs no shell commands. See "
-             "[shell commands](reference/scripts.md#shell-commands).",
-             {},
-             [&interpreter](const Arguments& a) {
-               run_in_shell(interpreter, join(texts_of(a.head.values)));
-             }});
+  table.add(
+      {"shell <command:word+>",
+       "Runs `command` in the shell of the operating system.\n\nThe forms below are exceptions: "
+       "Scree does those itself. One MPI rank runs "
+       "the command while the others wait. If the command fails, the script stops with an "
+       "error; add `|| true` to continue regardless. `--check` runs no shell commands. See "
+       "[shell commands](reference/scripts.md#shell-commands).",
+       {},
+       [&interpreter](const Arguments& a) {
+         run_in_shell(interpreter, join(texts_of(a.head.values)));
+       }});
 }
 
 }  // namespace scree

@@ -20,7 +20,9 @@ def example_of(page):
 
 
 def commands_in(script):
-    return [line.split("#")[0].split() for line in script.replace("&\n", " ").splitlines()]
+    """Quotes separate the commands within an `if`."""
+    bare = re.sub("#.*", "", script).replace("&\n", " ")
+    return [command.split() for command in re.split('["\n]', bare)]
 
 
 class Manual(unittest.TestCase):

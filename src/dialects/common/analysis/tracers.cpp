@@ -214,7 +214,7 @@ void add_tracer_fixes(Session& session) {
                     }});
   add_fix(session,
           {"property/atom/tracer",
-           std::string(region_marker_help) + marker_outputs,
+           fmt::format("{}{}", region_marker_help, marker_outputs),
            {{"region_mark <region:word>", "The region in which particles are marked. Required."},
             {"mark_step <step:count>",
              "The step from which particles are marked. Marking takes place at the first check at "
@@ -235,7 +235,7 @@ void add_tracer_fixes(Session& session) {
            }});
   add_fix(session,
           {"property/atom/tracer/stream",
-           std::string(stream_marker_help) + marker_outputs,
+           fmt::format("{}{}", stream_marker_help, marker_outputs),
            {{"insert_stream <ID:word>",
              "The ID of the `fix insert/stream` whose particles are marked. Required."},
             {"n_tracer <count:natural>",
@@ -306,7 +306,7 @@ void add_tracer_keyword_commands(Session& session) {
                             }});
   add_keyword_fix(session,
                   {"mark_particles",
-                   std::string(region_marker_help) + marker_results,
+                   fmt::format("{}{}", region_marker_help, marker_results),
                    {{"region <region:word>", "The region in which particles are marked. Required."},
                     start,
                     {"mode <mode:once|continuous>",
@@ -331,7 +331,7 @@ void add_tracer_keyword_commands(Session& session) {
   add_keyword_fix(
       session,
       {"mark_inserted_particles",
-       std::string(stream_marker_help) + marker_results,
+       fmt::format("{}{}", stream_marker_help, marker_results),
        {{"insertion_id <ID:word>",
          "The ID of the stream insertion whose particles are marked. Required."},
         {"number_of_particles <count:natural>",
