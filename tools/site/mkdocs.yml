@@ -9,9 +9,6 @@ theme:
   palette: {primary: blue grey}
   features: [navigation.top, search.highlight]
 extra: {generator: false}
-plugins:
-  # Without the slash and the underscore, a search for "servo" would miss `mesh/surface/stress/servo`.
-  - search: {separator: '[\s\-/_,]+'}
 markdown_extensions:
   - tables
   - toc: {permalink: true}
@@ -22,7 +19,7 @@ markdown_extensions:
 extra_css: [katex/katex.min.css, manual.css]
 extra_javascript: [katex/katex.min.js, equations.js]
 nav:
-  - Scree: README.md
+  - Home: README.md
   - Contents: docs/README.md
   - Getting started:
       - docs/start/installing.md
