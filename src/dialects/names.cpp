@@ -187,9 +187,10 @@ const Region& Names::region(const std::string& id) const {
 }
 
 const Compute& Names::compute(const std::string& id) const {
-  if (!computes.contains(id) && calculation_named(simulation_.fixes(), id) != nullptr) {
+  if (!computes.contains(id) && simulation_.fixes().has(id)) {
     throw Error(Missing::definition(id),
-                "there is no compute '{0}'; the calculation is read as id_{0}", id);
+                "there is no compute '{0}'; the command with that ID is read as id_{0} or f_{0}",
+                id);
   }
   return look_up(computes, id, "compute");
 }
