@@ -187,6 +187,17 @@ class Plot(unittest.TestCase):
         self.assertEqual([text.get_text() for text in top.figure.texts], ["Test 3"])
         self.assertEqual(top.figure.canvas.get_width_height(), (640, 480))
 
+    def test_dollar_signs_in_files_and_paths_are_text_and_those_of_the_user_are_mathematics(self) -> None:
+        files = ["a$1_$/t.csv", "b$2^^$/t.csv"]
+        for name in files:
+            self.write(name, "$n_$,cost_$,price_$\n0,1,2\n1,2,3\n")
+        done = self.plot(*files, "cost_$,price_$", "--title", r"$\sigma$", "-o", "out.svg")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        drawn = (self.folder / "out.svg").read_text()
+        # The file names each glyph that it draws; 24 is the dollar sign, and 3c3 is sigma.
+        self.assertEqual(drawn.count('"#DejaVuSans-24"'), 2 + 2 + 4 * 3)
+        self.assertIn("-3c3", drawn)
+
     def test_axes_are_logarithmic_on_request_and_for_energies_that_span_decades(self) -> None:
         self.write("run", "Time KinEng force\n0 1 1\n1 1e-6 1e6\n")
         for options, scales in [([], "linear log linear"), (["--linear"], "linear linear linear"),

@@ -47,6 +47,11 @@ IN_TWO_DIMENSIONS = {
 }
 
 
+def as_text(name: str) -> str:
+    """matplotlib would set what lies between two dollar signs as mathematics."""
+    return name.replace("$", r"\$")
+
+
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
@@ -61,7 +66,7 @@ class Quantities:
     units: dict[str, str] = field(default_factory=dict)
 
     def name(self, column: str) -> str:
-        return self.names.get(column, COLUMNS[column][0] if column in COLUMNS else column)
+        return self.names.get(column, COLUMNS[column][0] if column in COLUMNS else as_text(column))
 
     def unit(self, column: str) -> str:
         if column in self.units:
