@@ -322,9 +322,10 @@ class Render(unittest.TestCase):
                                   ((0.13, 0.9, False), "0.2 0.4 0.6 0.8"),
                                   ((0, 2, True, True), "0 1 2")):
             self.assertEqual(" ".join(ticks.tick_labels(ticks.round_ticks(*arguments))), labels)
-        self.assertEqual([units.unit_of(*each) for each in (("v:x", "si"), ("pressure", "si"), ("f", "cgs"),
-                                                            ("v", "lj"), ("v", None), ("f_mine", "si"))],
-                         ["m/s", "Pa", "dyn", "", "", ""])
+        for array, system, unit in (("v:x", "si", "m/s"), ("pressure", "si", "Pa"), ("f", "cgs", "dyn"),
+                                    ("stress", "micro", "kPa"), ("Temp", "si", "K"), ("Temp", "lj", ""),
+                                    ("v", "lj", ""), ("v", None, ""), ("f_mine", "si", "")):
+            self.assertEqual(units.Units(system).of_array(array), unit)
         self.plate("f f f", "")
         in_si, in_cgs = (self.render(BOTH[0], "--units", system) for system in ("si", "cgs"))
         self.assertTrue((self.render(BOTH[0]) == in_si).all())

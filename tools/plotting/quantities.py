@@ -1,13 +1,8 @@
 """The names and units of the thermo columns whose meaning does not depend on the script."""
 from dataclasses import dataclass, field
 
-DIMENSIONS = ("time", "length", "mass", "energy", "force", "torque", "pressure")
-BASE_UNITS = {
-    "si": ("s", "m", "kg", "J", "N", "N m", "Pa"),
-    "cgs": ("s", "cm", "g", "erg", "dyn", "dyn cm", "dyn/cm²"),
-    "micro": ("µs", "µm", "pg", "fJ", "nN", "nN µm", "kPa"),
-    "nano": ("ns", "nm", "ag", "zJ", "pN", "pN nm", "MPa"),
-}
+from unit_systems import unit_in
+
 # By the heading in the log. The case matters: a variable `v_density` is headed `density`.
 # A unit is a template for the base units.
 COLUMNS = {
@@ -75,9 +70,7 @@ class Quantities:
         template = COLUMNS[column][1] if column in COLUMNS else RESULTS.get(result, "") if dot else ""
         if self.is_2d:
             template = IN_TWO_DIMENSIONS.get(template, template)
-        if self.system in BASE_UNITS:
-            return template.format(**dict(zip(DIMENSIONS, BASE_UNITS[self.system])))
-        return "" if "{" in template else template
+        return unit_in(self.system, template)
 
     def label(self, column: str) -> str:
         return with_unit(self.name(column), self.unit(column))

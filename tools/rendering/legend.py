@@ -6,7 +6,7 @@ from rendering.environment import numpy, vtk
 from rendering.parts import AXES
 from rendering.shapes import poly_data
 from rendering.ticks import round_below, tick_labels
-from rendering.units import unit_of
+from rendering.units import Units
 
 AXIS_COLOURS = [(0.8, 0.15, 0.15), (0.1, 0.55, 0.15), (0.15, 0.3, 0.8)]
 LONGEST_KEY = 10  # rows
@@ -18,9 +18,9 @@ AXES_HEIGHT = 9.5
 LETTER_WIDTH = 0.56
 
 
-def bar_title(scale: ColourScale, units: str | None) -> list[str]:
+def bar_title(scale: ColourScale, units: Units) -> list[str]:
     """Its lines."""
-    unit = unit_of(scale.name, units)
+    unit = units.of_array(scale.name)
     if unit and len(scale.name) + len(unit) > 12:
         return [scale.name, f"({unit})"]
     return [f"{scale.name} ({unit})" if unit else scale.name]
@@ -29,7 +29,7 @@ def bar_title(scale: ColourScale, units: str | None) -> list[str]:
 class Legend:
     """`props` has the actors. Positions are in pixels from the lower left corner."""
 
-    def __init__(self, size: tuple[int, int], units: str | None, scales: list[ColourScale],
+    def __init__(self, size: tuple[int, int], units: Units, scales: list[ColourScale],
                  key: list[tuple[str, Colour, float]], has_axes: bool) -> None:
         """The key has the name, the colour and the opacity of each kind of surface."""
         self.size, self.units = size, units
@@ -128,9 +128,9 @@ class Legend:
         span = round_below(6.5 * font * pixel)
         half = span / pixel / 2
         self.add_rectangle(origin[0] - half, 2 * font, origin[0] + half, 2.2 * font, INK)
-        words = f"{span:g} {unit_of('x', self.units)}".strip()
+        words = f"{span:g} {self.units.of_dimension('length')}".strip()
         self.props.append(self.text(words, origin[0], 1.1 * font, is_centred=True))
 
     def time_label(self, time: float) -> Any:
-        words = f"t = {time:.4g} {unit_of('time', self.units)}".strip()
+        words = f"t = {time:.4g} {self.units.of_dimension('time')}".strip()
         return self.text(words, self.font, self.size[1] - 1.2 * self.font)

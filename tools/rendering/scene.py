@@ -9,6 +9,7 @@ from rendering.parts import SURFACES, Part
 from rendering.shapes import COLOUR_ARRAY, lines_or_triangles, mapper_of
 from rendering.surfaces import hidden_fraction, is_shell, outline
 from rendering.survey import Survey
+from rendering.units import Units
 
 FILL = 0.88  # the fraction of the picture's width or height that the scene takes
 SUPERSAMPLING = 2
@@ -21,7 +22,7 @@ class Style:
 
     size: tuple[int, int]
     opacities: dict[str, float]
-    units: str | None
+    units: Units
     has_axes: bool
 
 
