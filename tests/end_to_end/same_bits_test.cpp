@@ -162,9 +162,11 @@ class SameBits : public Decks, public testing::WithParamInterface<std::tuple<std
 TEST_P(SameBits, AsOnOneThread) {
   const auto& [deck, way] = GetParam();
   Results expected = results_of(deck, {Leg{}});
-  // With more frames, an index lists more.
+  // With more frames, an index lists more, and so does the scene file of a box or wall that moves.
   if (way.legs[0].flags.find("every") != std::string::npos) {
-    std::erase_if(expected, [](const auto& file) { return file.first.ends_with(".series"); });
+    std::erase_if(expected, [](const auto& file) {
+      return file.first.ends_with(".series") || file.first.ends_with(".scene");
+    });
   }
   expect_same(expected, results_of(deck, way.legs));
 }
