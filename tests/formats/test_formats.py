@@ -13,7 +13,8 @@ from pathlib import Path
 
 try:
     import numpy as np
-    from reading import read_block, read_series, read_text_dump, read_vtkhdf, vtkHDFReader
+    from reading import (read_block, read_file, read_series, read_text_dump, read_vtkhdf, to_frame,
+                         vtkHDFReader)
     vtkHDFReader().GetNumberOfSteps()
 except (ImportError, AttributeError):
     print("skipped: this Python has no VTK 9.3")
@@ -195,6 +196,32 @@ class FromOneRank(unittest.TestCase):
 
 class FromThreeRanks(FromOneRank):
     ranks = 3
+
+
+class LargeFrame(unittest.TestCase):
+    def test_it_is_one_piece_with_the_same_bytes_from_any_number_of_ranks(self):
+        enter_scratch_folder(self.addCleanup)
+        Path("a.in").write_text("""units si
+            boundary p p p
+            lattice sc 1
+            region box block 0 65 0 65 0 65
+            create_box 1 box
+            create_atoms 1 box
+            set group all diameter 0.5 density 1000
+            variable place atom x+100*y+10000*z
+            write_dump all custom/vtk text_${n}.vtp id v_place
+            write_dump all custom/vtk binary_${n}.vtp id v_place modify binary yes
+            """)
+        for ranks in (1, 3):
+            scree(f"a.in -var n {ranks}", ranks)
+        for form in ("text", "binary"):
+            with self.subTest(form):
+                path = Path(f"{form}_3.vtp")
+                self.assertEqual(path.read_bytes().count(b"<Piece"), 1)
+                self.assertTrue(path.read_bytes() == Path(f"{form}_1.vtp").read_bytes())
+                frame = to_frame(0, read_file(path))
+                np.testing.assert_array_equal(frame.arrays["id"], 1 + np.arange(65**3))
+                np.testing.assert_array_equal(frame.arrays["place"], frame.corners @ [1, 100, 10000])
 
 
 class OneFile(unittest.TestCase):

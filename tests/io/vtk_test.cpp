@@ -206,6 +206,46 @@ TEST_F(VtkXml, IsOnePieceUnlessItIsCompressed) {
   }
 }
 
+TEST_F(VtkXml, InOnePieceHasTheArraysOfAMeshAtItsCorners) {
+  VtkRows rows{.arrays = {{.name = "v", .components = 3, .on_points = true},
+                          {.name = "face"},
+                          {.name = "wear", .on_points = true}},
+               .points_per_cell = 3};
+  const int columns = rows.columns();
+  for (int k = 0; k < 25 * columns; ++k) rows.values.push_back(k);
+  for (const bool binary : {false, true}) {
+    std::string bytes;
+    write_vtk_frame(
+        rows, {VtkKind::xml_polydata, binary}, [&](std::string_view part) { bytes += part; }, 10);
+    EXPECT_EQ(bytes.find("<Piece"), bytes.rfind("<Piece"));
+    write("a.vtp", bytes);
+    const auto mesh = read_vtk("a.vtp");
+    ASSERT_EQ(mesh->GetNumberOfPoints(), 75);
+    for (int point = 0; point < 75; ++point) {
+      const int face = point / 3;
+      const int corner = point % 3;
+      EXPECT_EQ(entry(mesh->GetPointData(), "v", point, 2), face * columns + 9 + 3 * corner + 2);
+      EXPECT_EQ(entry(mesh->GetCellData(), "face", face), face * columns + 18);
+      EXPECT_EQ(entry(mesh->GetPointData(), "wear", point), face * columns + 19 + corner);
+    }
+  }
+}
+
+TEST_F(VtkXml, CanBeReadIfTextIsAskedForAndAValueIsInfinite) {
+  const VtkRows rows{.arrays = {{"i"}}, .values = {0, 0, 0, infinity, 1, 0, 0, -infinity}};
+  for (const std::string path : {"a.vtp", "a.vtu"}) {
+    std::string bytes;
+    write_vtk_frame(rows, {vtk_kind(path), false, "zlib"},
+                    [&](std::string_view part) { bytes += part; });
+    EXPECT_EQ(bytes.find("compressor"), std::string::npos);
+    write(path, bytes);
+    const auto data = read_vtk(path);
+    ASSERT_EQ(data->GetNumberOfPoints(), 2);
+    EXPECT_EQ(entry(data->GetPointData(), "i", 0), infinity);
+    EXPECT_EQ(entry(data->GetPointData(), "i", 1), -infinity);
+  }
+}
+
 TEST(VtkText, HasTheBytesThatTheLibraryWrites) {
   const std::vector<double> numbers{0,    -0.0,          1,      -1e-7 / 3, 123456.789,
                                     1e11, 99999999999.5, 2e-300, -1e30,     0.1};

@@ -42,12 +42,13 @@ class FrameWriter {
       VtkArray& array = rows_.arrays[k];
       if (array.integer) array.wide = ranks::any(!fit_32_bits(values_of(k, rows_.values)));
     }
-    // VTK's reader of legacy text gives up at a NaN or an infinity.
-    if (format_.kind == VtkKind::legacy && !format_.binary) {
+    // VTK's readers of text give up at an infinity, and that of legacy files at a NaN too.
+    if (!format_.binary) {
       const auto is_readable = [](double value) {
         return std::abs(value) <= std::numeric_limits<float>::max();
       };
       format_.binary = ranks::any(!std::ranges::all_of(rows_.values, is_readable));
+      format_.compressor = "none";
     }
   }
 
