@@ -2,6 +2,7 @@
 
 #include "base/finally.hpp"
 #include "dialects/session.hpp"
+#include "io/scene/run_series.hpp"
 
 namespace scree {
 
@@ -20,6 +21,7 @@ State save_checkpoint(Session& session) {
   session.thermo.save(saved.children["thermo"]);
   session.summary.save(saved.children["summary"]);
   session.servo_watch.save(saved.children["servo_watch"]);
+  run_series().save(saved);
   State& dumps = saved.children["dumps"];
   for (const std::unique_ptr<Dump>& dump : session.dumps) dump->save(dumps.add_item());
   State& schedules = saved.children["restart_schedules"];
@@ -58,6 +60,7 @@ void Resumption::restore() {
   session_.thermo.load(saved_.child("thermo"));
   session_.summary.load(saved_.child("summary"));
   session_.servo_watch.load(saved_.child("servo_watch"));
+  run_series().load(saved_);
   const std::vector<const State*> dumps = saved_.child("dumps").items();
   for (std::size_t k = 0; k < dumps.size(); ++k) session_.dumps.at(k)->load(*dumps[k]);
   for (const auto& [id, schedule] : session_.restart_schedules) {

@@ -16,6 +16,7 @@
 #include "engine/stop_rule.hpp"
 #include "interactions/liquid_film.hpp"
 #include "io/restart/restart_file.hpp"
+#include "io/scene/run_series.hpp"
 #include "parallel/ranks.hpp"
 #include "script/checker.hpp"
 
@@ -29,6 +30,7 @@ Session::Session(Log& destination)
       thermo(log),
       servo_watch(log) {
   earlier_output().continue_from(std::nullopt);
+  run_series() = {};
   add_language_commands(interpreter);
   add_liggghts_commands(*this);
   add_aspherix_commands(*this);
@@ -254,6 +256,7 @@ void Session::clear() {
   before_next_run.clear();
   force_inputs_.reset();
   earlier_output().continue_from(std::nullopt);
+  run_series() = {};
   simulation.clear();
   if (interpreter.checker != nullptr) interpreter.checker->note_copies(0);
 }

@@ -76,7 +76,6 @@ class MultiBlockDump final : public Dump {
     Dump::prepare(simulation);
     const FolderVisit visit(has_many_files() ? working_folder() : folder());
     on_behalf_of(settings().id, [&] { make_blocks(simulation); });
-    if (has_index()) scene_.announce(index_path());
   }
 
   void end_run(const Engine& /*simulation*/) override { index_.end_run(); }
@@ -127,8 +126,10 @@ class MultiBlockDump final : public Dump {
     const Clock& clock = simulation.clock();
     index_.add(index_path(), path_at_step(settings().path, clock.step, settings().pad),
                clock.time());
-    scene_.add(index_path(), simulation, SeriesContent::blocks,
-               contents_.meshes ? &settings() : nullptr);
+    add_to_scene_file(
+        {index_path(), SeriesContent::blocks, contents_.particles ? &settings() : nullptr,
+         contents_.meshes ? &settings() : nullptr},
+        simulation);
   }
 
   void write_config(const Engine& simulation) const {
@@ -145,7 +146,6 @@ class MultiBlockDump final : public Dump {
   Blocks blocks_;
   std::size_t mesh_count_ = 0;
   SeriesIndex index_;
-  SceneFile scene_;
 };
 
 }  // namespace

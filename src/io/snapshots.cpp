@@ -5,6 +5,7 @@
 #include "base/earlier_output.hpp"
 #include "engine/engine.hpp"
 #include "io/dump_formats.hpp"
+#include "io/scene/scene_file.hpp"
 #include "io/vtk/vtk.hpp"
 
 namespace scree {
@@ -33,7 +34,6 @@ void Snapshots::prepare(const Engine& simulation) {
   check_writable(path_at_step(settings_.path, 0));
   claim_output(settings_.path);
   claim_output(index_path());
-  scene_.announce(index_path());
   const auto add = [&](const std::string& name, const std::optional<DumpSettings>& block,
                        auto make) {
     if (block) blocks_.add({name, make}, *block, simulation);
@@ -72,8 +72,10 @@ void Snapshots::observe(const Engine& simulation) {
   const fs::path path = path_at_step(settings_.path, last_written_);
   write_whole_file(path, blocks_.write(simulation));
   index_.add(index_path(), path, simulation.clock().time());
-  scene_.add(index_path(), simulation, SeriesContent::blocks,
-             settings_.meshes ? &*settings_.meshes : nullptr);
+  add_to_scene_file(
+      {index_path(), SeriesContent::blocks, settings_.particles ? &*settings_.particles : nullptr,
+       settings_.meshes ? &*settings_.meshes : nullptr},
+      simulation);
 }
 
 void Snapshots::save(State& state) const {

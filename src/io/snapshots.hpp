@@ -3,7 +3,6 @@
 #include "base/cadence.hpp"
 #include "base/fix.hpp"
 #include "io/blocks.hpp"
-#include "io/scene/scene_file.hpp"
 #include "io/vtk/series_index.hpp"
 
 namespace scree {
@@ -45,7 +44,6 @@ class Snapshots final : public Fix, public Observer {
   Settings settings_;
   Blocks blocks_;
   SeriesIndex index_;
-  SceneFile scene_;
   Step last_written_ = -1;
 };
 

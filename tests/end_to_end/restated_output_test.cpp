@@ -174,7 +174,7 @@ TEST_F(RestatedOutput, AllIsKeptIfTheClockWasSetBackBeforeTheRestartFileWasWritt
   EXPECT_EQ(read("t_before_restart.csv"), old.at("t.csv"));
   EXPECT_TRUE(read("v_before_restart.vtkhdf") == old.at("v.vtkhdf"));
   for (const auto& [path, bytes] : old) {
-    if (!path.starts_with("post/") || path == "post/open_in_paraview.py") continue;
+    if (!path.starts_with("post/") || path.starts_with("post/open_in_paraview.")) continue;
     EXPECT_TRUE(read("post/before_restart/" + path.substr(5)) == bytes) << path;
   }
   EXPECT_EQ(fs::exists("post/before_restart_2/aspherix_simulation.pvd"), has_vtk_library());

@@ -1,5 +1,6 @@
 // The files that viewers need beside the frames, and what OVITO needs of the frames themselves.
 
+#include <csignal>
 #include <fstream>
 
 #include "io/vtk/vtk.hpp"
@@ -20,6 +21,7 @@ class SceneFiles : public Sandbox {
  protected:
   static constexpr const char* scene = "post/a.vtkhdf.scene";
   static constexpr const char* script = "post/open_in_paraview.py";
+  static constexpr const char* list = "post/open_in_paraview.txt";
   static constexpr const char* dump = "dump d all custom/vtk 2 post/a.vtkhdf id radius\n";
   static constexpr const char* box = R"(units cgs
 boundary p f f
@@ -56,7 +58,7 @@ TEST_F(SceneFiles, HaveOneLineWhileNothingChanges) {
   job("", {}, box, floor, dump, "run 6");
   EXPECT_THAT(
       lines(),
-      ElementsAre(R"({"time": 0, "content": "particles", "other_series": [], "units": "cgs", )"
+      ElementsAre(R"({"time": 0, "content": "particles", "variables": [], "units": "cgs", )"
                   R"("dimension": 3, "box": {"origin": [0, 0, 0], "edges": [[1, 0, 0], [0, 2, 0], )"
                   R"([0, 0, 3]], "periodic": [true, false, false]}, "walls": [{"id": "floor", )"
                   R"("shape": "plane", "point": [0, 0, 1], "normal": [0, 0, 1]}], "meshes": []})"));
@@ -76,12 +78,62 @@ TEST_F(SceneFiles, FollowAWallAndAreTheSameAfterARestartOnOtherRanks) {
   EXPECT_THAT(lines(), ElementsAre(HasSubstr(R"("walls": [])")));
 }
 
-TEST_F(SceneFiles, ListOnlyTheSeriesThatAreWrittenWithThem) {
-  job("", {}, box, "dump e all custom/vtk 2 post/other_job.vtkhdf id\nrun 0");
-  job("", {}, box, dump, "dump e all contacts 2 'b \"c\"/d.vtkhdf'\nrun 2\nundump e\nrun 2");
-  EXPECT_THAT(lines(), ElementsAre(HasSubstr(R"(_series": ["../b \u0022c\u0022/d.vtkhdf"])"),
-                                   HasSubstr(R"("other_series": [])")));
+TEST_F(SceneFiles, NameTheArraysThatAreVariables) {
+  job("", {}, box, "variable mass atom x\ndump d all custom/vtk 2 post/a.vtkhdf vx v_mass\nrun 0");
+  EXPECT_THAT(read(scene), HasSubstr(R"("variables": ["mass"])"));
+}
+
+TEST_F(SceneFiles, GoWithAFileThatIsSetAside) {
+  job("", {}, box, floor, lift, dump, "run 4\nwrite_restart at_4\nrun 2");
+  const std::string old = read(scene);
+  job("", {}, "read_restart at_4\n", floor, "reset_timestep 0\n", dump, "run 2");
+  EXPECT_EQ(read("post/a_before_restart.vtkhdf.scene"), old);
+  EXPECT_EQ(lines().size(), 1);
+  EXPECT_THAT(lines(list), ElementsAre("a.vtkhdf"));
+}
+
+class SeriesLists : public SceneFiles {
+ protected:
+  /// A dump that lasts for two steps.
+  static std::string stage(const std::string& name) {
+    return fmt::format("dump e all custom/vtk 2 'post/{}.vtkhdf' id\nrun 2\nundump e\n", name);
+  }
+};
+
+TEST_F(SeriesLists, HoldAllSeriesOfTheRunInEachOfItsFoldersAndNoOthers) {
+  job("", {}, box, stage("other_job"));
+  job("", {}, box, stage("first"), stage("../b \"c\"/second"), dump, "run 2");
+  EXPECT_THAT(lines(list), ElementsAre("../b \"c\"/second.vtkhdf", "a.vtkhdf", "first.vtkhdf"));
+  EXPECT_THAT(lines("b \"c\"/open_in_paraview.txt"),
+              ElementsAre("second.vtkhdf", "../post/a.vtkhdf", "../post/first.vtkhdf"));
   EXPECT_EQ(read("b \"c\"/open_in_paraview.py"), read(script));
+}
+
+TEST_F(SeriesLists, StartAnewAfterClearOrWhenTheClockIsSetBack) {
+  job("", {}, box, stage("first"), "clear\n", box, "run 4\n", stage("second"));
+  EXPECT_THAT(lines(list), ElementsAre("second.vtkhdf"));
+  job("", {}, box, stage("first"), "reset_timestep 0\n", stage("second"));
+  EXPECT_THAT(lines(list), ElementsAre("second.vtkhdf"));
+}
+
+TEST_F(SeriesLists, GoOnAfterARestartOnlyIfOneOfTheirSeriesDoes) {
+  job("", {}, box, stage("first"), dump, "run 2\nwrite_restart at_4");
+  job("", {.ranks = 2}, "read_restart at_4\n", stage("second"), dump, "run 2");
+  EXPECT_THAT(lines(list), ElementsAre("a.vtkhdf", "first.vtkhdf", "second.vtkhdf"));
+  job("", {}, "read_restart at_4\n", stage("branch"));
+  EXPECT_THAT(lines(list), ElementsAre("branch.vtkhdf"));
+}
+
+TEST_F(SeriesLists, AreTheSameAfterAResumptionWhateverRanInBetween) {
+  write("long.in", box + stage("first") + "print waiting\nrun 1000000\n" + stage("second"));
+  Job first("long.in", {});
+  first.wait_for_output("waiting");
+  first.signal(SIGUSR1);
+  ASSERT_EQ(first.wait().status, 75);
+  job("-log none", {}, box, stage("other_job"));
+  const Outcome outcome = scree("--resume long.in");
+  EXPECT_EQ(outcome.status, 0) << outcome.output;
+  EXPECT_THAT(lines(list), ElementsAre("first.vtkhdf", "second.vtkhdf"));
 }
 
 TEST_F(SceneFiles, CountTheTrianglesThatADumpHoldsOfEachMesh) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "io/dump.hpp"
-#include "io/vtk/series_index.hpp"
 #include "walls/mesh.hpp"
 #include "walls/primitive.hpp"
 

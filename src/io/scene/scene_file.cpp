@@ -3,13 +3,16 @@
 #include <array>
 #include <filesystem>
 #include <map>
-#include <set>
 
 #include "base/context.hpp"
 #include "base/files.hpp"
+#include "base/json.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
+#include "io/dump.hpp"
 #include "io/scene/paraview_script.hpp"
+#include "io/scene/run_series.hpp"
 #include "io/scene/scene_description.hpp"
 #include "io/vtk/series_index.hpp"
 
@@ -30,24 +33,22 @@ struct FileEnd {
   std::string description;
 };
 
-struct Scenes {
-  std::vector<std::weak_ptr<std::string>> announced;
-  /// By absolute path. They outlast their writers, since each `write_dump` is a new one.
-  std::map<std::string, FileEnd> ends;
-};
+/// By absolute path. They outlast their writers, since each `write_dump` is a new one.
+using FileEnds = std::map<std::string, FileEnd>;
 
-std::string absolute_path(const std::string& path) { return fs::absolute(path).lexically_normal(); }
-
-/// As the items of a JSON list, relative to the folder of this one.
-std::string series_other_than(const fs::path& own) {
-  std::set<std::string> names;
-  for (const std::weak_ptr<std::string>& series : context().local<Scenes>().announced) {
-    const std::shared_ptr<std::string> path = series.lock();
-    if (!path || *path == own) continue;
-    const std::string name = fs::path(*path).lexically_relative(own.parent_path());
-    names.insert('"' + escaped_for_json(name) + '"');
+/// The arrays that hold variables, as the items of a JSON list.
+std::string variables_in(const DumpSettings* particles) {
+  if (particles == nullptr) return "";
+  std::vector<std::string> names;
+  for (const Column& column : particles->columns) {
+    if (!column.name.starts_with("v_")) continue;
+    names.push_back(fmt::format(R"("{}")", escaped_for_json(column.name.substr(2))));
   }
-  return join({names.begin(), names.end()}, ", ");
+  return join(names, ", ");
+}
+
+bool is_scene_text(std::string_view text) {
+  return text.starts_with(line_start) || line_start.starts_with(text);
 }
 
 /// Removes the lines from this time on, and one that a kill has cut short. A file that is not a
@@ -56,7 +57,7 @@ std::optional<FileEnd> cut_back(const std::string& path, double time) {
   FileEnd end;
   if (!holds_output(path)) return end;
   const std::string whole = read_file(path);
-  if (!whole.starts_with(line_start) && !line_start.starts_with(whole)) return std::nullopt;
+  if (!is_scene_text(whole)) return std::nullopt;
   for (std::string_view rest = whole; rest.starts_with(line_start);) {
     const std::size_t line_feed = rest.find('\n');
     const std::size_t comma = rest.find(',');
@@ -76,10 +77,8 @@ std::optional<FileEnd> cut_back(const std::string& path, double time) {
 
 /// The claim on the series covers its scene file.
 void append(const std::string& path, double exact_time, const std::string& description) {
-  // Rounded as in the file, so that it compares equal to a time that was read from there.
-  const std::string time_text = fmt::format("{:.15g}", exact_time);
-  const double time = parse_real(time_text).value_or(exact_time);
-  FileEnd& end = context().local<Scenes>().ends[absolute_path(path)];
+  const double time = listed_time(exact_time).value_or(exact_time);
+  FileEnd& end = context().local<FileEnds>()[fs::absolute(path).lexically_normal()];
   std::error_code absent;
   if (fs::file_size(path, absent) != end.size || time <= end.time) {
     const std::optional<FileEnd> kept = cut_back(path, time);
@@ -87,7 +86,7 @@ void append(const std::string& path, double exact_time, const std::string& descr
     end = *kept;
   }
   if (description == end.description) return;
-  const std::string line = fmt::format("{}{}{}", line_start, time_text, description);
+  const std::string line = fmt::format("{}{}{}", line_start, listed_time_text(time), description);
   OutputFile file = OutputFile::scratch(path, true);
   file.write(line);
   file.close();
@@ -96,27 +95,25 @@ void append(const std::string& path, double exact_time, const std::string& descr
 
 }  // namespace
 
-void SceneFile::announce(const std::string& series_path) {
-  if (!announced_) {
-    auto& announced = context().local<Scenes>().announced;
-    std::erase_if(announced, [](const auto& series) { return series.expired(); });
-    announced_ = std::make_shared<std::string>();
-    announced.push_back(announced_);
-  }
-  *announced_ = absolute_path(series_path);
+void add_to_scene_file(const SeriesDescription& series, const Engine& simulation) {
+  if (is_dry_run()) return;
+  const std::string scene = describe_scene(simulation, series.meshes);
+  const double time = simulation.clock().time();
+  run_series().note_frame(series.path, time);
+  if (!writes_output()) return;
+  provide_paraview_script(series.path);
+  append(scene_path_for(series.path), time,
+         fmt::format(", \"content\": \"{}\", \"variables\": [{}], {}}}\n",
+                     content_names.at(static_cast<std::size_t>(series.content)),
+                     variables_in(series.particles), scene));
 }
 
-void SceneFile::add(const std::string& series_path, const Engine& simulation, SeriesContent content,
-                    const DumpSettings* mesh_dump) {
-  if (is_dry_run()) return;
-  const std::string scene = describe_scene(simulation, mesh_dump);
-  if (!writes_output()) return;
-  announce(series_path);
-  provide_paraview_script(series_path);
-  append(scene_path_for(series_path), simulation.clock().time(),
-         fmt::format(", \"content\": \"{}\", \"other_series\": [{}], {}}}\n",
-                     content_names.at(static_cast<std::size_t>(content)),
-                     series_other_than(*announced_), scene));
+void move_scene_file(const std::string& old_series_path, const std::string& new_series_path) {
+  const std::string path = scene_path_for(old_series_path);
+  if (!holds_output(path) || !is_scene_text(read_file(path))) return;
+  std::error_code error;
+  fs::rename(path, scene_path_for(new_series_path), error);
+  if (error) note(fmt::format("warning: cannot keep '{}': {}", path, error.message()));
 }
 
 }  // namespace scree

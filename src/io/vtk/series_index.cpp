@@ -12,6 +12,7 @@
 
 #include "base/context.hpp"
 #include "base/files.hpp"
+#include "base/json.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "io/vtk/series_reader.hpp"
@@ -40,12 +41,14 @@ struct IndexEntry {
 
 IndexEntry series_frame(const std::string& name, double time) {
   return {time, name,
-          fmt::format(R"({{"name": "{}", "time": {:.15g}}})", escaped_for_json(name), time)};
+          fmt::format(R"({{"name": "{}", "time": {}}})", escaped_for_json(name),
+                      listed_time_text(time))};
 }
 
 IndexEntry pvd_frame(const std::string& name, double time) {
   return {time, name,
-          fmt::format(R"(<DataSet timestep="{:.15g}" file="{}"/>)", time, escaped_for_xml(name))};
+          fmt::format(R"(<DataSet timestep="{}" file="{}"/>)", listed_time_text(time),
+                      escaped_for_xml(name))};
 }
 
 std::vector<IndexEntry> series_frames_in(std::istream& file) {
@@ -131,8 +134,7 @@ class IndexFile {
   void add(const std::string& frame_name, double time, bool prunes) {
     prunes_ = prunes_ || prunes;
     if (stamp_of(path_) != stamp_) read();
-    // Rounded as in the file, so that it compares equal to a time that was read from there.
-    if (const std::optional<double> rounded = parse_real(fmt::format("{:.15g}", time))) {
+    if (const std::optional<double> rounded = listed_time(time)) {
       take(syntax_.frame(frame_name, *rounded));
     }
     ++unwritten_;
@@ -262,14 +264,9 @@ std::vector<std::string> frames_listed_in(const std::string& index_path) {
   return paths;
 }
 
-std::string escaped_for_json(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
-    escaped += is_plain ? std::string(1, c) : fmt::format("\\u{:04x}", c);
-  }
-  return escaped;
-}
+std::string listed_time_text(double time) { return fmt::format("{:.15g}", time); }
+
+std::optional<double> listed_time(double time) { return parse_real(listed_time_text(time)); }
 
 std::string series_path_for(std::string pattern) {
   const std::size_t star = pattern.rfind('*');

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace scree {
@@ -38,8 +38,10 @@ void complete_indexes();
 /// The paths of the frames that a `.pvd` or `.series` index lists, in its order.
 std::vector<std::string> frames_listed_in(const std::string& index_path);
 
-/// For the inside of a JSON string.
-std::string escaped_for_json(std::string_view text);
+/// As indexes and scene files write a time.
+std::string listed_time_text(double time);
+/// Rounded likewise, so that it compares equal to a time that was read from such a file.
+std::optional<double> listed_time(double time);
 
 /// The index of the frames whose names have a step in place of this one's `*`.
 std::string series_path_for(std::string pattern);

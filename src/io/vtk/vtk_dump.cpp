@@ -28,12 +28,6 @@ VtkDump::VtkDump(DumpSettings given) : Dump(checked(std::move(given))) {
   if (has_index()) ranks::on_root([&] { claim_output(series_path_for(settings().path)); });
 }
 
-void VtkDump::prepare(const Engine& simulation) {
-  Dump::prepare(simulation);
-  const FolderVisit visit(has_many_files() ? working_folder() : folder());
-  if (const std::string path = series_path(); !path.empty()) scene_.announce(path);
-}
-
 std::string VtkDump::series_path() const {
   if (has_index()) return series_path_for(settings().path);
   // `write_dump` has no ID.
@@ -44,8 +38,12 @@ void VtkDump::describe_frame(const Engine& simulation) {
   const std::string path = series_path();
   if (path.empty()) return;
   const FolderVisit visit(has_many_files() ? working_folder() : folder());
-  scene_.add(path, simulation, content(),
-             content() == SeriesContent::meshes ? &settings() : nullptr);
+  const auto settings_for = [&](SeriesContent kind) {
+    return content() == kind ? &settings() : nullptr;
+  };
+  add_to_scene_file({path, content(), settings_for(SeriesContent::particles),
+                     settings_for(SeriesContent::meshes)},
+                    simulation);
 }
 
 std::string VtkDump::xml_compressor() const {
@@ -135,7 +133,9 @@ bool VtkDump::go_on_with_vtkhdf(const VtkRows& frame, double time) const {
   const std::string problem = fmt::format("cannot append to '{}': {}", path, obstacle);
   if (!last_time_ && !follows_restart) throw Error("{}; rename or remove it", problem);
   note("warning: " + problem);
-  ranks::on_root([&] { set_aside(path); });
+  ranks::on_root([&] {
+    if (const std::optional<std::string> kept = set_aside(path)) move_scene_file(path, *kept);
+  });
   return false;
 }
 

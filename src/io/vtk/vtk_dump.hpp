@@ -15,7 +15,6 @@ class VtkDump : public Dump {
  public:
   explicit VtkDump(DumpSettings given);
 
-  void prepare(const Engine& simulation) override;
   void end_run(const Engine& /*simulation*/) final { index_.end_run(); }
 
   void save(State& state) const final;
@@ -53,7 +52,6 @@ class VtkDump : public Dump {
   void describe_frame(const Engine& simulation);
 
   SeriesIndex index_;
-  SceneFile scene_;
   /// This process has written a frame into the present VTKHDF file.
   bool is_open_ = false;
   /// Of the last frame in a VTKHDF file. If time goes back, the next file is begun.
