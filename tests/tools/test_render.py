@@ -15,9 +15,9 @@ from unittest import mock
 RENDER = Path(__file__).resolve().parents[2] / "tools/render"
 numpy = importlib.import_module("numpy")
 sys.path.append(str(RENDER.parent))
-environment, parts, scene_file, surfaces, ticks, units = (
+environment, parts, scene_file, sources, surfaces, ticks, units = (
     importlib.import_module(f"rendering.{name}")
-    for name in ("environment", "parts", "scene_file", "surfaces", "ticks", "units"))
+    for name in ("environment", "parts", "scene_file", "sources", "surfaces", "ticks", "units"))
 SIDE = 240
 FILL = 0.88
 LEGEND = SIDE * 84 // 100  # the first column of the narrowest legend
@@ -235,15 +235,80 @@ class Render(unittest.TestCase):
             upright = inside[..., 0] - inside[..., 1]
             numpy.testing.assert_allclose([area, upright.min(), upright.max()], [2, 1, 3])
 
-    def test_the_script_for_paraview_gives_the_walls_of_each_time(self) -> None:
-        self.plate("f f f", MOVING_FLOOR)
-        script = runpy.run_path(str(self.folder / "post/open_in_paraview.py"))
-        for time, height in ((0.05, 0.1), (0.1, 0.3)):
-            source = mock.Mock()
+    def script_for_paraview(self) -> dict[str, Any]:
+        """The functions of the script that the run has written."""
+        return runpy.run_path(str(self.folder / "post/open_in_paraview.py"))
+
+    def floor_heights(self, times: list[float], frames: dict[str, list[float]]) -> list[float | None]:
+        """What one programmable source shows. `frames` has the times of each series."""
+        script, source = self.script_for_paraview(), mock.Mock()
+        run = [self.folder / name for name in frames]
+        extra = script["returns"]([*map(scene_file.read_scene_file, run)], [*frames.values()])
+        heights = []
+        for time in times:
             source.GetOutputInformation().Get.return_value = time
             source.GetPolyDataOutput.return_value = output = environment.vtk.PolyData()
-            script["fill_surroundings"](source, str(self.folder / BOTH[0]), "Primitive walls")
-            numpy.testing.assert_allclose(output.GetBounds(), [0, 1, 0, 1, height, height], atol=1e-6)
+            self.script_for_paraview()["fill_surroundings"](source, [*map(str, run)], extra, "Walls")
+            heights.append(round(output.GetBounds()[4], 6) if output.GetNumberOfPoints() else None)
+        return heights
+
+    def test_the_script_for_paraview_takes_the_walls_from_all_series(self) -> None:
+        self.plate("f f f", MOVING_FLOOR + "\ndump often all contacts 50 post/often_*.vtp")
+        frames = {BOTH[0]: [0, 0.1], "post/often.vtp.series": [0, 0.05, 0.1], BOTH[1]: [0, 0.1]}
+        self.assertEqual(self.floor_heights([-1, 0, 0.05, 0.07, 0.1], frames), [None, 0.1, 0.2, 0.2, 0.3])
+
+    def test_the_script_for_paraview_sees_a_wall_return_between_the_frames_of_another_series(self) -> None:
+        self.plate("f f f", MOVING_FLOOR + "\ndump other all contacts 60 post/other_*.vtp")
+        scene = self.folder / f"{BOTH[0]}.scene"
+        scene.write_text(scene.read_text().splitlines()[0] + "\n")
+        frames = {BOTH[0]: [0, 0.1], "post/other.vtp.series": [0, 0.06]}
+        self.assertEqual(self.floor_heights([0, 0.06, 0.1], frames), [0.1, 0.22, 0.1])
+
+    def test_the_script_for_paraview_reads_a_scene_file_again_only_if_it_has_changed(self) -> None:
+        self.plate("f f f", MOVING_FLOOR)
+        source, run = mock.Mock(), [str(self.folder / BOTH[0])]
+        first, second = (self.script_for_paraview()["cached_scenes"](source, run, []) for _ in range(2))
+        self.assertIs(first, second)
+        self.write(f"{BOTH[0]}.scene", first[0]["text"])
+        self.assertEqual(self.script_for_paraview()["cached_scenes"](source, run, []), first[:1])
+
+    def test_the_script_for_paraview_shows_all_series_of_the_last_run_and_no_others(self) -> None:
+        self.plate("f f f", "write_dump all custom/vtk post/old_*.vtp radius")
+        self.plate("f f f", """write_dump all custom/vtk post/once_*.vtp radius
+                               dump stage all custom/vtk 1 other/stage_*.vtp radius
+                               run 0
+                               undump stage""")
+        script = self.script_for_paraview()
+        here, listed = script["find_series"](self.folder / "post")
+        shown, hidden = ([str(path.relative_to(self.folder)) for path in paths]
+                         for paths in script["choose_series"](here, listed))
+        self.assertCountEqual(shown, [*BOTH, "post/once.vtp.series", "other/stage.vtp.series"])
+        self.assertEqual(hidden, ["post/old.vtp.series"])
+        self.assertEqual(script["choose_series"](here, []), (here, []))
+
+    def test_a_frame_from_before_the_first_line_of_the_scene_file_has_no_scene(self) -> None:
+        self.plate("f f f", MOVING_FLOOR)
+        scene = self.folder / f"{BOTH[0]}.scene"
+        scene.write_text(scene.read_text().splitlines()[1])
+        frames = sources.open_series(self.folder / BOTH[0])
+        self.assertEqual([frame.scene and frame.scene["time"] for frame in frames], [None, 0.1])
+        self.assertEqual(len(self.render(BOTH[0], output="out.mp4")), 2)
+
+    def test_the_frames_of_a_time_are_found_by_bisection(self) -> None:
+        times = [mock.PropertyMock(return_value=time) for time in range(1, 1001)]
+        series = [type("Frame", (), {"time": time})() for time in times]
+        single = sources.Frame(None, Path(), list)
+        self.assertEqual(sources.frames_at([series, [single]], 7 - 1e-12), [series[6], single])
+        self.assertLess(sum(time.call_count for time in times), 30)
+        self.assertEqual(sources.frames_at([series, [single]], 0.5), [single])
+        self.assertEqual(sources.frames_at([series], None), series[-1:])
+
+    def test_a_variable_has_no_unit_whatever_its_name(self) -> None:
+        self.plate("f f f", "variable mass atom 5+x\ndump own all custom/vtk 100 own_*.vtp radius v_mass")
+        for array, has_unit in (("mass", False), ("radius", True)):
+            in_si, in_cgs = (self.render("own.vtp.series", "--colour", array, "--units", system)
+                             for system in ("si", "cgs"))
+            self.assertEqual((in_si != in_cgs)[0, :SIDE // 8, LEGEND:].any(), has_unit, array)
 
     def test_a_primitive_wall_is_drawn_where_it_is_in_each_frame(self) -> None:
         self.plate("f f f", MOVING_FLOOR)

@@ -1,11 +1,14 @@
 """Opens the output of Scree that lies beside this file: grains at their true size, walls and box.
 
 Start it with `paraview --state=open_in_paraview.py`, or choose it in File > Load State.
-The run that wrote here last is shown. Other series in this folder are loaded too, but hidden.
+It shows the series that open_in_paraview.txt lists, which are those of the last run that wrote here.
+Other series in this folder are loaded too, but hidden.
 
 Scree never replaces this file, so you can edit it. Delete it, and the next run writes a new one.
 """
 import importlib
+import json
+import math
 import os
 import runpy
 import sys
@@ -15,6 +18,8 @@ from typing import Any
 from rendering.scene_file import box_corners, box_lines, description_at, read_scene_file, wall_polygons
 
 NAME = "open_in_paraview.py"
+SERIES_LIST = "open_in_paraview.txt"
+Scenes = list[dict[str, Any]]
 RADIUS_FACTORS = {"radius": 1, "radii": 1, "diameter": 0.5}
 MESH_COLOURS = [(0.35, 0.52, 0.75), (0.85, 0.42, 0.25), (0.3, 0.62, 0.42), (0.62, 0.42, 0.72)]
 
@@ -35,11 +40,64 @@ def own_path() -> Path:
     raise RuntimeError(f"No output was found. Start ParaView with --state=FOLDER/{NAME}")
 
 
-def fill_surroundings(source: Any, series: str, part: str) -> None:
+def choose_series(here: list[Path], listed: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The series to show, and those to hide. Without a list, all that are here are shown."""
+    shown = list(dict.fromkeys(listed or here))
+    return shown, [path for path in here if path not in shown]
+
+
+def find_series(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Those in the folder, and those that its list names, as far as they exist and have a scene."""
+    def usable(paths: list[Path]) -> list[Path]:
+        return [Path(os.path.normpath(path)) for path in paths if path.is_file() and read_scene_file(path)]
+
+    listing = folder / SERIES_LIST
+    names = os.fsdecode(listing.read_bytes()).splitlines() if listing.is_file() else []
+    return (usable([path.with_suffix("") for path in sorted(folder.glob("*.scene"))]),
+            usable([folder / name for name in names]))
+
+
+def merged(scenes: list[Scenes]) -> Scenes:
+    """By time. Where two stages of a run meet, the series that began later has the last word."""
+    by_start = sorted(filter(None, scenes), key=lambda own: float(own[0]["time"]))
+    return sorted((scene for own in by_start for scene in own), key=lambda scene: float(scene["time"]))
+
+
+def returns(scenes: list[Scenes], times: list[list[float]]) -> Scenes:
+    """A series has no line for a frame at which the walls are back where its last frame had them, but
+    another series may have seen them elsewhere in between. This gives those missing lines."""
+    written = merged(scenes)
+    missing = []
+    for own, own_times in zip(scenes, times):
+        for time in own_times:
+            true, latest = description_at(own, time), description_at(written, time)
+            if (true and latest and not math.isclose(latest["time"], time, rel_tol=1e-12)
+                    and (true["box"], true["walls"]) != (latest["box"], latest["walls"])):
+                missing.append({"time": time, "box": true["box"], "walls": true["walls"]})
+    return sorted(missing, key=lambda scene: float(scene["time"]))
+
+
+def cached_scenes(source: Any, run: list[str], extra: Scenes) -> Scenes:
+    """They are kept with the source, since this file is run anew for each frame. Each is kept as its
+    `text`, since ParaView collects garbage after each frame, and that would visit all their lists."""
+    files = [Path(series + ".scene") for series in run]
+    stamps = [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file()]
+    if getattr(source, "scene_stamps", None) != stamps:
+        source.scenes = [{"time": scene["time"], "text": json.dumps(scene)}
+                         for scene in merged([*(read_scene_file(Path(series)) for series in run), extra])]
+        source.scene_stamps = stamps
+    scenes: Scenes = source.scenes
+    return scenes
+
+
+def fill_surroundings(source: Any, run: list[str], extra: Scenes, part: str) -> None:
     """Gives a programmable source the box or the primitive walls at the time that it is asked for."""
     core, model = (importlib.import_module(f"vtkmodules.vtkCommon{name}") for name in ("Core", "DataModel"))
     time = source.GetOutputInformation(0).Get(source.GetExecutive().UPDATE_TIME_STEP())
-    scene = description_at(read_scene_file(Path(series)), time)
+    cached = description_at(cached_scenes(source, run, extra), time)
+    if cached is None:
+        return
+    scene = json.loads(cached["text"])
     points, cells = core.vtkPoints(), model.vtkCellArray()
     for shape in (box_lines(scene["box"]) if part == "Box" else
                   [polygon for wall in scene["walls"] for polygon in wall_polygons(wall, scene["box"])]):
@@ -49,10 +107,10 @@ def fill_surroundings(source: Any, series: str, part: str) -> None:
     (output.SetLines if part == "Box" else output.SetPolys)(cells)
 
 
-def surroundings(script: Path, series: Path, part: str, times: list[float]) -> Any:
+def surroundings(script: Path, run: list[Path], extra: Scenes, part: str, times: list[float]) -> Any:
     source = paraview().ProgrammableSource(registrationName=part)
     source.Script = (f"import runpy\nfill = runpy.run_path({str(script)!a})['fill_surroundings']\n"
-                     f"fill(self, {str(series)!a}, {part!a})")
+                     f"fill(self, {[str(series) for series in run]!a}, {extra!a}, {part!a})")
     # Without a range of times, ParaView would not ask again when the time changes.
     source.ScriptRequestInformation = (
         f"self.GetOutputInformation(0).Set(self.GetExecutive().TIME_RANGE(), {[times[0], times[-1]]}, 2)")
@@ -127,7 +185,7 @@ def open_series(path: Path) -> Any:
     return reader
 
 
-def aim_camera(view: Any, scenes: list[dict[str, Any]]) -> None:
+def aim_camera(view: Any, scenes: Scenes) -> None:
     is_flat = scenes[0]["dimension"] == 2
     view.UseColorPaletteForBackground = 0
     view.Background = [1, 1, 1]
@@ -146,15 +204,11 @@ def aim_camera(view: Any, scenes: list[dict[str, Any]]) -> None:
 
 def main(script: Path) -> None:
     pv = paraview()
-    listed = [path.with_suffix("") for path in sorted(script.parent.glob("*.scene"))]
-    here = [path for path in listed if path.is_file() and read_scene_file(path)]
-    if not here:
+    run, hidden = choose_series(*find_series(script.parent))
+    if not run:
         raise RuntimeError(f"There is no series in {script.parent}")
-    latest = max(here, key=lambda path: path.stat().st_mtime)
-    scenes = read_scene_file(latest)
-    others = [Path(os.path.normpath(script.parent / name)) for name in scenes[-1]["other_series"]]
-    run = [latest, *(path for path in others if path.is_file() and read_scene_file(path))]
-    opened = {path: open_series(path) for path in dict.fromkeys(run + here)}
+    scenes = {path: read_scene_file(path) for path in run}
+    opened = {path: open_series(path) for path in run + hidden}
     readers = {path: reader for path, reader in opened.items() if reader is not None}
     for path, reader in readers.items():
         if path not in run:
@@ -166,11 +220,12 @@ def main(script: Path) -> None:
     animation.UpdateAnimationUsingDataTimeSteps()
     view.ViewTime = animation.AnimationTime = times[-1]
     for number, (path, reader) in enumerate(shown.items()):
-        show_series(reader, read_scene_file(path)[-1], view, number)
-    if any(scene["walls"] for scene in scenes):
-        show_plain(surroundings(script, latest, "Primitive walls", times), view, (0.55, 0.57, 0.6), 0.2)
-    show_plain(surroundings(script, latest, "Box", times), view, (0.1, 0.1, 0.1))
-    aim_camera(view, [read_scene_file(path)[-1] for path in run])
+        show_series(reader, scenes[path][-1], view, number)
+    extra = returns([scenes[path] for path in run], [times_of(opened[path]) for path in run])
+    if any(scene["walls"] for own in scenes.values() for scene in own):
+        show_plain(surroundings(script, run, extra, "Primitive walls", times), view, (0.55, 0.57, 0.6), 0.2)
+    show_plain(surroundings(script, run, extra, "Box", times), view, (0.1, 0.1, 0.1))
+    aim_camera(view, [own[-1] for own in scenes.values()])
     pv.Render(view)
 
 

@@ -2,7 +2,7 @@
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 Point = tuple[float, ...]
 Polygon = list[Point]
@@ -24,14 +24,15 @@ def read_scene_file(series: Path) -> list[Description]:
     return descriptions
 
 
-def description_at(descriptions: list[Description], time: float) -> Description:
-    """Each description holds until the next."""
-    low, high = 0, len(descriptions)
+def description_at(descriptions: list[Description], time: float) -> Optional[Description]:
+    """Each description holds until the next. Nothing is known of the time before the first."""
+    # Some builds of ParaView have Python 3.9, whose `bisect` takes no key.
+    low, high = -1, len(descriptions)
     while high - low > 1:
         middle = (low + high) // 2
         is_past = descriptions[middle]["time"] <= time + 1e-12 * abs(time)
         low, high = (middle, high) if is_past else (low, middle)
-    return descriptions[low]
+    return descriptions[low] if low >= 0 else None
 
 
 def moved(point: Point, *steps: tuple[float, Point]) -> Point:

@@ -1,7 +1,9 @@
 """Reads single files and time series, and matches their frames by time."""
 import importlib
 import json
+import math
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -152,8 +154,10 @@ def frame_times(all_series: list[Series]) -> list[float]:
 
 def frames_at(all_series: list[Series], time: float | None) -> list[Frame]:
     """The latest frame of each input. One that starts later gives nothing."""
+    latest = math.inf if time is None else time + 1e-9 * abs(time)
     frames = []
     for series in all_series:
-        frames += [frame for frame in series
-                   if frame.time is None or time is None or frame.time <= time + 1e-9 * abs(time)][-1:]
+        count = bisect_right(series, latest, key=lambda each: -math.inf if each.time is None else each.time)
+        if count:
+            frames.append(series[count - 1])
     return frames
