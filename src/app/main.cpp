@@ -161,7 +161,7 @@ std::string help(const std::string& topic, Log& log) {
   const CommandTable& table = session.interpreter.commands();
   if (topic == "--styles") return styles_page(table);
   constexpr std::string_view markdown = "--markdown";
-  if (!topic.starts_with(markdown)) return help_on(table, topic);
+  if (topic.substr(0, topic.find(' ')) != markdown) return help_on(table, topic);
   const std::string_view folder = trim(std::string_view(topic).substr(markdown.size()));
   std::string text;
   for (const auto& [path, page] : reference_pages(table)) {
