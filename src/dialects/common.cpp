@@ -35,14 +35,17 @@ constexpr std::array<SwitchHelp, 11> switches{{
      "Includes the viscous damping term in the tangential contact force. It is on by default."},
     {"limitForce",
      "Sets the force of the normal law to zero wherever it would be attractive, as damping can "
-     "make it at the end of an impact. It is off by default."},
+     "make it at the end of an impact. It is off by default. The plastic laws `hooke/hysteresis`, "
+     "`luding`, `edinburgh`, `edinburgh/stiffness` and `thornton_ning` can attract by design, and "
+     "ignore it. The exception is `luding` with no adhesive stiffness and no `pullOffForce`, for "
+     "which it applies and is on by default."},
     {"ktToKnUser",
      "For the `hooke` law, makes the tangential stiffness 2/7 of the normal stiffness instead of "
      "equal to it. It is off by default."},
     {"viscous",
-     "For the `hooke` law, makes the coefficient of restitution depend on the Stokes number, as "
-     "for impacts in a liquid. This needs the properties `MaximumRestitution`, `CriticalStokes` "
-     "and `FluidViscosity`. It is off by default."},
+     "For the `hooke` and `hooke/hysteresis` laws, makes the coefficient of restitution depend on "
+     "the Stokes number, as for impacts in a liquid. This needs the properties "
+     "`MaximumRestitution`, `CriticalStokes` and `FluidViscosity`. It is off by default."},
     {"absolute_damping",
      "For the `hooke/stiffness` law, takes the damping coefficients `gamman_abs` and `gammat_abs` "
      "as they are, instead of `gamman` and `gammat` times the effective mass. It is off by "

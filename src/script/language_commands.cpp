@@ -89,8 +89,10 @@ void add_control_commands(CommandTable& table, Interpreter& interpreter) {
        "is the name of the script, or `SELF` for the current one. Execution continues after the "
        "first [label](commands/liggghts/label.md) line with the name `label`, or at the first line "
        "if no label is given. Unlike [include](commands/liggghts/include.md), `jump` does not "
-       "return.\n\nTogether with [next](commands/liggghts/next.md), `jump` forms a loop: it is "
-       "skipped once after `next` has found that a variable has no more values.",
+       "return. A jump inside an included script replaces only that script, so the script with the "
+       "`include` still continues afterwards.\n\nTogether with [next](commands/liggghts/next.md), "
+       "`jump` forms a loop: it is skipped once after `next` has found that a variable has no more "
+       "values.",
        {},
        [&interpreter, source_named](const Arguments& a) {
          if (a.words.size() > 3) a.words[3].place.fail("jump takes at most one label");
@@ -147,10 +149,10 @@ void add_text_commands(CommandTable& table, Interpreter& interpreter) {
          "yes"}},
        [&interpreter](const Arguments& a) { print(interpreter, a); }});
   table.add({"echo <where:none|screen|log|both>",
-             "Sets where each command of the script is echoed as it is read.\n\n`where` is the "
-             "screen, the log file, both or neither. A line that contains variables is echoed a "
-             "second time, with their values substituted. The default is `log`, unless the "
-             "command-line option `-echo` sets another destination.",
+             "Sets where each command of the script is echoed as it is read.\n\nCommands can be "
+             "echoed to the screen, to the log file, to both or to neither. A line that contains "
+             "variables is echoed a second time, with their values substituted. The default is "
+             "`log`, unless the command-line option `-echo` sets another destination.",
              {},
              [&interpreter](const Arguments& a) {
                interpreter.echo_to(log_destination(a["where"].text));

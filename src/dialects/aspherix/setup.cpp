@@ -203,11 +203,14 @@ void add_setup_commands(Session& session) {
       {"neighbor_list",
        "Sets the skin distance of the neighbour list, and excludes pairs of particles from "
        "contact.\n\n"
-       "The neighbour list holds the pairs whose surfaces are less than the skin apart. A larger "
-       "skin lets the list be rebuilt less often, but makes it longer. Excluded pairs pass through "
-       "each other. The keyword `exclude` may be given several times.",
+       "The neighbour list holds the pairs whose surfaces are less than the skin apart. The skin "
+       "given here is the initial one: Scree tunes it during a run, which affects the speed but "
+       "not the results. The given value affects the motion in one case: a [servo "
+       "wall](guides/servos.md#control-laws) in `mode auto` slows down within this distance of the "
+       "particles.\n\n"
+       "Excluded pairs pass through each other. The keyword `exclude` may be given several times.",
        {{"skin_size <skin:positive>",
-         "The skin distance. By default it is half the smallest particle radius."},
+         "The initial skin distance. By default it is half the smallest particle radius."},
         {"exclude <kind:material|group> <two:list>",
          "Switches off the contacts between the two materials, or the two groups, in the list."},
         {"exclude molecule <group:word>",

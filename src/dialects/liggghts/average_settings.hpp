@@ -47,7 +47,9 @@ inline constexpr const char* cell_averages_help =
     "in each cell of a regular (Eulerian) grid.\n\n"
     "The grid fills the simulation box, and a particle belongs to the cell that contains its "
     "centre. The velocity is weighted by mass. The values are not averaged over time: they are "
-    "evaluated for each frame that [dump euler/vtk](commands/liggghts/dump_euler_vtk.md) writes.";
+    "evaluated for each frame that is written, by [dump "
+    "euler/vtk](commands/liggghts/dump_euler_vtk.md), or in the keyword dialect by "
+    "[output_file](commands/keyword/output_file.md) with `content fields`.";
 std::vector<Keyword> cell_average_keywords();
 std::unique_ptr<Fix> cell_averages(Session& session, const Arguments& a, Groups group);
 

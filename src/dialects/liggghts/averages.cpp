@@ -240,7 +240,8 @@ void add_average_commands(Session& session) {
            "The inputs are sampled every `every` steps; each is `v_name`, `c_ID`, `f_ID`, or an "
            "element such as `c_ID[i]`. `lags` is the number of lags, which are 0, `every`, 2 × "
            "`every` steps, and so on. A result is produced at each multiple of `period`, which "
-           "must be a multiple of `every`. The means of the inputs are not subtracted.\n\n"
+           "must be a multiple of `every`, and at least the longest lag. The means of the inputs "
+           "are not subtracted.\n\n"
            "Outputs: the table `f_ID[lag][column]`. Its columns are the lag in time steps, the "
            "number of products that were averaged, and the correlation of each pair of inputs.",
            correlating, Forces::do_not_depend_on_it,

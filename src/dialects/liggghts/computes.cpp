@@ -316,10 +316,10 @@ void add_compute_commands(Session& session) {
           "`pos` and `vel` have six columns each, three for each partner; the particle with the "
           "lower ID, or the wall, comes first. `id` has three: for a pair, the two particle IDs "
           "and a flag that is 1 across a periodic boundary; for a wall, the numbers of the mesh "
-          "and the triangle, and the particle ID. `type` and `ms_id` (the clump) have two columns "
-          "each. The forces, the torques and `contactPoint` have three. `contactArea`, `delta` "
-          "(the overlap) and `heatFlux` have one. The number of `history` columns depends on the "
-          "contact laws.",
+          "and the triangle, both counted from 0, and the particle ID. `type` and `ms_id` (the "
+          "clump) have two columns each. The forces, the torques and `contactPoint` have three. "
+          "`contactArea`, `delta` (the overlap) and `heatFlux` have one. The number of `history` "
+          "columns depends on the contact laws.",
       contacts);
   add_compute(
       session, "property/local <word:word+>",

@@ -198,8 +198,8 @@ void add_contact_commands(Session& session) {
        "Has no effect: accepted for compatibility with LIGGGHTS. Contact forces are stored at "
        "every step."},
       {"track_energy",
-       "Has no effect: accepted for compatibility with LIGGGHTS. `compute energy` reports the work "
-       "done by each wall."},
+       "Has no effect: accepted for compatibility with LIGGGHTS. `compute energy` reports the "
+       "total work done by all walls."},
       {"allow_special_domain_periodic <on:yes|no>",
        "Has no effect: accepted for compatibility with LIGGGHTS. Any wall may be used in a "
        "periodic box."}};

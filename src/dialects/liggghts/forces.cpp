@@ -127,8 +127,9 @@ void add_force_commands(Session& session) {
                     "Applies a viscous drag force F = −γv to each particle of a group, where v is "
                     "its velocity.\n\n"
                     "γ is `damping`, in force per unit velocity (mass per unit time), and does not "
-                    "depend on the size of the particle. Rotation is not damped. In a deforming "
-                    "box whose flow carries the particles, v is relative to that flow.",
+                    "depend on the size of the particle. Rotation is not damped. While [fix "
+                    "deform/stress](commands/liggghts/fix_deform_stress.md) deforms the box, v is "
+                    "taken relative to the flow that the deformation imposes.",
                     {{"scale <type:natural> <factor>",
                       "Multiplies the damping coefficient by this factor for particles of one "
                       "material type. Repeat the keyword for other types."}},

@@ -35,9 +35,9 @@ std::vector<Keyword> common_keywords() {
        "centre must.",
        "no"},
       {"random_distribute <mode:exact|uncorrelated>",
-       "How the particles of an insertion event are divided among the templates. `exact` matches "
-       "the fractions of the distribution as closely as whole numbers allow, and `uncorrelated` "
-       "only on average over many events.",
+       "How the particles of an insertion event are divided among the templates. With `exact`, the "
+       "parts add up to the event's count exactly. With `uncorrelated`, each part is rounded at "
+       "random by itself, so the count is met only on average.",
        "exact"},
       {"vel constant <x> <y> <z>", "The initial velocity of the particles.", "constant 0 0 0"},
       {"vel <spread:uniform|gaussian> <x> <y> <z> <dx:nonnegative> <dy:nonnegative> "

@@ -302,7 +302,8 @@ void add_particle_commands(Session& session) {
             "density|mass> <value:value>",
             "Sets the material type, the molecule ID, a component of the position, velocity or "
             "angular velocity, the diameter, the density or the mass. An atom-style variable gives "
-            "each particle its own value. A new diameter or density also updates the mass."},
+            "each particle its own value. A new diameter or density also updates the mass, but a "
+            "new mass changes neither of them."},
            {"property/atom <name:word> <value:value~>",
             "Sets a per-particle property by name: one from `fix property/atom`, or a built-in one "
             "such as `Temp`, `heatSource` or `surfaceLiquidContent`. Give one value for each of "

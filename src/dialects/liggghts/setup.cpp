@@ -69,8 +69,8 @@ void add_box_commands(Session& session) {
        "Each value is one letter for both faces of that axis, or two letters for the lower and the "
        "upper face. `p` is periodic, which is the default and must apply to both faces. `f` is "
        "fixed: a particle that crosses the face is lost. `s` is shrink-wrapped: the face follows "
-       "the outermost particles, inwards and outwards. `m` moves outwards to enclose the "
-       "particles, but never inwards.\n\n"
+       "the outermost particles, inwards and outwards. `m` also follows the outermost particles, "
+       "but never moves inside its initial position.\n\n"
        "A face of the box is not a wall; use [fix wall/gran](commands/liggghts/fix_wall_gran.md) "
        "to confine particles. Once the box exists, only "
        "[change_box](commands/liggghts/change_box.md) can change its boundary conditions.",

@@ -93,9 +93,10 @@ void add_thermo_commands(Session& session) {
                "Selects the default columns for the thermo output that is written to the screen "
                "and the log during a run.\n\n"
                "The columns are the step, the number of particles, the kinetic energy, the CPU "
-               "time and, if the box can change, its volume. `one` prints them on one line, and "
-               "`multi` prints them with their names on several lines. Any `thermo_style` command "
-               "resets the settings of `thermo_modify`, except for `lost`.",
+               "time and, if a face of the box follows the particles (boundary `s` or `m`), the "
+               "volume of the box. `one` prints them on one line, and `multi` prints them with "
+               "their names on several lines. Any `thermo_style` command resets the settings of "
+               "`thermo_modify`, except for `lost`.",
                {},
                style});
   session.add({"thermo_style custom <column:word+>",

@@ -331,7 +331,8 @@ std::vector<ComputeStyle> group_styles(Session& session) {
       {"atom/molecule <word:word+>",
        "clump_sum",
        "Sums per-particle quantities over the spheres of each clump or molecule. A quantity is any "
-       "attribute that `dump custom` accepts, such as `mass` or `v_name`, and gives one column." +
+       "[particle attribute](commands/liggghts/dump_custom.md), such as `mass` or `v_name`, and "
+       "gives one column." +
            each,
        "",
        with(molecule_sums),

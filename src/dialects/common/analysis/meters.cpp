@@ -5,13 +5,16 @@
 namespace scree {
 
 std::vector<Keyword> residence_keywords() {
-  return {{"residence_times <longest:positive> <bins:natural>",
-           "Records the [residence time distribution](guides/tracking.md#residence-times) of the "
-           "counted particles, in `bins` bins from zero to the time `longest`. The table is read "
-           "as `f_ID[bin][column]`. The meter also gains two last outputs, `residence_mean` and "
-           "`residence_deviation`."},
-          {"residence_file <file:output>",
-           "Writes the residence time distribution to this CSV file. It needs `residence_times`."}};
+  return {
+      {"residence_times <longest:positive> <bins:natural>",
+       "Records the [residence time distribution](guides/tracking.md#residence-times) of the "
+       "counted particles, in `bins` bins from zero to the time `longest`. The table is read as "
+       "`f_ID[bin][column]`, or `id_ID[bin][column]` in the keyword dialect. Its columns are the "
+       "age at the middle of the bin, the count, the mass, the distribution E(t) and the "
+       "cumulative distribution F(t). The meter also gains two last outputs, `residence_mean` and "
+       "`residence_deviation`."},
+      {"residence_file <file:output>",
+       "Writes the residence time distribution to this CSV file. It needs `residence_times`."}};
 }
 
 void take_residence_keywords(Session& session, const Arguments& a, FlowMeterSettings& settings) {

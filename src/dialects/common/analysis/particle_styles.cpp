@@ -88,7 +88,7 @@ std::vector<ComputeStyle> particle_styles(Session& session) {
   const Keyword halfstep{
       "halfstep",
       "Evaluates the energy half a time step later, with the velocities that the present forces "
-      "and torques will give. This is only for free spheres."};
+      "and torques will give. It cannot be used in a simulation with clumps."};
   const auto squares = [&session](bool is_non_gaussian) {
     return [&session, is_non_gaussian](const Arguments& a, Groups group) {
       return squared_displacement(session, a, group, is_non_gaussian);

@@ -180,9 +180,10 @@ std::vector<ComputeStyle> structure_styles(Session& session) {
        "contact_count",
        "Computes the coordination number of each sphere, which is the number of other particles "
        "that it touches.\n\n"
-       "Contacts with walls are not counted, and the value is zero outside the group. `compute "
-       "contact/atom` and `compute coord/gran` are synonyms. `compute contact/atom/gran` also "
-       "counts the particles to which a sphere is joined only by a liquid bridge.",
+       "Contacts with walls are not counted, and the value is zero outside the group. Particles to "
+       "which a sphere is joined only by a liquid bridge are counted by `calculate contact_count` "
+       "with `bridges yes`, and by `compute contact/atom/gran`. The synonyms `compute "
+       "contact/atom` and `compute coord/gran` leave them out.",
        "",
        with(contact_count),
        {skin},

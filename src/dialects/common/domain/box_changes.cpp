@@ -182,7 +182,8 @@ std::vector<Keyword> box_change_keywords() {
          std::vector<Keyword>{
              {"boundary <x:word> <y:word> <z:word>",
               "Changes the boundary conditions along x, y and z, with the letters of the "
-              "`boundary` command."},
+              "[boundary](commands/liggghts/boundary.md) command: `p` for periodic, `f` for fixed, "
+              "`s` for shrink-wrapped and `m` for growing."},
              {"remap",
               "Moves the particles of the group affinely with the changes that precede this "
               "keyword. Without it, the particles stay where they are."},
@@ -207,8 +208,9 @@ constexpr const char* deform_help =
     "reach their target linearly at the end of that run. The styles `vel`, `erate`, `trate`, "
     "`wiggle` and `variable` start from the box at this command's first step, and continue across "
     "runs; t is the time since that step. They keep the centre of the box fixed.\n\n"
-    "An axis that changes must have the boundary `p` or `f`. See [Lees-Edwards "
-    "shear](guides/periodic-cell.md#lees-edwards-shear) for shearing a periodic sample.";
+    "An axis that changes must be periodic or have fixed faces (boundary `p` or `f`). See "
+    "[Lees-Edwards shear](guides/periodic-cell.md#lees-edwards-shear) for shearing a periodic "
+    "sample.";
 
 std::vector<Keyword> deform_keywords() {
   return length_keywords() +

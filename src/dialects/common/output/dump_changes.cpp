@@ -140,7 +140,7 @@ void change_rows(Session& session, const Clause& clause, DumpSettings& settings)
 std::vector<Keyword> dump_option_keywords() {
   return {{"label <name:word>",
            "A label for the output. It names the rows in the header of `dump local`, adds an "
-           "`ITEM: LABEL` to `dump custom`, and is the title of a `.vtk` file."},
+           "`ITEM: LABEL` to a text dump of particles, and is the title of a `.vtk` file."},
           {"first <on:yes|no>",
            "Whether the first frame is written at the start of the next run even if that step is "
            "not a multiple of the interval."},

@@ -271,7 +271,7 @@ std::vector<DumpStyle> dump_styles() {
        "`mesh_properties` by fields of `dump mesh/vtk`. `local_gran` is followed by the IDs of "
        "contact computes, such as `compute pair/gran/local`.\n\n"
        "`write_pvd_file yes` also writes a `.pvd` index of the frames, and `write_pv_config yes` a "
-       "configuration file for ParaView.",
+       "file `pv_config.txt` with the numbers of blocks and the box.",
        make_blocks_dump, region_and_conditions},
       {"mesh/vtk|mesh/gran/VTK",
        "Writes meshes, and fields on their triangles, to VTK files for ParaView. The style "
