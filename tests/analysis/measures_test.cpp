@@ -199,6 +199,18 @@ TEST_F(Measures, LaceysIndexGoesFromSegregatedToRandom) {
   EXPECT_DOUBLE_EQ(value("c_m"), (0.25 - 1.0 / 16) / (0.25 - 0.25 / 7));
 }
 
+TEST_F(Measures, TheTracersMayBeAMaterialByName) {
+  run(R"(simulation_domain low (0, 0, 0) high (1, 1, 1)
+         materials {sand, salt}
+         create_atoms 1 single 0.1 0.1 0.1
+         create_atoms 1 single 0.2 0.1 0.1
+         create_atoms 1 single 0.8 0.1 0.1
+         create_atoms 2 single 0.9 0.1 0.1
+         set group all diameter 0.01 density 2000
+         calculate mixing_index id mixed tracer_type salt cell_size 0.5)");
+  EXPECT_EQ(value("id_mixed.tracer_share"), 0.25);
+}
+
 TEST_F(Measures, MistakesAreNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"compute f all fabric radius contact", "scaled deviatoric tensors"},

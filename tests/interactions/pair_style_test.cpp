@@ -212,7 +212,7 @@ TEST_F(PairStyles, CoarseGrainingEnlargesTemplates) {
   EXPECT_EQ(value("atoms"), 100);
   EXPECT_NEAR(value("c_size"), 3 * std::exp(-5), 1e-4);
   EXPECT_THAT(screen(), HasSubstr("mass 54,"));
-  EXPECT_THAT(screen(), HasSubstr("reach 0.03, inertia 243 "));
+  EXPECT_THAT(screen(), HasSubstr("bounding radius 0.03, inertia 243 "));
   EXPECT_THAT(error_of("coarsegraining 2"), HasSubstr("once, before any template"));
 }
 

@@ -212,7 +212,8 @@ void add_average_calculations(Session& session) {
       "`write_every_time`. Per-particle averages cannot have a `file`, and cannot be running or "
       "moving averages.\n\n"
       "The results `id_ID[1]`, `id_ID[2]` and so on are the means in the order of the values, with "
-      "those of `object` first. They are zero until the first period has ended.",
+      "those of `object` first. They are zero until the first period has ended. Periods end at "
+      "multiples of `write_every_time`, so the first may be shorter.",
       Keywords{{"object <ID:word>",
                 "The ID of a command, to average all of its results, or the name of a variable."},
                scalars,

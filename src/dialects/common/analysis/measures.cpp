@@ -129,11 +129,16 @@ Reading inertial(Session& session, const Arguments& a) {
   };
 }
 
+int type_of(const Session& session, const Value& word) {
+  return parse_real(word.text) ? session.type(word) : aspherix::material(session, word);
+}
+
 Reading mixing(Session& session, const Arguments& a) {
   const Clause& tracer = a.one_of({"tracer_group", "tracer_type"});
   const bool by_group = tracer.key == "tracer_group";
   const auto is_tracer = [group = by_group ? session.group(tracer.values[0]) : 0,
-                          type = by_group ? 0 : session.type(tracer.values[0])](const Body& body) {
+                          type =
+                              by_group ? 0 : type_of(session, tracer.values[0])](const Body& body) {
     return (body.groups & group) != 0 || body.type == type;
   };
   return [is_tracer, width = a.optional_real("cell_size")](Sample& sample) {
@@ -244,7 +249,9 @@ std::vector<Measure> measures() {
        "index variance tracer_share cells",
        0,
        {{"tracer_group <group:word>", "Takes the particles of this group as the tracer component."},
-        {"tracer_type <type:natural>", "Takes the particles of this type as the tracer component."},
+        {"tracer_type <type:word>",
+         "Takes the particles of this type as the tracer component. Give the number of the type, "
+         "or the name of a material from `materials`."},
         {"cell_size <width:positive>",
          "The edge length of the sampling cells, on which the index depends. By default it is "
          "three mean particle diameters."}},

@@ -41,9 +41,14 @@ ParticleKind cluster_kind(Session& session, const NewParticle& particle, ClumpSp
 void report_clump(Session& session, const std::string& id, const ParticleKind& kind) {
   if (!kind.body) return;
   const auto& [x, y, z] = kind.body->inertia.rows;
-  session.log.line(fmt::format(
-      "Clump {}: mass {:g}, volume {:g}, reach {:g}, inertia {:g} {:g} {:g} {:g} {:g} {:g}", id,
-      kind.body->mass, kind.volume(), kind.particle.radius, x.x, x.y, x.z, y.y, y.z, z.z));
+  const double round_off = 1e-12 * (x.x + y.y + z.z);
+  const auto shown = [&](double product) { return std::abs(product) < round_off ? 0 : product; };
+  session.log.line(
+      fmt::format("Clump {}: mass {:g}, volume {:g}, bounding radius {:g}, inertia {:g} {:g} {:g} "
+                  "{:g} {:g} {:g} "
+                  "(xx xy xz yy yz zz)",
+                  id, kind.body->mass, kind.volume(), kind.particle.radius, x.x, shown(x.y),
+                  shown(x.z), y.y, shown(y.z), z.z));
 }
 
 int clump_type_from(const Value& number) {

@@ -45,7 +45,7 @@ std::vector<Keyword> drive_keywords() {
            "particles along the axis. A lid that presses down has a negative `z stress`."},
           {"<freedom:rx|ry|rz> torque <load:value>",
            "Rotates the wall by servo control until it exerts this torque on the particles."},
-          {"radius pressure <load:value> height <area:value>",
+          {"radius pressure <load:value> height <height:value>",
            "Changes the radius of a cylinder by servo control until it presses inwards with this "
            "pressure on a sample of this height."},
           {any + "free",
@@ -93,6 +93,9 @@ std::unique_ptr<Fix> drive_from(Session& session, const Arguments& a,
       if (const Value* word = clause.find(input_names[n])) {
         drive.inputs[k][n] = session.global_expression(*word);
       }
+    }
+    if (const Value* height = clause.find("height")) {
+      drive.inputs[k][FreedomInput::area] = session.global_expression(*height);
     }
     if (mechanics.modes[k] == FreedomMode::servo) servo[is_rotation(k) ? 1 : 0] = &clause;
     if (mechanics.has_inertia(k)) free[is_rotation(k) ? 1 : 0] = &clause;
