@@ -14,7 +14,8 @@
 //     visit(self.low, self.high);
 //   }
 //
-// That list is part of the file format (docs/reference/restart-format.md). The struct's layout is not.
+// That list is part of the file format (docs/reference/restart-format.md). The struct's layout is
+// not.
 namespace scree {
 namespace detail {
 

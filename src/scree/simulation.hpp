@@ -40,7 +40,8 @@ struct SimulationOptions {
 /// several, and must use them all from one thread.
 ///
 /// All ranks make the same calls with the same arguments, and get the same results. Any failure is
-/// a `SimulationError`, after which the simulation can go on. The manual is `docs/guides/library.md`.
+/// a `SimulationError`, after which the simulation can go on. The manual is
+/// `docs/guides/library.md`.
 class Simulation {
  public:
   enum class CallbackId : std::uint32_t {};

@@ -62,9 +62,8 @@ TEST_F(Advice, OnParticlesThatNothingMovesOrHolds) {
 
 TEST_F(Advice, OnAServoThatHeadsAway) {
   press("axis 0 0 1 vel_max 0.05 kp 1");
-  EXPECT_THAT(
-      screen(),
-      HasSubstr("servo lid cannot settle at step 1000: it moves away from all particles at a speed of 0.05"));
+  EXPECT_THAT(screen(), HasSubstr("servo lid cannot settle at step 1000: it moves away from all "
+                                  "particles at a speed of 0.05"));
 }
 
 TEST_F(Advice, OnAServoThatChattersNamesAGainThatSettles) {

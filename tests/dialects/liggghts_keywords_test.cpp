@@ -82,7 +82,8 @@ TEST_F(LiggghtsKeyword, ClumpsAreCountedByTheirCentres) {
   EXPECT_EQ(value("countMS(left)"), 1);
   EXPECT_EQ(value("countMS(all,most)"), 1);
   EXPECT_EQ(value("c_sum"), 1 + 3);
-  EXPECT_THAT(error_of("print $(c_moving)"), HasSubstr("'halfstep' cannot be used in a simulation with clumps"));
+  EXPECT_THAT(error_of("print $(c_moving)"),
+              HasSubstr("'halfstep' cannot be used in a simulation with clumps"));
 }
 
 TEST_F(LiggghtsKeyword, PrintMayLeaveTheLineOfAFileOpen) {

@@ -68,7 +68,8 @@ TEST_F(Faults, AStateThatIsNotFiniteNeverTakesThePlaceOfACheckpoint) {
   const Outcome outcome = run_bed(
       "run 5 \n variable kick equal (step>7)*1e308 \n fix kick all addforce v_kick 0 0 \n run 9",
       "--checkpoint-every 0");
-  EXPECT_THAT(outcome.output, HasSubstr("blown up at step 8: particle 1 has a position, velocity or"));
+  EXPECT_THAT(outcome.output,
+              HasSubstr("blown up at step 8: particle 1 has a position, velocity or"));
   EXPECT_EQ(read_restart_file("a.in.checkpoint").child("clock").integer("step"), 7);
 }
 

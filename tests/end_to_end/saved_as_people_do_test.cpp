@@ -80,9 +80,9 @@ TEST_F(SavedAsPeopleDo, OrAMessageThatNamesTheCause) {
   EXPECT_THAT(result(as_utf16), HasSubstr("UTF-16 without a byte-order mark"));
   EXPECT_THAT(result([](const std::string& text) { return replaced(text, "0\\.3", "0,3"); }),
               HasSubstr("use a decimal point, not a comma"));
-  EXPECT_THAT(
-      result([](const std::string& text) { return replaced(text, "0\\.9", "0,9"); }),
-      HasSubstr("the floor.stl:4: error: expected a number, not '0,9'; use a decimal point, not a comma"));
+  EXPECT_THAT(result([](const std::string& text) { return replaced(text, "0\\.9", "0,9"); }),
+              HasSubstr("the floor.stl:4: error: expected a number, not '0,9'; use a decimal "
+                        "point, not a comma"));
 }
 
 }  // namespace

@@ -93,9 +93,8 @@ clear
 include later.data)");
   for (const int ranks : {1, 2}) {
     const std::string output = scree("--check a.in", {.ranks = ranks}).output;
-    for (const char* text :
-         {"a.in:11:", "a.in:13:", "a.in:16:", "a.in: 3 errors", "earlier error: 3 commands",
-          "the script may write this file first"}) {
+    for (const char* text : {"a.in:11:", "a.in:13:", "a.in:16:", "a.in: 3 errors",
+                             "earlier error: 3 commands", "the script may write this file first"}) {
       EXPECT_THAT(output, HasSubstr(text));
     }
   }
@@ -145,8 +144,8 @@ timestep soon
 label end
 quit
 These notes are never read.)");
-  for (const char* text : {"the check leaves this loop after 100 iterations", "did you mean 'thermo'",
-                           "a.in:15:10: error", "a.in: 2 errors"}) {
+  for (const char* text : {"the check leaves this loop after 100 iterations",
+                           "did you mean 'thermo'", "a.in:15:10: error", "a.in: 2 errors"}) {
     EXPECT_THAT(outcome.output, HasSubstr(text));
   }
 }

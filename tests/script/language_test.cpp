@@ -18,7 +18,8 @@ TEST_F(Language, JoinsLinesBeforeItStripsComments) {
   EXPECT_EQ(printed("print a& \t\r\nb#c 'd $e"), "ab\n");
   EXPECT_EQ(printed("print \"a # 'b'\""), "a # 'b'\n");
   EXPECT_EQ(printed("# note &\nprint a\nprint b"),
-            "WARNING: test.in:1: a comment ends in '&', so the next line is also treated as a comment\nb\n");
+            "WARNING: test.in:1: a comment ends in '&', so the next line is also treated as a "
+            "comment\nb\n");
 }
 
 TEST_F(Language, SubstitutesVariables) {

@@ -84,7 +84,8 @@ TEST_F(Motions, ABadFileIsRefusedAtItsLine) {
         {"1,0,0,1,0,0,0,0\n#REF!,0,0,1,0,0,0,0\n", "m.csv:2: error: a cell holds the spreadsheet"},
         {"1 0 0 0\n", "expected 8 numbers"},
         {"1 0 0 0 30 0 0 0\n", "a rotation angle needs an axis"},
-        {"1 1 0 0 0 0 0 0\n1 1 0 0 0 0 0 0\n", "m.csv:2: error: the end time of this row must be later than 1"},
+        {"1 1 0 0 0 0 0 0\n1 1 0 0 0 0 0 0\n",
+         "m.csv:2: error: the end time of this row must be later than 1"},
         {"# nothing\n", "holds no motion"}}) {
     write("m.csv", rows);
     expect_error("mesh_module motion id go file m.csv", text);

@@ -6,8 +6,8 @@
 
 namespace scree {
 
-// A `State` as an HDF5 file. The layout is in docs/reference/restart-format.md. All ranks call these, and an error
-// strikes them all.
+// A `State` as an HDF5 file. The layout is in docs/reference/restart-format.md. All ranks call
+// these, and an error strikes them all.
 
 inline constexpr int restart_format_version = 2;
 inline constexpr const char* restart_version_attribute = "scree_restart_format";
