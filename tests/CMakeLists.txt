@@ -2,9 +2,11 @@ find_package(GTest 1.12 CONFIG REQUIRED)
 include(GoogleTest)
 
 # Open MPI would refuse root and more ranks than cores, and would bind jobs side by side to the same cores.
+# From version 5 on, its launcher reads the settings that begin with PRTE.
 set(launcher_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1
-    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
+    OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none)
 list(JOIN launcher_settings " " launcher_words)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)

@@ -20,7 +20,8 @@ constexpr const char* output_file = "output.txt";
 
 /// Jobs side by side would share Open MPI's scratch folder.
 constexpr const char* launcher_settings =
-    "export " SCREE_LAUNCHER_SETTINGS " OMPI_MCA_orte_tmpdir_base=\"$PWD\"";
+    "export " SCREE_LAUNCHER_SETTINGS
+    " OMPI_MCA_orte_tmpdir_base=\"$PWD\" PRTE_MCA_prte_tmpdir_base=\"$PWD\"";
 
 }  // namespace
 

@@ -48,7 +48,7 @@ class ExamplesOnDevice(unittest.TestCase):
             launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
             variables = SETTINGS.get(script) or SETTINGS[script.replace(".asx", ".in")]
             flags = [word for name, value in variables.items() for word in ("-var", name, str(value))]
-            settings = {"OMPI_MCA_orte_tmpdir_base": folder}
+            settings = {"OMPI_MCA_orte_tmpdir_base": folder, "PRTE_MCA_prte_tmpdir_base": folder}
             done = subprocess.run(
                 [*launcher, os.path.abspath(os.environ["SCREE"]), path.name, "--loop", loop, *flags],
                 cwd=path.parent, env=os.environ | settings, text=True,

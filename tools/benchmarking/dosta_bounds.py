@@ -1,4 +1,4 @@
-"""What the cases of Dosta et al. 2024 must give. docs/theory/verification.md says where each bound comes from."""
+"""What the cases of Dosta et al. 2024 must give. docs/theory/verification.md has the source of each bound."""
 import itertools
 import math
 import statistics
