@@ -80,6 +80,7 @@ class LongInsertion : public Sandbox {
   static void in_new_session(const std::function<void(Session&)>& work) {
     Log log;
     log.send_screen_to("none");
+    log.output_files().keep_notes_in("notes");
     Session fresh(log);
     work(fresh);
   }
