@@ -16,14 +16,16 @@ using Variable = Variables::Variable;
 Variable loop_from(std::vector<Value> words) {
   const bool padded = words.size() > 1 && words.back().text == "pad";
   if (padded) words.pop_back();
-  if (words.size() > 2)
+  if (words.size() > 2) {
     words[2].place.fail(
         "a loop variable takes one number (its last value) or two (its first and last values)");
+  }
   const std::int64_t first = words.size() == 2 ? words[0].integer() : 1;
   const std::int64_t last = words.back().integer();
-  if (last < first)
+  if (last < first) {
     words.back().place.fail(
         fmt::format("the last value of the loop must be at least its first value, {}", first));
+  }
   const int width = padded ? static_cast<int>(std::to_string(last).size()) : 0;
   return {.style = Variables::Style::loop, .current = first, .last = last, .width = width};
 }

@@ -178,9 +178,10 @@ std::unique_ptr<Fix> make_distribution(Session& session, const Arguments& a) {
   const bool by_mass = a["mode"].text == "massbased";
   if (weights.key == "sieve_curve") {
     if (templates.size() != 1) weights.place.fail("a sieve curve takes one template");
-    if (!by_mass)
+    if (!by_mass) {
       a["mode"].place.fail(
           "a sieve curve gives fractions of the mass, so it needs 'mode massbased'");
+    }
     refuse(a, "sieve_curve", "template_scales");
     const NewParticle& particle = templates[0]->particle();
     return std::make_unique<Distribution>(

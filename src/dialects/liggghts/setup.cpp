@@ -88,9 +88,10 @@ void add_box_commands(Session& session) {
                  const Region& region = session.region(a["region"]);
                  const Bounds bounds =
                      region.prism_shape() ? region.prism_shape()->upright : region.bounds();
-                 if (norm(bounds.size()) >= 1e20)
+                 if (norm(bounds.size()) >= 1e20) {
                    a["region"].place.fail(
                        "this region is unbounded; the box needs a region of finite size");
+                 }
                  session.simulation.create_box(bounds, a["types"].integer());
                  if (const auto& prism = region.prism_shape())
                    session.simulation.tilt_box(prism->tilt);

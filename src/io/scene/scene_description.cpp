@@ -91,6 +91,7 @@ std::string describe_mesh(const Engine& simulation, const std::string& id,
 /// In the order of their triangles in the dump.
 std::vector<std::string> describe_meshes(const Engine& simulation, const DumpSettings& dump) {
   std::vector<std::string> meshes;
+  meshes.reserve(dump.meshes.size());
   for (const std::string& id : dump.meshes)
     meshes.push_back(describe_mesh(simulation, id, dump.region));
   if (!meshes.empty()) return meshes;

@@ -70,9 +70,10 @@ Compute slice(Session& session, const Arguments& a, Groups /*group*/) {
       inputs.push_back(name);
     });
   }
-  if (inputs.empty())
+  if (inputs.empty()) {
     throw Error(
         "this needs something to slice: name at least one output of a compute, fix or calculation");
+  }
   const auto is_reading = std::make_shared<bool>(false);
   const auto work_out = [=, &names = session.names] {
     if (std::exchange(*is_reading, true))
@@ -164,9 +165,10 @@ Compute molecule_sums(Session& session, const Arguments& a, Groups group) {
   for (const Value& word : listed_words(a, "quantities")) {
     summed.push_back(late(particle_column(session, word).value));
   }
-  if (summed.empty())
+  if (summed.empty()) {
     throw Error(
         "this needs something to add up: name at least one per-particle quantity, such as mass");
+  }
   return molecule_table(
       session, group, summed.size(), [](const Molecule& molecule) { return molecule.sums; },
       summed);

@@ -17,9 +17,10 @@ inline std::string pattern_of(const StyleDeclaration& style, const std::string& 
 /// For the keyword dialect: one for each of its numbers, after the `first`.
 inline std::vector<Keyword> keywords_of(const StyleDeclaration& style, const Keyword& first) {
   std::vector<Keyword> keywords{first};
-  for (const std::string& name : style.parameters)
+  for (const std::string& name : style.parameters) {
     keywords.push_back(
         {name + " <value>", "The parameter `" + name + "` of the description above. Required."});
+  }
   return keywords;
 }
 

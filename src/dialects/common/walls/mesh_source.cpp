@@ -54,9 +54,10 @@ std::vector<Triangle> triangles_from(Session& session, const Arguments& a, const
     return at(source.place, [&] { return read_mesh_file(source.text, excluded); });
   }
   for (const char* keyword : {"file", "element_exclusion_list"}) {
-    if (a.has(keyword))
+    if (a.has(keyword)) {
       a.clause(keyword).place.fail(
           "these triangles come from another mesh, so this keyword does not apply");
+    }
   }
   return extruded_by(session, source);
 }
