@@ -15,7 +15,7 @@ foreach(tool plot render)
   install(FILES ${PROJECT_BINARY_DIR}/scree-${tool} TYPE BIN)
 endforeach()
 install(DIRECTORY docs examples input DESTINATION ${shared_folder} USE_SOURCE_PERMISSIONS
-        REGEX "/(post[^/]*|\\.scree[^/]*|build|log[._][^/]*|[^/]*\\.(checkpoint[^/]*|csv)|warnings_[^/]*|force_[^/]*\\.txt)$" EXCLUDE)
+        REGEX "/(post[^/]*|\\.scree[^/]*|build|log\\.liggghts|log_[^/]*|[^/]*\\.(checkpoint[^/]*|csv)|warnings_[^/]*|force_[^/]*\\.txt)$" EXCLUDE)
 
 if(SCREE_INSTALL_LIBRARY)
   # It is shared, so that a program which uses it need not find Kokkos, MPI, HDF5 or VTK.

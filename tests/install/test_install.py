@@ -29,6 +29,13 @@ class Installed(unittest.TestCase):
                      cwd=self.examples / "oedometer")
         self.assertAlmostEqual(float(re.search(r"carries (\S+) N", output)[1]), 100, delta=1)
 
+    def test_the_manual_is_whole(self):
+        root = Path(__file__).resolve().parents[2]
+        for pattern in ("docs/**/*.*", "examples/commands/*.in", "examples/commands/*.asx",
+                        "examples/commands/shared/*"):
+            for name in (path.relative_to(root) for path in root.glob(pattern)):
+                self.assertTrue((self.prefix / "share/scree" / name).is_file(), name)
+
     def test_the_tools_find_their_modules(self):
         for tool in ("scree-plot", "scree-render"):
             self.assertIn("usage:", run(self.prefix / "bin" / tool, "--help"))
