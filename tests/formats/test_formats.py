@@ -300,7 +300,7 @@ class OneFile(unittest.TestCase):
     def test_names_stay_text(self):
         Path("a.in").write_text("include pour.inc\nrun 1\n" + "".join(
             f"""write_dump all custom/vtk 'a&b <"é">/f{k}_*.{ending}' "v_odd<1&&x / 2.5" modify {more}\n"""
-            for k, (ending, more) in enumerate(FORMS)))
+            for k, (ending, more) in enumerate(FORMS)), encoding="utf-8")
         scree("a.in")
         for k, (ending, _) in enumerate(FORMS):
             stem = f'a&b <"é">/f{k}'
