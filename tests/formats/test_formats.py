@@ -40,7 +40,7 @@ def command(arguments, ranks=1):
 def scree(arguments, ranks=1, status=0):
     settings = {**os.environ, "OMPI_MCA_orte_tmpdir_base": os.getcwd(),
                 "PRTE_MCA_prte_tmpdir_base": os.getcwd()}
-    done = subprocess.run(command(arguments, ranks), env=settings, text=True, stdin=subprocess.DEVNULL,
+    done = subprocess.run(command(arguments, ranks), env=settings, encoding="utf-8", stdin=subprocess.DEVNULL,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert done.returncode == status, done.stdout
     return done.stdout
