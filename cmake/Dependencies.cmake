@@ -40,7 +40,7 @@ endif()
 # Debian's CMake package for xsimd links a library that does not exist.
 find_path(XSIMD_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)
 require_header_version(xsimd ${XSIMD_INCLUDE_DIR}/xsimd/config/xsimd_config.hpp "define XSIMD_VERSION_MAJOR ([0-9]+)" 8)
-# It states no version, and every release has this generator.
+# Random123 states no version, and every release has Philox.
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 require_header_version(stb_image_write ${STB_INCLUDE_DIR}/stb/stb_image_write.h "stb_image_write - v([0-9.]+)" 1.16)

@@ -243,7 +243,7 @@ class Render(unittest.TestCase):
         """What one programmable source shows. `frames` has the times of each series."""
         script, source = self.script_for_paraview(), mock.Mock()
         run = [self.folder / name for name in frames]
-        extra = script["returns"]([*map(scene_file.read_scene_file, run)], [*frames.values()])
+        extra = script["missing_scenes"]([*map(scene_file.read_scene_file, run)], [*frames.values()])
         heights = []
         for time in times:
             source.GetOutputInformation().Get.return_value = time

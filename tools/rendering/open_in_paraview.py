@@ -63,38 +63,38 @@ def merged(scenes: list[Scenes]) -> Scenes:
     return sorted((scene for own in by_start for scene in own), key=lambda scene: float(scene["time"]))
 
 
-def returns(scenes: list[Scenes], times: list[list[float]]) -> Scenes:
+def missing_scenes(scenes: list[Scenes], times: list[list[float]]) -> Scenes:
     """A series has no line for a frame at which the walls are back where its last frame had them, but
     another series may have seen them elsewhere in between. This gives those missing lines."""
     written = merged(scenes)
     missing = []
     for own, own_times in zip(scenes, times):
         for time in own_times:
-            true, latest = description_at(own, time), description_at(written, time)
-            if (true and latest and not math.isclose(latest["time"], time, rel_tol=1e-12)
-                    and (true["box"], true["walls"]) != (latest["box"], latest["walls"])):
-                missing.append({"time": time, "box": true["box"], "walls": true["walls"]})
+            actual, latest = description_at(own, time), description_at(written, time)
+            if (actual and latest and not math.isclose(latest["time"], time, rel_tol=1e-12)
+                    and (actual["box"], actual["walls"]) != (latest["box"], latest["walls"])):
+                missing.append({"time": time, "box": actual["box"], "walls": actual["walls"]})
     return sorted(missing, key=lambda scene: float(scene["time"]))
 
 
-def cached_scenes(source: Any, run: list[str], extra: Scenes) -> Scenes:
+def cached_scenes(source: Any, run: list[str], missing: Scenes) -> Scenes:
     """They are kept with the source, since this file is run anew for each frame. Each is kept as its
     `text`, since ParaView collects garbage after each frame, and that would visit all their lists."""
     files = [Path(series + ".scene") for series in run]
     stamps = [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file()]
     if getattr(source, "scene_stamps", None) != stamps:
         source.scenes = [{"time": scene["time"], "text": json.dumps(scene)}
-                         for scene in merged([*(read_scene_file(Path(series)) for series in run), extra])]
+                         for scene in merged([*(read_scene_file(Path(series)) for series in run), missing])]
         source.scene_stamps = stamps
     scenes: Scenes = source.scenes
     return scenes
 
 
-def fill_surroundings(source: Any, run: list[str], extra: Scenes, part: str) -> None:
+def fill_surroundings(source: Any, run: list[str], missing: Scenes, part: str) -> None:
     """Gives a programmable source the box or the primitive walls at the time that it is asked for."""
     core, model = (importlib.import_module(f"vtkmodules.vtkCommon{name}") for name in ("Core", "DataModel"))
     time = source.GetOutputInformation(0).Get(source.GetExecutive().UPDATE_TIME_STEP())
-    cached = description_at(cached_scenes(source, run, extra), time)
+    cached = description_at(cached_scenes(source, run, missing), time)
     if cached is None:
         return
     scene = json.loads(cached["text"])
@@ -107,10 +107,10 @@ def fill_surroundings(source: Any, run: list[str], extra: Scenes, part: str) -> 
     (output.SetLines if part == "Box" else output.SetPolys)(cells)
 
 
-def surroundings(script: Path, run: list[Path], extra: Scenes, part: str, times: list[float]) -> Any:
+def surroundings(script: Path, run: list[Path], missing: Scenes, part: str, times: list[float]) -> Any:
     source = paraview().ProgrammableSource(registrationName=part)
     source.Script = (f"import runpy\nfill = runpy.run_path({str(script)!a})['fill_surroundings']\n"
-                     f"fill(self, {[str(series) for series in run]!a}, {extra!a}, {part!a})")
+                     f"fill(self, {[str(series) for series in run]!a}, {missing!a}, {part!a})")
     # Without a range of times, ParaView would not ask again when the time changes.
     source.ScriptRequestInformation = (
         f"self.GetOutputInformation(0).Set(self.GetExecutive().TIME_RANGE(), {[times[0], times[-1]]}, 2)")
@@ -221,10 +221,11 @@ def main(script: Path) -> None:
     view.ViewTime = animation.AnimationTime = times[-1]
     for number, (path, reader) in enumerate(shown.items()):
         show_series(reader, scenes[path][-1], view, number)
-    extra = returns([scenes[path] for path in run], [times_of(opened[path]) for path in run])
+    missing = missing_scenes([scenes[path] for path in run], [times_of(opened[path]) for path in run])
     if any(scene["walls"] for own in scenes.values() for scene in own):
-        show_plain(surroundings(script, run, extra, "Primitive walls", times), view, (0.55, 0.57, 0.6), 0.2)
-    show_plain(surroundings(script, run, extra, "Box", times), view, (0.1, 0.1, 0.1))
+        walls = surroundings(script, run, missing, "Primitive walls", times)
+        show_plain(walls, view, (0.55, 0.57, 0.6), 0.2)
+    show_plain(surroundings(script, run, missing, "Box", times), view, (0.1, 0.1, 0.1))
     aim_camera(view, [own[-1] for own in scenes.values()])
     pv.Render(view)
 
@@ -232,4 +233,5 @@ def main(script: Path) -> None:
 # ParaView replaces `sum`, `max` and others in the namespace that it runs scripts in, so this file runs
 # again in a clean one. The programmable sources do the same.
 if __name__ != "<run_path>":
-    runpy.run_path(str(own_path()))["main"](own_path())
+    script_path = own_path()
+    runpy.run_path(str(script_path))["main"](script_path)
