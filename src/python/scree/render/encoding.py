@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from rendering.environment import RenderError, numpy, numpy_support, vtk
+from scree.render.environment import RenderError, numpy, numpy_support, vtk
 
 # Most players need yuv420p, which needs even sizes.
 VIDEO_OPTIONS = {".mp4": ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-pix_fmt", "yuv420p"],

@@ -2,8 +2,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rendering.environment import RenderError, numpy, numpy_support, vtk
-from rendering.sources import Block
+from scree.render.environment import RenderError, numpy, numpy_support, vtk
+from scree.render.sources import Block
 
 KINDS = ("grains", "meshes", "walls", "contacts", "grid", "box")
 SURFACES = ("meshes", "walls")

@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from rendering.scene_file import box_corners, box_lines, description_at, read_scene_file, wall_polygons
+from scree.readers.scene_file import box_corners, box_lines, description_at, read_scene_file, wall_polygons
 
 NAME = "open_in_paraview.py"
 SERIES_LIST = "open_in_paraview.txt"

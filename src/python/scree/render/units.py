@@ -2,7 +2,7 @@
 import re
 from dataclasses import dataclass
 
-from unit_systems import unit_in
+from scree.unit_systems import unit_in
 
 # For each template of a unit, the names of the arrays that have it.
 ARRAYS = {

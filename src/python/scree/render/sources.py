@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from rendering.environment import RenderError, vtk, vtk_version
-from rendering.scene_file import Description, description_at, read_scene_file
+from scree.render.environment import RenderError, vtk, vtk_version
+from scree.readers.scene_file import Description, description_at, read_scene_file
 
 READERS = {".vtk": "DataSetReader", ".vtp": "XMLPolyDataReader", ".vtu": "XMLUnstructuredGridReader",
            ".pvtp": "XMLPPolyDataReader", ".pvtu": "XMLPUnstructuredGridReader",

@@ -1,11 +1,11 @@
 """Puts together what a picture shows at one time: the parts in the frames, the walls and the box."""
 from dataclasses import dataclass, field, replace
 
-from rendering.environment import numpy
-from rendering.parts import SURFACES, Part, part_of
-from rendering.scene_file import Description, box_lines, wall_polygons
-from rendering.sources import Frame
-from rendering.surfaces import clipped, wrapped
+from scree.render.environment import numpy
+from scree.render.parts import SURFACES, Part, part_of
+from scree.readers.scene_file import Description, box_lines, wall_polygons
+from scree.render.sources import Frame
+from scree.render.surfaces import clipped, wrapped
 
 
 @dataclass

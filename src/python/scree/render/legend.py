@@ -1,12 +1,12 @@
 """The column at the right of a picture: colour bars, the key to the walls, the axes and a scale bar."""
 from typing import Any
 
-from rendering.colours import INK, Colour, ColourScale, darker
-from rendering.environment import numpy, vtk
-from rendering.parts import AXES
-from rendering.shapes import poly_data
-from rendering.ticks import round_below, tick_labels
-from rendering.units import Units
+from scree.render.colours import INK, Colour, ColourScale, darker
+from scree.render.environment import numpy, vtk
+from scree.render.parts import AXES
+from scree.render.shapes import poly_data
+from scree.render.ticks import round_below, tick_labels
+from scree.render.units import Units
 
 AXIS_COLOURS = [(0.8, 0.15, 0.15), (0.1, 0.55, 0.15), (0.15, 0.3, 0.8)]
 LONGEST_KEY = 10  # rows

@@ -3,7 +3,7 @@ import csv
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plotting.errors import PlotError
+from scree.plot.errors import PlotError
 
 TABLE_START = "Memory usage per processor"
 TABLE_END = "Loop time of"

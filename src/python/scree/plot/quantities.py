@@ -1,7 +1,7 @@
 """The names and units of the thermo columns whose meaning does not depend on the script."""
 from dataclasses import dataclass, field
 
-from unit_systems import unit_in
+from scree.unit_systems import unit_in
 
 # By the heading in the log. The case matters: a variable `v_density` is headed `density`.
 # A unit is a template for the base units.

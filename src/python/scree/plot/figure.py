@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from plotting.errors import PlotError
-from plotting.panels import Curve, Panel
-from plotting.quantities import Quantities, with_unit
+from scree.plot.errors import PlotError
+from scree.plot.panels import Curve, Panel
+from scree.plot.quantities import Quantities, with_unit
 
 MOST_PANELS_IN_A_COLUMN = 4
 DOTS_PER_INCH = 100

@@ -2,8 +2,8 @@
 import math
 from dataclasses import dataclass, field
 
-from plotting.errors import PlotError
-from plotting.tables import Run, numbers
+from scree.plot.errors import PlotError
+from scree.plot.tables import Run, numbers
 
 ENERGIES = {"kineng", "roteng", "ke", "rke", "erotate"}
 BOOKKEEPING = {"step", "time", "elapsed", "elaplong", "dt", "cpu", "s/cpu", "t/cpu", "cpuleft", "cu"}

@@ -3,9 +3,9 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from rendering.environment import numpy
-from rendering.parts import Part
-from rendering.scene_file import Description
+from scree.render.environment import numpy
+from scree.render.parts import Part
+from scree.readers.scene_file import Description
 
 CREASE = math.radians(30)
 # A mesh that was drawn one period long may have come out this much longer.

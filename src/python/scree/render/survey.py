@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from rendering.environment import RenderError, numpy
-from rendering.parts import GRID_ARRAYS, Part
+from scree.render.environment import RenderError, numpy
+from scree.render.parts import GRID_ARRAYS, Part
 
 Vector = tuple[float, float, float]
 GRAIN_VELOCITIES = ["v", "velocity_lin"]

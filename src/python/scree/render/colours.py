@@ -2,9 +2,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rendering.environment import vtk
-from rendering.survey import Colouring
-from rendering.ticks import round_ticks
+from scree.render.environment import vtk
+from scree.render.survey import Colouring
+from scree.render.ticks import round_ticks
 
 Colour = tuple[float, float, float]
 

@@ -2,11 +2,11 @@
 from copy import deepcopy
 from dataclasses import dataclass
 
-from rendering.contents import Selection, box_part, wall_parts
-from rendering.environment import numpy
-from rendering.parts import Part
-from rendering.scene_file import Description, is_endless
-from rendering.survey import Extents, Survey
+from scree.render.contents import Selection, box_part, wall_parts
+from scree.render.environment import numpy
+from scree.render.parts import Part
+from scree.readers.scene_file import Description, is_endless
+from scree.render.survey import Extents, Survey
 
 FITS = ("auto", "box", "contents")
 LARGEST_BOX = 2.5  # times the size of its contents in the picture

@@ -2,9 +2,9 @@
 import math
 from typing import Any
 
-from rendering.environment import numpy, numpy_support, vtk
-from rendering.parts import LONGEST_ARROW, Part
-from rendering.survey import Survey
+from scree.render.environment import numpy, numpy_support, vtk
+from scree.render.parts import LONGEST_ARROW, Part
+from scree.render.survey import Survey
 
 COLOUR_ARRAY = "colour"
 

@@ -2,14 +2,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rendering.colours import MESHES, PLAIN, Colour, colour_scale, darker
-from rendering.environment import numpy, numpy_support, vtk
-from rendering.legend import Legend
-from rendering.parts import SURFACES, Part
-from rendering.shapes import COLOUR_ARRAY, lines_or_triangles, mapper_of
-from rendering.surfaces import hidden_fraction, is_shell, outline
-from rendering.survey import Survey
-from rendering.units import Units
+from scree.render.colours import MESHES, PLAIN, Colour, colour_scale, darker
+from scree.render.environment import numpy, numpy_support, vtk
+from scree.render.legend import Legend
+from scree.render.parts import SURFACES, Part
+from scree.render.shapes import COLOUR_ARRAY, lines_or_triangles, mapper_of
+from scree.render.surfaces import hidden_fraction, is_shell, outline
+from scree.render.survey import Survey
+from scree.render.units import Units
 
 FILL = 0.88  # the fraction of the picture's width or height that the scene takes
 SUPERSAMPLING = 2

@@ -1,0 +1,1 @@
+"""`scree plot`: the tables of a run as curves."""

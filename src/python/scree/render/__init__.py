@@ -1,0 +1,1 @@
+"""`scree render`: the output of a run as a picture or a video."""
