@@ -3,19 +3,22 @@ import contextlib
 import importlib
 import io
 import math
-import runpy
+import os
 import subprocess
 import sys
 import tempfile
 import unittest
+import venv
+import warnings
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
 TOOLS = Path(__file__).resolve().parents[2] / "tools"
-sys.path.insert(0, str(TOOLS))
-tables = importlib.import_module("plotting.tables")
-panels = importlib.import_module("plotting.panels")
+sys.path.insert(0, str(TOOLS.parent / "src/python"))
+runs = importlib.import_module("scree.plot.runs")
+panels = importlib.import_module("scree.plot.panels")
+cli = importlib.import_module("scree.plot.cli")
 
 LOG = """\
 run 200
@@ -52,10 +55,11 @@ class Plot(unittest.TestCase):
 
     def read(self, text: str) -> Any:
         (self.folder / "table").write_text(text)
-        return tables.read_run(self.folder / "table").tables
+        with warnings.catch_warnings(action="ignore"):
+            return runs.read_run(self.folder / "table").tables
 
     def runs(self, text: str) -> Any:
-        return [tables.Run(Path("table"), self.read(text))]
+        return [runs.Run(Path("table"), self.read(text))]
 
     def write(self, name: str, text: str) -> None:
         (self.folder / name).parent.mkdir(exist_ok=True)
@@ -64,9 +68,9 @@ class Plot(unittest.TestCase):
     def axes(self, *arguments: str) -> Any:
         """Runs the program in this process, and returns the panels of the figure that it would save."""
         with (mock.patch("matplotlib.figure.Figure.savefig", autospec=True) as savefig,
-              mock.patch("sys.argv", ["plot", *arguments]), contextlib.chdir(self.folder),
+              contextlib.chdir(self.folder),
               contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()) as notes):
-            runpy.run_path(str(TOOLS / "plot"), run_name="__main__")
+            self.assertEqual(cli.main(list(arguments)), 0)
         self.notes = notes.getvalue()
         return savefig.call_args.args[0].axes
 
@@ -76,18 +80,33 @@ class Plot(unittest.TestCase):
 
     def test_a_log_gives_its_rows_without_messages_or_a_half_written_line(self) -> None:
         first, second = self.read(LOG)
-        self.assertEqual(first.column("KinEng"), [1, 2, 3])
-        self.assertEqual(second.rows, [[200, 3, 0, 100], [300, 4, 90, 100]])
+        self.assertEqual(first["KinEng"], [1, 2, 3])
+        self.assertEqual(second, {"Step": [200, 300], "KinEng": [3, 4], "force": [0, 90], "load": [100, 100]})
+        self.axes("log")
+        self.assertIn("plot: log: line 17 is left out", self.notes)
 
     def test_a_blank_separated_file_may_change_its_header(self) -> None:
         first, second = self.read("Time ke\n0 1\n1 2\n# Time ke rate\n1 2 7\n")
-        self.assertEqual(first.column("ke"), [1, 2])
-        self.assertEqual(second.column("rate"), [7])
+        self.assertEqual(first["ke"], [1, 2])
+        self.assertEqual(second["rate"], [7])
 
     def test_a_csv_file_may_have_quotes_and_empty_cells(self) -> None:
         (table,) = self.read('Step,"c_a[1]",force\r\n0,1e-3,\r\n10,2,5\r\n')
-        self.assertEqual(table.column("c_a[1]"), [0.001, 2])
-        self.assertTrue(math.isnan(table.column("force")[0]))
+        self.assertEqual(table["c_a[1]"], [0.001, 2])
+        self.assertTrue(math.isnan(table["force"][0]))
+
+    def test_the_time_of_day_is_no_curve(self) -> None:
+        self.write("run", log("", "Time Clock force\n0 12:00:00 2\n1 12:00:01 4"))
+        (panel,) = self.axes("run")
+        self.assertEqual(panel.lines[0].get_xydata().tolist(), [[0, 2], [1, 4]])
+
+    def test_a_python_without_matplotlib_hands_over_to_that_of_the_system(self) -> None:
+        if not os.path.exists("/usr/bin/python3"):
+            self.skipTest("there is no such Python")
+        venv.create(self.folder / "bare")
+        done = subprocess.run([self.folder / "bare/bin/python", TOOLS / "plot", "log", "-o", "a b.png"],
+                              cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stdout), (0, "Wrote a b.png\n"), done.stderr)
 
     def test_by_default_energies_share_a_panel_and_constants_have_none(self) -> None:
         chosen = panels.choose_panels(self.runs(LOG), "Step", [], [])
@@ -232,7 +251,7 @@ class Plot(unittest.TestCase):
                 (["log", "ke", "--log", "force"], "not in the plot"),
                 (["negative", "--logy"], "'b' has no positive value"),
                 (["log", "--title", r"$\nonsense$"], "cannot draw"),
-                (["binary"], "binary is not a text file"),
+                (["binary"], "binary: this is not a text file"),
                 (["long"], "has no table"),
                 (["empty"], "has no table"),
                 (["absent"], "absent: No such file")]:

@@ -14,10 +14,11 @@ from unittest import mock
 
 RENDER = Path(__file__).resolve().parents[2] / "tools/render"
 numpy = importlib.import_module("numpy")
-sys.path.append(str(RENDER.parent))
-environment, parts, scene_file, sources, surfaces, ticks, units = (
-    importlib.import_module(f"rendering.{name}")
-    for name in ("environment", "parts", "scene_file", "sources", "surfaces", "ticks", "units"))
+sys.path.insert(0, str(RENDER.parents[1] / "src/python"))
+environment, parts, sources, surfaces, ticks, units = (
+    importlib.import_module(f"scree.render.{name}")
+    for name in ("environment", "parts", "sources", "surfaces", "ticks", "units"))
+scene_file = importlib.import_module("scree.readers.scene_file")
 SIDE = 240
 FILL = 0.88
 LEGEND = SIDE * 84 // 100  # the first column of the narrowest legend
@@ -105,11 +106,6 @@ def centre_column(picture: Any) -> float:
     return float(covered(picture)[SIDE // 12:].nonzero()[1].mean())
 
 
-def vtk_reads_hdf_series() -> bool:
-    version = importlib.import_module("vtkmodules.vtkCommonCore").vtkVersion
-    return (version.GetVTKMajorVersion(), version.GetVTKMinorVersion()) >= (9, 3)
-
-
 class Render(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -184,14 +180,11 @@ class Render(unittest.TestCase):
                 for shift in numpy.diff([centre_column(frame) for frame in frames]):
                     self.assertAlmostEqual(shift, 0.2 * FILL * SIDE, delta=1.5)
 
-    def test_a_hdf_series_is_drawn_or_refused(self) -> None:
+    def test_a_hdf_series_is_drawn(self) -> None:
         self.simulate("flight.asx", FLIGHT)
-        if vtk_reads_hdf_series():
-            frames = self.render("post/ball.vtkhdf", "--fit", "contents", output="out.gif")
-            self.assertAlmostEqual(centre_column(frames[4]) - centre_column(frames[0]), 0.8 * FILL * SIDE,
-                                   delta=1.5)
-        else:
-            self.assert_fails("needs VTK 9.3", "post/ball.vtkhdf")
+        frames = self.render("post/ball.vtkhdf", "--fit", "contents", output="out.gif")
+        self.assertAlmostEqual(centre_column(frames[4]) - centre_column(frames[0]), 0.8 * FILL * SIDE,
+                               delta=1.5)
 
     def test_a_video_has_one_colour_range_and_a_picture_the_nearest_time(self) -> None:
         files = [{"name": self.write(f"{time}.vtk", legacy_file([(0, 0, 0)], "", radius=[1], heat=[time])),
@@ -297,7 +290,7 @@ class Render(unittest.TestCase):
     def test_the_frames_of_a_time_are_found_by_bisection(self) -> None:
         times = [mock.PropertyMock(return_value=time) for time in range(1, 1001)]
         series = [type("Frame", (), {"time": time})() for time in times]
-        single = sources.Frame(None, Path(), list)
+        single = mock.Mock(time=None)
         self.assertEqual(sources.frames_at([series, [single]], 7 - 1e-12), [series[6], single])
         self.assertLess(sum(time.call_count for time in times), 30)
         self.assertEqual(sources.frames_at([series, [single]], 0.5), [single])
@@ -413,7 +406,7 @@ class Render(unittest.TestCase):
         self.assert_fails("the arrays are radius", ball, "--colour", "heat")
         self.assert_fails("add `radius`", self.write("bare.vtk", legacy_file([(0, 0, 0)], "")))
         self.assert_fails("there is no file", "absent.vtp")
-        self.assert_fails("cannot read", self.write("broken.vtp", "<VTKFile"))
+        self.assert_fails("broken.vtp: the file is cut short", self.write("broken.vtp", "<VTKFile"))
         self.assert_fails("not a valid index", self.write("broken.series", "{"))
         self.assert_fails("name a .png", ball, "-o", "out.bmp")
         self.assert_fails("needs ffmpeg", ball, "-o", "out.mp4", PATH="")

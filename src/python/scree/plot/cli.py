@@ -11,24 +11,24 @@ import importlib.util
 import os
 import re
 import sys
+import warnings
 from pathlib import Path
 
 from scree.plot.errors import PlotError
 from scree.plot.figure import Style, draw, save
 from scree.plot.panels import choose_panels, default_x, find_column, heading
 from scree.plot.quantities import Quantities, as_text
-from scree.plot.tables import Run, distinct_names, read_run
+from scree.plot.runs import Run, distinct_names, read_run
+from scree.readers import ReadError, ReadWarning
+from scree.readers.errors import message_of
+from scree.relaunch import try_system_python
 from scree.unit_systems import UNIT_SYSTEMS
 
-SYSTEM_PYTHON = "/usr/bin/python3"
 
-
-def require_matplotlib() -> None:
+def require_matplotlib(words: list[str]) -> None:
     if importlib.util.find_spec("matplotlib"):
         return
-    # Debian's packages serve only its own Python, which need not be the first on the PATH.
-    if sys.executable != SYSTEM_PYTHON and os.path.exists(SYSTEM_PYTHON):
-        os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
+    try_system_python("plot", words)
     raise PlotError("matplotlib is missing: apt install python3-matplotlib, or pip install matplotlib")
 
 
@@ -39,7 +39,7 @@ def size(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def parse_arguments(words: list[str] | None) -> argparse.Namespace:
+def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scree plot", description=__doc__,
                                      formatter_class=argparse.RawTextHelpFormatter)
     add = parser.add_argument
@@ -111,8 +111,10 @@ def common_system(runs: list[Run]) -> str | None:
 
 
 def plot(arguments: argparse.Namespace) -> None:
-    require_matplotlib()
-    runs, columns = runs_and_columns(arguments.file, arguments.words)
+    with warnings.catch_warnings(record=True, action="always", category=ReadWarning) as notes:
+        runs, columns = runs_and_columns(arguments.file, arguments.words)
+    for note in notes:
+        print(f"plot: {note.message}", file=sys.stderr)
     from_paths = distinct_names([run.path for run in runs]) if len(runs) > 1 else []
     names = arguments.legend or [as_text(name) for name in from_paths]
     if names and len(names) != len(runs):
@@ -139,9 +141,12 @@ def plot(arguments: argparse.Namespace) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    options = parse_arguments(words)
     try:
-        plot(parse_arguments(arguments))
-    except (PlotError, OSError) as error:
-        print(f"plot: {error}", file=sys.stderr)
+        require_matplotlib(words)
+        plot(options)
+    except (PlotError, ReadError, OSError) as error:
+        print(f"plot: {message_of(error)}", file=sys.stderr)
         return 1
     return 0

@@ -3,7 +3,8 @@ import math
 from dataclasses import dataclass, field
 
 from scree.plot.errors import PlotError
-from scree.plot.tables import Run, numbers
+from scree.plot.runs import Run
+from scree.readers.tables import is_number
 
 ENERGIES = {"kineng", "roteng", "ke", "rke", "erotate"}
 BOOKKEEPING = {"step", "time", "elapsed", "elaplong", "dt", "cpu", "s/cpu", "t/cpu", "cpuleft", "cu"}
@@ -56,11 +57,11 @@ def find_column(run: Run, wanted: str) -> str:
 def default_x(runs: list[Run]) -> str:
     """The time, unless that would lose many rows which have the step."""
     def merit(name: str) -> float:
-        rows = sum(len(table.rows) for run in runs for table in run.tables
-                   if heading(run, name) in table.names)
+        rows = sum(len(table[own]) for run in runs if (own := heading(run, name))
+                   for table in run.tables if own in table)
         return rows * {"time": 1.25, "step": 1}.get(name.lower(), 0)
 
-    names = runs[0].tables[-1].names + runs[0].columns()
+    names = [*runs[0].tables[-1], *runs[0].columns()]
     common = [name for name in names if all(heading(run, name) for run in runs)]
     if not common:
         raise PlotError("the files have no column in common")
@@ -72,9 +73,9 @@ def curve_of(runs: list[Run], index: int, x: str, column: str) -> Curve:
     curve = Curve(column, index, [], [])
     own_x, own_y = find_column(run, x), find_column(run, column)
     for table in run.tables:
-        if own_x in table.names and own_y in table.names:
-            curve.x += table.column(own_x)
-            curve.y += table.column(own_y)
+        if own_x in table and own_y in table:
+            curve.x += table[own_x]
+            curve.y += table[own_y]
         elif curve.x:
             # No line is drawn across a table that lacks the column.
             curve.x.append(math.nan)
@@ -91,7 +92,7 @@ def curves_of(runs: list[Run], x: str, column: str) -> list[Curve]:
 def default_groups(runs: list[Run], x: str, left_out: set[str]) -> list[list[str]]:
     """Of the columns that all runs have: the energies together, and each other one that varies on its own."""
     def goes_with_x(run: Run, name: str) -> bool:
-        return any({heading(run, name), find_column(run, x)} <= set(table.names) for table in run.tables)
+        return any({heading(run, name), find_column(run, x)} <= set(table) for table in run.tables)
 
     def varies(name: str) -> bool:
         return len({y for curve in curves_of(runs, x, name) for y in curve.y if math.isfinite(y)}) > 1
@@ -104,11 +105,10 @@ def default_groups(runs: list[Run], x: str, left_out: set[str]) -> list[list[str
 
 
 def target_curves(runs: list[Run], x: str, column: str, target: str) -> list[Curve]:
-    value = numbers([target])
-    if value is None:
+    if not is_number(target):
         return curves_of(runs, x, find_column(runs[0], target))
     span = sorted(place for curve in curves_of(runs, x, column) for place in curve.x if math.isfinite(place))
-    return [Curve(f"target {target}", None, span, value * len(span))]
+    return [Curve(f"target {target}", None, span, [float(target)] * len(span))]
 
 
 def choose_panels(runs: list[Run], x: str, columns: list[str], targets: list[str]) -> list[Panel]:

@@ -14,7 +14,7 @@ def read_scene_file(series: Path) -> list[Description]:
     """The descriptions in the order of their times; none if the series has no scene file."""
     path = series.with_name(series.name + ".scene")
     descriptions = []
-    for line in path.read_text("utf-8", "surrogateescape").split("\n") if path.is_file() else []:
+    for line in path.read_text("utf-8-sig", "surrogateescape").split("\n") if path.is_file() else []:
         try:
             description = json.loads(line)
         except ValueError:  # A running job may have written only a part of its last line.

@@ -9,7 +9,7 @@ examples:
   %(prog)s post/grains.vtp.series post/walls.vtp.series -o run.mp4
   %(prog)s post/aspherix_simulation.pvd --hide grains --colour sliding --time 0.2 -o chains.png
   %(prog)s post/fields.vti.series --colour pressure --cut 'y>0' -o pressure.png
-  pvpython %(prog)s post/grains_1000.vtk --cut 'y>0' --view front -o section.png
+  %(prog)s post/grains_1000.vtk --cut 'y>0' --view front -o section.png
 """
 import argparse
 import math
@@ -17,12 +17,13 @@ import re
 import sys
 from pathlib import Path
 
+from scree.readers.errors import ReadError, message_of
+from scree.readers.scene_file import Description
 from scree.render.contents import Cut, Selection, parts_in, scene_of
 from scree.render.encoding import is_video, require_writable, write_picture, write_video
 from scree.render.environment import RenderError, require_display, require_vtk
 from scree.render.parts import AXES, KINDS, Part
 from scree.render.scene import Scene, Style
-from scree.readers.scene_file import Description
 from scree.render.sources import frame_times, frames_at, open_series
 from scree.render.surroundings import FITS, choose_surroundings
 from scree.render.survey import Range, Vector, survey_frames
@@ -61,12 +62,12 @@ def opacity(text: str) -> tuple[str, float]:
     return name, float(value)
 
 
-def parse_arguments(words: list[str] | None) -> argparse.Namespace:
+def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scree render", description=__doc__,
                                      formatter_class=argparse.RawTextHelpFormatter)
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE",
-        help="a series (.pvd, .series, or .vtkhdf with VTK 9.3 or later),\n"
+        help="a series (.pvd, .series or .vtkhdf),\n"
              "or one frame (.vtk, .vtp, .vtu, .pvtp, .pvtu, .vti, .vtm).\n"
              "All are drawn together, at the times of the first series.")
     add("-o", "--output", type=Path, default=Path("render.png"), help=".png, .mp4 or .gif")
@@ -117,9 +118,6 @@ def check_names(arguments: argparse.Namespace, known: set[str]) -> None:
 
 
 def render(arguments: argparse.Namespace) -> None:
-    require_writable(arguments.output)
-    require_vtk()
-    require_display()
     all_series = [open_series(path) for path in arguments.files]
     times = chosen_times(frame_times(all_series), arguments)
     selection = Selection(arguments.hide, arguments.cut)
@@ -154,9 +152,14 @@ def render(arguments: argparse.Namespace) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    options = parse_arguments(words)
     try:
-        render(parse_arguments(arguments))
-    except (RenderError, OSError) as error:
-        print(f"render: {error}", file=sys.stderr)
+        require_writable(options.output)
+        require_vtk(words)
+        require_display(words)
+        render(options)
+    except (RenderError, ReadError, ModuleNotFoundError, OSError) as error:
+        print(f"render: {message_of(error)}", file=sys.stderr)
         return 1
     return 0

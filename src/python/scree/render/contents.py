@@ -1,11 +1,17 @@
 """Puts together what a picture shows at one time: the parts in the frames, the walls and the box."""
-from dataclasses import dataclass, field, replace
+from __future__ import annotations
 
+import re
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from scree.readers.scene_file import Description, box_lines, wall_polygons
 from scree.render.environment import numpy
 from scree.render.parts import SURFACES, Part, part_of
-from scree.readers.scene_file import Description, box_lines, wall_polygons
-from scree.render.sources import Frame
 from scree.render.surfaces import clipped, wrapped
+
+if TYPE_CHECKING:
+    from scree.readers.series import Entry
 
 
 @dataclass
@@ -59,15 +65,17 @@ def separate_meshes(part: Part, scene: Description | None) -> list[Part]:
     return separate
 
 
-def parts_in(frames: list[Frame]) -> list[Part]:
+def parts_in(frames: list[Entry]) -> list[Part]:
     parts = []
-    for frame in frames:
-        for part in (part_of(block) for block in frame.load() if block.data.GetNumberOfPoints()):
-            parts += separate_meshes(part, frame.scene) if part.kind == "meshes" else [part]
+    for entry in frames:
+        frame = entry.read()
+        blocks = frame.blocks or {re.sub(r"[_.-]*\d+$", "", entry.path.stem) or "mesh": frame}
+        for part in (part_of(block, name) for name, block in blocks.items() if len(block)):
+            parts += separate_meshes(part, entry.scene) if part.kind == "meshes" else [part]
     return parts
 
 
-def scene_of(frames: list[Frame]) -> Description | None:
+def scene_of(frames: list[Entry]) -> Description | None:
     return next((frame.scene for frame in frames if frame.scene), None)
 
 

@@ -6,11 +6,11 @@ import shutil
 import sys
 from typing import Any
 
-SYSTEM_PYTHON = "/usr/bin/python3"
+from scree.relaunch import relaunch, try_system_python
+
 # Importing the last two registers the classes that draw geometry and text.
-VTK_MODULES = ["vtkCommonCore", "vtkCommonDataModel", "vtkFiltersCore", "vtkFiltersGeometry",
-               "vtkFiltersSources", "vtkIOLegacy", "vtkIOXML", "vtkRenderingCore", "vtkRenderingAnnotation",
-               "vtkRenderingOpenGL2", "vtkRenderingFreeType"]
+VTK_MODULES = ["vtkCommonCore", "vtkCommonDataModel", "vtkFiltersCore", "vtkFiltersSources",
+               "vtkRenderingCore", "vtkRenderingAnnotation", "vtkRenderingOpenGL2", "vtkRenderingFreeType"]
 
 
 class RenderError(Exception):
@@ -42,23 +42,21 @@ def vtk_version() -> tuple[int, int]:
     return vtk.Version.GetVTKMajorVersion(), vtk.Version.GetVTKMinorVersion()
 
 
-def require_vtk() -> None:
+def require_vtk(words: list[str]) -> None:
     if importlib.util.find_spec("vtkmodules") and importlib.util.find_spec("numpy"):
         return
-    # Debian's packages serve only its own Python, which need not be the first on the PATH.
-    if sys.executable != SYSTEM_PYTHON and os.path.exists(SYSTEM_PYTHON):
-        os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
+    try_system_python("render", words)
     raise RenderError("VTK or NumPy is missing: apt install python3-vtk9 python3-numpy, "
-                      "or run this with ParaView's pvpython")
+                      "or pip install vtk, or run this with ParaView's pvpython")
 
 
-def require_display() -> None:
+def require_display(words: list[str]) -> None:
     if os.environ.get("DISPLAY") or sys.platform != "linux":
         return
     if shutil.which("xvfb-run"):
         # Under pvpython, sys.executable names a file that does not exist.
         python = sys.executable if os.path.exists(sys.executable) else os.readlink("/proc/self/exe")
-        os.execvp("xvfb-run", ["xvfb-run", "--auto-servernum", python, *sys.argv])
+        relaunch(["xvfb-run", "--auto-servernum", python], "render", words)
     # From 9.4 on, VTK falls back on EGL or OSMesa.
     if vtk_version() < (9, 4):
         raise RenderError("there is no DISPLAY, and no xvfb-run to provide one: apt install xvfb xauth")

@@ -1,9 +1,13 @@
 """Tells grains, meshes, contacts and grids apart, and holds each as NumPy arrays."""
-from dataclasses import dataclass, replace
-from typing import Any
+from __future__ import annotations
 
-from scree.render.environment import RenderError, numpy, numpy_support, vtk
-from scree.render.sources import Block
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from scree.render.environment import RenderError, numpy
+
+if TYPE_CHECKING:
+    from scree.readers import Frame
 
 KINDS = ("grains", "meshes", "walls", "contacts", "grid", "box")
 SURFACES = ("meshes", "walls")
@@ -55,7 +59,7 @@ class Part:
             return array[:, names.index(component)] if component in names else None
         return array if array.ndim == 1 else numpy().linalg.norm(array, axis=1)
 
-    def where(self, kept: Any) -> "Part":
+    def where(self, kept: Any) -> Part:
         return replace(self, corners=self.corners[kept],
                        arrays={name: array[kept] for name, array in self.arrays.items()})
 
@@ -72,9 +76,11 @@ class Part:
         return self.widest_tube() / 2 if self.kind == "contacts" else 0
 
 
-def arrays_of(attributes: Any) -> dict[str, Any]:
-    arrays = [attributes.GetArray(index) for index in range(attributes.GetNumberOfArrays())]
-    return {array.GetName(): numpy_support().vtk_to_numpy(array).copy() for array in arrays if array}
+def arrays_of(frame: Frame) -> dict[str, Any]:
+    """One number or vector for each item."""
+    arrays = {name: array.mean(axis=1) for name, array in frame.corner_arrays.items()
+              if array.dtype.kind != "U"}
+    return arrays | {name: array for name, array in frame.arrays.items() if array.dtype.kind != "U"}
 
 
 def is_grid(arrays: dict[str, Any]) -> bool:
@@ -87,16 +93,6 @@ def occupied_cells(centres: Any, arrays: dict[str, Any], cell_size: Any) -> Part
     return grid.where(fractions > EMPTY_CELL * fractions.max())
 
 
-def grid_of_image(block: Block) -> Part:
-    np, image = numpy(), block.data
-    arrays = arrays_of(image.GetCellData())
-    if not is_grid(arrays):
-        raise RenderError(f"'{block.name}' is not a grid of `fix ave/euler` or `fix ave/continuum`")
-    numbers = np.indices([count - 1 for count in image.GetDimensions()[::-1]]).reshape(3, -1)[::-1].T
-    size = np.array(image.GetSpacing())
-    return occupied_cells(image.GetOrigin() + (numbers + 0.5) * size, arrays, size)
-
-
 def grid_of_points(points: Any, arrays: dict[str, Any]) -> Part:
     np = numpy()
     gaps = np.array([np.diff(np.unique(along)).min(initial=np.inf) for along in points.T])
@@ -105,33 +101,22 @@ def grid_of_points(points: Any, arrays: dict[str, Any]) -> Part:
     return occupied_cells(points, arrays, gaps)
 
 
-def lines_or_triangles_of(block: Block, points: Any) -> Part:
-    is_mesh = block.data.GetNumberOfPolys() > 0
-    triangles = vtk.TriangleFilter()
-    triangles.SetInputData(block.data)
-    triangles.PassVertsOff()
-    triangles.SetPassLines(not is_mesh)
-    triangles.Update()
-    cut = triangles.GetOutput()
-    cells = cut.GetPolys() if is_mesh else cut.GetLines()
-    numbers = numpy_support().vtk_to_numpy(cells.GetConnectivityArray()).reshape(-1, 3 if is_mesh else 2)
-    arrays = {name: array[numbers].mean(axis=1) for name, array in arrays_of(cut.GetPointData()).items()}
-    arrays.update(arrays_of(cut.GetCellData()))
-    # Lines with a rank are the edges of a domain decomposition.
-    kind = "meshes" if is_mesh else "box" if "rank" in arrays else "contacts"
-    return Part(kind, points[numbers], arrays, block.name if is_mesh else "")
-
-
-def part_of(block: Block) -> Part:
-    if block.data.IsA("vtkImageData"):
-        return grid_of_image(block)
-    points = numpy_support().vtk_to_numpy(block.data.GetPoints().GetData()).astype(float)
-    if block.data.GetNumberOfPolys() or block.data.GetNumberOfLines():
-        return lines_or_triangles_of(block, points)
-    arrays = arrays_of(block.data.GetPointData())
+def part_of(frame: Frame, name: str) -> Part:
+    """The name is that of the frame's file or block."""
+    assert frame.corners is not None
+    corners, arrays = frame.corners, arrays_of(frame)
+    if corners.shape[1] == 3:
+        return Part("meshes", corners, arrays, name)
+    if corners.shape[1] == 2:
+        # Lines with a rank are the edges of a domain decomposition.
+        return Part("box" if "rank" in arrays else "contacts", corners, arrays)
+    if frame.box and frame.grid_shape:
+        if not is_grid(arrays):
+            raise RenderError(f"'{name}' is not a grid of `fix ave/euler` or `fix ave/continuum`")
+        return occupied_cells(corners[:, 0], arrays, frame.box.lengths / frame.grid_shape)
     # A grid has a `radius` too: the mean of each cell's particles.
     if is_grid(arrays):
-        return grid_of_points(points, arrays)
+        return grid_of_points(corners[:, 0], arrays)
     if not arrays.keys() & RADIUS_FACTORS.keys():
         raise RenderError("the particles have no size: add `radius` to their dump")
-    return Part("grains", points[:, None], arrays)
+    return Part("grains", corners, arrays)
