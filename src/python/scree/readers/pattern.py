@@ -32,7 +32,8 @@ def entry_of(path: Path, read: Reader) -> Entry:
         warnings.simplefilter("ignore", ReadWarning)
         result = read(path)
     if isinstance(result, Frame):
-        return Entry(path, lambda: result)
+        frame = result
+        return Entry(path, lambda: frame)
     if not isinstance(result, Series):
         raise ReadError(path, "only files of frames can be read with a '*'")
     if not result:

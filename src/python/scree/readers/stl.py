@@ -19,7 +19,7 @@ CUT_SHORT = "the last frame is left out, because it is cut short"
 
 
 def load_text(source: Stretches, start: int, end: int) -> Frame:
-    vertices = re.findall(rb"^\s*vertex\s+(\S+)\s+(\S+)\s+(\S+)", source.read(start, end), re.MULTILINE)
+    vertices = re.findall(rb"^[ \t]*vertex\s+(\S+)\s+(\S+)\s+(\S+)", source.read(start, end), re.MULTILINE)
     try:
         return Frame(corners=np.array(vertices, dtype=float).reshape(-1, 3, 3))
     except ValueError as error:

@@ -4,6 +4,8 @@ import io
 import threading
 import weakref
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -24,15 +26,25 @@ class UnfinishedGzip(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
+        with self._until_the_end():
+            self._file.seek(offset, whence)
+        return self._file.tell()
 
     def readinto(self, buffer: Any) -> int:
-        try:
+        with self._until_the_end():
             return self._file.readinto1(buffer)
+        return 0
+
+    @contextmanager
+    def _until_the_end(self) -> Iterator[None]:
+        try:
+            yield
         except EOFError:
-            return 0
+            pass
         except (gzip.BadGzipFile, zlib.error) as error:
-            raise ReadError(self._path, f"the file cannot be decompressed: {error}") from error
+            # That is how `gzip` reports a file that ends after the first byte of a frame.
+            if not str(error).endswith(r"(b'\x1f')"):
+                raise ReadError(self._path, f"the file cannot be decompressed: {error}") from error
 
     def close(self) -> None:
         self._file.close()

@@ -93,9 +93,10 @@ def sections_of(lines: list[str], separator: str | None) -> list[Section]:
     sections = [Section()]
     for number, line in enumerate(lines, 1):
         cells = cells_of(line, separator)
-        if not any(cells):
-            continue
-        if not line.lstrip().startswith("#") and any(map(is_number, cells)):
+        is_comment = line.lstrip().startswith("#")
+        if not any(cells) or (is_comment and all(map(is_number, cells_of(line.lstrip("# "), separator)))):
+            continue  # A row that is commented out is no header.
+        if not is_comment and any(map(is_number, cells)):
             sections[-1].rows.append((number, cells))
         elif sections[-1].rows:
             sections.append(Section([line]))
