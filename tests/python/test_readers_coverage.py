@@ -1,5 +1,6 @@
 """Every command has an example, so a new kind of output file cannot go without a reader."""
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,16 @@ def test_all_files_of_all_examples_are_read(tmp_path):
         shutil.rmtree(folder)
     assert suffixes >= set(".csv .data .dump .liggghts .png .pvd .restart .scene .series .stl .txt .vti .vtk "
                            ".vtm .vtp .vtr .xyz".split())
+
+
+def test_the_examples_of_the_guide_run(tmp_path, monkeypatch):
+    page = (ROOT / "docs/guides/reading-files.md").read_text("utf-8")
+    (script,), code = (re.findall(f"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("liggghts", "python"))
+    monkeypatch.chdir(simulate(tmp_path, script))
+    names = {}
+    exec("".join(code), names)
+    assert list(names["particles"]) == "x y z id vx vy vz radius".split()
+    assert len(names["pairs"]) == (names["contacts"]["wall"] == 0).sum() > 0
 
 
 def without(modules, code, folder):

@@ -89,7 +89,8 @@ def test_the_default_output_of_the_keyword_dialect(tmp_path):
         include shared/grains.asx
         set_particles vz -1
         calculate massflow id outlet outlet_shape circle center (0, 0, 0) radius 0.045 &
-          outward_vector (0, 0, -1) delete_atoms yes file flow.txt
+          outward_vector (0, 0, -1) delete_atoms yes file flow.txt &
+          residence_times 0.01 5 residence_file ages.csv
         output_settings write_every_time 0.005
         simulate time 0.005
         simulate time 0.005""", "script.asx")
@@ -99,6 +100,7 @@ def test_the_default_output_of_the_keyword_dialect(tmp_path):
     first, *_, last = read(tmp_path / "post/aspherix_simulation.pvd")
     assert (len(first), len(last), last.step, last.time) == (108, 72, 1000, pytest.approx(0.01))
     assert sorted(read(tmp_path / "flow.txt")["id"]) == sorted(set(first["id"]) - set(last["id"]))
+    assert read(tmp_path / "ages.csv")["count"].sum() == 36
     assert read(tmp_path / "post/aspherix_simulation.pvd.scene")["content"][0] == "blocks"
 
 
