@@ -8,6 +8,7 @@ option(SCREE_INSTALL_LIBRARY "Install libscree, its headers and its CMake packag
 option(SCREE_UNITY_BUILD "Compile each folder as one text: a faster first build, and slower rebuilds" ON)
 option(SCREE_SANITIZE "Check addresses, bounds and undefined behaviour; with Clang, build the fuzzer" OFF)
 set(SCREE_VTK AUTO CACHE STRING "Use the VTK library: ON, OFF, or AUTO for if it is found")
+set(SCREE_PYTHON AUTO CACHE STRING "Build the Python module: ON, OFF, or AUTO for if pybind11 is found")
 set(SCREE_VTK_HEADERS "" CACHE PATH "VTK's headers, where only its libraries are installed")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,6 +31,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wno-missing-field-initializers)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/python/[^/]*$")
 set(kokkos_sources ${library_sources})
 list(FILTER kokkos_sources INCLUDE REGEX "\\.kokkos\\.cpp$")
 file(GLOB_RECURSE command_sources src/dialects/*.cpp src/script/*.cpp)
@@ -119,6 +121,8 @@ add_executable(arithmetic_limit tools/arithmetic_limit.cpp)
 target_link_libraries(arithmetic_limit PRIVATE scree_library)
 
 include(cmake/Install.cmake)
+include(cmake/Python.cmake)
+include(CPack)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -19,6 +19,15 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   require_version(Clang ${CMAKE_CXX_COMPILER_VERSION} 16)
 endif()
 
+# tools/setup puts there what the system's packages lack.
+set(deps ${PROJECT_SOURCE_DIR}/.deps)
+if(NOT SCREE_VTK_HEADERS AND EXISTS ${deps}/vtk-headers)
+  set(SCREE_VTK_HEADERS ${deps}/vtk-headers)
+endif()
+if(NOT Kokkos_ROOT AND NOT DEFINED ENV{Kokkos_ROOT} AND EXISTS ${deps}/kokkos)
+  set(Kokkos_ROOT ${deps}/kokkos)
+endif()
+
 find_package(Kokkos 3.4 REQUIRED)
 # For tools/gpu-report.
 set(SCREE_KOKKOS "${Kokkos_VERSION} ${Kokkos_DEVICES} ${Kokkos_ARCH}" CACHE INTERNAL "")

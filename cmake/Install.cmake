@@ -3,17 +3,9 @@ include(GNUInstallDirs)
 
 install(TARGETS scree)
 
-# These lie as in the source tree, which their links, includes and imports expect.
+# These lie as in the source tree, which their links and includes expect.
 set(shared_folder ${CMAKE_INSTALL_DATADIR}/scree)
 install(FILES README.md CHANGELOG.md CITATION.cff DESTINATION ${shared_folder})
-install(PROGRAMS tools/plot tools/render DESTINATION ${shared_folder}/tools)
-install(FILES tools/unit_systems.py DESTINATION ${shared_folder}/tools)
-install(DIRECTORY tools/plotting tools/rendering DESTINATION ${shared_folder}/tools PATTERN __pycache__ EXCLUDE)
-file(RELATIVE_PATH tools_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/scree/tools)
-foreach(tool plot render)
-  file(CREATE_LINK ${tools_from_bin}/${tool} ${PROJECT_BINARY_DIR}/scree-${tool} SYMBOLIC)
-  install(FILES ${PROJECT_BINARY_DIR}/scree-${tool} TYPE BIN)
-endforeach()
 install(DIRECTORY docs examples input DESTINATION ${shared_folder} USE_SOURCE_PERMISSIONS
         REGEX "/(post[^/]*|\\.scree[^/]*|build|log\\.liggghts|log_[^/]*|[^/]*\\.(checkpoint[^/]*|csv)|warnings_[^/]*|force_[^/]*\\.txt)$" EXCLUDE)
 
@@ -57,8 +49,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs LIGGGHTS input scripts, with bitwise reproducible results.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, python3-matplotlib")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS paraview)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, python3-numpy, python3-scipy, python3-pandas, python3-h5py, python3-matplotlib")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "paraview, python3-mpi4py")
 set(CPACK_SCREE_ARCH "${SCREE_ARCH}")
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/CheckPackage.cmake)
-include(CPack)

@@ -12,4 +12,11 @@ dependencies:
   - xsimd
   - nlohmann_json
   - zlib
+  - python>=3.11
+  - pybind11
+  - numpy
+  - scipy
+  - pandas
+  - h5py
   - matplotlib-base
+  - mpi4py

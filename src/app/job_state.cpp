@@ -277,7 +277,6 @@ void JobState::write_checkpoint(double seconds, bool after_ctrl_c) {
   State state = save_checkpoint(session_);
   State& saved = state.children["checkpoint"];
   saved.texts["command_line_variables"] = variables_text();
-  if (options_.precision == Precision::mixed) saved.put_integer("mixed_precision", 1);
   const double all_seconds = ranks::from_root(earlier_seconds_ + seconds);
   saved.put("seconds", all_seconds);
   saved.put_integer("after_ctrl_c", after_ctrl_c ? 1 : 0);

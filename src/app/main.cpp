@@ -9,6 +9,7 @@
 #include "app/options.hpp"
 #include "app/preemption.hpp"
 #include "app/progress.hpp"
+#include "app/tools.hpp"
 #include "base/context.hpp"
 #include "base/output_claims.hpp"
 #include "base/range.hpp"
@@ -182,6 +183,10 @@ void show(std::string_view text) {
 bool needs_kokkos(Options::Task task) { return task == Options::Task::run; }
 
 Status run_command_line(const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && names_tool(arguments[0])) {
+    std::cerr << "scree: error: " + hand_over_to_tool(arguments) + '\n';
+    return failure;
+  }
   const auto program_start = Preemption::Clock::now();
   // A write past the limit on file sizes is then an error like any other.
   std::signal(SIGXFSZ, SIG_IGN);

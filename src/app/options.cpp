@@ -192,8 +192,10 @@ void take_option(Words& words, Options& options) {
 
 const char* const usage = R"(usage: scree [FILE] [options]
        scree help [COMMAND | --markdown [FOLDER] | --styles]
+       scree calibrate|plot|render ...
 
-Runs a discrete element simulation from the script FILE, or from standard input.
+Runs a discrete element simulation from the script FILE, or from standard input. calibrate fits
+parameters to measurements, plot draws tables, and render draws particles; each has its own --help.
 
 Input and output:
   -in, -i FILE             the script to run

@@ -37,8 +37,7 @@ std::string Progress::describe(double steps_per_second) const {
   if (steps_left == infinity) return fmt::format("step {}, {}", step, rate);
 
   constexpr std::size_t bar_width = 20;
-  const Span whole = run.span.last_time ? run.span : Span{run.first_step, run.last_step};
-  const double share = whole.share_at(simulation_.clock());
+  const double share = run.share_done(simulation_.clock());
   const std::string filled(std::llround(share * bar_width), '#');
   return fmt::format("{}{:.0f}% of the run, step {}, {}, {} left",
                      on_terminal_ ? fmt::format("[{:<{}}] ", filled, bar_width) : "", 100 * share,

@@ -116,6 +116,19 @@ void set_working_folder(const std::string& from_first);
 /// A path as it is seen from the first working folder.
 std::string from_first_folder(const std::string& path);
 
+/// Until the scope ends, the files that commands read lie in another folder than those they write.
+class InputFolder {
+ public:
+  explicit InputFolder(std::string absolute_path);
+  InputFolder(const InputFolder&) = delete;
+  InputFolder& operator=(const InputFolder&) = delete;
+  ~InputFolder();
+};
+/// Where an input file of this name is.
+std::string input_path(const std::string& path);
+/// As an absolute path.
+std::string input_folder();
+
 /// Works in another folder until the scope ends.
 class FolderVisit {
  public:

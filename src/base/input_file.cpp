@@ -20,8 +20,8 @@ struct InputFile::Stream {
   std::unique_ptr<std::remove_pointer_t<gzFile>, int (*)(gzFile)> file{nullptr, gzclose};
 };
 
-InputFile::InputFile(std::string path)
-    : path_(std::move(path)), stream_(std::make_unique<Stream>()) {
+InputFile::InputFile(const std::string& path)
+    : path_(input_path(path)), stream_(std::make_unique<Stream>()) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path_, ignored)) {
     throw Error("cannot read '{}': it is a folder", path_);

@@ -10,7 +10,7 @@ namespace scree {
 /// error. Damage to a compressed file may show only at its end, where its checksum is.
 class InputFile {
  public:
-  explicit InputFile(std::string path);
+  explicit InputFile(const std::string& path);
   ~InputFile();
 
   /// The next bytes. There are fewer than `count` only at the end of the file.

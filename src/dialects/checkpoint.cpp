@@ -9,6 +9,9 @@ namespace scree {
 State save_checkpoint(Session& session) {
   State state = session.save();
   State& saved = state.children["checkpoint"];
+  if (session.simulation.setup().precision == Precision::mixed) {
+    saved.put_integer("mixed_precision", 1);
+  }
   saved.texts["folder"] = working_folder();
   saved.put_integer("random_draws", session.names.random_draws);
   const FolderVisit visit;
@@ -31,6 +34,28 @@ State save_checkpoint(Session& session) {
   return state;
 }
 
+void restore_definitions(Session& session, const State& checkpoint, const Archive& archive,
+                         const CommandSurroundings& surround) {
+  const State& saved = checkpoint.child("checkpoint");
+  session.replaying = true;
+  session.log.set_muted(true);
+  const Finally done([&] {
+    session.replaying = false;
+    session.log.set_muted(false);
+  });
+  const auto execute = [&](const std::vector<Word>& words, const State& command) {
+    surround(command, [&] { session.interpreter.commands().execute(words); });
+  };
+  session.simulation.resume(checkpoint, saved.child("simulation"), [&] {
+    session.definitions.replay(saved.child("journal"), archive,
+                               {execute, [&](const ObjectId& id) { session.forget(id); }});
+    return session.definitions.fix_ids();
+  });
+  session.definitions.load_fix_changes(checkpoint.child("fix_changes"));
+  session.servo_watch.load(saved.child("servo_watch"));
+  session.names.random_draws = saved.integer("random_draws");
+}
+
 Resumption::Resumption(Session& session, State checkpoint,
                        const std::shared_ptr<const Source>& script)
     : session_(session),
@@ -43,23 +68,14 @@ Resumption::Resumption(Session& session, State checkpoint,
 void Resumption::rewind_output() { session_.log.load(saved_.child("log")); }
 
 void Resumption::restore() {
-  session_.replaying = true;
-  session_.log.set_muted(true);
-  const Finally done([&] {
-    session_.replaying = false;
-    session_.log.set_muted(false);
+  session_.reopens_output = true;
+  const Finally done([&] { session_.reopens_output = false; });
+  restore_definitions(session_, state_, archive_, [](const State& command, const auto& execute) {
+    const FolderVisit visit(command.text("folder"));
+    execute();
   });
-  session_.simulation.resume(state_, saved_.child("simulation"), [&] {
-    session_.definitions.replay(
-        saved_.child("journal"), archive_,
-        {[&](const std::vector<Word>& words) { session_.interpreter.commands().execute(words); },
-         [&](const ObjectId& id) { session_.forget(id); }});
-    return session_.definitions.fix_ids();
-  });
-  session_.definitions.load_fix_changes(state_.child("fix_changes"));
   session_.thermo.load(saved_.child("thermo"));
   session_.summary.load(saved_.child("summary"));
-  session_.servo_watch.load(saved_.child("servo_watch"));
   run_series().load(saved_);
   const std::vector<const State*> dumps = saved_.child("dumps").items();
   for (std::size_t k = 0; k < dumps.size(); ++k) session_.dumps.at(k)->load(*dumps[k]);
@@ -72,7 +88,6 @@ void Resumption::run() {
   restore();
   state_ = {};
   set_working_folder(saved_.text("folder"));
-  session_.names.random_draws = saved_.integer("random_draws");
   session_.interpreter.resume(saved_.child("interpreter"), archive_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "base/state.hpp"
@@ -12,6 +13,13 @@ class Session;
 /// The state of a restart file, and besides it all that the script would have to restate, with the
 /// place where it stands. Call it from `Session::pause`.
 State save_checkpoint(Session& session);
+
+/// Gets what was saved of a command, and calls the function that gives it again.
+using CommandSurroundings = std::function<void(const State&, const std::function<void()>&)>;
+
+/// Gives a new session the state and the definitions of a checkpoint, but not its output files.
+void restore_definitions(Session& session, const State& checkpoint, const Archive& archive,
+                         const CommandSurroundings& surround);
 
 /// Carries a new session on from a checkpoint.
 class Resumption {

@@ -348,8 +348,8 @@ void set_thermo_interval(Session& session, const Arguments& a, const Value& ever
 OutputFile open_with_title(Session& session, const Word& path, bool append,
                            const std::optional<std::string>& title) {
   return at(path.place, [&] {
-    OutputFile file = session.log.output_files().open(path.text, append || session.replaying);
-    if (title && !session.replaying) file.write(*title + '\n');
+    OutputFile file = session.log.output_files().open(path.text, append || session.reopens_output);
+    if (title && !session.reopens_output) file.write(*title + '\n');
     file.flush();
     return file;
   });

@@ -26,8 +26,8 @@ DefinitionLog::Entry& DefinitionLog::find_or_add(const ObjectId& id) {
 std::shared_ptr<const DefinitionLog::Recorded> DefinitionLog::record(std::string defines,
                                                                      std::vector<Word> words,
                                                                      Groups group) {
-  return std::make_shared<Recorded>(
-      Recorded{++records_, std::move(defines), std::move(words), used_, group, working_folder()});
+  return std::make_shared<Recorded>(Recorded{++records_, std::move(defines), std::move(words),
+                                             used_, group, working_folder(), input_folder()});
 }
 
 std::string DefinitionLog::full_text(const Recorded& record) {
@@ -165,13 +165,20 @@ void DefinitionLog::save(State& state, Archive& archive) const {
   }
 }
 
+void DefinitionLog::save_input_folders(State& state, const std::filesystem::path& from) const {
+  State& commands = state.children["commands"];
+  for (int item = 0; const auto& [number, record] : needed_records()) {
+    commands.children[std::to_string(item++)].texts["input_folder"] =
+        std::filesystem::path(record->input_folder).lexically_proximate(from);
+  }
+}
+
 void DefinitionLog::replay(const State& state, const Archive& archive, const Player& player) {
   for (const State* command : state.child("commands").items()) {
     // The ID is copied, since its entry goes.
     if (const Entry* old = find_by_label(command->text("defines")))
       player.forget(ObjectId(old->id));
-    const FolderVisit visit(command->text("folder"));
-    player.execute(archive.words(*command));
+    player.execute(archive.words(*command), *command);
   }
   const std::vector<Word> order = archive.words(state.child("ids"));
   const auto position = [&](const ObjectId& id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -58,9 +59,12 @@ class DefinitionLog {
   [[nodiscard]] std::string restored_changes(const ObjectId& id) const;
 
   void save(State& state, Archive& archive) const;
+  /// Adds to that where each command has read its files, as seen from a folder.
+  void save_input_folders(State& state, const std::filesystem::path& from) const;
 
   struct Player {
-    std::function<void(const std::vector<Word>&)> execute;
+    /// Gets the words, and all that was saved of the command.
+    std::function<void(const std::vector<Word>&, const State&)> execute;
     /// Removes what has this ID.
     std::function<void(const ObjectId&)> forget;
   };
@@ -78,6 +82,7 @@ class DefinitionLog {
     std::vector<std::shared_ptr<const Recorded>> needs;
     Groups group;
     std::string folder;
+    std::string input_folder;
   };
 
   struct Entry {

@@ -287,22 +287,33 @@ Formula Names::required(Formula formula, const Place& place) const {
       });
 }
 
+std::string Names::as_fix_or_compute(const std::string& name) const {
+  const std::string id = name.substr(3);
+  if (computes.contains(id) && !simulation_.fixes().has(id)) return "c_" + id;
+  return "f_" + simulation_.fixes().find(id).id;
+}
+
+Compute Names::single_numbers(const std::string& name) const {
+  const std::string id = name.substr(2);
+  const FixList& fixes = simulation_.fixes();
+  const bool has_names =
+      name.starts_with("f_") && fixes.has(id) && !fixes.find(id).fix->output_names().empty();
+  return has_names ? outputs_of(simulation_, id) : source(name);
+}
+
 /// `id_NAME` is a fix's output, a compute's, or the time.
 Formula Names::result(const Reference& reference) const {
   const std::string id = reference.name.substr(3);
-  const bool is_fix = simulation_.fixes().has(id);
-  if (!is_fix && !computes.contains(id)) {
-    if (id == "time" && reference.property.empty()) return resolve({id, reference.indices});
-    std::ignore = simulation_.fixes().find(id);
+  if (id == "time" && reference.property.empty() && !simulation_.fixes().has(id) &&
+      !computes.contains(id)) {
+    return resolve({id, reference.indices});
   }
-  const std::string name = (is_fix ? "f_" : "c_") + id;
+  const std::string name = as_fix_or_compute(reference.name);
   // Single numbers of something that has values for each particle too are read by their names.
   if (reference.property.empty()) {
     return output({.name = name, .indices = reference.indices, .in_atom_variable = true});
   }
-  Fix* fix = is_fix ? simulation_.fixes().find(id).fix.get() : nullptr;
-  const Compute all =
-      fix != nullptr && !fix->output_names().empty() ? outputs_of(simulation_, id) : source(name);
+  const Compute all = single_numbers(name);
   const auto found = std::ranges::find(all.names, reference.property);
   if (found == all.names.end() || !reference.indices.empty()) {
     throw Error("{} has no result '{}'{}{}", id, reference.property,
@@ -344,13 +355,8 @@ Formula Names::output(const Reference& reference) const {
   }
   if (reference.indices.size() != (found.whole ? 1 : 2) || reference.indices[0] == 0) {
     // A fix that has single numbers too gives those, except in a formula for each particle.
-    const std::string id = reference.name.substr(2);
-    Fix* fix = reference.name.starts_with("f_") && simulation_.fixes().has(id)
-                   ? simulation_.fixes().find(id).fix.get()
-                   : nullptr;
-    const bool is_single =
-        fix != nullptr && !reference.in_atom_variable && !fix->output_names().empty();
-    return output_at(is_single ? outputs_of(simulation_, id) : found, reference);
+    return output_at(reference.in_atom_variable ? found : single_numbers(reference.name),
+                     reference);
   }
   return for_particle(
       output_at(found, {reference.name, {reference.indices.begin() + 1, reference.indices.end()}}),

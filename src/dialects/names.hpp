@@ -62,6 +62,10 @@ class Names final : public Symbols {
   [[nodiscard]] const Compute& compute(const std::string& id) const;
   /// All that `c_ID` or `f_ID` has.
   [[nodiscard]] Compute source(const std::string& name) const;
+  /// The same, but of a fix that has named numbers and values for each particle, the numbers.
+  [[nodiscard]] Compute single_numbers(const std::string& name) const;
+  /// `f_ID` or `c_ID` for `id_ID`.
+  [[nodiscard]] std::string as_fix_or_compute(const std::string& name) const;
 
   /// `c_ID`, `c_ID[i]`, `f_ID` or `f_ID[i]`, where the index is never a particle's ID.
   [[nodiscard]] Formula column(const Reference& reference) const;

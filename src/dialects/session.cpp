@@ -151,10 +151,9 @@ void Session::with_blame(const std::function<void()>& action) const {
 
 std::vector<Observer*> Session::outputs() const {
   std::vector<Observer*> observers;
-  observers.reserve(dumps.size() + restart_schedules.size() + callbacks.size());
+  observers.reserve(dumps.size() + restart_schedules.size());
   for (const std::unique_ptr<Dump>& dump : dumps) observers.push_back(dump.get());
   for (const auto& [id, schedule] : restart_schedules) observers.push_back(schedule.get());
-  for (const std::unique_ptr<Observer>& callback : callbacks) observers.push_back(callback.get());
   return observers;
 }
 
@@ -170,9 +169,16 @@ void Session::prepare_forces() {
   simulation.describe_forces(force_description_);
 }
 
+bool Session::follow_edits() {
+  if (!std::exchange(is_edited_in_run_, false)) return false;
+  prepare_forces();
+  return true;
+}
+
 void Session::take_steps(const std::function<void()>& stepping) {
   earlier_output().note_time(simulation.clock().time());
   for (const std::function<void()>& action : std::exchange(before_next_run, {})) action();
+  is_edited_in_run_ = false;
   try {
     with_blame(stepping);
   } catch (const BlowUp& blow_up) {
@@ -186,7 +192,9 @@ void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more
   for (const std::unique_ptr<Observer>& observer : more_observers) {
     observers.push_back(observer.get());
   }
-  OverlapWatch overlap_watch(log);
+  thermo.set_continuous(false);
+  const Finally restore_columns([&] { thermo.use_for_run({}); });
+  OverlapWatch overlap_watch(log, true);
   Advice advice(log);
   observers.insert(observers.end(), {&advice, &overlap_watch, &servo_watch, &summary, &thermo});
   prepare_forces();
@@ -225,13 +233,23 @@ void Session::run_script(std::shared_ptr<const Source> script) {
   interpreter.run(std::move(script));
 }
 
-void Session::advance(Step steps) {
-  if (!std::exchange(is_prepared_, true)) prepare_forces();
-  take_steps([&] { simulation.advance(steps, outputs()); });
+void Session::advance(Step steps, const Goal& goal, std::optional<Span> span) {
+  if (!is_prepared_) {
+    // Only the keyword dialect names materials, and it leaves some of its set-up to `simulate`.
+    if (!simulation.setup().materials.empty()) aspherix::complete_setup(*this);
+    prepare_forces();
+    is_prepared_ = true;
+  }
+  thermo.set_continuous(true);
+  OverlapWatch overlap_watch(log, false);
+  Advice advice(log);
+  std::vector<Observer*> observers = outputs();
+  observers.insert(observers.end(), {&advice, &overlap_watch, &servo_watch, &thermo});
+  take_steps([&] { simulation.advance(steps, observers, pause, goal, span); });
 }
 
 Particles& Session::edit_field(const std::string& name) {
-  is_prepared_ = false;
+  note_edit();
   const bool is_new_source =
       name == liquid_source_field && simulation.particles().find_extra_field(name) == nullptr;
   if (name != liquid_field && !is_new_source) return simulation.edit_labels();

@@ -41,8 +41,6 @@ class Session {
   ServoWatch servo_watch;
   std::vector<std::unique_ptr<Dump>> dumps;
   std::map<std::string, std::unique_ptr<RestartSchedule>> restart_schedules;
-  /// Of the program that uses the library. They look at every run, after the dumps.
-  std::vector<std::unique_ptr<Observer>> callbacks;
   StatusStyle status_style;
   /// From the command line: another name for the status file, or "none".
   std::optional<std::string> status_path;
@@ -50,8 +48,10 @@ class Session {
   Cadence output_interval;
   /// Taken between steps and between commands.
   Pause pause;
-  /// Commands are being given again, to rebuild what a checkpoint holds. They write nothing.
+  /// Commands are being given again, to rebuild what a checkpoint holds.
   bool replaying = false;
+  /// With that: their files are as the checkpoint left them, so they write nothing.
+  bool reopens_output = false;
   /// Each is called once, when the clock can no longer be reset before a step.
   std::vector<std::function<void()>> before_next_run;
   /// With one, it is called in place of each run.
@@ -89,9 +89,16 @@ class Session {
            const Goal& goal = {}, std::optional<Span> span = {});
   /// Runs a script that is part of no other.
   void run_script(std::shared_ptr<const Source> script);
-  /// Takes steps without a command, and prints no thermo output or advice. Only the first call
-  /// after a script prepares anything.
-  void advance(Step steps);
+  /// Takes steps without a command. Only the first call after a script or an edit prepares
+  /// anything, and thermo output has only the lines that are due.
+  void advance(Step steps, const Goal& goal = {}, std::optional<Span> span = {});
+  /// A program has changed something that runs are prepared with.
+  void note_edit() {
+    is_prepared_ = false;
+    is_edited_in_run_ = true;
+  }
+  /// Call after a callback. Returns whether it has made such a change.
+  bool follow_edits();
   /// For a caller that changes this extra field of the particles, and nothing else.
   Particles& edit_field(const std::string& name);
   /// Undoes all but the variables and the log.
@@ -109,6 +116,7 @@ class Session {
   bool has_looked_ahead_ = false;
   /// Nothing has been defined or edited since the last `advance`.
   bool is_prepared_ = false;
+  bool is_edited_in_run_ = false;
   /// As of the last run, and in their saved form.
   std::optional<ForceInputs> force_inputs_;
   std::string force_description_;

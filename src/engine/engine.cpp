@@ -127,11 +127,16 @@ Particles& Engine::edit_particles() {
   pause_flow();
   forces_stale_ = true;
   lists_are_valid_ = false;
-  return *particles_;
+  return edit_step_inputs();
 }
 
 Particles& Engine::edit_labels() {
   definitions_edited_ = true;
+  return edit_step_inputs();
+}
+
+Particles& Engine::edit_step_inputs() {
+  ++moment_;
   return *particles_;
 }
 
@@ -286,6 +291,7 @@ void Engine::drop_unheld_fields() { particles_->drop_unheld_fields(true); }
 
 void Engine::describe_forces(std::string description) {
   stepper_.reset();
+  ++moment_;
   definitions_edited_ = description != force_description_;
   force_description_ = std::move(description);
 }

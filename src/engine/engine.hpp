@@ -118,6 +118,8 @@ class Engine {
   /// For a caller that changes nothing but groups or extra fields, and knows whether forces depend
   /// on them.
   Particles& edit_labels();
+  /// For one that changes only extra fields which each step reads anew, and which ghosts lack.
+  Particles& edit_step_inputs();
   /// Makes the particles at these indices members of a group, or no longer members.
   void set_membership(Groups group, std::span<const Index> indices, bool member);
   /// Either takes the place of the other.
@@ -150,7 +152,10 @@ class Engine {
            const Goal& goal = {}, std::optional<Span> span = {});
   /// The same, but if nothing has changed since the last run, it goes on with that run's plan,
   /// lists and compiled formulas. Whoever changes what a formula means must call `describe_forces`.
-  void advance(Step steps, const std::vector<Observer*>& observers = {});
+  void advance(Step steps, const std::vector<Observer*>& observers = {}, const Pause& pause = {},
+               const Goal& goal = {}, std::optional<Span> span = {});
+  /// For all later runs.
+  void set_callback(StepCallback callback) { callback_ = std::move(callback); }
   /// Prepares and checks all as `run` would, and moves the clock on, but takes no step. Returns
   /// about how many particles would be added. It calls `when_prepared` before they count as added.
   double dry_run(RunLength length, const std::vector<Observer*>& observers,
@@ -194,10 +199,13 @@ class Engine {
   void plan_run(Step steps, std::optional<Span> span);
   [[nodiscard]] std::vector<Named<Observer>> with_own(
       const std::vector<Observer*>& observers) const;
-  enum class Start : std::uint8_t { anew, resumed, continued };
+  /// `edited` is within a run, after a callback.
+  enum class Start : std::uint8_t { anew, resumed, continued, edited };
   void run_from(Start start, const std::vector<Observer*>& observers, const Pause& pause,
                 const Goal& goal);
-  void take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
+  void start_stepper(Stepper& stepper, Start start);
+  /// Returns false if it has left steps, because the callback has changed the simulation.
+  bool take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
                   const Pause& pause, const Goal& goal);
 
   Log& log_;
@@ -216,6 +224,9 @@ class Engine {
   /// That of the last run, if it ended well and nothing that it depends on is known to have
   /// changed.
   std::unique_ptr<Stepper> stepper_;
+  /// Its plan has been reviewed for a run with steps.
+  bool is_reviewed_ = false;
+  StepCallback callback_;
   bool lists_are_valid_ = false;
   bool running_ = false;
   bool dry_run_done_ = false;

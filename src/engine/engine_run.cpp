@@ -69,10 +69,11 @@ void Engine::run(Step steps, const std::vector<Observer*>& observers, const Paus
   run_from(Start::anew, observers, pause, goal);
 }
 
-void Engine::advance(Step steps, const std::vector<Observer*>& observers) {
-  plan_run(steps, {});
+void Engine::advance(Step steps, const std::vector<Observer*>& observers, const Pause& pause,
+                     const Goal& goal, std::optional<Span> span) {
+  plan_run(steps, span);
   const bool has_changed = ranks::any(!stepper_ || forces_stale_ || definitions_edited_);
-  run_from(has_changed ? Start::anew : Start::continued, observers, {}, {});
+  run_from(has_changed ? Start::anew : Start::continued, observers, pause, goal);
 }
 
 double Engine::dry_run(RunLength length, const std::vector<Observer*>& observers,
@@ -156,7 +157,9 @@ std::unique_ptr<Stepper> Engine::make_stepper() {
 /// Half a step cannot be saved. So a pause in a long insertion saves the state before its step, and
 /// a run that resumes takes that step again.
 bool Engine::take_step(Stepper& stepper, bool observed, const Pause& pause) {
-  if (!pause.take || !stepper.may_take_long()) return stepper.step(observed, pause.is_wanted());
+  if (!pause.take || !pause.may_split_step || !stepper.may_take_long()) {
+    return stepper.step(observed, pause.is_wanted());
+  }
   before_step_ = save();
   const Finally discard([&] { before_step_.reset(); });
   const auto take = [&] {
@@ -166,6 +169,20 @@ bool Engine::take_step(Stepper& stepper, bool observed, const Pause& pause) {
   };
   const Pause at_last_step{[&] { return pause.is_wanted(); }, take, pause.grace_seconds};
   return stepper.step(observed, pause.is_wanted(), pause_point(at_last_step));
+}
+
+void Engine::start_stepper(Stepper& stepper, Start start) {
+  bool has_changed = false;
+  if (start == Start::continued) {
+    stepper.continue_run();
+  } else {
+    has_changed = stepper.begin_run(
+        start == Start::resumed || !ranks::any(forces_stale_ || definitions_edited_),
+        start != Start::anew);
+  }
+  if (start != Start::resumed) choose_first_timestep(stepper, has_changed);
+  forces_stale_ = definitions_edited_ = false;
+  ++moment_;
 }
 
 void Engine::run_from(Start start, const std::vector<Observer*>& observers, const Pause& pause,
@@ -186,23 +203,20 @@ void Engine::run_from(Start start, const std::vector<Observer*>& observers, cons
   ++moment_;
   try {
     tell(&Observer::prepare);
-    if (start == Start::anew) {
+    if (start == Start::anew || (start == Start::continued && !is_reviewed_)) {
       for (Observer* observer : observers) observer->review_plan(*this, stepper->plan());
+      is_reviewed_ = progress_.last_step > progress_.first_step;
     }
-    if (start == Start::continued) {
-      stepper->continue_run();
-      choose_first_timestep(*stepper, false);
-    } else {
-      const bool resumed = start == Start::resumed;
-      const bool has_changed =
-          stepper->begin_run(resumed || !ranks::any(forces_stale_ || definitions_edited_), resumed);
-      if (!resumed) choose_first_timestep(*stepper, has_changed);
-    }
-    forces_stale_ = definitions_edited_ = false;
-    ++moment_;
+    start_stepper(*stepper, start);
     progress_.started = std::chrono::steady_clock::now();
     if (start != Start::resumed) tell(&Observer::begin_run);
-    take_steps(*stepper, watching, pause, goal);
+    while (!take_steps(*stepper, watching, pause, goal)) {
+      particles_->executor().wait();
+      stepper.reset();
+      stepper = make_stepper();
+      tell(&Observer::prepare);
+      start_stepper(*stepper, Start::edited);
+    }
   } catch (...) {
     // A device may still meet an earlier error, and its tasks must not outlive the stepper.
     particles_->executor().wait();
@@ -213,7 +227,7 @@ void Engine::run_from(Start start, const std::vector<Observer*>& observers, cons
   stepper_ = std::move(stepper);
 }
 
-void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
+bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
                         const Pause& pause, const Goal& goal) {
   const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
   const DeviceTraffic earlier_traffic = device_ ? device_->traffic() : DeviceTraffic{};
@@ -227,8 +241,9 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     const bool chooses_timestep = chooses_timestep_after(next, stepper);
     const bool may_stop = std::ranges::any_of(
         stop_rules, [&](const auto& rule) { return rule.fix->is_checked_at(next); });
+    const bool calls_back = callback_.is_due && callback_.is_due(next);
     const bool is_observed =
-        checks_goal || may_stop || chooses_timestep || next == progress_.last_step ||
+        calls_back || checks_goal || may_stop || chooses_timestep || next == progress_.last_step ||
         std::ranges::any_of(
             observers, [&](const auto& observer) { return is_due(observer, next, progress_); });
     ++moment_;
@@ -253,8 +268,11 @@ void Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
       ++progress_.steps_on_device;
       progress_.traffic = device_->traffic() - earlier_traffic;
     }
+    const bool is_edited = calls_back && callback_.act();
     if (pauses) pause.take();
+    if (is_edited && next < progress_.last_step) return false;
   }
+  return true;
 }
 
 }  // namespace scree

@@ -50,6 +50,10 @@ struct RunProgress {
     return last_step - first_step >= endless ? infinity
                                              : static_cast<double>(last_step - clock.step);
   }
+  /// From 0 to 1, in a run that has an end.
+  [[nodiscard]] double share_done(const Clock& clock) const {
+    return (span.last_time ? span : Span{first_step, last_step}).share_at(clock);
+  }
   [[nodiscard]] double seconds() const {
     const auto now = std::chrono::steady_clock::now();
     return earlier_seconds + std::chrono::duration<double>(now - started).count();
@@ -103,6 +107,15 @@ struct Pause {
   std::function<void()> take;
   /// Work that a pause would throw away gets this long to finish, so that short jobs get on.
   double grace_seconds = 0.5;
+  /// Only a caller that goes on from a saved state can do without the rest of a step.
+  bool may_split_step = true;
+};
+
+/// Lets a program act between two steps, after all output.
+struct StepCallback {
+  std::function<bool(Step)> is_due;
+  /// Returns whether it has changed something that the run was prepared with.
+  std::function<bool()> act;
 };
 
 /// What one rank has to do in a step.

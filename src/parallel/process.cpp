@@ -99,7 +99,9 @@ std::shared_ptr<Process> Process::shared() {
   return process;
 }
 
-void Process::keep_until_exit() { static const std::shared_ptr<Process> kept = shared(); }
+void Process::keep_until_thread_ends() {
+  thread_local const std::shared_ptr<Process> kept = shared();
+}
 
 Process::~Process() {
   if (started_kokkos_) stop_threads();
@@ -130,9 +132,13 @@ void Process::start_kokkos(std::optional<int> threads) {
   // All ranks take part in this, also those that have started for an earlier simulation.
   const Node node = own_node();
   if (started_kokkos_) return;
+  static bool has_started = false;
+  if (has_started) {
+    throw Error("the thread that made the first simulation has ended, and no other can make one");
+  }
   if (!threads && std::getenv("OMP_NUM_THREADS") == nullptr) threads = fair_share_of_cores(node);
   start_threads(threads, node.own_rank);
-  started_kokkos_ = true;
+  has_started = started_kokkos_ = true;
 }
 
 void check_launch() {

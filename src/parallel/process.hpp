@@ -12,9 +12,9 @@ class Process {
  public:
   /// The one that exists, or a new one that lasts as long as somebody holds it.
   static std::shared_ptr<Process> shared();
-  /// Holds it for simulations that come later. Call this once Kokkos has started, so that it ends
-  /// before Kokkos's own static objects do.
-  static void keep_until_exit();
+  /// Holds it for simulations that come later. Kokkos and MPI must end on the thread that started
+  /// them, which need not be the main one.
+  static void keep_until_thread_ends();
 
   Process() = default;
   Process(const Process&) = delete;

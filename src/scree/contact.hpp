@@ -13,6 +13,8 @@ struct ContactInfo {
   std::int64_t second = 0;
   /// Zero between particles. Walls count from 1, in the order in which they act.
   std::int64_t wall = 0;
+  /// The middle of the overlap. At a periodic face, it is beside the first particle.
+  std::array<double, 3> point{};
   /// A unit vector, towards the first particle.
   std::array<double, 3> normal{};
   /// Both act on the first particle; the torque is about its centre.

@@ -1,26 +1,36 @@
 #include "scree/simulation.hpp"
 
-#include <algorithm>
-#include <tuple>
+#include <unistd.h>
 
+#include "base/finally.hpp"
+#include "dialects/common/dynamics/timed_run.hpp"
+#include "dialects/common/walls/meshes.hpp"
 #include "io/vtk/series_index.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/totals.hpp"
 #include "scree/detail/fields.hpp"
+#include "scree/detail/geometry.hpp"
 #include "scree/detail/implementation.hpp"
+#include "scree/detail/outputs.hpp"
+#include "scree/detail/saving.hpp"
 
 namespace scree {
 namespace {
 
-ContactInfo info_from(const ContactReport& report) {
-  const auto components = [](const Vec3& v) { return std::array{v.x, v.y, v.z}; };
-  return {.first = report.first,
-          .second = report.second,
-          .wall = report.wall,
-          .normal = components(report.normal),
-          .force = components(report.force),
-          .torque = components(report.torque),
-          .overlap = report.overlap,
-          .slides = report.friction.slides()};
+void check_run_end(const RunEnd& end) {
+  if (end.steps && end.time) throw Error("give a number of steps or a time, not both");
+  if (!end.steps && !end.time && !end.until) {
+    throw Error("a run needs a number of steps, a time or a condition");
+  }
+  if (end.steps.value_or(0) < 0) {
+    throw Error("the number of steps cannot be negative, but it is {}", end.steps.value_or(0));
+  }
+  if (const double time = end.time.value_or(0); time < 0 || !std::isfinite(time)) {
+    throw Error("the time of a run must be zero or positive, and finite, but it is {}", time);
+  }
+  if (end.every < 1) {
+    throw Error("the interval of a condition must be at least 1, not {}", end.every);
+  }
 }
 
 }  // namespace
@@ -36,6 +46,38 @@ Simulation::Implementation& Simulation::open() const {
   return *implementation_;
 }
 
+Simulation Simulation::load(const std::filesystem::path& path, SimulationOptions options) {
+  Simulation loaded(std::move(options));
+  loaded.open().change([&](Session& session) { load_session(session, path); });
+  return loaded;
+}
+
+void Simulation::save(const std::filesystem::path& path) const {
+  open().read([&](Session& session) {
+    ranks::on_root([&] { claim_output(path); });
+    save_session(session, path);
+  });
+}
+
+// Through a file, since that hands each rank of the copy what it needs.
+Simulation Simulation::copy(SimulationOptions options) const {
+  Simulation twin(std::move(options));
+  std::string path = twin.open().get([](Session&) { return input_folder(); });
+  path += fmt::format("/.scree_copy_{}", getpid());
+  open().read([&](Session& session) {
+    ranks::broadcast(path);
+    save_session(session, path);
+  });
+  const Finally discard([&] {
+    std::error_code ignored;
+    if (rank() == 0) std::filesystem::remove(path, ignored);
+  });
+  open().read([&](Session&) {
+    twin.open().change([&](Session& session) { load_session(session, path); });
+  });
+  return twin;
+}
+
 void Simulation::run_script(std::string_view text, const std::string& name) {
   open().change(
       [&](Session& session) { session.run_script(Source::from_text(name, std::string(text))); });
@@ -45,68 +87,96 @@ void Simulation::run_file(const std::filesystem::path& path) {
   open().change([&](Session& session) { session.run_script(read_script(path.string())); });
 }
 
-void Simulation::advance(std::int64_t steps) {
-  open().change([&](Session& session) {
-    if (steps < 0) throw Error("the number of steps cannot be negative, but it is {}", steps);
-    session.advance(steps);
+bool Simulation::advance(const RunEnd& end) {
+  bool is_reached = false;
+  Implementation& own = open();
+  own.change([&](Session& session) {
+    check_run_end(end);
+    Goal goal;
+    if (end.until) {
+      goal = {.is_reached = [&](double&) { return is_reached = own.holds(end.until); },
+              .every = end.every};
+    }
+    const Clock& clock = session.simulation.clock();
+    if (!end.time) {
+      session.advance(end.steps.value_or(endless), goal);
+    } else if (session.simulation.timestep_varies() && *end.time > 0) {
+      session.advance(endless, goal, span_of_time(clock, *end.time));
+    } else {
+      session.advance(steps_in(*end.time, clock.dt), goal);
+    }
     check_closed_files();
   });
+  return is_reached;
 }
 
 std::int64_t Simulation::step() const { return open().clock().step; }
 double Simulation::time() const { return open().clock().time(); }
+double Simulation::timestep() const { return open().clock().dt; }
 int Simulation::rank() const { return open().rank(); }
 
+void Simulation::set_time(double time) {
+  open().change([&](Session& session) {
+    if (!std::isfinite(time)) throw Error("the time cannot be {}", time);
+    session.simulation.reset_step(session.simulation.clock().step, time);
+  });
+}
+
+void Simulation::set_variable(const std::string& name, double value) {
+  open().edit([&](Session& session) {
+    if (!std::isfinite(value)) throw Error("the variable '{}' cannot be {}", name, value);
+    const Word number = program_words(fmt::format("{}", value)).front();
+    session.interpreter.variables().remove(name);
+    session.interpreter.variables().define(name,
+                                           {Variables::Style::equal, {number.text}, number.place});
+    session.note_edit();
+  });
+}
+
+void Simulation::set_servo_target(const std::string& mesh, double target) {
+  open().edit([&](Session& session) { move_servo_target(session, mesh, target); });
+}
+
 double Simulation::evaluate(std::string_view formula) const {
-  double value = 0;
-  open().read([&](Session& session) {
+  return open().get([&](Session& session) {
     Formula compiled = session.interpreter.variables().compile(formula);
     if (compiled.per_particle()) {
       throw Error("'{}' has a value for each particle, but a single number is needed", formula);
     }
-    value = compiled.value();
+    return compiled.value();
   });
-  return value;
 }
 
-std::vector<double> Simulation::outputs(const std::string& name) const {
-  std::vector<double> values;
-  open().read([&](Session& session) {
-    for (Formula& output : session.names.elements(reference_in(name))) {
-      values.push_back(output.value());
-    }
-  });
-  return values;
+OutputValues Simulation::outputs(const std::string& name) const {
+  return open().get([&](Session& session) { return gather_outputs(session, name); });
 }
 
-std::vector<std::int64_t> Simulation::ids() const {
-  std::vector<std::int64_t> ids;
-  open().read([&](Session& session) { ids = all_ids(session); });
-  return ids;
+std::vector<ThermoColumn> Simulation::thermo() const { return open().thermo_history().columns(); }
+
+std::int64_t Simulation::particle_count() const {
+  return open().get([](Session& session) { return count(session.simulation.particles()); });
 }
+
+std::vector<std::int64_t> Simulation::ids() const { return open().get(all_ids); }
 
 std::vector<double> Simulation::field(const std::string& name) const {
-  std::vector<double> values;
-  open().read([&](Session& session) { values = gather_field(session, name); });
-  return values;
+  return open().get([&](Session& session) { return gather_field(session, name); });
+}
+
+std::size_t Simulation::field_width(const std::string& name) const {
+  return open().get([&](Session& session) { return width_of_field(session, name); });
 }
 
 void Simulation::set_field(const std::string& name, std::span<const double> values) {
-  open().change([&](Session& session) { scatter_field(session, name, values); });
+  open().edit([&](Session& session) { scatter_field(session, name, values); });
 }
 
-std::vector<ContactInfo> Simulation::contacts() const {
-  std::vector<ContactInfo> contacts;
-  open().read([&](Session& session) {
-    std::ranges::transform(session.simulation.contacts(true, true), std::back_inserter(contacts),
-                           info_from);
-    contacts = ranks::pool(contacts);
-  });
-  // A particle may touch two periodic images of one wall.
-  std::ranges::sort(contacts, {}, [](const ContactInfo& contact) {
-    return std::tie(contact.first, contact.wall, contact.second, contact.normal);
-  });
-  return contacts;
+std::vector<ContactInfo> Simulation::contacts() const { return open().get(gather_contacts); }
+std::vector<std::string> Simulation::walls() const { return open().get(acting_wall_ids); }
+std::vector<std::string> Simulation::meshes() const { return open().get(all_mesh_ids); }
+
+std::vector<TriangleInfo> Simulation::triangles(const std::string& mesh) const {
+  return open().get([&](Session& session) { return gather_triangles(session, mesh); });
 }
 
 Simulation::CallbackId Simulation::add_callback(std::int64_t every,

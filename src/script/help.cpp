@@ -66,6 +66,11 @@ bool is_about(const Command& command, const std::string& topic) {
   });
 }
 
+std::string example_of(const ReferenceEntry& entry) {
+  return fmt::format("Example (examples/commands/{}):\n{}\n", entry.example_file(),
+                     example_script(entry.example_file()));
+}
+
 std::string list_of_names(const std::vector<ReferenceEntry>& entries) {
   std::string text;
   std::string heading;
@@ -81,6 +86,12 @@ std::string list_of_names(const std::vector<ReferenceEntry>& entries) {
 
 }  // namespace
 
+std::string help_on(const ReferenceEntry& entry) {
+  std::string text;
+  for (const Command* form : entry.forms) text += described(*form);
+  return text + example_of(entry);
+}
+
 std::string help_on(const CommandTable& table, const std::string& topic) {
   const std::vector<ReferenceEntry> entries = reference_entries(table);
   if (topic.empty()) return list_of_names(entries);
@@ -93,8 +104,7 @@ std::string help_on(const CommandTable& table, const std::string& topic) {
       std::ranges::copy(words_of(form->pattern), std::back_inserter(known_words));
     }
     if (text.size() == before) continue;
-    text += fmt::format("Example (examples/commands/{}):\n{}\n", entry.example_file(),
-                        example_script(entry.example_file()));
+    text += example_of(entry);
   }
   for (const CommandTable::Chapter& chapter : table.chapters()) {
     for (const Command& command : chapter.commands) {

@@ -10,4 +10,8 @@ namespace scree {
 /// all names.
 std::string help_on(const CommandTable& table, const std::string& topic);
 
+struct ReferenceEntry;
+/// All its forms, and its example.
+std::string help_on(const ReferenceEntry& entry);
+
 }  // namespace scree

@@ -200,7 +200,8 @@ void Interpreter::save(State& state, Archive& archive) const {
     saved.put_integer("round_length", static_cast<std::int64_t>(frame.round_length));
     saved.put_integer("rounds_left", frame.rounds_left);
   }
-  archive.put(state.children["interrupted"], frames_.back().present_command);
+  archive.put(state.children["interrupted"],
+              frames_.empty() ? std::vector<Word>() : frames_.back().present_command);
 }
 
 void Interpreter::resume(const State& state, const Archive& archive) {

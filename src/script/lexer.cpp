@@ -147,6 +147,11 @@ std::vector<Word> Line::words() const {
   return words;
 }
 
+std::vector<Word> program_words(const std::string& command) {
+  std::size_t line = 0;
+  return Line::read(Source::from_text("(program)", command), line).words();
+}
+
 std::string expand(const Word& word, const Substitutions& substitutions) {
   Line line(word);
   line.substitute(substitutions, true);

@@ -52,4 +52,7 @@ class Line {
 /// The text of a word with every `$` replaced, as `print` and `if` do it.
 std::string expand(const Word& word, const Substitutions& substitutions);
 
+/// Of a command that no script has: the library gives it on behalf of a program.
+std::vector<Word> program_words(const std::string& command);
+
 }  // namespace scree

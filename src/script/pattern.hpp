@@ -54,7 +54,6 @@ class Pattern {
   /// Takes its words from the front of `words`. `last` is where to point if they run out.
   Clause take(std::span<const Word>& words, const Place& last) const;
 
- private:
   enum class Repeat : std::uint8_t {
     once,
     counted,
@@ -79,6 +78,9 @@ class Pattern {
     bool brackets_are_optional = false;
   };
 
+  [[nodiscard]] const std::vector<Token>& tokens() const { return tokens_; }
+
+ private:
   static Token parse_token(std::string_view text);
   /// Those that stand for one word each, from the start.
   [[nodiscard]] std::span<const Token> leading_tokens() const;

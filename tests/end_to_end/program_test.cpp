@@ -147,7 +147,7 @@ TEST_F(Program, AFolderUsesOnlyThoseBelowIt) {
   const std::vector<std::string> order{
       "base",       "math",         "exec",     "parallel", "domain",     "particles", "shapes",
       "neighbours", "interactions", "walls",    "dynamics", "population", "engine",    "analysis",
-      "io",         "script",       "dialects", "scree",    "app"};
+      "io",         "script",       "dialects", "scree",    "app",        "python"};
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
     for (const auto& file : fs::recursive_directory_iterator(in_project("src/" + *folder))) {
       const std::string text = file.is_regular_file() ? read(file.path()) : "";

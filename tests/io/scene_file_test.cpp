@@ -63,7 +63,7 @@ TEST_F(SceneFiles, HaveOneLineWhileNothingChanges) {
                   R"([0, 0, 3]], "periodic": [true, false, false]}, "walls": [{"id": "floor", )"
                   R"("shape": "plane", "point": [0, 0, 1], "normal": [0, 0, 1]}], "meshes": []})"));
   EXPECT_THAT(read(script), HasSubstr("def read_scene_file"));
-  EXPECT_THAT(read(script), Not(HasSubstr("from rendering")));
+  EXPECT_THAT(read(script), Not(HasSubstr("from scree")));
 }
 
 TEST_F(SceneFiles, FollowAWallAndAreTheSameAfterARestartOnOtherRanks) {

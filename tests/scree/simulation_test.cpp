@@ -275,7 +275,7 @@ TEST_F(Library, OutputsAndFormulasAreRead) {
   Simulation simulation = quiet_bed();
   simulation.command("compute centre all com");
   EXPECT_THAT(
-      simulation.outputs("c_centre"),
+      simulation.outputs("c_centre").values,
       testing::AllOf(testing::SizeIs(3), testing::Each(testing::DoubleNear(0.0199, 1e-12))));
   EXPECT_THAT(failure_of([&] { std::ignore = simulation.evaluate("2*vx"); }),
               HasSubstr("for each particle"));

@@ -64,6 +64,9 @@ void refuse(const Arguments& a, const char* choice, std::string_view keywords);
 std::vector<Keyword> shape_keywords(const std::string& key);
 std::vector<Triangle> shape_from(const Arguments& a, const std::string& key, const Vec3& normal);
 
+/// Gives the defaults that depend on the whole set-up: the integrator and the skin.
+void complete_setup(Session& session);
+
 /// The observers that `simulate` adds.
 std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const Place& place);
 

@@ -46,6 +46,13 @@ void add_force_commands(Session& session) {
       "replaced.",
       {}, zero);
   add_edit_of_force(session, "aveforce", aveforce_help, {}, mean);
+  add_keyword_fix(session, {"enable_applied_forces",
+                            applied_forces_help,
+                            {group_keyword()},
+                            Forces::do_not_depend_on_it,
+                            [&session](const Arguments&, const std::string&, Groups group) {
+                              return make_applied_forces(group, session.simulation.edit_labels());
+                            }});
   add_keyword_fix(session, {"freeze",
                             freeze_help,
                             {group_keyword()},

@@ -130,7 +130,7 @@ std::unique_ptr<Fix> make_writer(Session& session, const Arguments& a) {
 std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const Place& place) {
   const std::vector<Word> defaults = default_columns(session.simulation.fixes(), place);
   if (session.thermo.style().columns.empty()) {
-    session.thermo.use_for_one_run(columns_of(session, defaults));
+    session.thermo.use_for_run(columns_of(session, defaults));
   }
   std::vector<std::unique_ptr<Observer>> observers;
   if (session.status_path != "none") {

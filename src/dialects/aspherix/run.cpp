@@ -26,19 +26,6 @@ double smallest(const Session& session, Attribute attribute) {
   return least;
 }
 
-void complete_setup(Session& session) {
-  Setup& setup = session.simulation.edit_setup();
-  if (!setup.stated.timestep) {
-    throw Error("simulate needs a time step: give 'simulation_timestep'");
-  }
-  setup.implies_integrator = true;
-  if (setup.stated.skin) return;
-  const double radius = smallest(session, Attribute::radius);
-  if (radius == infinity) return;
-  setup.skin = radius / 2;
-  setup.stated.skin = true;
-}
-
 std::vector<std::string> length_of_run() {
   return {"time", "target_time", "time_steps", "target_time_steps"};
 }
@@ -137,6 +124,19 @@ void modify(Session& session, const Arguments& a) {
 }
 
 }  // namespace
+
+void complete_setup(Session& session) {
+  Setup& setup = session.simulation.edit_setup();
+  if (!setup.stated.timestep) {
+    throw Error("a run needs a time step: give 'simulation_timestep'");
+  }
+  setup.implies_integrator = true;
+  if (setup.stated.skin) return;
+  const double radius = smallest(session, Attribute::radius);
+  if (radius == infinity) return;
+  setup.skin = radius / 2;
+  setup.stated.skin = true;
+}
 
 void add_run_commands(Session& session) {
   add(session,

@@ -123,6 +123,13 @@ void add_force_commands(Session& session) {
              return make_freeze(group);
            }});
   add_force_edits(session);
+  add_fix(session, {"applied/forces",
+                    applied_forces_help,
+                    {},
+                    Forces::do_not_depend_on_it,
+                    [&session](const Arguments&, Groups group) {
+                      return make_applied_forces(group, session.simulation.edit_labels());
+                    }});
   add_fix(session, {"viscous <damping>",
                     "Applies a viscous drag force F = −γv to each particle of a group, where v is "
                     "its velocity.\n\n"

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-// From tools/rendering/open_in_paraview.py.
+// From src/python/scree/render/open_in_paraview.py.
 constexpr std::string_view script =
 #include "io/scene/paraview_script.inc"
     ;

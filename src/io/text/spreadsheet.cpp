@@ -65,7 +65,7 @@ bool may_be_grouped(std::string_view number, char mark) {
 }  // namespace
 
 Spreadsheet::Spreadsheet(std::string path) : path_(std::move(path)) {
-  std::ifstream file = open_to_read(path_);
+  std::ifstream file = open_to_read(input_path(path_));
   std::string bytes = read_stream(file, path_, most_bytes);
   check_is_text(bytes, path_);
   if (bytes.starts_with("PK\x03\x04"))

@@ -18,11 +18,14 @@ void Thermo::reset() {
   copy_.reset();
   csv_.reset();
   style_ = {};
+  headed_columns_.clear();
+  last_line_.reset();
   set_interval(0);
 }
 
 void Thermo::prepare(const Engine& simulation) {
-  columns_ = std::exchange(one_run_columns_, {});
+  if (is_continuous_ && every_.steps() == 0 && !next_step_) return;
+  columns_ = run_columns_;
   if (columns_.empty()) columns_ = style_.columns;
   if (columns_.empty()) {
     for (const char* word : {"step", "atoms", "ke", "cpu", "vol"}) {
@@ -42,6 +45,17 @@ void Thermo::prepare(const Engine& simulation) {
 
 void Thermo::begin_run(const Engine& simulation) {
   lost_at_last_line_ = simulation.progress().lost_before;
+  const Step step = simulation.clock().step;
+  if (!is_continuous_) {
+    write_header();
+  } else if (last_line_ == step || (next_step_ ? next_ > step : !due(step))) {
+    return;
+  }
+  observe(simulation);
+}
+
+void Thermo::write_header() {
+  headed_columns_ = names_in(columns_);
   // Tools that read logs find the start of a table by these words.
   log_.line(
       fmt::format("Memory usage per processor = {:.6g} Mbytes", peak_memory_bytes() / 0x1p20));
@@ -50,8 +64,7 @@ void Thermo::begin_run(const Engine& simulation) {
     header += fmt::format("{:>{}} ", column.name, column.integer ? 8 : 14);
   }
   if (!style_.multi_line) write(header);
-  if (csv_) csv_->set_columns(names_in(columns_));
-  observe(simulation);
+  if (csv_) csv_->set_columns(headed_columns_);
 }
 
 void Thermo::observe(const Engine& simulation) {
@@ -64,7 +77,10 @@ void Thermo::observe(const Engine& simulation) {
     const double value = on_behalf_of("thermo style", [&] { return column.value->value(); });
     values.push_back(normalise && column.extensive ? value / particles : value);
   }
+  if (is_continuous_ && headed_columns_ != names_in(columns_)) write_header();
   write(text_of(values, simulation));
+  last_line_ = simulation.clock().step;
+  if (on_line) on_line(columns_, values);
   if (csv_) csv_->add_row(values);
   if (!next_step_) return;
   next_ = round_within((*next_step_)->value());
@@ -128,6 +144,11 @@ void Thermo::react_to_losses(const Engine& simulation) {
 }
 
 void Thermo::end_run(const Engine& simulation) {
+  if (is_continuous_) {
+    react_to_losses(simulation);
+    return;
+  }
+  headed_columns_.clear();
   const RunProgress& run = simulation.progress();
   log_.line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", run.seconds(),
                         ranks::count(), run.last_step - run.first_step,

@@ -49,18 +49,30 @@ class Thermo final : public Observer {
   }
   [[nodiscard]] const Cadence& interval() const { return every_; }
   /// Gets the header and the lines too.
-  void copy_to(OutputFile file) { copy_ = std::move(file); }
+  void copy_to(OutputFile file) {
+    copy_ = std::move(file);
+    headed_columns_.clear();
+  }
   /// Gets the values with all their digits.
-  void copy_to(CsvFile file) { csv_ = std::move(file); }
-  /// In place of the default columns.
-  void use_for_one_run(std::vector<Column> columns) { one_run_columns_ = std::move(columns); }
+  void copy_to(CsvFile file) {
+    csv_ = std::move(file);
+    headed_columns_.clear();
+  }
+  /// In place of the default columns, until the next call.
+  void use_for_run(std::vector<Column> columns) { run_columns_ = std::move(columns); }
+  /// For runs that a program takes a few steps at a time: they share one table, which has only the
+  /// lines that are due.
+  void set_continuous(bool continuous) { is_continuous_ = continuous; }
+
+  /// If set, it gets each line too.
+  std::function<void(const std::vector<Column>&, const std::vector<double>&)> on_line;
 
   void prepare(const Engine& simulation) override;
   void begin_run(const Engine& simulation) override;
   [[nodiscard]] bool due(Step step) const override {
     return every_.is_due(step) || (next_step_ && step == next_);
   }
-  [[nodiscard]] bool wants_last_step() const override { return true; }
+  [[nodiscard]] bool wants_last_step() const override { return !is_continuous_; }
   void observe(const Engine& simulation) override;
   void end_run(const Engine& simulation) override;
 
@@ -72,6 +84,7 @@ class Thermo final : public Observer {
   [[nodiscard]] std::string text_of(const std::vector<double>& values,
                                     const Engine& simulation) const;
   void write(const std::string& line);
+  void write_header();
   void react_to_losses(const Engine& simulation);
   void report_balance(const std::vector<RankLoad>& loads);
 
@@ -80,10 +93,14 @@ class Thermo final : public Observer {
   std::optional<CsvFile> csv_;
   Style style_;
   std::vector<Column> columns_;
-  std::vector<Column> one_run_columns_;
+  std::vector<Column> run_columns_;
   Cadence every_;
   std::optional<Expression> next_step_;
   Step next_ = 0;
+  bool is_continuous_ = false;
+  /// Of the table that is not yet ended, if there is one.
+  std::vector<std::string> headed_columns_;
+  std::optional<Step> last_line_;
 
   std::int64_t lost_at_last_line_ = 0;
 };

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "dialects/session.hpp"
+#include "dynamics/applied_forces.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/attributes.hpp"
 #include "particles/particles.hpp"
@@ -33,7 +34,36 @@ std::vector<Attribute> attributes_named(const std::string& name) {
 [[noreturn]] void fail_as_unknown(const std::string& name) {
   std::vector<std::string> known(attribute_names.begin(), attribute_names.end());
   for (const auto& [vector, first] : vector_attributes) known.emplace_back(vector);
+  known.insert(known.end(), {applied_force_field, applied_torque_field, "mask"});
   throw Error("the particles have no field '{}'{}", printable(name), suggestion(name, known));
+}
+
+bool is_applied(const std::string& name) {
+  return name == applied_force_field || name == applied_torque_field;
+}
+
+/// A bit for each of its groups, as in LIGGGHTS.
+Formula mask_of_groups(const Particles& particles) {
+  return Formula::particle_input([&particles] {
+    return [&](Index i) { return static_cast<double>(groups_of(particles, i) & ~in_a_clump); };
+  });
+}
+
+std::vector<Formula> columns_of_source(const Session& session, const std::string& name) {
+  Reference reference = reference_in(name);
+  if (name.starts_with("id_")) reference.name = session.names.as_fix_or_compute(reference.name);
+  const Compute found = session.names.source(reference.name);
+  const bool is_whole_vector =
+      reference.indices.empty() && !found.whole && !found.components.empty();
+  // In a formula, the index would be a particle's ID.
+  return is_whole_vector ? found.components : std::vector{session.names.column(reference)};
+}
+
+/// `c_ID` or `c_ID[i]`, or the same for a fix.
+bool names_source(const std::string& name) {
+  const std::size_t bracket = name.find('[');
+  return is_reference(name) && !name.starts_with("v_") && is_identifier(name.substr(0, bracket)) &&
+         (bracket == std::string::npos || name.find(']') + 1 == name.size());
 }
 
 std::vector<Formula> columns_named(Session& session, const std::string& name) {
@@ -46,13 +76,13 @@ std::vector<Formula> columns_named(Session& session, const std::string& name) {
     columns.push_back(formula_for_field(particles, field));
   }
   if (!columns.empty()) return columns;
-  if (!is_reference(name)) fail_as_unknown(name);
-  // In a formula, the index of a compute or a fix would be a particle's ID.
-  Formula column = name.starts_with("c_") || name.starts_with("f_")
-                       ? session.names.column(reference_in(name))
-                       : session.interpreter.variables().compile(name);
-  if (!column.per_particle()) throw Error("{} has one value, not one for each particle", name);
-  return {std::move(column)};
+  if (is_applied(name)) return {Formula(0), Formula(0), Formula(0)};
+  if (name == "mask") return {mask_of_groups(particles)};
+  if (is_identifier(name) && !is_reference(name)) fail_as_unknown(name);
+  columns = names_source(name) ? columns_of_source(session, name)
+                               : std::vector{session.interpreter.variables().compile(name)};
+  if (!columns[0].per_particle()) throw Error("{} has one value, not one for each particle", name);
+  return columns;
 }
 
 /// Rank by rank.
@@ -91,7 +121,24 @@ void check_value(const Engine& simulation, Attribute attribute, double value, st
   }
 }
 
+Particles& edit_extra_field(Session& session, const std::string& name) {
+  if (!is_applied(name)) return session.edit_field(name);
+  Engine& simulation = session.simulation;
+  // A restart file may have brought the fields, but not the fix.
+  if (std::ranges::none_of(simulation.fixes().entries(), [](const FixList::Entry& entry) {
+        return applies_forces(*entry.fix);
+      })) {
+    session.interpreter.commands().execute(program_words("fix applied_forces all applied/forces"));
+    session.note_edit();
+  }
+  return simulation.edit_step_inputs();
+}
+
 }  // namespace
+
+std::size_t width_of_field(Session& session, const std::string& name) {
+  return columns_named(session, name).size();
+}
 
 std::vector<std::int64_t> all_ids(const Session& session) {
   const Particles& particles = session.simulation.particles();
@@ -131,11 +178,12 @@ std::vector<double> gather_field(Session& session, const std::string& name) {
 void scatter_field(Session& session, const std::string& name, std::span<const double> values) {
   Engine& simulation = session.simulation;
   const std::vector<Attribute> attributes = attributes_named(name);
-  const std::vector<std::string> fields = fields_named(simulation.particles(), name);
-  const std::size_t width = attributes.empty() ? fields.size() : attributes.size();
-  if (width == 0 && is_reference(name)) throw Error("the field '{}' can only be read", name);
-  if (width == 0) fail_as_unknown(name);
-  if (!attributes.empty()) check_can_be_set(simulation.particles(), attributes[0], name);
+  const std::size_t width = width_of_field(session, name);
+  if (!attributes.empty()) {
+    check_can_be_set(simulation.particles(), attributes[0], name);
+  } else if (!is_applied(name) && fields_named(simulation.particles(), name).empty()) {
+    throw Error("the field '{}' can only be read", name);
+  }
   const std::vector<std::int64_t> ids = all_ids(session);
   if (values.size() != width * ids.size()) {
     throw Error("the field '{}' takes {} values for {}, not {}", name, width * ids.size(),
@@ -148,19 +196,28 @@ void scatter_field(Session& session, const std::string& name, std::span<const do
     if (!attributes.empty())
       check_value(simulation, attributes[k % width], values[k], ids[k / width]);
   }
+  if (ids.empty()) return;
 
   Particles& particles =
-      attributes.empty() ? session.edit_field(name) : simulation.edit_particles();
+      attributes.empty() ? edit_extra_field(session, name) : simulation.edit_step_inputs();
+  const std::vector<std::string> fields = fields_named(particles, name);
+  auto next = ids.begin();
   for (const Index i : members(particles, all_particles)) {
-    const std::size_t row = std::ranges::lower_bound(ids, id_of(particles, i)) - ids.begin();
+    next = std::find(next, ids.end(), id_of(particles, i));
+    const std::span row = values.subspan((next - ids.begin()) * width, width);
     for (std::size_t k = 0; k < width; ++k) {
       if (attributes.empty()) {
-        write_field(particles, i, fields[k], values[row * width + k]);
+        write_field(particles, i, fields[k], row[k]);
       } else {
-        write(particles, i, attributes[k], values[row * width + k]);
+        write(particles, i, attributes[k], row[k]);
       }
     }
   }
+  if (attributes.empty()) return;
+  // Only now, as this may take a cell's flow out of the velocities, and `field` has given them with
+  // it.
+  simulation.edit_particles();
+  session.note_edit();
 }
 
 }  // namespace scree

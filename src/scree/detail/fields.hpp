@@ -12,6 +12,7 @@ namespace scree {
 class Session;
 
 std::vector<std::int64_t> all_ids(const Session& session);
+std::size_t width_of_field(Session& session, const std::string& name);
 std::vector<double> gather_field(Session& session, const std::string& name);
 void scatter_field(Session& session, const std::string& name, std::span<const double> values);
 

@@ -7,19 +7,6 @@
 namespace scree {
 namespace {
 
-class PeriodicCallback final : public Observer {
- public:
-  PeriodicCallback(Step every, std::function<void()> call)
-      : every_(every), call_(std::move(call)) {}
-
-  [[nodiscard]] bool due(Step step) const override { return step % every_ == 0; }
-  void observe(const Engine& /*simulation*/) override { call_(); }
-
- private:
-  Step every_;
-  std::function<void()> call_;
-};
-
 /// What a callback throws passes unchanged.
 void with_public_errors(const std::function<void()>& action) {
   try {
@@ -54,6 +41,16 @@ void enter_folder(const std::filesystem::path& folder) {
   if (error) throw Error("cannot work in the folder '{}': {}", folder.string(), error.message());
 }
 
+RunStatus status_of(const Engine& simulation) {
+  const Clock& clock = simulation.clock();
+  RunStatus status{clock.step, clock.time()};
+  if (!simulation.moment()) return status;
+  const RunProgress& run = simulation.progress();
+  status.first_step = run.first_step;
+  if (run.steps_left(clock) < infinity) status.fraction = run.share_done(clock);
+  return status;
+}
+
 }  // namespace
 
 Simulation::Implementation::Implementation(SimulationOptions options) {
@@ -66,7 +63,7 @@ void Simulation::Implementation::start(const SimulationOptions& options) {
   if (options.threads.value_or(1) < 1) throw Error("a simulation needs at least one thread");
   const ContextScope scope(context_);
   // MPI starts only once, so it must outlast a first simulation that fails to start.
-  const Finally keep(Process::keep_until_exit);
+  const Finally keep(Process::keep_until_thread_ends);
   if (options.communicator.kind == Communicator::Kind::world) {
     process_->join_job();
     check_launch();
@@ -81,6 +78,31 @@ void Simulation::Implementation::start(const SimulationOptions& options) {
   job_->session.simulation.set_precision(options.precision == SimulationOptions::Precision::mixed
                                              ? Precision::mixed
                                              : Precision::all_double);
+  for (const auto& [name, values] : options.variables) {
+    if (values.empty()) throw Error("the variable '{}' has no value", name);
+    job_->session.interpreter.variables().define_index(name, values);
+  }
+  job_->session.thermo.on_line = [this](const auto& columns, const auto& values) {
+    thermo_history_.add_line(clock(), columns, values);
+  };
+  const auto is_due = [this](Step step) {
+    return std::ranges::any_of(callbacks_,
+                               [&](const auto& entry) { return step % entry.second->every == 0; });
+  };
+  job_->session.simulation.set_callback({is_due, [this] { return call_those_due(); }});
+  if (options.progress) report_progress_to(options.progress);
+}
+
+void Simulation::Implementation::report_progress_to(std::function<void(const RunStatus&)> report) {
+  using Time = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds interval(100);
+  const auto next = std::make_shared<Time::time_point>(Time::now() + interval);
+  const auto take = [this, next, interval, own = std::move(report)] {
+    call_out([&, status = status_of(job_->session.simulation)] { own(status); });
+    *next = Time::now() + interval;
+  };
+  job_->session.pause = {
+      .is_wanted = [next] { return Time::now() >= *next; }, .take = take, .may_split_step = false};
 }
 
 Simulation::Implementation::~Implementation() {
@@ -103,40 +125,60 @@ void Simulation::Implementation::read(const Action& action) {
   });
 }
 
-void Simulation::Implementation::change(const Action& action) {
+void Simulation::Implementation::edit(const Action& action) {
   check_thread(*process_);
-  if (caller_ != nullptr) {
-    throw SimulationError(
-        "a callback can only read its simulation; to change it, do so between calls of advance");
+  if (caller_ != nullptr && !is_in_callback_) {
+    throw SimulationError("the condition of a run can only read its simulation");
   }
   read(action);
 }
 
-void Simulation::Implementation::call_back(const std::function<void()>& callback) const {
+void Simulation::Implementation::change(const Action& action) {
+  check_thread(*process_);
+  if (caller_ != nullptr) {
+    throw SimulationError(
+        "within a run, a callback can set fields, variables and servo targets, but it cannot give "
+        "commands, take steps, set the time or close its simulation; do that between runs");
+  }
+  read(action);
+}
+
+void Simulation::Implementation::call_out(const std::function<void()>& function) const {
   ranks::agree_on_outcome([&] {
     const ContextScope outside(*caller_);
-    callback();
+    function();
   });
+}
+
+bool Simulation::Implementation::holds(const std::function<bool()>& condition) {
+  bool answer = false;
+  call_out([&] { answer = condition(); });
+  return ranks::any(answer);
+}
+
+bool Simulation::Implementation::call_those_due() {
+  is_in_callback_ = true;
+  const Finally leave([&] { is_in_callback_ = false; });
+  for (const auto& [id, callback] : std::map(callbacks_)) {
+    if (clock().step % callback->every == 0 && callbacks_.contains(id)) call_out(callback->call);
+  }
+  return job_->session.follow_edits();
 }
 
 Simulation::CallbackId Simulation::Implementation::add_callback(Step every,
                                                                 std::function<void()> callback) {
-  change([&](Session& session) {
+  edit([&](Session& /*session*/) {
     if (every < 1) throw Error("the interval of a callback must be at least 1, not {}", every);
     if (!callback) throw Error("the callback is empty");
-    session.callbacks.push_back(std::make_unique<PeriodicCallback>(
-        every, [this, own = std::move(callback)] { call_back(own); }));
-    callbacks_[CallbackId{++callbacks_added_}] = session.callbacks.back().get();
+    callbacks_[CallbackId{++callbacks_added_}] =
+        std::make_shared<const Callback>(Callback{every, std::move(callback)});
   });
   return CallbackId{callbacks_added_};
 }
 
 void Simulation::Implementation::remove_callback(CallbackId id) {
-  change([&](Session& session) {
-    const auto entry = callbacks_.extract(id);
-    if (entry.empty()) throw Error("there is no such callback");
-    std::erase_if(session.callbacks,
-                  [&](const auto& each) { return each.get() == entry.mapped(); });
+  edit([&](Session& /*session*/) {
+    if (callbacks_.erase(id) == 0) throw Error("there is no such callback");
   });
 }
 

@@ -6,6 +6,7 @@
 #include "base/output_claims.hpp"
 #include "dialects/session.hpp"
 #include "parallel/process.hpp"
+#include "scree/detail/thermo_history.hpp"
 #include "scree/simulation.hpp"
 
 namespace scree {
@@ -22,14 +23,27 @@ class Simulation::Implementation {
 
   /// Runs `action` in the context, and turns its errors into a `SimulationError` on all ranks.
   void read(const Action& action);
-  /// The same, but it is refused within a callback.
+  /// The same for one that returns a value.
+  template <class Read>
+  auto get(const Read& value_of) {
+    std::invoke_result_t<Read, Session&> value{};
+    read([&](Session& session) { value = value_of(session); });
+    return value;
+  }
+  /// For a change that a run can follow. Within a run, only a callback may make it.
+  void edit(const Action& action);
+  /// For any other. It is refused within a run.
   void change(const Action& action);
+
+  /// Tests the condition of a run.
+  bool holds(const std::function<bool()>& condition);
 
   CallbackId add_callback(Step every, std::function<void()> callback);
   void remove_callback(CallbackId id);
 
   [[nodiscard]] const Clock& clock() const { return job_->session.simulation.clock(); }
   [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] const ThermoHistory& thermo_history() const { return thermo_history_; }
 
  private:
   /// All that must be made and destroyed within the context.
@@ -39,8 +53,16 @@ class Simulation::Implementation {
     Session session{log};
   };
 
+  struct Callback {
+    Step every;
+    std::function<void()> call;
+  };
+
   void start(const SimulationOptions& options);
-  void call_back(const std::function<void()>& callback) const;
+  void report_progress_to(std::function<void(const RunStatus&)> report);
+  /// Runs a function of the program's, in the program's context.
+  void call_out(const std::function<void()>& function) const;
+  bool call_those_due();
 
   std::shared_ptr<Process> process_ = Process::shared();
   Context context_;
@@ -48,7 +70,10 @@ class Simulation::Implementation {
   int rank_ = 0;
   /// During a call, the context that it came from.
   Context* caller_ = nullptr;
-  std::map<CallbackId, const Observer*> callbacks_;
+  bool is_in_callback_ = false;
+  ThermoHistory thermo_history_;
+  /// A callback may remove itself.
+  std::map<CallbackId, std::shared_ptr<const Callback>> callbacks_;
   std::uint32_t callbacks_added_ = 0;
 };
 

@@ -63,6 +63,8 @@ class Servo final : public MeshModule {
   [[nodiscard]] std::optional<Vec3> centre() const override { return settings_.centre; }
 
   void set_target(Expression target);
+  /// It keeps the integral of the error, as a target that is a variable does.
+  void move_target(Expression target);
   void set_gains(const ServoSettings::Gains& gains);
   void set_top_speed(double speed);
   void set_ratio(double ratio);

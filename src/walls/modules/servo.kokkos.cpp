@@ -179,9 +179,13 @@ double Servo::longest_timestep(const Measure& measure) const {
 }
 
 void Servo::set_target(Expression target) {
+  move_target(std::move(target));
+  state_[0].integral = 0;
+}
+
+void Servo::move_target(Expression target) {
   settings_.target = std::move(target);
   settings_.has_target = true;
-  state_[0].integral = 0;
 }
 
 void Servo::set_gains(const ServoSettings::Gains& gains) {

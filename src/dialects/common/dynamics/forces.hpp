@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dialects/common.hpp"
+#include "dynamics/applied_forces.hpp"
 #include "dynamics/body_force.hpp"
 
 // What both dialects use for the plain forces on particles.
@@ -19,6 +20,13 @@ inline constexpr const char* addforce_help =
     "particles. Outputs 1 to 3 are the components of the total force on the group before the "
     "addition. The output without an index is the [potential "
     "energy](theory/springs.md#potential-energy) of the added force.";
+inline constexpr const char* applied_forces_help =
+    "Adds a force and a torque of its own to each particle of the group at every step.\n\n"
+    "They are the per-particle vectors `applied_force` and `applied_torque`, which start at zero, "
+    "keep their values until they are changed, and are saved in restart files. A script sets them "
+    "with `set ... property/atom`. A program sets them as [fields](guides/python.md#callbacks), "
+    "which defines this command if the script has not. Per-particle outputs 1 to 3 are the force, "
+    "and 4 to 6 the torque.";
 inline constexpr const char* aveforce_help =
     "Replaces the force on each particle of the group by the mean force over the group, and adds a "
     "given force to each.\n\n"

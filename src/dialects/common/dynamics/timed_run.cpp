@@ -7,6 +7,10 @@ void refuse_past_target(const Clock& clock, const Value& target) {
       fmt::format("the simulation is already at step {} and time {:g}", clock.step, clock.time()));
 }
 
+Span span_of_time(const Clock& clock, double length) {
+  return {clock.step, clock.step + endless, clock.time(), clock.time() + length};
+}
+
 void run_for_time(Session& session, const Value& time, bool is_target,
                   Step (*steps_for)(double time, double dt),
                   const std::vector<std::unique_ptr<Observer>>& observers, const Goal& goal) {
@@ -18,8 +22,7 @@ void run_for_time(Session& session, const Value& time, bool is_target,
   // longer.
   if (steps < (varies ? -3 : 0)) refuse_past_target(clock, time);
   if (varies && steps > 0) {
-    session.run(endless, observers, goal,
-                Span{clock.step, clock.step + endless, clock.time(), clock.time() + length});
+    session.run(endless, observers, goal, span_of_time(clock, length));
   } else {
     session.run(std::max<Step>(steps, 0), observers, goal);
   }

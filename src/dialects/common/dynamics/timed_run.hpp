@@ -11,4 +11,7 @@ void run_for_time(Session& session, const Value& time, bool is_target,
 
 [[noreturn]] void refuse_past_target(const Clock& clock, const Value& target);
 
+/// For an `endless` run whose steps vary.
+Span span_of_time(const Clock& clock, double length);
+
 }  // namespace scree

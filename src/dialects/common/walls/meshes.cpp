@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-Expression target_from(Session& session, const Value& word, const ServoSettings& servo) {
+Expression target_from(Session& session, const Word& word, const ServoSettings& servo) {
   if (parse_real(word.text) == 0.0 && !servo.follows_stiffness) {
     word.place.fail(
         "the target cannot be zero, because the control error is relative to it; 'mode stiffness' "
@@ -103,6 +103,21 @@ std::vector<Keyword> servo_change_keywords() {
        "`stop` holds the servo wall still, and `start` lets it move again."}}
 
   ;
+}
+
+void move_servo_target(Session& session, const std::string& mesh, double target) {
+  Servo* servo = session.simulation.fixes().get<Mesh>(mesh, "the mesh of a servo").module<Servo>();
+  if (servo == nullptr) throw Error("mesh {} has no servo", mesh);
+  if (!std::isfinite(target)) throw Error("the target of a servo cannot be {}", target);
+  // A copy of the simulation gets the target from this command, and the integral from the state.
+  const std::vector<Word> words =
+      program_words(fmt::format("fix_modify {} target_val {}", mesh, target));
+  const ServoSettings& settings = servo->settings();
+  const bool was_a_number = settings.has_target && settings.target.is_constant();
+  servo->move_target(target_from(session, words.back(), settings));
+  session.definitions.begin_command();
+  session.definitions.note_change(mesh, "target ", words);
+  if (!was_a_number) session.note_edit();
 }
 
 void modify_servo(Session& session, const Word& id, const Arguments& a) {

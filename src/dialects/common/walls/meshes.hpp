@@ -25,6 +25,8 @@ std::vector<Keyword> liquid_transfer_keywords();
 LiquidTransferSettings liquid_transfer_from(const Arguments& a);
 
 std::vector<Keyword> servo_change_keywords();
+/// For a program that steers the servo as it runs. The controller keeps its integral.
+void move_servo_target(Session& session, const std::string& mesh, double target);
 void modify_servo(Session& session, const Word& id, const Arguments& a);
 
 }  // namespace scree

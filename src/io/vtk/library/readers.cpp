@@ -133,7 +133,8 @@ vtkDataObject* particle_block_of(vtkDataObject* object, const std::string& path)
 }
 
 template <class Reader, class Convert>
-auto read_with(const std::string& path, const Convert& convert) {
+auto read_with(const std::string& name, const Convert& convert) {
+  const std::string path = input_path(name);
   open_to_read(path);
   const vtkNew<vtkStringOutputWindow> messages;
   vtkOutputWindow::SetInstance(messages);
