@@ -37,8 +37,17 @@ class Installed(unittest.TestCase):
                 self.assertTrue((self.prefix / "share/scree" / name).is_file(), name)
 
     def test_the_tools_find_their_modules(self):
-        for tool in ("scree-plot", "scree-render"):
-            self.assertIn("usage:", run(self.prefix / "bin" / tool, "--help"))
+        for tool in ("calibrate", "plot", "render"):
+            self.assertIn("usage:", run(self.prefix / f"bin/scree-{tool}", "--help"))
+            self.assertIn(f"{tool} [", run(self.prefix / "bin/scree", tool, "--help"))
+
+    def test_python_imports_the_package(self):
+        package = next(self.prefix.glob("lib/python*/*-packages/scree"))
+        python = (self.prefix / "bin/scree-plot").read_text().partition("\n")[0][2:].split()
+        program = "import scree; print(scree.Simulation().evaluate('6*7'), scree.__file__)"
+        self.assertEqual(run(*python, "-c", program, cwd=package.parent), f"42.0 {package}/__init__.py\n")
+        for name in ("py.typed", "_core.pyi", "simulation/commands.pyi"):
+            self.assertTrue((package / name).is_file(), name)
 
     def test_each_header_compiles_alone(self):
         include = self.prefix / "include"

@@ -110,17 +110,21 @@ TEST_F(Library, AFolderThatHasGoneIsAnError) {
   EXPECT_THAT(failure_of([] { Simulation({.folder = "plain/inner"}); }), HasSubstr("plain/inner"));
 }
 
-TEST_F(Library, TheLogGetsWhatScriptsPrintAndNothingFromAdvance) {
+TEST_F(Library, TheLogGetsWhatScriptsPrintAndOnlyTheDueLinesFromAdvance) {
   std::string lines;
   Simulation simulation({.log = [&](std::string_view line) { (lines += line) += '\n'; }});
   simulation.run_script(bed);
-  simulation.run_script("thermo 1\nprint hello\nrun 1");
+  simulation.run_script("thermo 7\nprint hello\nrun 1");
   EXPECT_THAT(lines, testing::AllOf(HasSubstr("hello\n"), HasSubstr("Step")));
   lines.clear();
   simulation.advance(5);
   EXPECT_EQ(lines, "");
   EXPECT_EQ(simulation.step(), 6);
   EXPECT_DOUBLE_EQ(simulation.time(), 6e-5);
+  simulation.advance(5);
+  EXPECT_THAT(lines, testing::AllOf(HasSubstr("Step"), HasSubstr("\n       7 "),
+                                    testing::Not(HasSubstr("Loop time"))));
+  EXPECT_THAT(simulation.thermo()[0].values, ElementsAre(0, 1, 7));
 }
 
 TEST_F(Library, AdvanceWritesTheDumpsOfARun) {
@@ -313,7 +317,7 @@ TEST_F(Library, CallbacksSeeTheirStepsInTheCallersFolder) {
     steps.push_back(simulation.step());
     if (simulation.step() == 8) at_step_8 = simulation.field("velocity");
     EXPECT_EQ(fs::current_path(), start);
-    EXPECT_THAT(failure_of([&] { simulation.advance(1); }), HasSubstr("can only read"));
+    EXPECT_THAT(failure_of([&] { simulation.advance(1); }), HasSubstr("between runs"));
   });
   simulation.advance(10);
   simulation.command("run 6");
@@ -325,6 +329,34 @@ TEST_F(Library, CallbacksSeeTheirStepsInTheCallersFolder) {
   EXPECT_EQ(at_step_8, unwatched.field("velocity"));
   EXPECT_THAT(failure_of([&] { simulation.remove_callback(id); }), HasSubstr("no such callback"));
   EXPECT_THAT(failure_of([&] { simulation.add_callback(0, [] {}); }), HasSubstr("at least 1"));
+}
+
+TEST_F(Library, ProgressIsReportedAndCanEndARun) {
+  std::optional<RunStatus> last;
+  Simulation simulation({.log = [](std::string_view) {},
+                         .progress =
+                             [&](const RunStatus& status) {
+                               if (!status.first_step) return;
+                               last = status;
+                               throw std::domain_error("enough");
+                             }});
+  simulation.run_script(bed);
+  constexpr std::int64_t steps = 1'000'000'000'000;
+  EXPECT_THROW(simulation.advance(steps), std::domain_error);
+  EXPECT_EQ(last.value_or(RunStatus{}).step, simulation.step());
+  EXPECT_EQ(last.value_or(RunStatus{}).fraction, static_cast<double>(simulation.step()) / steps);
+}
+
+TEST_F(Library, ACopyGoesOnUntilTheSameConditionAtTheSameStep) {
+  Simulation original = quiet_bed();
+  original.advance(10);
+  Simulation twin = original.copy({.log = [](std::string_view) {}});
+  for (Simulation* simulation : {&original, &twin}) {
+    EXPECT_TRUE(simulation->advance(
+        {.time = 1, .until = [&] { return simulation->evaluate("z[27]") > 0.04; }, .every = 10}));
+  }
+  EXPECT_EQ(twin.step(), original.step());
+  EXPECT_EQ(twin.field("velocity"), original.field("velocity"));
 }
 
 TEST_F(Library, ACallbackThatThrowsEndsTheRunAtItsStep) {

@@ -11,7 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # The library example is tested where it is built, and the scripts in commands with the command reference.
-NOT_SCRIPTS = {"commands", "library"}
+# Those for Python and calibration are tested with the Python package.
+NOT_SCRIPTS = {"calibration", "commands", "library", "python"}
 STOPPED = 75
 
 

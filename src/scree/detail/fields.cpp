@@ -100,7 +100,9 @@ void check_can_be_set(const Particles& particles, Attribute attribute, const std
   using enum Attribute;
   if (attribute == id || attribute == mol || attribute == fx || attribute == fy ||
       attribute == fz || attribute == tqx || attribute == tqy || attribute == tqz) {
-    throw Error("the field '{}' can only be read", name);
+    const bool is_load = attribute != id && attribute != mol;
+    throw Error("the field '{}' can only be read{}", name,
+                is_load ? "; to add to it, set 'applied_force' or 'applied_torque'" : "");
   }
   if (sets_mass(attribute) && ranks::any(!members(particles, in_a_clump).empty())) {
     throw Error("the {} of a clump comes from its template, and cannot be set", name);

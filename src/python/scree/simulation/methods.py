@@ -16,7 +16,8 @@ class Method:
         """None if they are not the same in all forms, or not a fixed number."""
         first = self.forms[0].positionals
         is_fixed = not any(item.repeats or name in self.keywords() for name, item in first.items())
-        return first if is_fixed and all(list(form.positionals) == list(first) for form in self.forms) else None
+        is_shared = all(list(form.positionals) == list(first) for form in self.forms)
+        return first if is_fixed and is_shared else None
 
     def keywords(self) -> dict[str, list[list[_core.SyntaxItem]]]:
         """The places that follow each keyword, in each of its forms."""
@@ -28,7 +29,8 @@ class Method:
 
     def signature(self) -> Signature:
         positionals = self.positionals()
-        parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ["self", *(positionals or ())]]
+        names = ["self", *(positionals or ())]
+        parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in names]
         if positionals is None:
             parameters.append(Parameter("arguments", Parameter.VAR_POSITIONAL))
         return Signature(parameters + [Parameter(name, Parameter.KEYWORD_ONLY, default=None)
@@ -39,7 +41,9 @@ def all_methods() -> list[Method]:
     methods: dict[str, Method] = {}
     for command in _core.keyword_commands():
         for name in [command.name, *command.other_names]:
-            forms = [Form(name, form) for form in command.forms]
+            # A form that takes any words is another spelling of the others, if there are any.
+            exact = [form for form in command.forms if not form.head.items[-1].repeats]
+            forms = [Form(name, form) for form in exact or command.forms]
             methods[python_name(name)] = Method(python_name(name), command.help,
                                                 [form for form in forms if form.has_name])
     return list(methods.values())

@@ -123,13 +123,9 @@ class Simulation(KeywordCommands):
         the steps that are multiples of `every`. With a condition, `steps` or `time` is an upper limit.
         Returns whether the condition has ended the run.
         """
-        def holds() -> bool:
-            if isinstance(until, str):
-                return bool(self.evaluate(f"({until})!=0"))
-            return until is not None and bool(until(self))
-
         return self._with_bar(self._handle.advance, None if steps is None else whole_number("steps", steps),
-                              time, None if until is None else holds, whole_number("every", every))
+                              time, None if until is None else self._test_of(until),
+                              whole_number("every", every))
 
     def add_callback(self, function: Callable[["Simulation"], object], every: int = 1) -> Callback:
         """Calls `function(simulation)` after each step whose number is a multiple of `every`.
@@ -248,6 +244,15 @@ class Simulation(KeywordCommands):
 
     def _give(self, line: str, method: str) -> None:
         self.run_script(line, method)
+
+    def _test_of(self, condition: str | Callable[[Self], object]) -> Callable[[], bool]:
+        if callable(condition):
+            function = condition
+            return lambda: bool(function(self))
+        if not isinstance(condition, str):
+            raise TypeError(f"a condition must be a formula or a function, not {condition!r}")
+        formula = condition
+        return lambda: self.evaluate(formula) != 0
 
     def _with_bar(self, call: Callable[..., Result], *arguments: object) -> Result:
         try:

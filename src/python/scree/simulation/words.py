@@ -88,6 +88,9 @@ def text_for_all(items: Sequence[SyntaxItem], value: Any) -> str | None:
         return "" if value is True else None
     if len(items) == 1:
         return text_for(items[0], value)
-    if not isinstance(value, list) or len(value) != len(items):
+    if not isinstance(value, list) or len(value) < len(items):
         return None
-    return joined([text_for(item, part) for item, part in zip(items, value)])
+    places = [*items, *[items[-1]] * (len(value) - len(items))]
+    if len(places) > len(items) and not items[-1].repeats:
+        return None
+    return joined([text_for(item, part) for item, part in zip(places, value)])
