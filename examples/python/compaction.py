@@ -15,7 +15,7 @@ LID = "solid lid\n" + "".join(
 
 
 def pour(count: int) -> scree.Simulation:
-    sim = scree.Simulation("post", log=None)
+    sim = scree.Simulation("post")
     sim.simulation_domain(low=(-0.025, -0.025, -0.001), high=(0.025, 0.025, 0.2))
     sim.simulation_timestep(5e-6)
     sim.materials(["glass"])

@@ -14,6 +14,13 @@ struct NoteLeap {
   LeapLimit limit;
 
   KOKKOS_INLINE_FUNCTION void operator()(Greatest& longest, const ParticleView& p, Index i) const {
+    // Leaps of under half a radius decide nothing, and this spares them a root and a division.
+    const Sphere& sphere = p.sphere[i];
+    const double reach = 2 * limit.dt;
+    if (norm_squared(p.motion[i].velocity) * reach * reach < sphere.radius * sphere.radius &&
+        norm_squared(sphere.centre) + norm_squared(p.spin[i].omega) < limits::length) {
+      return;
+    }
     longest.merge({limit.leap_of(p, i), p.id[i]});
   }
 };

@@ -15,6 +15,20 @@ constexpr const char* clump_field = "clump_member";
 constexpr const char* molecule_table = "molecule_id";
 constexpr const char* clump_code_table = "clump_code";
 
+/// Where IDs have few gaps, this is several times faster than sorting. Otherwise it gives nothing,
+/// as it does for an ID that a faulty file has given twice.
+std::vector<Index> by_direct_placement(const std::vector<std::pair<ParticleId, Index>>& members,
+                                       ParticleId highest) {
+  constexpr Index absent = -1;
+  if (highest > 8 * std::ssize(members)) return {};
+  std::vector<Index> order(highest + 1, absent);
+  for (const auto& [id, index] : members) {
+    if (id < 0 || std::exchange(order[id], index) != absent) return {};
+  }
+  std::erase(order, absent);
+  return order;
+}
+
 }  // namespace
 
 template <class Self, class Action>
@@ -205,9 +219,15 @@ void Particles::reorder(const Mirrored<Index>& order) {
 
 std::vector<Index> Particles::in_id_order(Groups any_of) const {
   std::vector<std::pair<ParticleId, Index>> members;
+  members.reserve(size());
+  ParticleId highest = 0;
   for (Index i = 0; i < size(); ++i) {
-    if (in(i, any_of)) members.emplace_back(id[i], i);
+    if (!in(i, any_of)) continue;
+    members.emplace_back(id[i], i);
+    highest = std::max(highest, id[i]);
   }
+  if (std::vector<Index> order = by_direct_placement(members, highest); !order.empty())
+    return order;
   std::ranges::sort(members);
   std::vector<Index> order(members.size());
   std::ranges::transform(members, order.begin(), [](const auto& member) { return member.second; });

@@ -304,6 +304,7 @@ void bind_reading(py::class_<Handle>& handle) {
       .def("evaluate", method(&Simulation::evaluate))
       .def("particle_count", method(&Simulation::particle_count))
       .def("field", field)
+      .def("field_width", method(&Simulation::field_width))
       .def("outputs", outputs)
       .def("thermo", thermo)
       .def("contacts", array_method(&Simulation::contacts))

@@ -43,6 +43,10 @@ nav:
       - docs/guides/gpu.md
       - docs/guides/visualising.md
       - docs/guides/plotting.md
+      - docs/guides/python.md
+      - docs/guides/reading-files.md
+      - docs/guides/liggghts-python.md
+      - docs/guides/calibration.md
       - docs/guides/library.md
   - Theory:
       - docs/theory/README.md

@@ -61,9 +61,8 @@ constexpr auto refusals = std::to_array<Refusal>({
                "from the script.",
      .fixes = "contacthistory contacthistory/mesh contactproperty/atom contactproperty/atom/wall "
               "deform/check neighlist/mesh"},
-    {.advice = "This fix takes forces from a program that is linked to LIGGGHTS. With Scree's C++ "
-               "library, write the forces to a `fix property/atom` in a callback, and apply them "
-               "with `fix addforce`.",
+    {.advice = "This fix takes forces from a program that is linked to LIGGGHTS. From Python or "
+               "C++, set the field `applied_force` in a callback; see `fix applied/forces`.",
      .fixes = "external"},
     {.advice = "Give it as a keyword of `lattice`.", .commands = "orient origin"},
     {.advice = "This is the syntax of LIGGGHTS 2; write `pair_style gran model hertz tangential "

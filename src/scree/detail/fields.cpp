@@ -145,7 +145,7 @@ std::size_t width_of_field(Session& session, const std::string& name) {
 std::vector<std::int64_t> all_ids(const Session& session) {
   const Particles& particles = session.simulation.particles();
   std::vector<std::int64_t> ids = pooled_ids(particles, members(particles, all_particles));
-  std::ranges::sort(ids);
+  if (ranks::count() > 1) std::ranges::sort(ids);
   return ids;
 }
 
@@ -202,22 +202,24 @@ void scatter_field(Session& session, const std::string& name, std::span<const do
 
   Particles& particles =
       attributes.empty() ? edit_extra_field(session, name) : simulation.edit_step_inputs();
-  const std::vector<std::string> fields = fields_named(particles, name);
+  std::vector<Field<double>*> fields;
+  for (const std::string& field : fields_named(particles, name)) {
+    fields.push_back(particles.find_extra_field(field));
+  }
   auto next = ids.begin();
   for (const Index i : members(particles, all_particles)) {
     next = std::find(next, ids.end(), id_of(particles, i));
     const std::span row = values.subspan((next - ids.begin()) * width, width);
     for (std::size_t k = 0; k < width; ++k) {
       if (attributes.empty()) {
-        write_field(particles, i, fields[k], row[k]);
+        (*fields[k])[i] = row[k];
       } else {
         write(particles, i, attributes[k], row[k]);
       }
     }
   }
   if (attributes.empty()) return;
-  // Only now, as this may take a cell's flow out of the velocities, and `field` has given them with
-  // it.
+  // Only now, since this may take a cell's flow out of the velocities, which were read with it.
   simulation.edit_particles();
   session.note_edit();
 }

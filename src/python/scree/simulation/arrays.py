@@ -25,6 +25,12 @@ def as_whole_numbers(values: Reals) -> NDArray[np.int64]:
     return whole
 
 
+def checked_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"expected the name of a field, as in particles['position'][0], not {name!r}")
+    return name
+
+
 class Particles:
     """The fields of the particles of all ranks, in the order of their IDs.
 
@@ -51,14 +57,13 @@ class Particles:
         return f"<{len(self)} particles>"
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        if not isinstance(name, str):
-            raise TypeError(f"expected the name of a field, as in particles['position'][0], not {name!r}")
-        width, data = self._handle.field(name)
+        width, data = self._handle.field(checked_name(name))
         values = np.frombuffer(data) if width == 1 else np.frombuffer(data).reshape(-1, width)
         return as_whole_numbers(values) if name in WHOLE_NUMBERS else values
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
-        shape = self[name].shape
+        width = self._handle.field_width(checked_name(name))
+        shape = (len(self),) if width == 1 else (len(self), width)
         given = np.asarray(values, dtype=np.float64)
         try:
             whole = np.broadcast_to(given, shape)
