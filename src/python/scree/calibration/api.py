@@ -56,8 +56,7 @@ def evaluate(study: str | os.PathLike[str], values: Mapping[str, float], *, repe
     numbers = {name: float(value) for name, value in values.items()}
     points = [Point(numbers, seed) for seed in range(1, repeats + 1)]
     with claimed(folder):
-        # Apart from any calibration in the same folder, whose --fresh would remove them.
-        runs = Runner(definition, folder / "evaluation", resources, log or _ignore).run("Evaluation", points)
+        runs = Runner(definition, folder, resources, log or _ignore).run("Evaluation", points)
         failures = [(run.folders[name], outcome.failure)
                     for run in runs for name, outcome in run.outcomes.items() if outcome.failure]
         for trial, _ in failures:

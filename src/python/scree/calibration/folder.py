@@ -57,9 +57,10 @@ def prepare(folder: Path, study: Study, *, resume: bool, fresh: bool) -> None:
     for experiment in study.experiments:
         if experiment.name not in succeeded:
             # Nothing but failures, whose cause the user may have mended.
-            _remove(folder / "trials" / experiment.name)
+            for outcome in (folder / "trials" / experiment.name).glob("*/outcome.json"):
+                outcome.unlink()
         elif changes := _differences(earlier["experiments"][experiment.name], experiment.signature):
-            raise _changed(folder, f"{', '.join(changes)} of the experiment '{experiment.name}'")
+            raise _changed(folder, f"{', '.join(changes)} in the experiment '{experiment.name}'")
     signatures = {experiment.name: experiment.signature for experiment in study.experiments}
     signatures = earlier.get("experiments", {}) | signatures
     write_json(folder / MARKER, {"parameters": bounds, "experiments": signatures})

@@ -69,7 +69,7 @@ class Runner:
         trials = {trial.folder: trial for row in rows for trial in row.values()}
         waiting = [trial for trial in trials.values() if trial.outcome() is None]
         earlier = len(trials) - len(waiting)
-        self._log(f"{title}: {len(trials)} trials" + (f", {earlier} of them finished" if earlier else ""))
+        self._log(f"{title} ({earlier} of {len(trials)} trials finished earlier)" if earlier else title)
         for trial in waiting:
             trial.save()
         with closing(self._start(waiting)) as finished:

@@ -2,6 +2,7 @@
 
 import glob
 import itertools
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -93,6 +94,8 @@ class ScriptText:
         match command.words:
             case ("variable", name, style, *values) if style in _LISTING_STYLES:
                 self._listed.setdefault(name, []).extend(values)
+            case ("variable", name, "getenv", entry):
+                self._listed[name] = [os.environ.get(entry, "")]
             case ("include" | "jump", word, *_) if word != "SELF":
                 names = self.files(word)
                 self.complete &= bool(names)

@@ -64,7 +64,7 @@ class SlurmArrays:
         job = _call("sbatch", "--parsable", "--ntasks=1", f"--cpus-per-task={self._threads}", *self._options,
                     f"--job-name={self._name}", f"--array=0-{len(trials) - 1}{self._throttle}",
                     f"--chdir={self._folder}", "--output=%A_%a.out", str(script))
-        self._log(f"  Submitted the job array {job.strip().partition(';')[0]} with {len(trials)} tasks")
+        self._log(f"  Submitted the job array {job.strip().partition(';')[0]} of size {len(trials)}")
 
     def _wait(self, waiting: list[Trial]) -> Generator[Trial, None, None]:
         """Takes trials out of the list as they finish, until no job is left."""

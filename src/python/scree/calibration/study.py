@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import scree
+
 from .inputs import Inputs
 from .tables import Value
 
@@ -77,6 +79,7 @@ class Experiment:
         """Everything but the parameters' values and the seed that the outcome of a trial depends on."""
         return {
             **{f"the file {name}": checksum for name, checksum in self.inputs.checksums().items()},
+            "the release of Scree": scree.__version__,
             "the script's name": self.inputs.script,
             "the fixed variables": dict(self.fixed),
             "the fitted variables": dict(self.fitted),

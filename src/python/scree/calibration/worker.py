@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 import signal
 import sys
@@ -12,6 +13,8 @@ import scree
 
 from .trial import Outcome, Trial
 
+# Not one that is an argument of a function such as sum(c_list), or that has a formula for its index.
+_RESULT = re.compile(r"(?<!\w\()\b(?:v|c|f|id)_\w++(?:\.\w++)?+(?:\[\d+\])*+(?!\[)")
 _SYNTAX_ERRORS = ("in the formula '", "is unknown, or not supported", "is not known in a formula")
 
 
@@ -28,10 +31,12 @@ def _end_with_parent() -> None:
 
 
 def _misspelling(simulation: "scree.Simulation", formulas: list[str]) -> Outcome | None:
-    """Tries the formulas before the script, when any error is to be expected except one of syntax."""
+    """Tries the formulas before the script, with 1 for its results, to find errors of syntax."""
     for formula in formulas:
+        if "$" in formula:
+            continue
         try:
-            simulation.evaluate(formula)
+            simulation.evaluate(_RESULT.sub("1", "".join(formula.split())))
         except scree.SimulationError as error:
             if any(words in str(error) for words in _SYNTAX_ERRORS):
                 return Outcome(failure=f"the target '{formula}' cannot be evaluated: {error}")
