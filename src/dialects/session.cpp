@@ -229,6 +229,8 @@ void Session::run(Step steps, const std::vector<std::unique_ptr<Observer>>& more
 
 void Session::run_script(std::shared_ptr<const Source> script) {
   is_prepared_ = false;
+  thermo.end_continuous_table(simulation);
+  thermo.use_for_run({});
   const Finally done([&] { interpreter.forget_scripts(); });
   interpreter.run(std::move(script));
 }
@@ -236,7 +238,10 @@ void Session::run_script(std::shared_ptr<const Source> script) {
 void Session::advance(Step steps, const Goal& goal, std::optional<Span> span) {
   if (!is_prepared_) {
     // Only the keyword dialect names materials, and it leaves some of its set-up to `simulate`.
-    if (!simulation.setup().materials.empty()) aspherix::complete_setup(*this);
+    if (!simulation.setup().materials.empty()) {
+      aspherix::complete_setup(*this);
+      aspherix::choose_status_columns(*this, program_words("simulate").front().place);
+    }
     prepare_forces();
     is_prepared_ = true;
   }

@@ -54,7 +54,8 @@ void Engine::require_contacts() const {
     throw Error(Missing::contacts(), "{}",
                 running_
                     ? "contacts are not known in the part of a step that moves and edits "
-                      "particles, so this command cannot use values that depend on them"
+                      "particles, or after a callback has changed those, so nothing there can use "
+                      "values that depend on them"
                     : "contacts are not known, because the particles have changed since the last "
                       "run; add 'run 0' first, after removing any fix that resets diameters");
   }
@@ -125,6 +126,10 @@ void Engine::pause_flow() {
 
 Particles& Engine::edit_particles() {
   pause_flow();
+  return edit_particles_in_flow();
+}
+
+Particles& Engine::edit_particles_in_flow() {
   forces_stale_ = true;
   lists_are_valid_ = false;
   return edit_step_inputs();

@@ -100,6 +100,8 @@ class Engine {
   /// Between runs, a flow that carries the particles pauses, so that all velocities are given
   /// against it. All ranks must call this.
   Particles& edit_particles();
+  /// The same, but such a flow goes on, and stays a part of the velocities.
+  Particles& edit_particles_in_flow();
   void create_box(const Bounds& bounds, std::int64_t type_count);
   /// Makes the box one whose tilts files give.
   void tilt_box(const Tilt& tilt);
@@ -204,6 +206,8 @@ class Engine {
   void run_from(Start start, const std::vector<Observer*>& observers, const Pause& pause,
                 const Goal& goal);
   void start_stepper(Stepper& stepper, Start start);
+  /// To the callback and the pause, after a step. Returns whether the former has made a change.
+  bool yield(const Stepper& stepper, bool calls_back, bool pauses, const Pause& pause);
   /// Returns false if it has left steps, because the callback has changed the simulation.
   bool take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
                   const Pause& pause, const Goal& goal);

@@ -227,6 +227,18 @@ void Engine::run_from(Start start, const std::vector<Observer*>& observers, cons
   stepper_ = std::move(stepper);
 }
 
+bool Engine::yield(const Stepper& stepper, bool calls_back, bool pauses, const Pause& pause) {
+  try {
+    const bool is_edited = calls_back && callback_.act();
+    if (pauses) pause.take();
+    return is_edited;
+  } catch (...) {
+    // Only a program that has a callback goes on with this state, and not with a saved one.
+    if (callback_.act) let_modifiers_end_run(stepper);
+    throw;
+  }
+}
+
 bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
                         const Pause& pause, const Goal& goal) {
   const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
@@ -268,8 +280,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
       ++progress_.steps_on_device;
       progress_.traffic = device_->traffic() - earlier_traffic;
     }
-    const bool is_edited = calls_back && callback_.act();
-    if (pauses) pause.take();
+    const bool is_edited = (calls_back || pauses) && yield(stepper, calls_back, pauses, pause);
     if (is_edited && next < progress_.last_step) return false;
   }
   return true;

@@ -18,10 +18,20 @@ struct Gate {
   /// Only `shut_down` deletes it, since a forked process could not wait for its end.
   SimulationThread* thread = nullptr;
   pid_t process = 0;
+  // The GIL guards these two.
   bool is_shut = false;
+  /// The calls that are under way or waiting.
+  int calls = 0;
 };
 
 Gate gate;
+
+struct CountedCall {
+  CountedCall() { ++gate.calls; }
+  CountedCall(const CountedCall&) = delete;
+  CountedCall& operator=(const CountedCall&) = delete;
+  ~CountedCall() { --gate.calls; }
+};
 
 bool is_forked() { return gate.process != 0 && gate.process != getpid(); }
 
@@ -45,21 +55,34 @@ void enter(const std::function<void()>& work) {
         "this process was forked from one that had made a simulation, and so it lacks Scree's "
         "threads; start it with multiprocessing.get_context('spawn')");
   }
+  if (gate.is_shut) throw SimulationError("Python is exiting, so no simulation can be used");
   gate.process = getpid();
+  const CountedCall counted;
   const pybind11::gil_scoped_release no_gil;
   const auto lock = take_turn();
-  if (gate.is_shut) throw SimulationError("Python is exiting, so no simulation can be used");
   if (gate.thread == nullptr) gate.thread = new SimulationThread;
   gate.thread->run(work);
 }
 
 void hand_back(const std::function<void()>& work) { gate.thread->hand_back(work); }
 
+bool when_idle(const std::function<void()>& entering) {
+  if (gate.calls > 0) return false;
+  // With no call, nobody has this, and nobody can start one while this thread has the GIL.
+  const std::scoped_lock lock(gate.turn);
+  entering();
+  return true;
+}
+
 void shut_down() {
   if (!can_enter()) return;
-  const pybind11::gil_scoped_release no_gil;
-  const auto lock = take_turn();
   gate.is_shut = true;
+  // Python would abort a thread that took the GIL back any later.
+  while (gate.calls > 0) {
+    const pybind11::gil_scoped_release no_gil;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  const pybind11::gil_scoped_release no_gil;
   delete gate.thread;
 }
 

@@ -22,6 +22,10 @@ auto enter_for(const Work& work) {
 /// From within such work: the Python thread that has entered does this, without the GIL.
 void hand_back(const std::function<void()>& work);
 
+/// Calls `entering`, which may enter, unless a call is under way on any thread. Returns whether it
+/// has. This never waits, so a finaliser may use it.
+bool when_idle(const std::function<void()>& entering);
+
 /// Ends the thread, and with it Kokkos and any MPI that Scree has started.
 void shut_down();
 

@@ -1,6 +1,7 @@
 // scree._core: the public C++ interface, call for call. The package gives it Python's manners.
 // Arrays cross as bytes, so that the module works with any version of NumPy.
 
+#include <cstddef>
 #include <utility>
 
 #include <pybind11/functional.h>
@@ -16,6 +17,10 @@ namespace scree::python {
 namespace {
 
 namespace py = pybind11;
+
+// arrays.py describes these layouts to NumPy.
+static_assert(sizeof(ContactInfo) == 17 * sizeof(double) && offsetof(ContactInfo, slides) == 128);
+static_assert(sizeof(TriangleInfo) == 16 * sizeof(double));
 
 template <class Item>
 py::bytes bytes_of(const std::vector<Item>& items) {
@@ -43,28 +48,29 @@ struct Settings {
 /// A simulation that Python holds. Only its thread touches it.
 class Handle {
  public:
-  using Make = std::function<Simulation(SimulationOptions)>;
-
-  Handle(Settings settings, const Make& make) : settings_(std::move(settings)) {
-    enter([&] { simulation_ = std::make_unique<Simulation>(make(options())); });
-  }
+  explicit Handle(Settings settings) : settings_(std::move(settings)) {}
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
-  /// The package has closed it by now, unless its thread is gone.
+  /// The package has discarded it by now, unless its thread is gone.
   ~Handle() { std::ignore = simulation_.release(); }
+
+  /// `make` gets the options, and gives the simulation.
+  void open(const std::function<Simulation(SimulationOptions)>& make) {
+    enter([&] { simulation_ = std::make_unique<Simulation>(make(options())); });
+  }
+
+  /// Only on its thread.
+  [[nodiscard]] Simulation& simulation() const {
+    if (!simulation_) throw SimulationError("the simulation has been closed");
+    return *simulation_;
+  }
 
   /// `action` gets the simulation.
   template <class Action>
   auto use(const Action& action) {
-    const auto work = [&] {
-      if (!simulation_) throw SimulationError("the simulation has been closed");
-      return action(*simulation_);
-    };
+    const auto work = [&] { return action(simulation()); };
     if constexpr (std::is_void_v<decltype(work())>) {
-      enter([&] {
-        work();
-        throw_failure_of_log();
-      });
+      enter(work);
     } else {
       return enter_for(work);
     }
@@ -79,31 +85,30 @@ class Handle {
     });
   }
 
-  /// For one that nobody can close again.
+  /// For one that has failed to close, or to open.
   void discard() {
     if (can_enter()) enter([&] { simulation_.reset(); });
-  }
-
-  [[nodiscard]] Make copier() const {
-    return [this](SimulationOptions options) {
-      if (!simulation_) throw SimulationError("the simulation has been closed");
-      return simulation_->copy(std::move(options));
-    };
   }
 
  private:
   SimulationOptions options() {
     using Precision = SimulationOptions::Precision;
+    const auto print = [this](std::string_view line) {
+      if (!settings_.log) return;
+      hand_back([&] {
+        const py::gil_scoped_acquire gil;
+        settings_.log(text_of(line));
+      });
+    };
+    // Python looks for Ctrl-C as it runs this.
     const auto report = [this](const RunStatus& status) {
-      throw_failure_of_log();
-      // Python looks for Ctrl-C as it runs this.
       hand_back([&] { settings_.progress(status); });
     };
     return {.communicator = settings_.communicator
                                 ? Communicator::from_fortran_handle(*settings_.communicator)
                                 : Communicator::world(),
             .folder = settings_.folder,
-            .log = [this](std::string_view line) { print(line); },
+            .log = print,
             .loop = settings_.loop,
             .threads = settings_.threads,
             .precision = settings_.is_mixed ? Precision::mixed : Precision::all_double,
@@ -111,26 +116,8 @@ class Handle {
             .progress = report};
   }
 
-  /// It must not throw, but Ctrl-C may strike here too. So that waits for a place to stop.
-  void print(std::string_view line) {
-    if (!settings_.log) return;
-    try {
-      hand_back([&] {
-        const py::gil_scoped_acquire gil;
-        settings_.log(text_of(line));
-      });
-    } catch (...) {
-      if (!failure_of_log_) failure_of_log_ = std::current_exception();
-    }
-  }
-
-  void throw_failure_of_log() {
-    if (failure_of_log_) std::rethrow_exception(std::exchange(failure_of_log_, nullptr));
-  }
-
   Settings settings_;
   std::unique_ptr<Simulation> simulation_;
-  std::exception_ptr failure_of_log_;
 };
 
 /// For a function of `Simulation` whose arguments and result pybind11 converts by itself.
@@ -155,17 +142,21 @@ auto array_method(std::vector<Item> (Simulation::*function)(Arguments...) const)
   };
 }
 
+// The translator must run no Python code. An interpreter that exits ends its daemon threads within
+// such code, and doing that while an exception is being handled aborts the process.
 void bind_errors() {
+  static const py::handle type =
+      py::object(py::module_::import("scree.errors").attr("SimulationError")).release();
   // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes this signature
   py::register_exception_translator([](std::exception_ptr failure) {
     try {
       std::rethrow_exception(failure);
     } catch (const SimulationError& error) {
-      const py::object type = py::module_::import("scree.errors").attr("SimulationError");
-      const bool has_place = error.line() > 0;
-      const py::object raised =
-          has_place ? type(text_of(error.what()), text_of(error.file()), error.line())
-                    : type(text_of(error.what()));
+      const py::object raised = type(text_of(error.what()));
+      if (error.line() > 0) {
+        raised.attr("file") = text_of(error.file());
+        raised.attr("line") = error.line();
+      }
       PyErr_SetObject(type.ptr(), raised.ptr());
     }
   });
@@ -218,21 +209,23 @@ void bind_settings(py::module_& module) {
 }
 
 void bind_lifetime(py::class_<Handle>& handle) {
-  handle
-      .def(py::init([](const Settings& settings) {
-        return std::make_unique<Handle>(
-            settings, [](SimulationOptions options) { return Simulation(std::move(options)); });
-      }))
-      .def_static("load",
-                  [](const Settings& settings, const std::string& path) {
-                    return std::make_unique<Handle>(settings, [&](SimulationOptions options) {
-                      return Simulation::load(path, std::move(options));
-                    });
-                  })
-      .def("copy",
-           [](const Handle& self, const Settings& settings) {
-             return std::make_unique<Handle>(settings, self.copier());
-           })
+  const auto start = [](Handle& self) {
+    self.open([](SimulationOptions options) { return Simulation(std::move(options)); });
+  };
+  const auto load = [](Handle& self, const std::string& path, bool continues_output) {
+    using enum Simulation::Output;
+    self.open([&](SimulationOptions options) {
+      return Simulation::load(path, std::move(options), continues_output ? continued : anew);
+    });
+  };
+  const auto copy_from = [](Handle& self, const Handle& other) {
+    self.open(
+        [&](SimulationOptions options) { return other.simulation().copy(std::move(options)); });
+  };
+  handle.def(py::init<Settings>())
+      .def("start", start)
+      .def("load", load)
+      .def("copy_from", copy_from)
       .def("save",
            [](Handle& self, const std::string& path) { method (&Simulation::save)(self, path); })
       .def("close", &Handle::close)
@@ -251,9 +244,7 @@ void bind_running(py::class_<Handle>& handle) {
         return holds;
       };
     }
-    bool is_reached = false;
-    self.use([&](Simulation& own) { is_reached = own.advance(end); });
-    return is_reached;
+    return self.use([&](Simulation& own) { return own.advance(end); });
   };
   const auto add_callback = [](Handle& self, std::int64_t every, std::function<void()> callback) {
     return static_cast<std::uint32_t>(self.use([&](Simulation& own) {
@@ -301,6 +292,7 @@ void bind_reading(py::class_<Handle>& handle) {
       .def("time", method(&Simulation::time))
       .def("timestep", method(&Simulation::timestep))
       .def("rank", method(&Simulation::rank))
+      .def("rank_count", method(&Simulation::rank_count))
       .def("evaluate", method(&Simulation::evaluate))
       .def("particle_count", method(&Simulation::particle_count))
       .def("field", field)
@@ -317,6 +309,7 @@ void bind_reading(py::class_<Handle>& handle) {
 
 PYBIND11_MODULE(_core, module) {
   module.attr("version") = std::string(version());
+  module.def("when_idle", when_idle);
   module.def("shut_down", shut_down);
   bind_errors();
   bind_declarations(module);

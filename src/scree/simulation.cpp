@@ -5,6 +5,7 @@
 #include "base/finally.hpp"
 #include "dialects/common/dynamics/timed_run.hpp"
 #include "dialects/common/walls/meshes.hpp"
+#include "io/image/movie.hpp"
 #include "io/vtk/series_index.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/totals.hpp"
@@ -46,15 +47,17 @@ Simulation::Implementation& Simulation::open() const {
   return *implementation_;
 }
 
-Simulation Simulation::load(const std::filesystem::path& path, SimulationOptions options) {
+Simulation Simulation::load(const std::filesystem::path& path, SimulationOptions options,
+                            Output output) {
   Simulation loaded(std::move(options));
-  loaded.open().change([&](Session& session) { load_session(session, path); });
+  loaded.open().change(
+      [&](Session& session) { load_session(session, path, output == Output::continued); });
   return loaded;
 }
 
 void Simulation::save(const std::filesystem::path& path) const {
   open().read([&](Session& session) {
-    ranks::on_root([&] { claim_output(path); });
+    claim_for_saving(path);
     save_session(session, path);
   });
 }
@@ -73,7 +76,7 @@ Simulation Simulation::copy(SimulationOptions options) const {
     if (rank() == 0) std::filesystem::remove(path, ignored);
   });
   open().read([&](Session&) {
-    twin.open().change([&](Session& session) { load_session(session, path); });
+    twin.open().change([&](Session& session) { load_session(session, path, false); });
   });
   return twin;
 }
@@ -114,6 +117,7 @@ std::int64_t Simulation::step() const { return open().clock().step; }
 double Simulation::time() const { return open().clock().time(); }
 double Simulation::timestep() const { return open().clock().dt; }
 int Simulation::rank() const { return open().rank(); }
+int Simulation::rank_count() const { return open().rank_count(); }
 
 void Simulation::set_time(double time) {
   open().change([&](Session& session) {
@@ -188,9 +192,11 @@ void Simulation::remove_callback(CallbackId id) { open().remove_callback(id); }
 
 void Simulation::close() {
   open().change([](Session& session) {
+    session.thermo.end_continuous_table(session.simulation);
     complete_indexes();
     session.dumps.clear();
     close_open_files();
+    remove_kept_movie_frames();
   });
   implementation_.reset();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -38,8 +39,9 @@ struct SimulationOptions {
   /// Where the relative paths of its scripts start. It is created if need be. By default, the
   /// present working folder.
   std::filesystem::path folder;
-  /// Gets each line that the program would print, on rank 0. It must not throw, or use a
-  /// simulation. By default, lines go to standard output.
+  /// Gets each line that the program would print, on rank 0. It must not use a simulation. If it
+  /// throws, the call ends with that exception where it next can. By default, lines go to standard
+  /// output.
   std::function<void(std::string_view line)> log;
   Loop loop = Loop::best;
   /// For each rank. Only the first simulation of a process starts threads, and the others share
@@ -73,6 +75,9 @@ struct RunEnd {
 class Simulation {
  public:
   enum class CallbackId : std::uint32_t {};
+  /// What a loaded simulation does with output files that are there: it sets them aside, or it goes
+  /// on in them from its own time, as after `read_restart`.
+  enum class Output : std::uint8_t { anew, continued };
 
   explicit Simulation(SimulationOptions options = {});
   Simulation(Simulation&& other) noexcept;
@@ -81,7 +86,8 @@ class Simulation {
 
   /// From a file of `save`, or from a checkpoint of the program. The file decides the precision and
   /// the variables. The path starts in the folder of the options.
-  static Simulation load(const std::filesystem::path& path, SimulationOptions options = {});
+  static Simulation load(const std::filesystem::path& path, SimulationOptions options = {},
+                         Output output = Output::anew);
   /// Writes the state with the whole set-up, but without the callbacks.
   void save(const std::filesystem::path& path) const;
   /// As `save` and `load` would give it. If this one writes files, the copy needs another folder.
@@ -96,6 +102,8 @@ class Simulation {
   /// Takes steps as `run` does, but prints only the lines of thermo output that are due. If nothing
   /// has changed since the last call, it rebuilds nothing.
   void advance(std::int64_t steps) { advance(RunEnd{.steps = steps}); }
+  /// A time would be taken for a number of steps.
+  void advance(std::floating_point auto time) = delete;
   /// Returns whether the condition has ended the run.
   bool advance(const RunEnd& end);
 
@@ -104,6 +112,7 @@ class Simulation {
   [[nodiscard]] double time() const;
   [[nodiscard]] double timestep() const;
   [[nodiscard]] int rank() const;
+  [[nodiscard]] int rank_count() const;
 
   /// The step number stays.
   void set_time(double time);

@@ -43,6 +43,8 @@ class Installed(unittest.TestCase):
 
     def test_python_imports_the_package(self):
         package = next(self.prefix.glob("lib/python*/*-packages/scree"))
+        if not list(Path(os.environ["SCREE_BUILD"]).glob("python/scree/_core*.so")):
+            self.skipTest("this build has no Python module")
         python = (self.prefix / "bin/scree-plot").read_text().partition("\n")[0][2:].split()
         program = "import scree; print(scree.Simulation().evaluate('6*7'), scree.__file__)"
         self.assertEqual(run(*python, "-c", program, cwd=package.parent), f"42.0 {package}/__init__.py\n")

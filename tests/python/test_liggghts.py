@@ -174,7 +174,7 @@ def test_the_pointer_of_a_fix_is_live_until_the_fix_goes(lmp):
     lmp.command("fix omegax all ave/atom 10 2 20 vx")
     for name in ("speed", "omegax"):
         lmp.extract_fix(name, 1, 1)[0] = 1
-        with pytest.raises(scree.SimulationError, match=f"f_{name}.*only a `fix property/atom`"):
+        with pytest.raises(scree.SimulationError, match=f"f_{name}.*can only be read"):
             lmp.command("run 0")
     assert value_of(lmp, "omegax[1]") == 0
     lmp.command("unfix speed")

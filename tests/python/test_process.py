@@ -1,4 +1,5 @@
 """Signals, threads, the progress bar and the end of the interpreter. Most need a process of their own."""
+import gc
 import os
 import pty
 import re
@@ -84,6 +85,47 @@ def test_a_simulation_that_nobody_holds_gives_up_its_files(folder):
     assert list(scree.read(folder / "bed.dump").steps) == [0, 5]
 
 
+def test_a_log_that_is_a_method_of_the_owner_keeps_nothing_alive(folder):
+    class Owner:
+        def __init__(self):
+            self.sim = scree.Simulation(folder, log=self.take)
+            self.sim.run_script("include shared/bed.in\ndump d all custom 5 bed.dump id z\nrun 5")
+
+        def take(self, line):
+            self.last_line = line
+
+    for _ in range(2):
+        assert "lost" in Owner().last_line
+        gc.collect()
+
+
+def test_dropping_a_simulation_does_not_wait_for_another_threads_run(bed, folder):
+    dropped = [scree.Simulation(folder, log=None)]
+    dropped[0].run_script("include shared/bed.in\ndump d all custom 5 bed.dump id z")
+
+    def drop_elsewhere(sim):
+        dropper = threading.Thread(target=dropped.clear)
+        dropper.start()
+        dropper.join()
+
+    bed.add_callback(drop_elsewhere)
+    bed.run(1)
+    bed.command("dump d all custom 5 bed.dump id z")
+
+
+def test_python_can_exit_while_threads_keep_calling(folder):
+    assert output_of(folder, START + """
+import contextlib, threading, time
+def poll():
+    while True:
+        with contextlib.suppress(scree.SimulationError):
+            sim.evaluate('ke')
+for _ in range(3):
+    threading.Thread(target=poll, daemon=True).start()
+time.sleep(0.1)
+""") == ""
+
+
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_python_can_exit_during_a_run_and_the_files_are_complete(folder, threads):
     assert output_of(folder, START + """
@@ -115,8 +157,8 @@ print(sim.step)
 
 
 def test_scree_starts_mpi_itself_under_a_launcher(folder):
-    done = subprocess.run([os.environ["MPIEXEC"], "-n", "2", sys.executable, "-c",
-                           START + "sim.run(5)\nopen(f'rank_{sim.rank}', 'w').write(str(len(sim.particles)))"],
+    program = START + "sim.run(5)\nopen(f'rank_{sim.rank}', 'w').write(str(len(sim.particles)))"
+    done = subprocess.run([os.environ["MPIEXEC"], "-n", "2", sys.executable, "-c", program],
                           cwd=folder, text=True, capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
     assert [(folder / f"rank_{rank}").read_text() for rank in (0, 1)] == ["108", "108"]
@@ -134,7 +176,7 @@ def test_a_terminal_shows_a_bar_and_a_pipe_does_not(folder):
 def test_a_notebook_shows_a_bar(folder):
     from jupyter_client import KernelManager
 
-    manager = KernelManager(transport="ipc", connection_file=str(folder / "kernel.json"), ip=str(folder / "k"))
+    manager = KernelManager(transport="ipc", ip=str(folder / "k"), connection_file=str(folder / "k.json"))
     manager.kernel_spec.argv[0] = sys.executable
     manager.start_kernel(cwd=folder)
     messages = []

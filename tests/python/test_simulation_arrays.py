@@ -61,7 +61,8 @@ def test_an_array_is_a_copy_that_refuses_changes(bed):
 
 
 def test_written_fields_act_as_the_set_command(bed, simulate):
-    commanded = simulate("include shared/bed.asx\nset group all vx 0.1 vy 0 vz 0.2\nset atom 5 diameter 0.009")
+    commanded = simulate("include shared/bed.asx\nset group all vx 0.1 vy 0 vz 0.2\n"
+                         "set atom 5 diameter 0.009")
     bed.particles["velocity"] = (0.1, 0, 0.2)
     with bed.particles.edit("diameter") as diameter:
         diameter[4] = 0.009
@@ -85,16 +86,22 @@ def test_a_bad_assignment_changes_nothing(bed, name, values, error, cause):
     assert set(bed.particles["radius"]) == {0.005}
 
 
-def test_velocities_that_are_written_back_into_a_flowing_cell_stay_as_they_were(simulate):
-    def sheared():
-        sim = simulate("include shared/crystal.in\nfix cell all deform/stress zz trate -0.2")
-        sim.run(20)
-        return sim
+def test_fields_that_are_written_back_into_a_flowing_cell_change_nothing(simulate):
+    written, left = (simulate("include shared/crystal.in\nfix cell all deform/stress zz trate -0.2\nrun 20")
+                     for _ in range(2))
+    state = {name: written.particles[name] for name in ("position", "velocity")}
+    for name, values in state.items():
+        written.particles[name] = values
+    assert np.array_equal(written.particles["velocity"], state["velocity"])
+    for sim in (written, left):
+        sim.run(10)
+    assert written.evaluate("ke") == pytest.approx(left.evaluate("ke"), rel=1e-4)
 
-    written, paused = sheared(), sheared()
-    written.particles["velocity"] = written.particles["velocity"]
-    paused.command("set atom 1 type 1")
-    assert np.array_equal(written.particles["velocity"], paused.particles["velocity"])
+
+def test_a_property_can_be_written_under_the_id_of_its_fix(bed):
+    bed.command("fix holder all property/atom mark vector yes no no 0 0")
+    bed.particles["f_holder"] = (1, 2)
+    assert bed.particles["mark"].tolist() == [[1, 2]] * 108
 
 
 def test_contacts_and_meshes_add_up_to_the_forces(simulate):
@@ -109,7 +116,7 @@ def test_contacts_and_meshes_add_up_to_the_forces(simulate):
     np.add.at(forces, contacts["first"] - 1, contacts["force"])
     np.add.at(forces, pairs["second"] - 1, -pairs["force"])
     assert forces == pytest.approx(sim.particles["force"], abs=1e-8)
-    assert pairs["point"] == pytest.approx((positions[pairs["first"] - 1] + positions[pairs["second"] - 1]) / 2)
+    assert 2 * pairs["point"] == pytest.approx(positions[pairs["first"] - 1] + positions[pairs["second"] - 1])
     assert sim.walls == ["plate", "side"]
     on_plate = contacts[contacts["wall"] == 1]
     assert len(on_plate) == 36

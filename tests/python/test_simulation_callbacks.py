@@ -143,6 +143,14 @@ def test_a_callback_cannot_give_commands(bed, action):
     assert bed.step == 5
 
 
+def test_a_run_that_an_exception_ends_puts_back_what_it_was_to(bed):
+    bed.command("fix shrink all adapt 0 atom diameter 0.009 reset yes")
+    bed.add_callback(lambda sim: 1 / 0, every=5)
+    with pytest.raises(ZeroDivisionError):
+        bed.run(10)
+    assert set(bed.particles["radius"]) == {0.005}
+
+
 def test_a_condition_can_only_read(bed):
     with pytest.raises(scree.SimulationError, match="only read"):
         bed.run(until=lambda sim: sim.set_variable("a", 1))

@@ -38,8 +38,9 @@ def test_a_copy_and_a_loaded_file_go_on_as_the_original_does(simulate, folder, p
     original.set_servo_target("lid", 30)
     original.particles["applied_force"] = (1e-3, 0, 0)
     original.run(100)
-    assert original.save("saved/bed.h5") == folder / "saved/bed.h5"
-    with copy.deepcopy(original) as twin, scree.Simulation.load("saved/bed.h5", folder, log=None) as loaded:
+    path = original.save("saved/bed.h5")
+    assert path == folder / "saved/bed.h5"
+    with copy.deepcopy(original) as twin, scree.Simulation.load(path, folder, log=None) as loaded:
         for sim in (original, twin, loaded):
             sim.run(200)
         assert state_of(twin) == state_of(loaded) == state_of(original)
@@ -74,17 +75,42 @@ def test_a_copy_cannot_write_the_files_of_its_original(simulate, job, folder):
     original.run(10)
 
 
-def test_loading_where_it_was_saved_loses_no_output(simulate, job, folder):
+def test_a_loaded_simulation_can_continue_the_output(simulate, job, folder):
     with simulate(WRITING) as original:
         original.run(20)
         original.save("bed.h5")
-    with scree.Simulation.load("bed.h5", folder, log=None) as loaded:
+    with scree.Simulation.load(folder / "bed.h5", folder, continue_output=True, log=None) as loaded:
         loaded.run(20)
     job.on_root(lambda: None)
     assert scree.read(folder / "post/grains.vtkhdf").times == pytest.approx(np.arange(5) * 1e-4)
     assert scree.read(folder / "energy.csv")["Step"].tolist() == [0, 10, 20, 30, 40]
     assert {step for path in folder.glob("post/*.dump") for step in scree.read(path).steps} == {
         0, 10, 20, 30, 40}
+
+
+def test_loading_an_earlier_state_in_place_loses_no_output(simulate, job, folder):
+    with simulate(WRITING + "dump each all custom 10 post/each_*.dump id z") as original:
+        original.run(20)
+        original.save("bed.h5")
+        original.run(50)
+    before = job.on_root(lambda: contents_of(folder))
+    with scree.Simulation.load(folder / "bed.h5", folder, log=None) as loaded:
+        loaded.particles["vz"] = 1
+        loaded.run(20)
+    after = job.on_root(lambda: contents_of(folder)).values()
+    assert [path.name for path, data in before.items() if data not in after] == []
+    assert scree.read(folder / "energy.csv")["Step"].tolist() == [20, 30, 40]
+
+
+def test_saving_spares_other_output(simulate):
+    sim = simulate(WRITING)
+    sim.run(10)
+    for name in ("post/grains.dump", "post/grains.vtkhdf"):
+        with pytest.raises(scree.SimulationError, match="holds other output"):
+            sim.save(name)
+    sim.save("bed.h5")
+    sim.save("bed.h5")
+    sim.run(10)
 
 
 def test_a_project_can_move_as_a_whole(simulate, job, folder):
@@ -104,7 +130,7 @@ def test_a_callback_can_save(simulate, folder):
     original = simulate(PRESSED)
     original.add_callback(lambda sim: sim.save(f"at_{sim.step}.h5"), every=30)
     original.simulate(time_steps=50)
-    with scree.Simulation.load("at_30.h5", folder, log=None) as loaded:
+    with scree.Simulation.load(folder / "at_30.h5", folder, log=None) as loaded:
         loaded.run(20)
         assert state_of(loaded) == state_of(original)
 
@@ -116,7 +142,7 @@ def test_a_saved_file_is_a_restart_file_too_but_not_the_reverse(bed, simulate, f
     assert np.array_equal(simulate("read_restart whole.h5").particles["z"], bed.particles["z"])
     assert np.array_equal(scree.read(folder / "whole.h5")["position"], bed.particles["position"])
     with pytest.raises(scree.SimulationError, match="read_restart"):
-        scree.Simulation.load("state.h5", folder)
+        scree.Simulation.load(folder / "state.h5", folder)
     with pytest.raises(scree.SimulationError, match="missing.h5"):
         scree.Simulation.load("missing.h5", folder)
     with pytest.raises(TypeError, match="save"):

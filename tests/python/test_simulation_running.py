@@ -1,4 +1,5 @@
 """Scripts, steps, errors and several simulations."""
+import gc
 import math
 import pickle
 
@@ -46,6 +47,7 @@ def test_a_run_whose_steps_vary_lasts_its_time(bed):
     ({"steps": 1, "time": 1}, scree.SimulationError, "not both"),
     ({"time": math.nan}, scree.SimulationError, "finite"),
     ({"until": "ke < 1", "every": 0}, scree.SimulationError, "at least 1"),
+    ({"time": "1"}, TypeError, "must be a number"),
     ({"until": 5}, TypeError, "formula or a function"),
 ])
 def test_a_bad_run_takes_no_step(bed, arguments, error, cause):
@@ -106,8 +108,34 @@ def test_an_exception_of_the_log_reaches_the_caller(simulate, job):
 
     sim = simulate("", log=log)
     with pytest.raises(OSError if job.is_root else scree.SimulationError, match="no paper"):
-        sim.run_script("print hello\nwhile 1 do\ndone")
-    assert sim.evaluate("1+1") == 2
+        sim.run_script("variable a equal 1\nprint hello\nvariable a equal 2")
+    with pytest.raises(scree.SimulationError, match="'b'"):
+        sim.command("if 1 then 'print hello' 'print ${b}'")
+    sim.set_variable("b", 1)
+    assert sim.evaluate("v_a+v_b") == 2
+
+
+def test_a_log_file_holds_whole_tables_with_the_columns_of_the_dialect(bed, job, folder):
+    bed.command("thermo 10")
+    bed.simulate(time_steps=10)
+    bed.run(15)
+    bed.command("log late.log")
+    bed.run(15)
+    assert not np.isnan(bed.thermo["rke"]).any()
+    bed.run_script("thermo_style custom step ke")
+    bed.run(10)
+    bed.command("print '1 2'")
+    assert job.on_root(lambda: scree.read(folder / "late.log")["Step"].tolist()) == [30, 40, 50]
+
+
+def test_garbage_that_one_rank_collects_first_holds_up_no_other(simulate, job, folder):
+    def leave_a_cycle():
+        sim = scree.Simulation(folder, log=None)
+        sim.add_callback(lambda _: sim.step)
+
+    leave_a_cycle()
+    job.on_root(gc.collect)
+    assert simulate("").evaluate("1") == 1
 
 
 def test_simulations_in_one_process_do_not_disturb_each_other(simulate):

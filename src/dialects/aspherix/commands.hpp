@@ -67,6 +67,8 @@ std::vector<Triangle> shape_from(const Arguments& a, const std::string& key, con
 /// Gives the defaults that depend on the whole set-up: the integrator and the skin.
 void complete_setup(Session& session);
 
+/// Gives thermo output the columns of this dialect for the next run, unless it has a style.
+void choose_status_columns(Session& session, const Place& place);
 /// The observers that `simulate` adds.
 std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const Place& place);
 

@@ -127,11 +127,15 @@ std::unique_ptr<Fix> make_writer(Session& session, const Arguments& a) {
 
 }  // namespace
 
+void choose_status_columns(Session& session, const Place& place) {
+  if (!session.thermo.style().columns.empty()) return;
+  session.thermo.use_for_run(
+      columns_of(session, default_columns(session.simulation.fixes(), place)));
+}
+
 std::vector<std::unique_ptr<Observer>> status_observers(Session& session, const Place& place) {
+  choose_status_columns(session, place);
   const std::vector<Word> defaults = default_columns(session.simulation.fixes(), place);
-  if (session.thermo.style().columns.empty()) {
-    session.thermo.use_for_run(columns_of(session, defaults));
-  }
   std::vector<std::unique_ptr<Observer>> observers;
   if (session.status_path != "none") {
     observers.push_back(std::make_unique<StatusFile>(

@@ -18,7 +18,6 @@ void Thermo::reset() {
   copy_.reset();
   csv_.reset();
   style_ = {};
-  headed_columns_.clear();
   last_line_.reset();
   set_interval(0);
 }
@@ -47,15 +46,16 @@ void Thermo::begin_run(const Engine& simulation) {
   lost_at_last_line_ = simulation.progress().lost_before;
   const Step step = simulation.clock().step;
   if (!is_continuous_) {
-    write_header();
+    write_header(simulation);
   } else if (last_line_ == step || (next_step_ ? next_ > step : !due(step))) {
     return;
   }
   observe(simulation);
 }
 
-void Thermo::write_header() {
-  headed_columns_ = names_in(columns_);
+void Thermo::write_header(const Engine& simulation) {
+  if (is_continuous_)
+    table_start_ = {simulation.progress().first_step, simulation.time_spent().runs};
   // Tools that read logs find the start of a table by these words.
   log_.line(
       fmt::format("Memory usage per processor = {:.6g} Mbytes", peak_memory_bytes() / 0x1p20));
@@ -64,7 +64,7 @@ void Thermo::write_header() {
     header += fmt::format("{:>{}} ", column.name, column.integer ? 8 : 14);
   }
   if (!style_.multi_line) write(header);
-  if (csv_) csv_->set_columns(headed_columns_);
+  if (csv_) csv_->set_columns(names_in(columns_));
 }
 
 void Thermo::observe(const Engine& simulation) {
@@ -77,7 +77,7 @@ void Thermo::observe(const Engine& simulation) {
     const double value = on_behalf_of("thermo style", [&] { return column.value->value(); });
     values.push_back(normalise && column.extensive ? value / particles : value);
   }
-  if (is_continuous_ && headed_columns_ != names_in(columns_)) write_header();
+  if (is_continuous_ && !table_start_) write_header(simulation);
   write(text_of(values, simulation));
   last_line_ = simulation.clock().step;
   if (on_line) on_line(columns_, values);
@@ -143,16 +143,25 @@ void Thermo::react_to_losses(const Engine& simulation) {
   log_.warn(text);
 }
 
+void Thermo::end_table(const Engine& simulation, double seconds, Step steps) {
+  log_.line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", seconds,
+                        ranks::count(), steps, count(simulation.particles())));
+}
+
+void Thermo::end_continuous_table(const Engine& simulation) {
+  if (const std::optional<TableStart> start = std::exchange(table_start_, std::nullopt)) {
+    end_table(simulation, simulation.time_spent().runs - start->seconds,
+              simulation.clock().step - start->step);
+  }
+}
+
 void Thermo::end_run(const Engine& simulation) {
   if (is_continuous_) {
     react_to_losses(simulation);
     return;
   }
-  headed_columns_.clear();
   const RunProgress& run = simulation.progress();
-  log_.line(fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n", run.seconds(),
-                        ranks::count(), run.last_step - run.first_step,
-                        count(simulation.particles())));
+  end_table(simulation, run.seconds(), run.last_step - run.first_step);
   if (ranks::count() > 1) report_balance(simulation.rank_loads());
   if (run.steps_on_device > 0) {
     log_.line(fmt::format("Steps on the device = {}", run.steps_on_device));

@@ -49,20 +49,16 @@ class Thermo final : public Observer {
   }
   [[nodiscard]] const Cadence& interval() const { return every_; }
   /// Gets the header and the lines too.
-  void copy_to(OutputFile file) {
-    copy_ = std::move(file);
-    headed_columns_.clear();
-  }
+  void copy_to(OutputFile file) { copy_ = std::move(file); }
   /// Gets the values with all their digits.
-  void copy_to(CsvFile file) {
-    csv_ = std::move(file);
-    headed_columns_.clear();
-  }
+  void copy_to(CsvFile file) { csv_ = std::move(file); }
   /// In place of the default columns, until the next call.
   void use_for_run(std::vector<Column> columns) { run_columns_ = std::move(columns); }
   /// For runs that a program takes a few steps at a time: they share one table, which has only the
   /// lines that are due.
   void set_continuous(bool continuous) { is_continuous_ = continuous; }
+  /// Ends such a table, if one has begun.
+  void end_continuous_table(const Engine& simulation);
 
   /// If set, it gets each line too.
   std::function<void(const std::vector<Column>&, const std::vector<double>&)> on_line;
@@ -84,7 +80,8 @@ class Thermo final : public Observer {
   [[nodiscard]] std::string text_of(const std::vector<double>& values,
                                     const Engine& simulation) const;
   void write(const std::string& line);
-  void write_header();
+  void write_header(const Engine& simulation);
+  void end_table(const Engine& simulation, double seconds, Step steps);
   void react_to_losses(const Engine& simulation);
   void report_balance(const std::vector<RankLoad>& loads);
 
@@ -98,8 +95,12 @@ class Thermo final : public Observer {
   std::optional<Expression> next_step_;
   Step next_ = 0;
   bool is_continuous_ = false;
-  /// Of the table that is not yet ended, if there is one.
-  std::vector<std::string> headed_columns_;
+  struct TableStart {
+    Step step;
+    double seconds;
+  };
+  /// Of a continuous table that has not yet ended.
+  std::optional<TableStart> table_start_;
   std::optional<Step> last_line_;
 
   std::int64_t lost_at_last_line_ = 0;

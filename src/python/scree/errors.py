@@ -7,7 +7,5 @@ class SimulationError(RuntimeError):
     If a command failed, `file` and `line` say where it stands. Otherwise they are None.
     """
 
-    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
-        super().__init__(message)
-        self.file = file
-        self.line = line
+    file: str | None = None
+    line: int | None = None

@@ -10,6 +10,7 @@
 #include "parallel/ranks.hpp"
 #include "particles/attributes.hpp"
 #include "particles/particles.hpp"
+#include "particles/property.hpp"
 
 namespace scree {
 namespace {
@@ -123,6 +124,12 @@ void check_value(const Engine& simulation, Attribute attribute, double value, st
   }
 }
 
+/// For `f_ID` of a `fix property/atom`, the name of the property. Otherwise the same name.
+std::string property_behind(const Engine& simulation, const std::string& name) {
+  if (!name.starts_with("f_") || !simulation.fixes().has(name.substr(2))) return name;
+  return property_of(*simulation.fixes().find(name.substr(2)).fix).value_or(name);
+}
+
 Particles& edit_extra_field(Session& session, const std::string& name) {
   if (!is_applied(name)) return session.edit_field(name);
   Engine& simulation = session.simulation;
@@ -177,8 +184,10 @@ std::vector<double> gather_field(Session& session, const std::string& name) {
   return sorted;
 }
 
-void scatter_field(Session& session, const std::string& name, std::span<const double> values) {
+void scatter_field(Session& session, const std::string& given_name,
+                   std::span<const double> values) {
   Engine& simulation = session.simulation;
+  const std::string name = property_behind(simulation, given_name);
   const std::vector<Attribute> attributes = attributes_named(name);
   const std::size_t width = width_of_field(session, name);
   if (!attributes.empty()) {
@@ -200,8 +209,10 @@ void scatter_field(Session& session, const std::string& name, std::span<const do
   }
   if (ids.empty()) return;
 
+  if (!attributes.empty()) session.note_edit();
+  // Velocities have been read with any flow of the cell, and so they are written with it.
   Particles& particles =
-      attributes.empty() ? edit_extra_field(session, name) : simulation.edit_step_inputs();
+      attributes.empty() ? edit_extra_field(session, name) : simulation.edit_particles_in_flow();
   std::vector<Field<double>*> fields;
   for (const std::string& field : fields_named(particles, name)) {
     fields.push_back(particles.find_extra_field(field));
@@ -218,10 +229,6 @@ void scatter_field(Session& session, const std::string& name, std::span<const do
       }
     }
   }
-  if (attributes.empty()) return;
-  // Only now, since this may take a cell's flow out of the velocities, which were read with it.
-  simulation.edit_particles();
-  session.note_edit();
 }
 
 }  // namespace scree

@@ -55,7 +55,15 @@ RunStatus status_of(const Engine& simulation) {
 
 Simulation::Implementation::Implementation(SimulationOptions options) {
   check_thread(*process_);
-  context_.screen = std::move(options.log);
+  if (options.log) {
+    context_.screen = [this, log = std::move(options.log)](std::string_view line) {
+      try {
+        log(line);
+      } catch (...) {
+        if (!failure_of_log_) failure_of_log_ = std::current_exception();
+      }
+    };
+  }
   with_public_errors([&] { start(options); });
 }
 
@@ -71,6 +79,7 @@ void Simulation::Implementation::start(const SimulationOptions& options) {
     Process::join_communicator(options.communicator.fortran_handle);
   }
   rank_ = ranks::own();
+  rank_count_ = ranks::count();
   process_->start_kokkos(options.threads);
   ranks::agree_on_outcome([&] { enter_folder(options.folder); });
   job_ = std::make_unique<Job>();
@@ -90,19 +99,28 @@ void Simulation::Implementation::start(const SimulationOptions& options) {
                                [&](const auto& entry) { return step % entry.second->every == 0; });
   };
   job_->session.simulation.set_callback({is_due, [this] { return call_those_due(); }});
-  if (options.progress) report_progress_to(options.progress);
+  pause_for(options.progress);
 }
 
-void Simulation::Implementation::report_progress_to(std::function<void(const RunStatus&)> report) {
+void Simulation::Implementation::throw_failure_of_log() {
+  if (failure_of_log_) std::rethrow_exception(std::exchange(failure_of_log_, nullptr));
+}
+
+void Simulation::Implementation::pause_for(std::function<void(const RunStatus&)> report) {
   using Time = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds interval(100);
   const auto next = std::make_shared<Time::time_point>(Time::now() + interval);
   const auto take = [this, next, interval, own = std::move(report)] {
-    call_out([&, status = status_of(job_->session.simulation)] { own(status); });
+    call_out([&, status = status_of(job_->session.simulation)] {
+      throw_failure_of_log();
+      if (own) own(status);
+    });
     *next = Time::now() + interval;
   };
   job_->session.pause = {
-      .is_wanted = [next] { return Time::now() >= *next; }, .take = take, .may_split_step = false};
+      .is_wanted = [this, next] { return failure_of_log_ || Time::now() >= *next; },
+      .take = take,
+      .may_split_step = false};
 }
 
 Simulation::Implementation::~Implementation() {
@@ -120,8 +138,14 @@ void Simulation::Implementation::read(const Action& action) {
       return;
     }
     caller_ = &scope.outer();
-    const Finally leave([&] { caller_ = nullptr; });
-    ranks::agree_on_outcome([&] { action(job_->session); });
+    const Finally leave([&] {
+      caller_ = nullptr;
+      failure_of_log_ = nullptr;
+    });
+    ranks::agree_on_outcome([&] {
+      action(job_->session);
+      throw_failure_of_log();
+    });
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <map>
 
 #include "base/context.hpp"
@@ -43,6 +44,7 @@ class Simulation::Implementation {
 
   [[nodiscard]] const Clock& clock() const { return job_->session.simulation.clock(); }
   [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int rank_count() const { return rank_count_; }
   [[nodiscard]] const ThermoHistory& thermo_history() const { return thermo_history_; }
 
  private:
@@ -59,7 +61,8 @@ class Simulation::Implementation {
   };
 
   void start(const SimulationOptions& options);
-  void report_progress_to(std::function<void(const RunStatus&)> report);
+  void throw_failure_of_log();
+  void pause_for(std::function<void(const RunStatus&)> report);
   /// Runs a function of the program's, in the program's context.
   void call_out(const std::function<void()>& function) const;
   bool call_those_due();
@@ -68,6 +71,9 @@ class Simulation::Implementation {
   Context context_;
   std::unique_ptr<Job> job_;
   int rank_ = 0;
+  int rank_count_ = 1;
+  /// Lines are written where nothing may throw, so this waits for the end of the step or command.
+  std::exception_ptr failure_of_log_;
   /// During a call, the context that it came from.
   Context* caller_ = nullptr;
   bool is_in_callback_ = false;

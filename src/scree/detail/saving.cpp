@@ -19,6 +19,21 @@ std::filesystem::path real_folder_of(const std::filesystem::path& file) {
 
 }  // namespace
 
+void claim_for_saving(const std::filesystem::path& path) {
+  ranks::on_root([&] {
+    claim_output(path);
+    if (!holds_output(path)) return;
+    const std::filesystem::path whole = absolute(path);
+    const bool is_restart = path.extension() != ".vtkhdf" && looks_like_a_restart_file(path);
+    const FolderVisit visit;
+    for (const std::string& written : written_files()) {
+      std::error_code ignored;
+      if (is_restart || !equivalent(whole, written, ignored)) continue;
+      throw Error("cannot save to '{}', which holds other output of this simulation", written);
+    }
+  });
+}
+
 void save_session(Session& session, const std::filesystem::path& path) {
   State state = save_checkpoint(session);
   // Relative, so that a project can move as a whole.
@@ -27,7 +42,7 @@ void save_session(Session& session, const std::filesystem::path& path) {
   write_restart_file(path, std::move(state));
 }
 
-void load_session(Session& session, const std::filesystem::path& path) {
+void load_session(Session& session, const std::filesystem::path& path, bool continues_output) {
   const State state = read_restart_file(path);
   if (!state.children.contains("checkpoint")) {
     throw Error(
@@ -45,9 +60,9 @@ void load_session(Session& session, const std::filesystem::path& path) {
     return folder;
   };
   restore_definitions(session, state, archive, [&](const State& command, const auto& execute) {
-    // Output goes on as it does after a restart file, and so nothing earlier is lost.
+    // As after a restart file. One from time zero has all earlier output set aside.
     if (!earlier_output().restart_time()) {
-      earlier_output().continue_from(session.simulation.clock().time());
+      earlier_output().continue_from(continues_output ? session.simulation.clock().time() : 0);
     }
     const std::string& folder = command.text("folder");
     // The program keeps its checkpoints in the folder where it started.

@@ -70,26 +70,12 @@ def read(simulation: Simulation, name: str) -> NDArray[Any] | None:
     return (packed(values) if name == "image" else values).astype(np.intc)
 
 
-def write_property(simulation: Simulation, fix: str, values: NDArray[Any]) -> None:
-    """Scree sets a property by its name, which scripts commonly take for the ID of its fix too."""
-    particles, name = simulation.particles, fix.removeprefix("f_")
-    before = particles[fix]
-    namesake = results.if_present(fix, lambda: particles[name])
-    if namesake is not None and np.array_equal(namesake, before):
-        particles[name] = values
-        if np.array_equal(particles[fix], values):
-            return
-        # That was another field with the same values.
-        particles[name] = before
-    raise SimulationError("only a `fix property/atom` whose ID is the name of its property can be written")
-
-
 def write(simulation: Simulation, name: str, values: NDArray[Any]) -> None:
     particles = simulation.particles
     if name in COUNTS:
         raise SimulationError(f"'{name}' cannot be written")
     if name not in PARTICLE_FIELDS:
-        write_property(simulation, name, values)
+        particles[name] = values
         return
     field = PARTICLE_FIELDS[name]
     if field.advice:

@@ -1,5 +1,6 @@
 """The options of a simulation, checked and put as the compiled module takes them."""
 import os
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +21,9 @@ def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
 
 
 def values_of(variable: Variable) -> list[str]:
-    is_list = isinstance(variable, Iterable) and not isinstance(variable, str)
-    values: Any = variable if is_list else [variable]
-    return [plain_word(value) for value in values]
+    if isinstance(variable, Iterable) and not isinstance(variable, str):
+        return [plain_word(value) for value in variable]
+    return [plain_word(variable)]
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,14 @@ class Options:
             raise TypeError(f"comm must be an mpi4py communicator, not {self.comm!r}")
 
     def settings(self, bar: ProgressBar) -> _core.Settings:
-        log = self.log
+        # The log may be a method of whatever holds the simulation, which could then never be collected.
+        weak_self = weakref.ref(self)
 
         def print_line(line: str) -> None:
             bar.make_room()
-            if log is not None:
-                log(line)
+            options = weak_self()
+            if options is not None and options.log is not None:
+                options.log(line)
 
         def report(status: _core.RunStatus) -> None:
             if lifetime.is_exiting:
@@ -61,7 +64,7 @@ class Options:
         settings = _core.Settings()
         settings.folder = os.fsencode(self.folder)
         settings.variables = {name: values_of(value) for name, value in self.variables.items()}
-        settings.log = None if log is None else print_line
+        settings.log = None if self.log is None else print_line
         settings.progress = report
         settings.threads = self.threads
         settings.is_mixed = self.precision == "mixed"

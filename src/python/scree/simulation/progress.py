@@ -73,7 +73,7 @@ class ProgressBar:
 
     def __init__(self, is_wanted: bool | None) -> None:
         self.is_wanted = has_viewer() if is_wanted is None else is_wanted
-        self._line = NotebookLine() if in_notebook() else TerminalLine()
+        self._line: NotebookLine | TerminalLine = NotebookLine() if in_notebook() else TerminalLine()
         self.make_room = self._line.make_room
         self._shows_from: float | None = None
         # The first report of the present run, and when it came.

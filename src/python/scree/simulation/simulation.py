@@ -1,5 +1,5 @@
 """The class `Simulation`."""
-import operator
+import numbers
 import os
 import weakref
 from collections.abc import Callable, Mapping
@@ -23,9 +23,9 @@ Result = TypeVar("Result")
 
 def whole_number(name: str, value: float) -> int:
     """People write 1e5 for a number of steps."""
-    if isinstance(value, float) and not value.is_integer():
-        raise ValueError(f"{name} must be a whole number, not {value}")
-    return int(value) if isinstance(value, float) else operator.index(value)
+    if isinstance(value, (str, bool)) or not float(value).is_integer() or abs(value) >= 2**63:
+        raise ValueError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Callback:
 class Simulation(KeywordCommands):
     """A DEM simulation. Set it up with scripts, or with the methods that are named after commands.
 
-    folder     where relative paths start, in scripts and in methods; it is created if need be
+    folder     where the relative paths of scripts, `run_file` and `save` start; it is created if need be
     variables  index variables for the scripts, as `-var` gives them to the program
     log        gets each line of screen output, on rank 0; None for silence
     threads    for each rank; only the first simulation of a process can choose
@@ -57,16 +57,20 @@ class Simulation(KeywordCommands):
                  loop: Literal["best", "host", "device"] = "best", comm: Any = None,
                  progress: bool | None = None) -> None:
         self._start(Options(Path(folder or "").absolute(), variables or {}, log, threads, precision, loop,
-                            comm, progress), _core.Handle)
+                            comm, progress), _core.Handle.start)
 
     @classmethod
-    def load(cls, path: FilePath, folder: FilePath | None = None, *, log: Log = print,
-             threads: int | None = None, loop: Literal["best", "host", "device"] = "best", comm: Any = None,
-             progress: bool | None = None) -> Self:
-        """Continues from a file of `save`, or from a checkpoint. A relative path starts in `folder`."""
+    def load(cls, path: FilePath, folder: FilePath | None = None, *, continue_output: bool = False,
+             log: Log = print, threads: int | None = None, loop: Literal["best", "host", "device"] = "best",
+             comm: Any = None, progress: bool | None = None) -> Self:
+        """Continues from a file of `save`, or from a checkpoint.
+
+        Output files that are already in the folder are set aside. With `continue_output`, the simulation
+        goes on in them, and replaces what they hold from its own time on.
+        """
         options = Options(Path(folder or "").absolute(), {}, log, threads, "double", loop, comm, progress)
         loaded = cls.__new__(cls)
-        loaded._start(options, lambda settings: _core.Handle.load(settings, os.fsencode(path)))
+        loaded._start(options, lambda handle: handle.load(os.fsencode(Path(path).absolute()), continue_output))
         return loaded
 
     def save(self, path: FilePath) -> Path:
@@ -81,7 +85,7 @@ class Simulation(KeywordCommands):
         """
         twin = type(self).__new__(type(self))
         options = replace(self._options, folder=Path(folder or self.folder).absolute(), variables={})
-        twin._start(options, self._handle.copy)
+        twin._start(options, lambda handle: handle.copy_from(self._handle))
         return twin
 
     def __copy__(self) -> Self:
@@ -95,7 +99,7 @@ class Simulation(KeywordCommands):
 
     def close(self) -> None:
         """Completes and closes the output files, and ends the simulation."""
-        self._handle.close()
+        lifetime.close(self._handle)
 
     def __enter__(self) -> Self:
         return self
@@ -123,6 +127,8 @@ class Simulation(KeywordCommands):
         the steps that are multiples of `every`. With a condition, `steps` or `time` is an upper limit.
         Returns whether the condition has ended the run.
         """
+        if time is not None and not isinstance(time, numbers.Real):
+            raise TypeError(f"time must be a number, not {time!r}")
         return self._with_bar(self._handle.advance, None if steps is None else whole_number("steps", steps),
                               time, None if until is None else self._test_of(until),
                               whole_number("every", every))
@@ -234,13 +240,13 @@ class Simulation(KeywordCommands):
             name: np.frombuffer(data) for name, data in self._handle.thermo().items()}
         return columns | {"Step": as_whole_numbers(columns["Step"])}
 
-    def _start(self, options: Options, make: Callable[[_core.Settings], _core.Handle]) -> None:
+    def _start(self, options: Options, start: Callable[[_core.Handle], None]) -> None:
         self._options = options
         self._callbacks: dict[Callback, int] = {}
         self._bar = ProgressBar(options.progress)
-        self._handle = make(options.settings(self._bar))
+        self._handle = _core.Handle(options.settings(self._bar))
+        lifetime.open_for(self, self._handle, start)
         self._bar.is_wanted &= self.rank == 0
-        lifetime.keep_open(self._handle, self)
 
     def _give(self, line: str, method: str) -> None:
         self.run_script(line, method)
@@ -255,6 +261,8 @@ class Simulation(KeywordCommands):
         return lambda: self.evaluate(formula) != 0
 
     def _with_bar(self, call: Callable[..., Result], *arguments: object) -> Result:
+        # Those may still have files that this call is to write.
+        lifetime.end_abandoned()
         try:
             return call(*arguments)
         finally:

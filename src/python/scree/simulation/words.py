@@ -2,7 +2,7 @@
 import numbers
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from scree._core import SyntaxItem
@@ -39,7 +39,7 @@ def normalised(value: Any) -> Any:
         return [normalised(part) for pair in value.items() for part in pair]
     if hasattr(value, "tolist"):
         return value.tolist()
-    if isinstance(value, Sequence) and not isinstance(value, (str, bytes)):
+    if isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
         return [normalised(part) for part in value]
     return value
 
