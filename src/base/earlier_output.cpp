@@ -64,11 +64,15 @@ void EarlierOutput::take_over(const std::string& path) {
 }
 
 void EarlierOutput::keep_frames(const std::vector<std::string>& paths) {
-  take_over(paths[0]);
+  // Two dumps may share the files of the box.
+  std::vector<std::string> untouched;
+  std::ranges::copy_if(paths, std::back_inserter(untouched),
+                       [&](const std::string& path) { return may_be_in(path); });
+  for (const std::string& path : paths) take_over(path);
   if (!writes_output()) return;
   const std::string folder = paths[0].substr(0, paths[0].rfind('/', paths[0].rfind('*')) + 1);
   std::vector<std::string> names;
-  for (const std::string& path : paths) {
+  for (const std::string& path : untouched) {
     for (const std::string& file : files_matching(path)) {
       names.push_back(file.substr(folder.size()));
     }

@@ -21,6 +21,8 @@ struct Arrival {
   Outcome outcome;
   /// From an action within another, such as a callback.
   bool is_nested = false;
+  /// For one that starts a call, and has not finished an action.
+  CallHashes call;
 };
 
 struct Verdict {
@@ -28,6 +30,23 @@ struct Verdict {
   std::optional<std::string> message;
   bool is_out_of_step = false;
 };
+
+Verdict verdict_on_calls(const std::vector<Arrival>& all) {
+  const auto differ_in = [&](std::int64_t CallHashes::* part) {
+    return std::ranges::any_of(
+        all, [&](const Arrival& other) { return other.call.*part != all[0].call.*part; });
+  };
+  if (differ_in(&CallHashes::function)) {
+    return {
+        "the ranks have made different calls, as when only rank 0 reads a result; all ranks of "
+        "a simulation must make each call",
+        true};
+  }
+  if (!differ_in(&CallHashes::arguments)) return {};
+  return {
+      "the ranks have given different values to this call; all must give the same, so seed any "
+      "random numbers, and broadcast what only one rank knows"};
+}
 
 /// Every rank comes here once for each action, however that ended. One that failed first sends all
 /// others an empty alarm, which brings those that wait for it.
@@ -47,7 +66,7 @@ Verdict meet(const Arrival& arrival, std::string message) {
     if (done != 0) break;
   }
   const auto first = std::ranges::find(all, Outcome::failed, &Arrival::outcome);
-  if (first == all.end()) return {};
+  if (first == all.end()) return verdict_on_calls(all);
   for (int rank = 0; rank < own.size; ++rank) {
     if (rank == own.rank || all[rank].outcome != Outcome::failed) continue;
     MPI_Irecv(nullptr, 0, MPI_BYTE, rank, 0, own.alarm, &alarms.emplace_back());
@@ -59,7 +78,8 @@ Verdict meet(const Arrival& arrival, std::string message) {
   message.resize(length);
   MPI_Bcast(message.data(), length, MPI_CHAR, sender, own.alarm);
   const auto is_elsewhere = [&](const Arrival& other) {
-    return other.outcome == Outcome::left_waiting || other.is_nested != first->is_nested;
+    return other.outcome == Outcome::left_waiting || other.call.function != 0 ||
+           other.is_nested != first->is_nested;
   };
   return {std::move(message), std::ranges::any_of(all, is_elsewhere)};
 }
@@ -95,6 +115,14 @@ std::string message_of(const std::exception_ptr& failure) {
 
 }  // namespace
 
+void agree_on_call(const CallHashes& call) {
+  // The action that follows says so.
+  if (world().size == 1 || world().is_out_of_step) return;
+  const Verdict verdict = meet({Outcome::finished, false, call}, {});
+  if (verdict.is_out_of_step) fall_out_of_step(verdict);
+  if (verdict.message) throw Error("{}", *verdict.message);
+}
+
 void agree_on_outcome(const std::function<void()>& action) {
   World& own = world();
   if (own.size == 1) {
@@ -103,7 +131,9 @@ void agree_on_outcome(const std::function<void()>& action) {
   }
   if (own.is_out_of_step) {
     throw OutOfStep(
-        "the simulation cannot continue, because one rank failed while others waited for it");
+        "the simulation cannot continue, because one rank failed while others waited for it, or "
+        "made "
+        "another call than they did");
   }
   std::function<void()> outer_listener = std::exchange(own.listen, failure_listener());
   const Finally restore([&] { own.listen = std::move(outer_listener); });

@@ -131,6 +131,10 @@ void Process::join_communicator(int handle) {
 void Process::start_kokkos(std::optional<int> threads) {
   // All ranks take part in this, also those that have started for an earlier simulation.
   const Node node = own_node();
+  if (started_kokkos_ && threads.value_or(thread_count()) != thread_count()) {
+    throw Error("the first simulation has started {}, and all simulations of a process share those",
+                counted(thread_count(), "thread"));
+  }
   if (started_kokkos_) return;
   static bool has_started = false;
   if (has_started) {

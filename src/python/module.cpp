@@ -309,6 +309,7 @@ void bind_reading(py::class_<Handle>& handle) {
 
 PYBIND11_MODULE(_core, module) {
   module.attr("version") = std::string(version());
+  module.def("can_enter", can_enter);
   module.def("when_idle", when_idle);
   module.def("shut_down", shut_down);
   bind_errors();

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/finally.hpp"
+#include "base/text.hpp"
 #include "dialects/common/dynamics/timed_run.hpp"
 #include "dialects/common/walls/meshes.hpp"
 #include "io/image/movie.hpp"
@@ -50,13 +51,14 @@ Simulation::Implementation& Simulation::open() const {
 Simulation Simulation::load(const std::filesystem::path& path, SimulationOptions options,
                             Output output) {
   Simulation loaded(std::move(options));
-  loaded.open().change(
-      [&](Session& session) { load_session(session, path, output == Output::continued); });
+  loaded.open().change({"load", path.native()}, [&](Session& session) {
+    load_session(session, path, output == Output::continued);
+  });
   return loaded;
 }
 
 void Simulation::save(const std::filesystem::path& path) const {
-  open().read([&](Session& session) {
+  open().read({"save", path.native()}, [&](Session& session) {
     claim_for_saving(path);
     save_session(session, path);
   });
@@ -65,9 +67,9 @@ void Simulation::save(const std::filesystem::path& path) const {
 // Through a file, since that hands each rank of the copy what it needs.
 Simulation Simulation::copy(SimulationOptions options) const {
   Simulation twin(std::move(options));
-  std::string path = twin.open().get([](Session&) { return input_folder(); });
+  std::string path = twin.open().get({"copy"}, [](Session&) { return input_folder(); });
   path += fmt::format("/.scree_copy_{}", getpid());
-  open().read([&](Session& session) {
+  open().read({"copy"}, [&](Session& session) {
     ranks::broadcast(path);
     save_session(session, path);
   });
@@ -75,25 +77,29 @@ Simulation Simulation::copy(SimulationOptions options) const {
     std::error_code ignored;
     if (rank() == 0) std::filesystem::remove(path, ignored);
   });
-  open().read([&](Session&) {
-    twin.open().change([&](Session& session) { load_session(session, path, false); });
+  open().read({"copy"}, [&](Session&) {
+    twin.open().change({"copy"}, [&](Session& session) { load_session(session, path, false); });
   });
   return twin;
 }
 
 void Simulation::run_script(std::string_view text, const std::string& name) {
-  open().change(
-      [&](Session& session) { session.run_script(Source::from_text(name, std::string(text))); });
+  open().change({"run_script", text}, [&](Session& session) {
+    session.run_script(Source::from_text(name, std::string(text)));
+  });
 }
 
 void Simulation::run_file(const std::filesystem::path& path) {
-  open().change([&](Session& session) { session.run_script(read_script(path.string())); });
+  open().change({"run_file", path.native()},
+                [&](Session& session) { session.run_script(read_script(path.string())); });
 }
 
 bool Simulation::advance(const RunEnd& end) {
   bool is_reached = false;
   Implementation& own = open();
-  own.change([&](Session& session) {
+  const std::array numbers{static_cast<double>(end.steps.value_or(-1)), end.time.value_or(-1),
+                           static_cast<double>(end.every)};
+  own.change({"advance", end.until ? "until" : "", numbers}, [&](Session& session) {
     check_run_end(end);
     Goal goal;
     if (end.until) {
@@ -106,7 +112,12 @@ bool Simulation::advance(const RunEnd& end) {
     } else if (session.simulation.timestep_varies() && *end.time > 0) {
       session.advance(endless, goal, span_of_time(clock, *end.time));
     } else {
-      session.advance(steps_in(*end.time, clock.dt), goal);
+      const Step steps = steps_in(*end.time, clock.dt);
+      // A loop that waits for a later time would never end.
+      if (steps == 0 && *end.time > 0) {
+        throw Error("a time of {} is less than half of the time step of {}", *end.time, clock.dt);
+      }
+      session.advance(steps, goal);
     }
     check_closed_files();
   });
@@ -120,15 +131,20 @@ int Simulation::rank() const { return open().rank(); }
 int Simulation::rank_count() const { return open().rank_count(); }
 
 void Simulation::set_time(double time) {
-  open().change([&](Session& session) {
+  open().change({"set_time", {}, {&time, 1}}, [&](Session& session) {
     if (!std::isfinite(time)) throw Error("the time cannot be {}", time);
     session.simulation.reset_step(session.simulation.clock().step, time);
   });
 }
 
 void Simulation::set_variable(const std::string& name, double value) {
-  open().edit([&](Session& session) {
+  open().edit({"set_variable", name, {&value, 1}}, [&](Session& session) {
     if (!std::isfinite(value)) throw Error("the variable '{}' cannot be {}", name, value);
+    const auto& known = session.interpreter.variables().all();
+    if (!known.contains(name)) {
+      throw Error("there is no variable '{}'{}", printable(name),
+                  suggestion(name.starts_with("v_") ? name.substr(2) : name, names_in(known)));
+    }
     const Word number = program_words(fmt::format("{}", value)).front();
     session.interpreter.variables().remove(name);
     session.interpreter.variables().define(name,
@@ -138,11 +154,12 @@ void Simulation::set_variable(const std::string& name, double value) {
 }
 
 void Simulation::set_servo_target(const std::string& mesh, double target) {
-  open().edit([&](Session& session) { move_servo_target(session, mesh, target); });
+  open().edit({"set_servo_target", mesh, {&target, 1}},
+              [&](Session& session) { move_servo_target(session, mesh, target); });
 }
 
 double Simulation::evaluate(std::string_view formula) const {
-  return open().get([&](Session& session) {
+  return open().get({"evaluate", formula}, [&](Session& session) {
     Formula compiled = session.interpreter.variables().compile(formula);
     if (compiled.per_particle()) {
       throw Error("'{}' has a value for each particle, but a single number is needed", formula);
@@ -152,35 +169,44 @@ double Simulation::evaluate(std::string_view formula) const {
 }
 
 OutputValues Simulation::outputs(const std::string& name) const {
-  return open().get([&](Session& session) { return gather_outputs(session, name); });
+  return open().get({"outputs", name},
+                    [&](Session& session) { return gather_outputs(session, name); });
 }
 
 std::vector<ThermoColumn> Simulation::thermo() const { return open().thermo_history().columns(); }
 
 std::int64_t Simulation::particle_count() const {
-  return open().get([](Session& session) { return count(session.simulation.particles()); });
+  return open().get({"particle_count"},
+                    [](Session& session) { return count(session.simulation.particles()); });
 }
 
-std::vector<std::int64_t> Simulation::ids() const { return open().get(all_ids); }
+std::vector<std::int64_t> Simulation::ids() const { return open().get({"ids"}, all_ids); }
 
 std::vector<double> Simulation::field(const std::string& name) const {
-  return open().get([&](Session& session) { return gather_field(session, name); });
+  return open().get({"field", name}, [&](Session& session) { return gather_field(session, name); });
 }
 
 std::size_t Simulation::field_width(const std::string& name) const {
-  return open().get([&](Session& session) { return width_of_field(session, name); });
+  return open().get({"field_width", name},
+                    [&](Session& session) { return width_of_field(session, name); });
 }
 
 void Simulation::set_field(const std::string& name, std::span<const double> values) {
-  open().edit([&](Session& session) { scatter_field(session, name, values); });
+  open().edit({"set_field", name, values},
+              [&](Session& session) { scatter_field(session, name, values); });
 }
 
-std::vector<ContactInfo> Simulation::contacts() const { return open().get(gather_contacts); }
-std::vector<std::string> Simulation::walls() const { return open().get(acting_wall_ids); }
-std::vector<std::string> Simulation::meshes() const { return open().get(all_mesh_ids); }
+std::vector<ContactInfo> Simulation::contacts() const {
+  return open().get({"contacts"}, gather_contacts);
+}
+std::vector<std::string> Simulation::walls() const {
+  return open().get({"walls"}, acting_wall_ids);
+}
+std::vector<std::string> Simulation::meshes() const { return open().get({"meshes"}, all_mesh_ids); }
 
 std::vector<TriangleInfo> Simulation::triangles(const std::string& mesh) const {
-  return open().get([&](Session& session) { return gather_triangles(session, mesh); });
+  return open().get({"triangles", mesh},
+                    [&](Session& session) { return gather_triangles(session, mesh); });
 }
 
 Simulation::CallbackId Simulation::add_callback(std::int64_t every,
@@ -191,7 +217,7 @@ Simulation::CallbackId Simulation::add_callback(std::int64_t every,
 void Simulation::remove_callback(CallbackId id) { open().remove_callback(id); }
 
 void Simulation::close() {
-  open().change([](Session& session) {
+  open().change({"close"}, [](Session& session) {
     session.thermo.end_continuous_table(session.simulation);
     complete_indexes();
     session.dumps.clear();

@@ -116,7 +116,7 @@ class Simulation {
 
   /// The step number stays.
   void set_time(double time);
-  /// Makes it an `equal` variable with this value, whatever it was.
+  /// It must exist, and becomes an `equal` variable with this value.
   void set_variable(const std::string& name, double value);
   /// The controller keeps the integral of its error, as it does when the target is a variable.
   void set_servo_target(const std::string& mesh, double target);

@@ -71,6 +71,7 @@ def test_values_become_words(name, values, keywords, line):
     ("materials", [["a,b"]], {}, ValueError, "comma"),
     ("region_block", ["r"], {"high": (1, 1, 1)}, TypeError, "'low' is missing"),
     ("material_properties", [], {"density": 1}, TypeError, "'material' is missing"),
+    ("status_style", ["all", ["step"]], {}, TypeError, "write all="),
     ("enable_gravity", [9.81], {}, TypeError, "too many"),
 ])
 def test_bad_arguments_are_refused(name, values, keywords, error, cause):

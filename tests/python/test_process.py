@@ -164,6 +164,15 @@ def test_scree_starts_mpi_itself_under_a_launcher(folder):
     assert [(folder / f"rank_{rank}").read_text() for rank in (0, 1)] == ["108", "108"]
 
 
+@pytest.mark.parametrize("rest", ["", "sim.run(1)", "callback"])
+def test_a_result_that_only_one_rank_reads_ends_the_job_with_the_cause(folder, rest):
+    mistake = "def read(sim):\n    if sim.rank == 0:\n        sim.evaluate('ke')\n"
+    rest = "sim.add_callback(read)\nsim.run(1)" if rest == "callback" else "read(sim)\n" + rest
+    done = subprocess.run([os.environ["MPIEXEC"], "-n", "2", sys.executable, "-c", START + mistake + rest],
+                          cwd=folder, text=True, capture_output=True, timeout=120)
+    assert done.returncode == 1 and "the ranks have made different calls" in done.stderr
+
+
 def test_a_terminal_shows_a_bar_and_a_pipe_does_not(folder):
     assert output_of(folder, START + SLOW_RUN) == ""
     screen, terminal = pty.openpty()

@@ -65,6 +65,14 @@ def test_a_copy_writes_in_its_own_folder_and_reads_where_the_original_did(simula
     assert scree.read(folder / "second/height.txt")["step"].tolist() == [30, 40]
 
 
+def test_a_copy_sets_aside_nothing_that_it_has_written(simulate, job, folder):
+    original = simulate("include shared/bed.in\ndump p all custom/vtk 10 p_*.vtp z\n"
+                        "dump u all custom/vtk 10 p_*.vtu z\nrun 10")
+    with original.copy(folder / "branch") as branch:
+        branch.run(10)
+    assert job.on_root(lambda: list(folder.rglob("*before_restart*"))) == []
+
+
 def test_a_copy_cannot_write_the_files_of_its_original(simulate, job, folder):
     original = simulate(WRITING)
     original.run(20)

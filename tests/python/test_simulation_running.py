@@ -48,6 +48,7 @@ def test_a_run_whose_steps_vary_lasts_its_time(bed):
     ({"time": math.nan}, scree.SimulationError, "finite"),
     ({"until": "ke < 1", "every": 0}, scree.SimulationError, "at least 1"),
     ({"time": "1"}, TypeError, "must be a number"),
+    ({"time": 4e-6}, scree.SimulationError, "less than half of the time step"),
     ({"until": 5}, TypeError, "formula or a function"),
 ])
 def test_a_bad_run_takes_no_step(bed, arguments, error, cause):
@@ -64,6 +65,22 @@ def test_an_error_has_its_place_and_the_simulation_goes_on(bed, job, folder):
         assert (error.file, error.line) == ("inner.in", 3)
     bed.run(5)
     assert (bed.evaluate("v_a"), bed.step) == (3, 5)
+
+
+def test_a_mistyped_name_is_an_error(bed):
+    bed.command("variable speed equal 1")
+    with pytest.raises(scree.SimulationError, match="'v_speed'.*'speed'"):
+        bed.set_variable("v_speed", 2)
+    with pytest.raises(AttributeError):
+        bed.timstep = 2e-5
+    bed.timestep = 2e-5
+    assert bed.evaluate("dt") == 2e-5
+
+
+def test_a_missing_file_is_reported_with_the_folder(bed, folder):
+    with pytest.raises(scree.SimulationError, match="nowhere.stl") as caught:
+        bed.mesh(file="nowhere.stl", material="steel")
+    assert str(folder) in caught.value.__notes__[0]
 
 
 def test_a_blow_up_is_an_exception(bed):
@@ -111,8 +128,7 @@ def test_an_exception_of_the_log_reaches_the_caller(simulate, job):
         sim.run_script("variable a equal 1\nprint hello\nvariable a equal 2")
     with pytest.raises(scree.SimulationError, match="'b'"):
         sim.command("if 1 then 'print hello' 'print ${b}'")
-    sim.set_variable("b", 1)
-    assert sim.evaluate("v_a+v_b") == 2
+    assert sim.evaluate("v_a") == 1
 
 
 def test_a_log_file_holds_whole_tables_with_the_columns_of_the_dialect(bed, job, folder):
@@ -150,10 +166,11 @@ def test_simulations_in_one_process_do_not_disturb_each_other(simulate):
 
 
 def test_closing_completes_the_files_and_leaves_the_arrays(simulate, job, folder):
-    with simulate("include shared/bed.in\ndump d all custom 5 bed.dump.gz id z") as sim:
+    with simulate("include shared/bed.in\ndump d all custom 5 bed.dump.gz id z\nthermo 5") as sim:
         sim.run(10)
         heights = sim.particles["z"]
     sim.close()
+    assert sim.thermo["Step"].tolist() == [0, 5, 10]
     with pytest.raises(scree.SimulationError, match="closed"):
         sim.run(1)
     assert job.on_root(lambda: scree.read(folder / "bed.dump.gz")[-1]["z"]) == pytest.approx(heights, 1e-5)
@@ -163,11 +180,12 @@ def test_closing_completes_the_files_and_leaves_the_arrays(simulate, job, folder
     ({"precision": "single"}, ValueError, "'double', 'mixed'"),
     ({"loop": "gpu"}, ValueError, "'device'"),
     ({"log": "log.txt"}, TypeError, "log FILE"),
+    ({"threads": 99}, scree.SimulationError, "first simulation"),
     ({"comm": 3}, TypeError, "mpi4py"),
     ({"variables": {"a b": 1}}, scree.SimulationError, "letters, digits"),
     ({"variables": {"a": None}}, TypeError, "number or text"),
 ])
-def test_bad_options_are_refused(options, error, cause):
+def test_bad_options_are_refused(bed, options, error, cause):
     with pytest.raises(error, match=cause):
         scree.Simulation(**options)
 
@@ -182,3 +200,14 @@ def test_each_rank_can_have_a_simulation_of_its_own(simulate, job):
     own.run(20 - job.comm.rank)
     whole.run(30)
     assert np.array_equal(own.particles["position"], whole.particles["position"])
+
+
+def test_values_that_differ_between_ranks_are_refused(bed, job):
+    if job.comm is None:
+        pytest.skip("it needs two ranks")
+    with pytest.raises(scree.SimulationError, match="different values"):
+        bed.particles["vx"] = bed.rank + 1
+    with pytest.raises(scree.SimulationError, match="different values"):
+        bed.run(bed.rank + 1)
+    bed.run(1)
+    assert bed.step == 1 and bed.particles["vx"].max() < 0.1

@@ -44,6 +44,7 @@ def test_a_deck_gives_the_programs_bits(deck, job, folder):
 
     # Setting a variable makes the run prepare itself anew.
     with scree.Simulation(folder / "watched", log=None) as watched:
+        watched.command("variable idle equal 0")
         watched.add_callback(lambda sim: sim.set_variable("idle", sim.evaluate("ke")), every=137)
         watched.run_file(deck)
     assert differences(job, folder / "watched", expected) == []

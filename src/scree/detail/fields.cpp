@@ -36,7 +36,9 @@ std::vector<Attribute> attributes_named(const std::string& name) {
   std::vector<std::string> known(attribute_names.begin(), attribute_names.end());
   for (const auto& [vector, first] : vector_attributes) known.emplace_back(vector);
   known.insert(known.end(), {applied_force_field, applied_torque_field, "mask"});
-  throw Error("the particles have no field '{}'{}", printable(name), suggestion(name, known));
+  const std::string nearest = suggestion(name, known);
+  throw Error("the particles have no field '{}'{}", printable(name),
+              nearest.empty() ? "; they have " + join(known, ", ") : nearest);
 }
 
 bool is_applied(const std::string& name) {

@@ -1,6 +1,7 @@
 #include "scree/detail/implementation.hpp"
 
 #include "base/finally.hpp"
+#include "base/text.hpp"
 #include "parallel/agreement.hpp"
 #include "parallel/ranks.hpp"
 
@@ -128,11 +129,16 @@ Simulation::Implementation::~Implementation() {
   job_.reset();
 }
 
-void Simulation::Implementation::read(const Action& action) {
+void Simulation::Implementation::read(const Call& call, const Action& action) {
   check_thread(*process_);
   with_public_errors([&] {
     const ContextScope scope(context_);
-    // Within a callback, the ranks agree once it has returned.
+    if (rank_count_ > 1) {
+      const std::string_view numbers(reinterpret_cast<const char*>(call.numbers.data()),
+                                     call.numbers.size_bytes());
+      ranks::agree_on_call({hash_of(call.function) | 1, hash_of(call.text) ^ hash_of(numbers)});
+    }
+    // Within a callback, the ranks agree on the outcome once it has returned.
     if (caller_ != nullptr) {
       action(job_->session);
       return;
@@ -149,22 +155,22 @@ void Simulation::Implementation::read(const Action& action) {
   });
 }
 
-void Simulation::Implementation::edit(const Action& action) {
+void Simulation::Implementation::edit(const Call& call, const Action& action) {
   check_thread(*process_);
   if (caller_ != nullptr && !is_in_callback_) {
     throw SimulationError("the condition of a run can only read its simulation");
   }
-  read(action);
+  read(call, action);
 }
 
-void Simulation::Implementation::change(const Action& action) {
+void Simulation::Implementation::change(const Call& call, const Action& action) {
   check_thread(*process_);
   if (caller_ != nullptr) {
     throw SimulationError(
         "within a run, a callback can set fields, variables and servo targets, but it cannot give "
         "commands, take steps, set the time or close its simulation; do that between runs");
   }
-  read(action);
+  read(call, action);
 }
 
 void Simulation::Implementation::call_out(const std::function<void()>& function) const {
@@ -191,7 +197,7 @@ bool Simulation::Implementation::call_those_due() {
 
 Simulation::CallbackId Simulation::Implementation::add_callback(Step every,
                                                                 std::function<void()> callback) {
-  edit([&](Session& /*session*/) {
+  edit({"add_callback", std::to_string(every)}, [&](Session& /*session*/) {
     if (every < 1) throw Error("the interval of a callback must be at least 1, not {}", every);
     if (!callback) throw Error("the callback is empty");
     callbacks_[CallbackId{++callbacks_added_}] =
@@ -201,7 +207,7 @@ Simulation::CallbackId Simulation::Implementation::add_callback(Step every,
 }
 
 void Simulation::Implementation::remove_callback(CallbackId id) {
-  edit([&](Session& /*session*/) {
+  edit({"remove_callback"}, [&](Session& /*session*/) {
     if (callbacks_.erase(id) == 0) throw Error("there is no such callback");
   });
 }

@@ -16,6 +16,12 @@ namespace scree {
 class Simulation::Implementation {
  public:
   using Action = std::function<void(Session&)>;
+  /// A public function with its arguments, which must be the same on all ranks.
+  struct Call {
+    std::string_view function;
+    std::string_view text;
+    std::span<const double> numbers;
+  };
 
   explicit Implementation(SimulationOptions options);
   Implementation(const Implementation&) = delete;
@@ -23,18 +29,18 @@ class Simulation::Implementation {
   ~Implementation();
 
   /// Runs `action` in the context, and turns its errors into a `SimulationError` on all ranks.
-  void read(const Action& action);
+  void read(const Call& call, const Action& action);
   /// The same for one that returns a value.
   template <class Read>
-  auto get(const Read& value_of) {
+  auto get(const Call& call, const Read& value_of) {
     std::invoke_result_t<Read, Session&> value{};
-    read([&](Session& session) { value = value_of(session); });
+    read(call, [&](Session& session) { value = value_of(session); });
     return value;
   }
   /// For a change that a run can follow. Within a run, only a callback may make it.
-  void edit(const Action& action);
+  void edit(const Call& call, const Action& action);
   /// For any other. It is refused within a run.
-  void change(const Action& action);
+  void change(const Call& call, const Action& action);
 
   /// Tests the condition of a run.
   bool holds(const std::function<bool()>& condition);

@@ -131,6 +131,6 @@ class Meshes(Mapping[str, Mesh]):
 
     def __getitem__(self, name: str) -> Mesh:
         if name not in self._handle.meshes():
-            raise KeyError(name)
+            raise KeyError(f"there is no mesh {name!r}; the meshes are {list(self)}")
         triangles = np.frombuffer(self._handle.triangles(name), TRIANGLE)
         return Mesh(triangles["corners"], triangles["velocity"], triangles["force"], triangles["wear"])

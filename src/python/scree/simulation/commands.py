@@ -7,6 +7,8 @@ from scree.simulation.signature import command_line
 
 
 class KeywordCommands:
+    __slots__ = ()
+
     def _give(self, line: str, method: str) -> None:
         raise NotImplementedError
 

@@ -26,6 +26,10 @@ def open_for(holder: object, handle: _core.Handle, start: Callable[[_core.Handle
         raise
 
 
+def is_open(handle: _core.Handle) -> bool:
+    return handle in _open and _core.can_enter()
+
+
 def close(handle: _core.Handle) -> None:
     handle.close()
     if handle in _open:

@@ -86,6 +86,8 @@ class Form:
             if text is None:
                 raise Mismatch(f"'{name}' cannot be {value!r}; the form is: {self.syntax}", 0)
             words.append(text)
+        if values and isinstance(values[0], str) and values[0] in self.keywords:
+            raise Mismatch(f"'{values[0]}' is a keyword, so write {values[0]}=...", 0)
         if values:
             raise Mismatch(f"{values[0]!r} is a value too many; the form is: {self.syntax}", 0)
         return words

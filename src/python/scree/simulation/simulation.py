@@ -1,4 +1,5 @@
 """The class `Simulation`."""
+import errno
 import numbers
 import os
 import weakref
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scree import _core
+from scree.errors import SimulationError
 from scree.simulation import lifetime
 from scree.simulation.arrays import CONTACT, Mesh, Meshes, Particles, Reals, as_whole_numbers
 from scree.simulation.commands import KeywordCommands
@@ -51,6 +53,9 @@ class Simulation(KeywordCommands):
     On several ranks, all must make the same calls. The manual's page is docs/guides/python.md.
     """
 
+    # An assignment to a mistyped name is then an error.
+    __slots__ = ("__weakref__", "_bar", "_callbacks", "_handle", "_last_thermo", "_options")
+
     def __init__(self, folder: FilePath | None = None, *, variables: Mapping[str, Variable] | None = None,
                  log: Log = print, threads: int | None = None,
                  precision: Literal["double", "mixed"] = "double",
@@ -68,9 +73,12 @@ class Simulation(KeywordCommands):
         Output files that are already in the folder are set aside. With `continue_output`, the simulation
         goes on in them, and replaces what they hold from its own time on.
         """
+        if continue_output and folder is None:
+            raise ValueError("continue_output needs the folder in which the saved simulation has worked")
         options = Options(Path(folder or "").absolute(), {}, log, threads, "double", loop, comm, progress)
         loaded = cls.__new__(cls)
-        loaded._start(options, lambda handle: handle.load(os.fsencode(Path(path).absolute()), continue_output))
+        file = os.fsencode(Path(path).absolute())
+        loaded._start(options, lambda handle: handle.load(file, continue_output))
         return loaded
 
     def save(self, path: FilePath) -> Path:
@@ -85,7 +93,12 @@ class Simulation(KeywordCommands):
         """
         twin = type(self).__new__(type(self))
         options = replace(self._options, folder=Path(folder or self.folder).absolute(), variables={})
-        twin._start(options, lambda handle: handle.copy_from(self._handle))
+        try:
+            twin._start(options, lambda handle: handle.copy_from(self._handle))
+        except SimulationError as error:
+            error.add_note("A copy writes the same files as its original. If there are any, their paths must "
+                           "be relative, and the copy needs a folder of its own, as in copy('branch').")
+            raise
         return twin
 
     def __copy__(self) -> Self:
@@ -99,7 +112,10 @@ class Simulation(KeywordCommands):
 
     def close(self) -> None:
         """Completes and closes the output files, and ends the simulation."""
-        lifetime.close(self._handle)
+        if lifetime.is_open(self._handle):
+            thermo = self.thermo
+            lifetime.close(self._handle)
+            self._last_thermo = thermo
 
     def __enter__(self) -> Self:
         return self
@@ -161,7 +177,7 @@ class Simulation(KeywordCommands):
         del self._callbacks[callback]
 
     def set_variable(self, name: str, value: float) -> None:
-        """Gives a variable a number for its value, whatever it was. Commands read it as `v_name`."""
+        """Gives an existing variable this number for its value. Commands read it as `v_name`."""
         self._handle.set_variable(name, value)
 
     def set_servo_target(self, mesh: str, target: float) -> None:
@@ -192,6 +208,10 @@ class Simulation(KeywordCommands):
     @property
     def timestep(self) -> float:
         return self._handle.timestep()
+
+    @timestep.setter
+    def timestep(self, timestep: float) -> None:
+        self.command(f"timestep {float(timestep)!r}")
 
     def evaluate(self, formula: str) -> float:
         """The value of a formula as in `variable equal`, such as "ke", "x[7]" or "2*id_plate.fz"."""
@@ -236,6 +256,8 @@ class Simulation(KeywordCommands):
     @property
     def thermo(self) -> dict[str, NDArray[Any]]:
         """All thermo output so far, by the names in its header. "Step" and "Time" are always there."""
+        if self._last_thermo is not None:
+            return self._last_thermo
         columns: dict[str, NDArray[Any]] = {
             name: np.frombuffer(data) for name, data in self._handle.thermo().items()}
         return columns | {"Step": as_whole_numbers(columns["Step"])}
@@ -243,6 +265,7 @@ class Simulation(KeywordCommands):
     def _start(self, options: Options, start: Callable[[_core.Handle], None]) -> None:
         self._options = options
         self._callbacks: dict[Callback, int] = {}
+        self._last_thermo: dict[str, NDArray[Any]] | None = None
         self._bar = ProgressBar(options.progress)
         self._handle = _core.Handle(options.settings(self._bar))
         lifetime.open_for(self, self._handle, start)
@@ -265,5 +288,9 @@ class Simulation(KeywordCommands):
         lifetime.end_abandoned()
         try:
             return call(*arguments)
+        except SimulationError as error:
+            if os.strerror(errno.ENOENT) in str(error):
+                error.add_note(f"Relative paths start in the simulation's folder, {self.folder}.")
+            raise
         finally:
             self._bar.finish()
