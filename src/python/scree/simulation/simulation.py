@@ -55,6 +55,8 @@ class Simulation(KeywordCommands):
 
     # An assignment to a mistyped name is then an error.
     __slots__ = ("__weakref__", "_bar", "_callbacks", "_handle", "_last_thermo", "_options")
+    _handle: _core.Handle
+    _last_thermo: dict[str, NDArray[Any]] | None
 
     def __init__(self, folder: FilePath | None = None, *, variables: Mapping[str, Variable] | None = None,
                  log: Log = print, threads: int | None = None,
@@ -265,7 +267,7 @@ class Simulation(KeywordCommands):
     def _start(self, options: Options, start: Callable[[_core.Handle], None]) -> None:
         self._options = options
         self._callbacks: dict[Callback, int] = {}
-        self._last_thermo: dict[str, NDArray[Any]] | None = None
+        self._last_thermo = None
         self._bar = ProgressBar(options.progress)
         self._handle = _core.Handle(options.settings(self._bar))
         lifetime.open_for(self, self._handle, start)
