@@ -432,3 +432,10 @@ def test_a_frame_of_many_pieces(tmp_path):
         frame = read(tmp_path / name)
         assert_array_equal(frame["id"], np.arange(len(truth)) + 1)
         assert_array_equal(frame["position"], truth["position"].astype("f4"))
+
+
+def test_the_points_of_another_programs_file_need_no_cells(tmp_path):
+    pytest.importorskip("vtkmodules")
+    (tmp_path / "cloud.vtk").write_text("# vtk DataFile Version 2.0\ndust\nASCII\nDATASET UNSTRUCTURED_GRID\n"
+                                        "POINTS 2 float\n0 0 1\n0 0 2\nCELLS 0 0\nCELL_TYPES 0\n")
+    assert list(read(tmp_path / "cloud.vtk")["z"]) == [1, 2]

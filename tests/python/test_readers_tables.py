@@ -52,6 +52,21 @@ def test_a_log_has_the_tables_of_all_its_runs(run):
     assert_allclose(log["KinEng"][:3], csv["KinEng"], rtol=1e-7)
 
 
+def test_numbers_that_a_script_prints_are_no_rows_of_its_log(tmp_path):
+    log = simulate(tmp_path, BED + """
+        thermo_style custom step atoms
+        thermo 50
+        fix note all print 25 "$(step) 777"
+        run 100""") / "log.liggghts"
+    assert "\n25 777\n" in log.read_text()
+    assert read(log)[["Step", "Atoms"]].values.tolist() == [[0, 108], [50, 108], [100, 108]]
+
+
+def test_a_log_whose_lines_an_editor_has_trimmed(tmp_path):
+    (tmp_path / "log").write_text("Memory usage per processor = 1 Mbytes\nStep Atoms\n0 108\n")
+    assert read(tmp_path / "log").to_dict("list") == {"Step": [0], "Atoms": [108], "run": [1]}
+
+
 def test_the_lines_of_fix_print(run):
     assert read(run / "untitled.txt").iloc[1].to_dict() == dict(zip("123456", [100, 200, 3, 4, 5, 6]))
     assert read(run / "words.csv").iloc[0].to_dict() == {"step": 50, "twice": 100, "material": "wet sand"}
@@ -115,11 +130,20 @@ def table(tmp_path, text):
 
 @pytest.mark.parametrize("text", [
     "a b\n1 0.5\n2 3\n", "\ufeffa,b\r\n1,0.5\r\n2,3\r\n,\r\n", '"a", "b"\n1, .5\n\n2, 3e0\n',
-    "a;b\n1;0.5\n2;3\n", "A title\n# a\tb\n1\t0.5\n2\t3\n", "# a b\n1,0.5\n2,3\n",
+    "a;b\n1;0.5\n2;3\n", "A title,\na,b\n1,0.5\n2,3\n",
+    "A title\n# a\tb\n1\t0.5\n2\t3\n", "# a b\n1,0.5\n2,3\n",
     "a b\n1 0.5\n# the second row follows\n2 3\n", "a b\n1 0.5\n# 7 7\n2 3\n"])
 def test_the_spellings_of_one_table(tmp_path, text):
     found = table(tmp_path, text)
     assert (found["a"], found["b"]) == ([1, 2], [0.5, 3])
+
+
+@pytest.mark.parametrize("text, left_out", [
+    ("a,b\ns,m/s\n1,0.5\n2,3\n", "s,m/s"), ("Test 7,\r\na,b\r\n,kg\r\n1,0.5\r\n2,3\r\n", ",kg"),
+    ("Drum test\na b\n1 0.5\n2 3\n", "Drum test")])
+def test_a_second_line_that_could_be_the_header_is_reported(tmp_path, text, left_out):
+    with pytest.warns(ReadWarning, match=f"'{left_out}' is left out"):
+        assert table(tmp_path, text) == {"a": [1, 2], "b": [0.5, 3]}
 
 
 def test_unusual_names(tmp_path):

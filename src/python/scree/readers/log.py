@@ -44,13 +44,19 @@ def table_of_multi(lines: list[str]) -> Table:
     return table_of(names, [[row[name] for name in names] for row in named if row.keys() >= set(names)])
 
 
+def is_row(words: list[str], width: int) -> bool:
+    return len(words) == width and all(is_number(word) or TIME_OF_DAY.fullmatch(word) for word in words)
+
+
 def table_of_run(lines: list[str]) -> Table:
     if any(map(MULTI_START.match, lines)):
         return table_of_multi(lines)
-    names, *rows = [line.split() for line in lines] or [[]]
+    names = lines[0].split() if lines else []
     # The other lines are messages, and what the script prints.
-    return table_of(names, [row for row in rows if len(row) == len(names)
-                            and all(is_number(word) or TIME_OF_DAY.fullmatch(word) for word in row)])
+    rows = [line for line in lines[1:] if is_row(line.split(), len(names))]
+    # A script may print as many numbers, but only thermo lines end in a blank, unless an editor trims them.
+    rows = [line for line in rows if line.endswith(" ")] or rows
+    return table_of(names, [line.split() for line in rows])
 
 
 def unit_system(lines: list[str]) -> str | None:

@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from pathlib import Path
 
 from scree.readers.errors import ReadError, warn
@@ -110,6 +111,23 @@ def sections_of(lines: list[str], separator: str | None) -> list[Section]:
     return sections
 
 
+def without_second_header(path: Path, section: Section, separator: str | None) -> Section:
+    """Of plain lines that could each name the columns, a CSV file has the names first, and then the units.
+
+    Between blanks, the first is as likely a title.
+    """
+    width = len(section.rows[0][1]) if section.rows else 0
+    fitting = [line for line in section.headers
+               if not line.lstrip().startswith("#") and len(cells_of(line, separator)) == width]
+    # A spreadsheet fills the line of a title with empty cells.
+    fitting = list(dropwhile(lambda line: not any(cells_of(line, separator)[1:]), fitting))
+    if len(fitting) < 2:
+        return section
+    names = fitting.pop(0 if separator else -1)
+    warn(path, f"the columns are named by '{names.strip()}', and '{fitting[0].strip()}' is left out")
+    return Section([names], section.rows)
+
+
 def unblocked(path: Path, rows: list[Row]) -> Iterator[Row]:
     """Puts the values of each average's own line before each of its rows."""
     start = 0
@@ -138,6 +156,8 @@ def table_of_section(path: Path, section: Section, separator: str | None, earlie
     first: list[str] = []
     if section.has_blocks():
         first = [BLOCK_NAMES[0], *BLOCK_NAMES[2:len(section.rows[0][1])]]
+    else:
+        section = without_second_header(path, section, separator)
     rows = rows_of_one_width(path, list(unblocked(path, section.rows)) if first else section.rows)
     given = section.names(-1, separator)
     if not rows:

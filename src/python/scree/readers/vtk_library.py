@@ -47,18 +47,23 @@ class Library:
     def surface(self, data: Any) -> Any:
         if data.IsA("vtkPolyData"):
             return data
-        surface = self.module("vtkFiltersGeometry").vtkGeometryFilter()
-        surface.MergingOff()
+        # vtkGeometryFilter works on several threads, and gives the cells in any order.
+        surface = self.module("vtkFiltersGeometry").vtkDataSetSurfaceFilter()
         surface.SetInputData(data)
         surface.Update()
         return surface.GetOutput()
 
+    def points(self, data: Any) -> Array:
+        return self.array(data.GetPoints().GetData()) if data.GetNumberOfPoints() else np.empty((0, 3))
+
+    def particles(self, data: Any) -> Frame:
+        return frame_of_cells(self.points(data), 1, self.arrays(data.GetPointData()), {})
+
     def cells(self, data: Any) -> Frame:
         """Triangles if there are any polygons, otherwise lines if there are any, otherwise points."""
         count = 3 if data.GetNumberOfPolys() else 2 if data.GetNumberOfLines() else 1
-        points = self.array(data.GetPoints().GetData()) if data.GetNumberOfPoints() else np.empty((0, 3))
         if count == 1:
-            return frame_of_cells(points, 1, self.arrays(data.GetPointData()), {})
+            return self.particles(data)
         cutter = self.module("vtkFiltersCore").vtkTriangleFilter()
         cutter.SetInputData(data)
         cutter.PassVertsOff()
@@ -67,7 +72,7 @@ class Library:
         cut = cutter.GetOutput()
         numbers = self.array((cut.GetPolys() if count == 3 else cut.GetLines()).GetConnectivityArray())
         point_data = {name: array[numbers] for name, array in self.arrays(cut.GetPointData()).items()}
-        return frame_of_cells(points[numbers], count, point_data, self.arrays(cut.GetCellData()))
+        return frame_of_cells(self.points(data)[numbers], count, point_data, self.arrays(cut.GetCellData()))
 
     def frame(self) -> Frame:
         data = self.data_set()
@@ -77,4 +82,7 @@ class Library:
                                  self.arrays(data.GetCellData()))
         if data.IsA("vtkRectilinearGrid") and data.GetNumberOfCells() == 1:
             return frame_of_box(list(np.reshape(data.GetBounds(), (3, 2))))
+        # The surface would lack the points that are in no cell.
+        if data.IsA("vtkUnstructuredGrid") and data.GetMaxCellSize() <= 1:
+            return self.particles(data)
         return self.cells(self.surface(data))
