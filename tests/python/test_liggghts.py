@@ -12,7 +12,8 @@ import scree
 from scree.liggghts import liggghts
 from scree.simulation.arrays import Particles
 
-DATA = Path(__file__).resolve().parents[1] / "data/python_liggghts"
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "tests/data/python_liggghts"
 QUIET = ["-screen", "none", "-log", "none"]
 FIELDS = {"id": 0, "type": 0, "mask": 0, "image": 0, "radius": 2, "rmass": 2, "density": 2, "x": 3, "v": 3,
           "f": 3, "omega": 3, "torque": 3}
@@ -232,6 +233,29 @@ def test_only_what_is_absent_gives_none(lmp):
     for formula, cause in (("1/0", "divides by zero"), ("v_missing", "no variable 'missing'"), ("x", "each")):
         with pytest.raises(scree.SimulationError, match=cause):
             value_of(lmp, formula)
+
+
+# Only the wording of an error tells that a result is absent, so there is a case for each wording.
+@pytest.mark.parametrize("method, arguments", [
+    ("compute", ("missing", 0, 0)), ("fix", ("missing", 0, 0)), ("variable", ("missing", "", 0)),
+    ("variable", ("double", "missing", 1)), ("variable", ("word", "", 0)), ("fix", ("move", 0, 0)),
+    ("fix", ("weight", 0, 1)), ("compute", ("rdf", 0, 0)), ("compute", ("centre", 0, 0)),
+    ("fix", ("means", 0, 0)), ("compute", ("energy", 1, 1)), ("fix", ("weight", 1, 1)),
+    ("compute", ("each", 0, 0)), ("compute", ("each", 0, 1)), ("compute", ("pairs", 0, 0))])
+def test_each_kind_of_absent_result(lmp, method, arguments):
+    lmp.command("run 20")
+    assert getattr(lmp, f"extract_{method}")(*arguments) is None
+
+
+def test_the_rows_of_clumps_are_local_values(tmp_path):
+    shutil.copytree(ROOT / "examples/commands/shared", tmp_path / "shared")
+    lmp = liggghts(cmdargs=QUIET)
+    lmp.file("shared/dumbbells.in")
+    lmp.command("compute mass all rigid property masstotal")
+    lmp.command("run 1")
+    assert lmp.extract_compute("mass", 2, 1)[0] > 0
+    assert lmp.extract_compute("mass", 0, 0) is None and lmp.extract_compute("mass", 0, 1) is None
+    lmp.close()
 
 
 def test_a_script_error_leaves_the_object_usable_and_its_pointers_current(lmp):

@@ -16,7 +16,6 @@ LOCAL = r"[cf]_{0} has a (value for each contact|row for each clump)"
 ABSENT = "|".join([
     LOCAL,
     r"there is no (compute|fix with the ID|variable|group) '{0}'",
-    r"the particles have no field '{0}'",
     r"(compute|fix) {0} (has no output|has a single value|is a table)",
     r"the outputs of (compute|fix) {0} are",
     r"'?[cf]_{0}'? has (one value|a value for each particle|values for each particle)",
