@@ -16,7 +16,8 @@ from pathlib import Path
 import pytest
 import scree
 from scree.calibration import CalibrationError, calibrate, evaluate
-from scree.calibration.local import python_path
+from scree.calibration.cli import main
+from scree.calibration.environment import available_cores
 from scree.calibration.trial import Outcome, Trial
 
 CARD = """\
@@ -314,8 +315,7 @@ def test_a_stopped_calibration_resumes_to_the_same_result(study, reference, stop
     gate, folder = study.with_name("gate"), study.with_suffix(".calibration")
     held = study.with_name("gate.pid")
     gate.touch()
-    process = subprocess.Popen([sys.executable, "-m", "scree", "calibrate", study, "--workers", "2"],
-                               env={**os.environ, "PYTHONPATH": python_path()})
+    process = subprocess.Popen([sys.executable, "-m", "scree", "calibrate", study, "--workers", "2"])
     try:
         wait_for(lambda: held.exists() and len(list(folder.glob("trials/*/*/outcome.json"))) == 6)
         process.send_signal(stop)
@@ -345,6 +345,14 @@ def test_a_new_target_reuses_the_first_round_and_may_be_out_of_reach(finished):
     assert "on its upper bound" in result.remarks[1]
 
 
+@pytest.mark.parametrize("value, status", [(0.8, 0), (3, 1)])
+def test_the_command_fails_if_the_targets_are_not_met(finished, value, status):
+    edit(finished, "value = 0.8", f"value = {value}")
+    assert main([str(finished), "--resume"]) == status
+    written = json.loads(results(finished.with_suffix(".calibration"))[0])
+    assert (written["targets"]["line.y"]["measured"], written["targets_met"]) == (value, status == 0)
+
+
 def test_confirmation_runs_that_contradict_the_surrogate_are_reported(study):
     edit(study.with_name("line.in"), "2*v_x", "2*v_x+(v_seed>=190000)")
     result = calibrate(study, log=None)
@@ -362,6 +370,15 @@ def test_old_trials_are_not_mixed_with_a_changed_study(finished, name, old, new,
     edit(finished.with_name(name), old, new)
     with pytest.raises(CalibrationError, match=f"before a change to {what}"):
         calibrate(finished, resume=True, log=None)
+
+
+def test_old_trials_are_not_used_after_a_change_to_the_environment(study, monkeypatch):
+    edit(study.with_name("line.in"), "variable y equal 2*", "variable k getenv SLOPE\nvariable y equal $k*")
+    found = []
+    for slope in ("2", "4"):
+        monkeypatch.setenv("SLOPE", slope)
+        found += evaluate(study, {"x": 0.25}, log=None)["line.y"]
+    assert found[1] - found[0] == pytest.approx(0.5)
 
 
 def test_a_fresh_start_runs_everything_and_keeps_the_users_files(finished):
@@ -387,6 +404,33 @@ def test_an_evaluation_has_seeds_of_its_own(study):
     assert evaluate(study, {"x": 0.25}, repeats=2, log=None) == {"line.y": pytest.approx(expected)}
     with pytest.raises(CalibrationError, match="outside its bounds"):
         evaluate(study, {"x": 2}, log=None)
+
+
+def test_a_trial_has_all_cores_and_the_users_environment_but_no_launcher(study):
+    study.with_name("tally.sh").write_text('{ env; grep Cpus_allowed: /proc/self/status; } > "$TALLY"')
+    job = {"OMP_PROC_BIND": "true", "OMP_PLACES": "threads", "OMP_NUM_THREADS": "64",
+           "SLURM_STEP_NUM_TASKS": "4"}
+    subprocess.run([sys.executable, "-m", "scree", "calibrate", study, "--at", "x=0.5"], check=True,
+                   env=os.environ | job)
+    *lines, cores = study.with_name("tally").read_text().splitlines()
+    seen = dict(line.partition("=")[::2] for line in lines)
+    assert cores in Path("/proc/self/status").read_text().splitlines()
+    assert {name: seen[name] for name in job if name in seen} == {"OMP_NUM_THREADS": "1"}
+    assert seen.get("PYTHONPATH") == os.environ.get("PYTHONPATH")
+
+
+def test_a_batch_job_uses_only_the_cores_that_it_has_asked_for(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: set(range(64)))
+    monkeypatch.setenv("SLURM_CPUS_ON_NODE", "8")
+    assert available_cores() == 8
+
+
+@pytest.mark.parametrize("name", ["TERM", "USR1"])
+def test_a_stop_that_reaches_a_trial_first_is_no_failure_of_the_trial(study, name):
+    edit(study.with_name("line.in"), "sh tally.sh ${seed}", f"kill -{name} '$PPID'")
+    with pytest.raises(KeyboardInterrupt):
+        calibrate(study, workers=1, log=None)
+    assert not list(study.parent.rglob("outcome.json"))
 
 
 @pytest.fixture

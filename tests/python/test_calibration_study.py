@@ -1,5 +1,8 @@
 """Reading a study: the mistakes that are found before any trial runs, and the files that a script needs."""
 
+import subprocess
+import sys
+
 import pytest
 from scree.calibration import CalibrationError
 from scree.calibration.cli import main
@@ -107,6 +110,9 @@ def test_a_mistake_is_named_with_its_place(tmp_path, study, old, new, message):
     ("variable mu delete", "the study sets 'mu'"),
     ("dump d all custom 100 /data/post/dump.txt id", "every trial would write to /data/post/dump.txt"),
     ('if "1" then "write_restart /data/${speed}.restart"', "every trial would write to /data/3.restart"),
+    ("thermo_csv /data/thermo.csv", "every trial would write to /data/thermo.csv"),
+    ("info system out overwrite /data/info.txt", "every trial would write to /data/info.txt"),
+    ("mesh id a file /cad/a.stl element_exclusion_list write /cad/list", "every .* write to /cad/list"),
     ("shell cd /data", "every trial would write to /data"),
 ])
 def test_a_script_that_cannot_be_calibrated_is_refused_at_its_line(tmp_path, line, message):
@@ -161,6 +167,15 @@ def test_the_command_reports_an_error_in_one_line(tmp_path, capsys):
     assert main([str(tmp_path / "none.toml")]) == 1
     message = f"scree calibrate: error: {tmp_path}/none.toml: No such file or directory\n"
     assert capsys.readouterr().err == message
+
+
+@pytest.mark.parametrize("package", ["scipy", "matplotlib"])
+def test_the_command_says_what_to_install_before_it_runs_anything(tmp_path, package):
+    program = f"import sys, scree.calibration.cli as c; sys.modules['{package}'] = None; sys.exit(c.main())"
+    done = subprocess.run([sys.executable, "-c", program, written(tmp_path)], capture_output=True, text=True)
+    assert done.returncode == 1 and done.stderr.count("\n") == 1
+    assert f"no package {package}" in done.stderr and "pip install scipy matplotlib" in done.stderr
+    assert not (tmp_path / "study.calibration").exists()
 
 
 @pytest.mark.parametrize("options", ["--resume --fresh", "-j 0", "--at mu", "--repeats 2"])

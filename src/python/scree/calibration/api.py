@@ -1,10 +1,10 @@
 """The functions behind `scree calibrate`."""
 
-import importlib.util
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from .environment import load_engine
 from .errors import CalibrationError
 from .folder import claimed, prepare
 from .result import Result
@@ -31,7 +31,7 @@ def calibrate(study: str | os.PathLike[str], *, output: str | os.PathLike[str] |
         raise CalibrationError("give either resume or fresh, not both")
     resources = Resources(workers, threads, slurm, keep_files)
     definition = read_study(Path(study))
-    _require_engine()
+    load_engine()
     folder = _folder(definition, output, ".calibration")
     with claimed(folder):
         prepare(folder, definition, resume=resume, fresh=fresh)
@@ -51,7 +51,7 @@ def evaluate(study: str | os.PathLike[str], values: Mapping[str, float], *, repe
     _check_values(definition, values)
     if not 1 <= repeats <= _MOST_REPEATS:
         raise CalibrationError(f"the number of repeats must be from 1 to {_MOST_REPEATS}")
-    _require_engine()
+    load_engine()
     folder = _folder(definition, output, ".evaluation")
     numbers = {name: float(value) for name, value in values.items()}
     points = [Point(numbers, seed) for seed in range(1, repeats + 1)]
@@ -72,11 +72,6 @@ def evaluate(study: str | os.PathLike[str], values: Mapping[str, float], *, repe
 
 def _ignore(line: str) -> None:
     pass
-
-
-def _require_engine() -> None:
-    if importlib.util.find_spec("scree._core") is None:
-        raise CalibrationError("this copy of the scree package has no compiled module to run trials with")
 
 
 def _folder(study: Study, output: str | os.PathLike[str] | None, suffix: str) -> Path:

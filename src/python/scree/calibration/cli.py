@@ -14,9 +14,9 @@ from .errors import CalibrationError
 _STOPPED = 75
 
 _EPILOG = """\
-SIGTERM, SIGUSR1 and Ctrl-C stop a calibration, and its finished trials are kept. The exit status is 0 when
-the results are written, 1 after an error, 2 for a mistake on the command line, and 75 after a stop. The
-manual's page docs/guides/calibration.md describes the study file."""
+SIGTERM, SIGUSR1 and Ctrl-C stop a calibration, and its finished trials are kept. The exit status is 0 on
+success, 1 after an error or if the targets are not met, 2 for a mistake on the command line, and 75 after a
+stop. The manual's page docs/guides/calibration.md describes the study file."""
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -37,7 +37,9 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"scree calibrate: error: {error}", file=sys.stderr)
         return 1
     except ModuleNotFoundError as error:
-        print(f"scree calibrate: error: the Python package {error.name} is not installed", file=sys.stderr)
+        print(f"scree calibrate: error: {sys.executable} has no package {error.name}. A calibration needs "
+              "SciPy and Matplotlib: pip install scipy matplotlib, or apt install python3-scipy "
+              "python3-matplotlib", file=sys.stderr)
         return 1
     return 0
 
@@ -152,3 +154,5 @@ def _calibrate(options: argparse.Namespace) -> None:
                        keep_files=options.keep_files, log=_say)
     _say("\n" + (result.folder / "report.txt").read_text(encoding="utf-8"))
     _say(f"The report, the plots and the scripts to include are in {result.folder}")
+    if not result.targets_met:
+        raise CalibrationError("the targets are not met; the report says why")

@@ -4,8 +4,9 @@ import glob
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from .errors import CalibrationError
@@ -23,6 +24,7 @@ class Inputs:
     files: tuple[str, ...]
     # How many levels above `folder` the script reaches with `..`.
     levels_up: int
+    environment: Mapping[str, str]
 
     @staticmethod
     def of(text: ScriptText, extra_files: Sequence[str]) -> "Inputs":
@@ -34,7 +36,8 @@ class Inputs:
         levels_up = max(map(_levels_up, [*files, *_paths(text, text.commands)]))
         moves = [command for command in text.commands if command.words[:2] == ("shell", "cd")]
         levels_up += sum(map(_levels_up, _paths(text, moves)))
-        return Inputs(text.script.parent.resolve(), text.script.name, tuple(sorted(files)), levels_up)
+        return Inputs(text.script.parent.resolve(), text.script.name, tuple(sorted(files)), levels_up,
+                      text.environment)
 
     @property
     def start(self) -> Path:
@@ -83,8 +86,10 @@ def _refuse_shared_output(command: Command, text: ScriptText) -> None:
     if command.is_output:
         # The first argument of `print` is its text.
         words = command.words[2 if command.words[0] == "print" else 1:]
-    elif command.words[0] == "shell" and command.words[1:2] in (("cd",), ("rm",), ("mv",)):
+    elif command.words[0] == "shell" and command.words[1:2] in (("cd",), ("rm",), ("rmdir",), ("mv",)):
         words = command.words[2:]
+    elif "element_exclusion_list" in command.words:
+        words = tuple(word for before, word in pairwise(command.words) if before == "write")
     else:
         return
     for path in (pattern for word in words for pattern in text.patterns(word)):

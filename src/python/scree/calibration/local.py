@@ -5,27 +5,18 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 
+from .environment import python_command, trial_environment
 from .trial import Outcome, Trial
 
 _LOG_BYTES = 20_000
 _POLL_SECONDS = 0.02
-# A trial that inherited these would try to join the MPI job of a calibration that srun or mpirun has started.
-_LAUNCHER_VARIABLES = ("OMPI_", "PMI_", "PMIX_", "ALPS_APP_PE", "MPI_LOCAL", "SLURM_STEP", "SLURM_LOCALID")
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def python_path() -> str:
-    """Lets another process import what this one can, from any working folder."""
-    return os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
+# A batch system or a shutdown sends these to every process, which says nothing about the trial.
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGUSR1)
 
 
 def run_locally(trials: Sequence[Trial], workers: int) -> Generator[Trial, None, None]:
@@ -49,14 +40,11 @@ def run_locally(trials: Sequence[Trial], workers: int) -> Generator[Trial, None,
 class _Process:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
-        environment = {name: value for name, value in os.environ.items()
-                       if not name.startswith(_LAUNCHER_VARIABLES)}
-        environment |= {"PYTHONPATH": python_path(), "OMP_NUM_THREADS": str(trial.threads)}
-        command = [sys.executable, "-P", "-u", "-m", "scree.calibration.worker", str(trial.folder)]
+        command = [*python_command("scree.calibration.worker"), str(trial.folder)]
         with trial.log.open("wb") as log:
             # In a session of its own, the trial can be ended together with all that it starts.
             self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log,
-                                           env=environment, start_new_session=True)
+                                           env=trial_environment(trial.threads), start_new_session=True)
         self._deadline = time.monotonic() + (trial.timeout or math.inf)
 
     def is_over(self) -> bool:
@@ -71,8 +59,7 @@ class _Process:
         if status is None:
             limit = self.trial.timeout
             self.trial.record(Outcome(failure=f"it exceeded the timeout of {limit:g} s", timeout=limit))
-        elif -status in (signal.SIGINT, signal.SIGTERM):
-            # A batch system or a shutdown signals every process, which says nothing about the trial.
+        elif -status in _STOP_SIGNALS:
             raise KeyboardInterrupt
         elif status < 0:
             name = signal.strsignal(-status)

@@ -7,9 +7,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from .environment import available_cores
 from .errors import CalibrationError
 from .folder import frozen_inputs
-from .local import available_cores, run_locally
+from .local import run_locally
 from .slurm import SlurmArrays
 from .study import Experiment, Study, digest
 from .trial import Outcome, Trial

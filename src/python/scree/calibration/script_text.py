@@ -15,7 +15,7 @@ _WORD = re.compile(r'"([^"]*)"|\'([^\']*)\'|([^\s#]+)|(#.*)')
 _SUBSTITUTION = re.compile(r"\$\{(\w+)\}|\$(\w)|\$\(.*\)")
 _USE = re.compile(r"\$\{(\w+)\}|\$(\w)|\bv_(\w+)")
 _OUTPUT = re.compile(r"(dump|write_|output_|restart|log|print|status|calculate|sieve|compute)"
-                     r"|fix \S+ \S+ (ave/|print|massflow)")
+                     r"|thermo_(csv|log)|info|processors|fix \S+ \S+ (ave/|print|massflow)")
 # Other words with a wildcard are numbers or formulas, and could match every file.
 _LIKE_A_PATH = re.compile(r"[./].*[A-Za-z]|[A-Za-z].*[./]")
 _LISTING_STYLES = ("index", "string", "world", "universe")
@@ -40,6 +40,8 @@ class ScriptText:
         self.commands: list[Command] = []
         # False if an included file could not be found, as when the script writes that file itself.
         self.complete = True
+        # The environment variables that it reads, with their values.
+        self.environment: dict[str, str] = {}
         self._given = {name: [str(value)] for name, value in variables.items()}
         self._listed: dict[str, list[str]] = {}
         self._files: set[Path] = set()
@@ -95,7 +97,8 @@ class ScriptText:
             case ("variable", name, style, *values) if style in _LISTING_STYLES:
                 self._listed.setdefault(name, []).extend(values)
             case ("variable", name, "getenv", entry):
-                self._listed[name] = [os.environ.get(entry, "")]
+                self.environment[entry] = os.environ.get(entry, "")
+                self._listed[name] = [self.environment[entry]]
             case ("include" | "jump", word, *_) if word != "SELF":
                 names = self.files(word)
                 self.complete &= bool(names)

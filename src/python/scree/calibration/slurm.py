@@ -2,14 +2,13 @@
 
 import shlex
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from .environment import python_command
 from .errors import CalibrationError
-from .local import python_path
 from .study import digest
 from .trial import Trial, write_whole
 
@@ -91,8 +90,7 @@ def _job_script(trials: Sequence[Trial]) -> str:
     folders = "".join(f"  {shlex.quote(str(trial.folder))}\n" for trial in trials)
     return ("#!/usr/bin/env bash\n"
             f"trials=(\n{folders})\n"
-            f"export PYTHONPATH={shlex.quote(python_path())}\n"
-            f"exec {shlex.quote(sys.executable)} -P -m scree.calibration.slurm_task "
+            f"exec {shlex.join(python_command('scree.calibration.slurm_task'))} "
             '"${trials[SLURM_ARRAY_TASK_ID]}"\n')
 
 

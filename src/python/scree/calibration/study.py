@@ -79,6 +79,8 @@ class Experiment:
         """Everything but the parameters' values and the seed that the outcome of a trial depends on."""
         return {
             **{f"the file {name}": checksum for name, checksum in self.inputs.checksums().items()},
+            **{f"the environment variable {name}": digest(value)
+               for name, value in self.inputs.environment.items()},
             "the release of Scree": scree.__version__,
             "the script's name": self.inputs.script,
             "the fixed variables": dict(self.fixed),
