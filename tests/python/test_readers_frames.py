@@ -439,3 +439,8 @@ def test_the_points_of_another_programs_file_need_no_cells(tmp_path):
     (tmp_path / "cloud.vtk").write_text("# vtk DataFile Version 2.0\ndust\nASCII\nDATASET UNSTRUCTURED_GRID\n"
                                         "POINTS 2 float\n0 0 1\n0 0 2\nCELLS 0 0\nCELL_TYPES 0\n")
     assert list(read(tmp_path / "cloud.vtk")["z"]) == [1, 2]
+
+
+def test_the_step_of_a_single_frame_is_told_from_other_numbers_in_its_name(tmp_path):
+    simulate(tmp_path, BED + "reset_timestep 300\ndump a all custom/vtk 100 case1_*_v2.vtp id\nrun 0")
+    assert list(read(tmp_path / "case1_v2.vtp.series").steps) == [300]

@@ -1,6 +1,7 @@
 """Reads the .series and .pvd files that list the frames of a dump."""
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from os import PathLike
@@ -25,12 +26,15 @@ def listed_files(path: Path) -> list[tuple[float, str]]:
         raise ReadError(path, f"this is not a valid index: {error}") from error
 
 
-def steps_in(names: list[str]) -> list[int | None]:
-    """The number in which the names differ, or their last number."""
+def steps_in(names: list[str], index: Path) -> list[int | None]:
+    """The number in which the names differ. In a single name, it is the one that the index lacks."""
+    if len(names) == 1:
+        own, common = (Counter(re.findall(r"\d+", name)) for name in (Path(names[0]).name, index.name))
+        return [int(list(own - common)[-1]) if own - common else None]
     numbers = list(zip(*(re.findall(r"\d+", name) for name in names)))
     if not numbers:
         return [None] * len(names)
-    return [int(step) for step in next((own for own in numbers if len(set(own)) > 1), numbers[-1])]
+    return [int(step) for step in next((each for each in numbers if len(set(each)) > 1), numbers[-1])]
 
 
 def read_index(path: str | PathLike[str]) -> Series:
@@ -38,8 +42,9 @@ def read_index(path: str | PathLike[str]) -> Series:
     path = Path(path)
     files = sorted(listed_files(path))
     folder = path.parent.absolute()
+    steps = steps_in([name for _, name in files], path)
     return with_scenes(path, (Entry(path.parent / name, partial(read_vtk, folder / name), step, time)
-                              for (time, name), step in zip(files, steps_in([name for _, name in files]))))
+                              for (time, name), step in zip(files, steps)))
 
 
 def indexed_frames(folder: Path) -> dict[Path, Entry]:
