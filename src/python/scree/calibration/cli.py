@@ -37,6 +37,9 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"scree calibrate: error: {error}", file=sys.stderr)
         return 1
     except ModuleNotFoundError as error:
+        # No other package would mend an incomplete copy of this one.
+        if str(error.name).startswith("scree."):
+            raise
         print(f"scree calibrate: error: {sys.executable} has no package {error.name}. A calibration needs "
               "SciPy and Matplotlib: pip install scipy matplotlib, or apt install python3-scipy "
               "python3-matplotlib", file=sys.stderr)
