@@ -1,5 +1,6 @@
 """The readers of frames, checked against a dump of the same run with all digits, parsed here."""
 import gzip
+import os
 import pickle
 import shutil
 import tracemalloc
@@ -444,3 +445,33 @@ def test_the_points_of_another_programs_file_need_no_cells(tmp_path):
 def test_the_step_of_a_single_frame_is_told_from_other_numbers_in_its_name(tmp_path):
     simulate(tmp_path, BED + "reset_timestep 300\ndump a all custom/vtk 100 case1_*_v2.vtp id\nrun 0")
     assert list(read(tmp_path / "case1_v2.vtp.series").steps) == [300]
+
+
+def test_a_pattern_leaves_out_the_frames_of_an_earlier_run_but_not_those_of_a_running_job(tmp_path):
+    script = BED + "dump a all custom/vtk 100 p_*.vtp id\ndump b all custom 100 p_*.txt id\nrun "
+    simulate(tmp_path, script + "500")
+    for path in tmp_path.glob("p*"):
+        os.utime(path, (1000, 1000))
+    simulate(tmp_path, script + "200")
+    with pytest.warns(ReadWarning, match="earlier run .*3 in all, from step 300 to 500"):
+        assert list(read(tmp_path / "p_*.vtp").steps) == [0, 100, 200]
+    # The index of another dump says nothing about these.
+    assert len(read(tmp_path / "p_*.txt")) == 6
+    written = (tmp_path / "p.vtp.series").stat().st_mtime_ns
+    os.utime(tmp_path / "p_300.vtp", ns=(written, written))
+    with pytest.warns(ReadWarning, match="from step 400 to 500"):
+        assert list(read(tmp_path / "p_*.vtp").steps) == [0, 100, 200, 300]
+
+
+def test_a_pattern_of_pictures_is_refused_with_advice(run, tmp_path):
+    pytest.importorskip("PIL")
+    shutil.copy(run / "end.png", tmp_path / "im_0.png")
+    with pytest.raises(ReadError, match="read pictures and tables one by one"):
+        read(tmp_path / "im_*.png")
+
+
+def test_a_folder_is_refused_with_what_it_holds(tmp_path):
+    for name in ("a1.csv", "p_0.vtp", "p_100.vtp", "p.vtp.series"):
+        (tmp_path / name).touch()
+    with pytest.raises(ReadError, match=r"this is a folder; .* holds p.vtp.series, p_\*.vtp, a1.csv$"):
+        read(tmp_path)

@@ -13,7 +13,7 @@ from scree.readers import data_file, index, text_dump, vtk_file, vtk_legacy
 from scree.readers.binary_dump import read_binary_dump
 from scree.readers.errors import CutShort, ReadError, pandas, require
 from scree.readers.frame import Array
-from scree.readers.pattern import read_pattern
+from scree.readers.pattern import names_in, read_pattern
 from scree.readers.restart import read_restart
 from scree.readers.scene_file import read_scene_file
 from scree.readers.stl import read_stl
@@ -41,6 +41,13 @@ def refuse_movie(path: Path) -> None:
     raise ReadError(path, "a movie cannot be read; let ffmpeg split it into pictures")
 
 
+def refuse_folder(path: Path) -> None:
+    names = names_in(path)
+    contents = ", ".join(names[:8] + ["..."] * (len(names) > 8)) or "nothing"
+    raise ReadError(path, "this is a folder; name an index, a dump with a '*' for its step, or another file "
+                          f"in it. It holds {contents}")
+
+
 # Scree chooses these formats by the name of the file.
 BY_SUFFIX: dict[str, Callable[[Path], Any]] = {
     **dict.fromkeys(vtk_file.XML_SUFFIXES, vtk_file.read_vtk),
@@ -63,6 +70,8 @@ BY_USUAL_SUFFIX: dict[str, Callable[[Path], Any]] = {
 
 
 def reader_for(path: Path) -> Callable[[Path], Any]:
+    if path.is_dir():
+        return refuse_folder
     with open_bytes(path) as stream:
         start = stream.read(256).removeprefix(codecs.BOM_UTF8).lstrip()
     if path.suffix in BY_SUFFIX:
@@ -92,7 +101,7 @@ def read(path: str | PathLike[str], *, columns: str | Sequence[str] | None = Non
         columns: The names of the columns of a .bin dump, such as "id x y z".
 
     Returns:
-        A `Series` of frames for a name with a `*`, an index, and a text, binary, STL or .vtkhdf dump.
+        A `Series` of frames for a dump with a `*`, an index, and a text, binary, STL or .vtkhdf dump.
         A `Frame` for one VTK file, a data file, a restart file and a checkpoint.
         A pandas DataFrame for a log, a scene file and any table. A NumPy array for a picture.
 

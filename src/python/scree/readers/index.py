@@ -2,6 +2,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from os import PathLike
@@ -47,10 +48,14 @@ def read_index(path: str | PathLike[str]) -> Series:
                               for (time, name), step in zip(files, steps)))
 
 
-def indexed_frames(folder: Path) -> dict[Path, Entry]:
-    """What the indexes in a folder tell of each file. One that cannot be read tells nothing."""
-    entries = {}
+def indexes_in(folder: Path) -> Iterator[tuple[int, list[Entry]]]:
+    """When each index was written, in nanoseconds, and its frames. One that cannot be read is passed over."""
     for index in sorted(path for path in folder.iterdir() if path.suffix in SUFFIXES):
         with suppress(ReadError, OSError):
-            entries.update({entry.path: entry for entry in read_index(index).entries})
-    return entries
+            # The time first, so that it is never that of a later index which a running job has written.
+            yield index.stat().st_mtime_ns, read_index(index).entries
+
+
+def indexed_frames(folder: Path) -> dict[Path, Entry]:
+    """What the indexes in a folder tell of each file."""
+    return {entry.path: entry for _, entries in indexes_in(folder) for entry in entries}
