@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 import scree
-from scree.calibration import CalibrationError, calibrate, evaluate
+from scree.calibration import CalibrationError, calibrate, evaluate, plots
 from scree.calibration.cli import main
 from scree.calibration.environment import available_cores
 from scree.calibration.trial import Outcome, Trial
@@ -351,6 +351,55 @@ def test_the_command_fails_if_the_targets_are_not_met(finished, value, status):
     assert main([str(finished), "--resume"]) == status
     written = json.loads(results(finished.with_suffix(".calibration"))[0])
     assert (written["targets"]["line.y"]["measured"], written["targets_met"]) == (value, status == 0)
+
+
+@pytest.mark.parametrize("value, label", [(0.8, "Values that meet the targets"),
+                                          (3, "Closest values (targets not met)")])
+def test_the_plot_says_whether_the_targets_are_met(finished, monkeypatch, value, label):
+    figures = {}
+    monkeypatch.setattr(plots, "_save", lambda figure, file: figures.update({file.name: figure}))
+    edit(finished, "value = 0.8", f"value = {value}")
+    calibrate(finished, resume=True, log=None)
+    assert label in figures["parameters.png"].axes[0].get_legend_handles_labels()[1]
+
+
+def stop_at_once(line):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("old, new", [("value = 0.8", "value = 3"), ('"bead"', '"ball"'),
+                                      ("rounds = 1", "rounds = 2")])
+def test_a_stop_leaves_results_only_if_they_belong_to_the_study(finished, old, new):
+    def left_by_a_stop():
+        with pytest.raises(KeyboardInterrupt):
+            calibrate(finished, resume=True, log=stop_at_once)
+        return {path.name for path in folder.glob("[!.]*.*")}
+
+    edit(finished, "[search]", '[material]\nname = "bead"\n\n[search]')
+    folder = calibrate(finished, resume=True, log=None).folder
+    assert left_by_a_stop() >= {"report.txt", "bead.inc", "parameters.png"}
+    edit(finished, old, new)
+    assert left_by_a_stop() == {"calibration.json", "trials.csv"}
+    edit(finished, new, old)
+    assert calibrate(finished, resume=True, log=None).targets_met and seeds_run(finished) == []
+
+
+def test_a_property_on_the_card_follows_its_parameter(finished):
+    edit(finished, "[search]", '[material]\nname = "bead"\nfriction = "x"\n\n[search]')
+    result = calibrate(finished, resume=True, log=None)
+    for variables, expected in (({}, result.parameters["x"].value), ({"x": 0.9}, 0.9)):
+        with scree.Simulation(result.folder, variables=variables, log=None) as simulation:
+            simulation.run_script(IMPACT.partition("include")[0] + "include bead.inc")
+            assert simulation.evaluate("v_bead_friction") == expected
+
+
+def test_a_study_without_parameters_can_be_run_but_not_calibrated(study, capsys):
+    study.write_text('[experiments.line]\nscript = "line.in"\nvariables = { x = 2 }\ntargets.y = {}')
+    assert main([str(study), "--check"]) == main([str(study), "--at", "--repeats", "2"]) == 0
+    assert "/2 line: y 4.0084" in capsys.readouterr().out
+    assert evaluate(study, log=None) == {"line.y": [pytest.approx(4 + 0.01 * math.sin(1))]}
+    with pytest.raises(CalibrationError, match="needs a parameter.*--at"):
+        calibrate(study, log=None)
 
 
 def test_confirmation_runs_that_contradict_the_surrogate_are_reported(study):

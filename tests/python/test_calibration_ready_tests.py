@@ -17,14 +17,13 @@ GRAINS = {"diameter": DIAMETER, "spread": 0.2, "density": 2500, "modulus": 2e6, 
 def measured(folder, test, settings, **grains):
     """Every measure of a test, through a study."""
     grains = GRAINS | grains
-    friction = grains.pop("friction")
-    lines = ["[parameters]", "sand_friction = { min = 0, max = 1 }", "[material]", 'name = "sand"',
+    lines = ["[material]", 'name = "sand"',
              *(f"{name} = {value}" for name, value in grains.items()),
              "[experiments.test]", f'test = "{test}"',
              *(f"settings.{name} = {value}" for name, value in settings.items()),
              *(f"targets.{name} = {{}}" for name in READY_TESTS[test].measures)]
     (folder / "study.toml").write_text("\n".join(lines))
-    responses = evaluate(folder / "study.toml", {"sand_friction": friction}, log=None)
+    responses = evaluate(folder / "study.toml", log=None)
     return {label.removeprefix("test."): values[0] for label, values in responses.items()}
 
 
@@ -47,6 +46,22 @@ def test_each_script_has_a_default_for_every_setting_and_defines_every_measure(t
     text = ScriptText(SCRIPTS / f"{test}.asx", {})
     assert all(text.default(name) and text.uses(name) for name in READY_TESTS[test].settings)
     assert all(text.definitions(name) for name in READY_TESTS[test].measures)
+
+
+@pytest.mark.parametrize("test, settings", [
+    *((test, {}) for test in READY_TESTS),
+    ("bulk_density", {"cup_diameter": 0.06, "cup_height": 0.1}),
+    ("repose", {"base_diameter": 0.12}),
+    ("drum", {"drum_diameter": 0.12, "slice_length": 0.04, "fill": 0.5}),
+    ("wall_friction", {"cell_diameter": 0.1, "cell_height": 0.04}),
+])
+def test_the_estimated_number_of_grains_is_what_the_script_inserts(tmp_path, test, settings):
+    (tmp_path / "grains.inc").write_text((SCRIPTS / "grains.inc").read_text())
+    with scree.Simulation(tmp_path, variables=GRAINS | settings, log=None) as simulation:
+        simulation.run_script((SCRIPTS / f"{test}.asx").read_text().partition("\nsimulate")[0])
+        simulation.run(1)
+        inserted = len(simulation.particles)
+    assert READY_TESTS[test].grains(GRAINS | settings) == pytest.approx(inserted, rel=0.1)
 
 
 def test_smooth_spheres_pack_at_random_close_packing_and_rough_or_sticky_ones_more_loosely(tmp_path):

@@ -46,6 +46,9 @@ settings = { wall_friction = "steel", cell_diameter = 0.03 }
 targets.angle = { value = 20, uncertainty = 1 }
 """
 
+DRUM = READY.replace('test = "wall_friction"', 'test = "drum"').replace(
+    'wall_friction = "steel", cell_diameter = 0.03', 'drum_diameter = 0.08, rpm = 15, turns = "steel"')
+
 
 def written(folder, study=STUDY, script=SCRIPT):
     (folder / "tilt.in").write_text(script)
@@ -98,7 +101,11 @@ def test_a_ready_test_gets_the_material_and_its_settings(tmp_path):
     (READY, "restitution = 0.5", "restitution = 5", "above 0 and at most 1, but can be 5"),
     (READY, "min = 0.1, max = 0.9", "min = -1, max = 0.9", "material.friction: must be at least 0"),
     (READY, "rolling =", "friction = 0.3\nrolling =", "the parameter sand_friction already sets"),
-], ids=lambda value: "" if value in (STUDY, READY) else value[:24])
+    (DRUM, "rpm = 15", "rpm = 200", "rpm: 200 rpm .* Froude number of 1.79, .* limit is 0.1, or 47.29 rpm"),
+    (DRUM, "drum_diameter = 0.08, rpm = 15", "rpm = 60", "Froude number of 0.121"),
+    (DRUM, "0.08, rpm = 15", '"steel", rpm = 20', "Froude number of 0.112"),
+    (DRUM, "0.08", "80", r"settings: .* about 2.4e\+09 grains, and the limit is 5,000,000"),
+], ids=lambda value: "" if value in (STUDY, READY, DRUM) else value[:24])
 def test_a_mistake_is_named_with_its_place(tmp_path, study, old, new, message):
     assert old in study
     with pytest.raises(CalibrationError, match=f"study.toml: .*{message}"):
@@ -163,6 +170,17 @@ def test_the_check_lists_what_would_run_and_writes_nothing(tmp_path, capsys):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["study.toml", "tilt.in"]
 
 
+def test_the_check_gives_the_number_of_grains(tmp_path, capsys):
+    assert main([str(written(tmp_path, READY)), "--check"]) == 0
+    assert "Grains   about 880\n" in capsys.readouterr().out
+
+
+def test_a_property_that_an_included_card_takes_from_a_variable_is_kept(tmp_path):
+    card = "variable e index 0.8\nvariable bead_restitution index ${e}\nvariable bead_friction index ${mu}\n"
+    study = read_study(written(tmp_path, STUDY + '[material]\nname = "bead"', SCRIPT + card))
+    assert study.material.properties == {"restitution": 0.8, "friction": "mu"}
+
+
 def test_the_command_reports_an_error_in_one_line(tmp_path, capsys):
     assert main([str(tmp_path / "none.toml")]) == 1
     message = f"scree calibrate: error: {tmp_path}/none.toml: No such file or directory\n"
@@ -178,7 +196,8 @@ def test_the_command_says_what_to_install_before_it_runs_anything(tmp_path, pack
     assert not (tmp_path / "study.calibration").exists()
 
 
-@pytest.mark.parametrize("options", ["--resume --fresh", "-j 0", "--at mu", "--repeats 2"])
+@pytest.mark.parametrize("options",
+                         ["--resume --fresh", "-j 0", "--at mu", "--repeats 2", "--at --check"])
 def test_a_mistake_on_the_command_line_has_the_status_2(options):
     with pytest.raises(SystemExit, match="2"):
         main(["study.toml", *options.split()])

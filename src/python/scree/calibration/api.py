@@ -31,6 +31,9 @@ def calibrate(study: str | os.PathLike[str], *, output: str | os.PathLike[str] |
         raise CalibrationError("give either resume or fresh, not both")
     resources = Resources(workers, threads, slurm, keep_files)
     definition = read_study(Path(study))
+    if not definition.parameters:
+        raise CalibrationError(f"{definition.file}: parameters: a calibration needs a parameter, such as "
+                               "friction = { min = 0.1, max = 0.9 }; --at runs a study that has none")
     load_engine()
     folder = _folder(definition, output, ".calibration")
     with claimed(folder):
@@ -38,7 +41,7 @@ def calibrate(study: str | os.PathLike[str], *, output: str | os.PathLike[str] |
         return Calibration(definition, folder, Runner(definition, folder, resources, log or _ignore)).run()
 
 
-def evaluate(study: str | os.PathLike[str], values: Mapping[str, float], *, repeats: int = 1,
+def evaluate(study: str | os.PathLike[str], values: Mapping[str, float] | None = None, *, repeats: int = 1,
              output: str | os.PathLike[str] | None = None, workers: int | None = None, threads: int = 1,
              slurm: bool = False, log: Log = print) -> dict[str, list[float]]:
     """Runs the experiments at one value of each parameter. Returns the results for each EXPERIMENT.TARGET.
@@ -48,6 +51,7 @@ def evaluate(study: str | os.PathLike[str], values: Mapping[str, float], *, repe
     """
     resources = Resources(workers, threads, slurm, keep_files=True)
     definition = read_study(Path(study), measured=False)
+    values = values or {}
     _check_values(definition, values)
     if not 1 <= repeats <= _MOST_REPEATS:
         raise CalibrationError(f"the number of repeats must be from 1 to {_MOST_REPEATS}")

@@ -1,24 +1,21 @@
 """The results as scripts to include: the parameters alone, and a material card."""
 
 import textwrap
-from collections.abc import Mapping
 
 from .material import PROPERTIES
 from .report import columns, estimate_texts
 from .result import Result
 from .study import Material, Study
-from .tables import Value
 from .trial import write_whole
 
 
 def write_cards(study: Study, result: Result) -> None:
     heading = _heading(result)
-    parameters: dict[str, Value] = {name: name for name in result.parameters}
-    write_whole(result.folder / "parameters.inc", f"{heading}\n{_variables(parameters, result)}\n")
+    parameters = _parameter_rows(result)
+    write_whole(result.folder / "parameters.inc", f"{heading}\n{columns(parameters)}\n\n")
     if material := study.material:
-        variables = {f"{material.name}_{key}": value for key, value in material.properties.items()}
-        parts = [heading + _contact_laws(study), _variables(variables | parameters, result),
-                 _properties(material)]
+        variables = columns(parameters + _property_rows(material))
+        parts = [heading + _contact_laws(study), variables + "\n", _properties(material)]
         write_whole(result.folder / f"{material.name}.inc", "\n".join(parts).rstrip() + "\n")
 
 
@@ -42,17 +39,18 @@ def _contact_laws(study: Study) -> str:
                     f"hertz tangential history{cohesion} rolling_friction epsd2.")
 
 
-def _variables(variables: Mapping[str, Value], result: Result) -> str:
-    rows = []
-    for name, value in variables.items():
-        if isinstance(value, str):
-            estimate = result.parameters[value]
-            # All digits, because a rounded value could be off a narrow ridge of good fits.
-            rows.append((f"variable {name}", f"index {estimate.value:.12g}",
-                         f"# 95% interval: {estimate_texts(estimate)[1]}"))
-        else:
-            rows.append((f"variable {name}", f"index {value:.12g}", ""))
-    return columns(rows) + "\n"
+def _parameter_rows(result: Result) -> list[tuple[str, str, str]]:
+    # All digits, because a rounded value could be off a narrow ridge of good fits.
+    return [(f"variable {name}", f"index {each.value:.12g}", f"# 95% interval: {estimate_texts(each)[1]}")
+            for name, each in result.parameters.items()]
+
+
+def _property_rows(material: Material) -> list[tuple[str, str, str]]:
+    """A fitted property refers to its parameter, so that -var on the parameter changes both."""
+    variables = {f"{material.name}_{key}": value for key, value in material.properties.items()}
+    texts = {name: f"${{{value}}}" if isinstance(value, str) else f"{value:.12g}"
+             for name, value in variables.items() if value != name}
+    return [(f"variable {name}", f"index {text}", "") for name, text in texts.items()]
 
 
 def _properties(material: Material) -> str:

@@ -25,12 +25,12 @@ def main(arguments: list[str] | None = None) -> int:
         with _stopping_on_signals():
             if options.check:
                 _check(options)
-            elif options.at:
+            elif options.at is not None:
                 _evaluate(options)
             else:
                 _calibrate(options)
     except KeyboardInterrupt:
-        is_calibration = not (options.at or options.check)
+        is_calibration = options.at is None and not options.check
         print("Stopped. Continue with --resume." if is_calibration else "Stopped.", file=sys.stderr)
         return _STOPPED
     except (CalibrationError, OSError) as error:
@@ -58,8 +58,9 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     mode.add_argument("--resume", action="store_true", help="continue, and use the trials that have finished")
     mode.add_argument("--fresh", action="store_true", help="remove the earlier trials, and start again")
     mode.add_argument("--check", action="store_true", help="check the study, and list what it would run")
-    mode.add_argument("--at", type=_assignment, nargs="+", action="extend", metavar="NAME=VALUE",
-                      help="do not calibrate, but run the experiments at these values of the parameters")
+    mode.add_argument("--at", type=_assignment, nargs="*", action="extend", metavar="NAME=VALUE",
+                      help="do not calibrate, but run the experiments at these values of the parameters, "
+                           "if the study has any")
     parser.add_argument("--repeats", type=_count, metavar="N", help="with --at, run N seeds (default: 1)")
     parser.add_argument("-j", "--workers", type=_count, metavar="N",
                         help="run N trials at a time (default: as many as the cores or SLURM allow)")
@@ -69,7 +70,7 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--keep-files", action="store_true",
                         help="keep the output files and the whole log of every trial")
     options = parser.parse_args(arguments)
-    if options.repeats and not options.at:
+    if options.repeats and options.at is None:
         parser.error("--repeats needs --at")
     if options.at and len(dict(options.at)) < len(options.at):
         parser.error("--at gives a parameter twice")
@@ -124,15 +125,19 @@ def _check(options: argparse.Namespace) -> None:
     for experiment in study.experiments:
         _say(f"Experiment {experiment.name}")
         _say(f"  Files    {', '.join(experiment.inputs.files)}")
-        _say(f"  Fitted   {', '.join(experiment.fitted)}")
+        if experiment.grains is not None:
+            _say(f"  Grains   about {float(f'{experiment.grains:.2g}'):,.0f}")
+        _say(f"  Fitted   {', '.join(experiment.fitted) or 'nothing'}")
         fixed = ", ".join(f"{name} = {value}" for name, value in experiment.fixed.items())
         _say(f"  Fixed    {fixed or 'nothing'}")
         _say(f"  Seed     {experiment.seed_variable or 'none, so every trial has the same random numbers'}")
         for target in experiment.targets:
-            _say(f"  Target   {target.formula} = {target.value:.12g} +- {target.uncertainty:g}")
+            measured = f" = {target.value:.12g} +- {target.uncertainty:g}" if study.parameters else ""
+            _say(f"  Target   {target.formula}{measured}")
     search = study.search
     runs = search.first_round + search.rounds * search.round_size + search.confirmations
-    _say(f"Each experiment runs up to {runs} times.")
+    _say(f"Each experiment runs up to {runs} times." if study.parameters
+         else "The study has no parameters to fit, so run it with --at.")
 
 
 def _evaluate(options: argparse.Namespace) -> None:

@@ -14,9 +14,9 @@ from .inputs import MARKER
 from .study import Experiment, Study, digest
 from .trial import read_json, write_json
 
-# What --fresh removes, besides the material card. Anything else in the folder is the user's.
+# What --fresh removes, besides trials.csv and the material card. The rest of the folder is the user's.
 _STATE = ("trials", "inputs", "rounds", "slurm")
-_RESULTS = ("report.txt", "result.json", "trials.csv", "parameters.inc", "parameters.png", "targets.png")
+_RESULTS = ("report.txt", "result.json", "parameters.inc", "parameters.png", "targets.png")
 
 
 @contextmanager
@@ -42,17 +42,22 @@ def claimed(folder: Path) -> Iterator[None]:
 def prepare(folder: Path, study: Study, *, resume: bool, fresh: bool) -> None:
     """Checks that the trials in the folder belong to this study, and notes what the next ones belong to."""
     try:
-        earlier = {} if fresh else read_json(folder / MARKER)
+        earlier = read_json(folder / MARKER)
     except ValueError:
-        raise CalibrationError(f"{folder / MARKER} is damaged; start again with --fresh") from None
+        if not fresh:
+            raise CalibrationError(f"{folder / MARKER} is damaged; start again with --fresh") from None
+        earlier = {}
+    card = f"{study.material.name}.inc" if study.material else None
+    results = [name for name in (*_RESULTS, earlier.get("card"), card) if name]
+    if fresh:
+        _clear(folder)
+        earlier = {}
     succeeded = {name for name in earlier.get("experiments", {}) if _has_result(folder / "trials" / name)}
     bounds = [list(astuple(parameter)) for parameter in study.parameters]
-    if fresh:
-        _clear(folder, study)
-    elif succeeded and not resume:
+    if succeeded and not resume:
         raise CalibrationError(f"{folder} holds the trials of an earlier calibration; continue it with "
                                "--resume, or remove them with --fresh")
-    elif succeeded and earlier["parameters"] != bounds:
+    if succeeded and earlier["parameters"] != bounds:
         raise _changed(folder, "the parameters or their bounds")
     for experiment in study.experiments:
         if experiment.name not in succeeded:
@@ -61,9 +66,15 @@ def prepare(folder: Path, study: Study, *, resume: bool, fresh: bool) -> None:
                 outcome.unlink()
         elif changes := _differences(earlier["experiments"][experiment.name], experiment.signature):
             raise _changed(folder, f"{', '.join(changes)} in the experiment '{experiment.name}'")
+    version = _version(study)
+    if earlier.get("study") != version:
+        # Now, because a stop before the new results are written would leave these to pass for them.
+        for name in results:
+            (folder / name).unlink(missing_ok=True)
     signatures = {experiment.name: experiment.signature for experiment in study.experiments}
     signatures = earlier.get("experiments", {}) | signatures
-    write_json(folder / MARKER, {"parameters": bounds, "experiments": signatures})
+    write_json(folder / MARKER, {"parameters": bounds, "experiments": signatures, "study": version,
+                                 "card": card})
 
 
 def frozen_inputs(folder: Path, experiment: Experiment) -> Path:
@@ -76,6 +87,13 @@ def frozen_inputs(folder: Path, experiment: Experiment) -> Path:
         experiment.inputs.copy_to(draft)
         draft.rename(copy)
     return copy
+
+
+def _version(study: Study) -> str:
+    """It changes with anything that the results depend on."""
+    return digest([[astuple(each) for each in (*study.parameters, *study.targets, study.search)],
+                   study.material and astuple(study.material),
+                   [(each.signature, each.timeout) for each in study.experiments]])
 
 
 def _has_result(trials: Path) -> bool:
@@ -91,11 +109,10 @@ def _changed(folder: Path, what: str) -> CalibrationError:
                             "start again with --fresh, or choose another folder with --output")
 
 
-def _clear(folder: Path, study: Study) -> None:
+def _clear(folder: Path) -> None:
     for name in _STATE:
         _remove(folder / name)
-    for name in (*_RESULTS, *([f"{study.material.name}.inc"] if study.material else [])):
-        (folder / name).unlink(missing_ok=True)
+    (folder / "trials.csv").unlink(missing_ok=True)
 
 
 def _remove(tree: Path) -> None:

@@ -53,6 +53,7 @@ def _parameters(study: Study, data: Data, fit: Fit, result: Result) -> Any:
     figure, grid = _grid(len(study.parameters), len(study.parameters), 3)
     samples = [_values(each, column) for each, column in zip(study.parameters, fit.samples.T)]
     trials = [_values(each, column) for each, column in zip(study.parameters, data.points.T)]
+    label = "Values that meet the targets" if result.targets_met else "Closest values (targets not met)"
     for (row, column), axes in np.ndenumerate(grid):
         across, up = study.parameters[column], study.parameters[row]
         estimate = result.parameters[across.name]
@@ -61,7 +62,7 @@ def _parameters(study: Study, data: Data, fit: Fit, result: Result) -> Any:
             continue
         if column == row:
             edges = np.unique(_values(across, np.histogram_bin_edges(fit.samples[:, column], 30)))
-            axes.hist(samples[column], edges, color=_POSTERIOR, label="Values that meet the targets")
+            axes.hist(samples[column], edges, color=_POSTERIOR, label=label)
             axes.axvspan(estimate.low, estimate.high, color="0.9", zorder=0, label="95% interval")
             axes.axvline(estimate.value, color=_BEST, label="Best value")
             axes.set(yticks=[], ylabel="Probability density")

@@ -99,7 +99,8 @@ class Runner:
     def _describe(self, trial: Trial) -> str:
         experiment = next(each for each in self._study.experiments if each.name == trial.folder.parent.name)
         fitted = {name: trial.variables[variable] for variable, name in experiment.fitted.items()}
-        where = f"{experiment.name} at " + ", ".join(f"{name} {value:.4g}" for name, value in fitted.items())
+        values = ", ".join(f"{name} {value:.4g}" for name, value in fitted.items())
+        where = f"{experiment.name} at {values}" if values else experiment.name
         outcome = _outcome(trial)
         if outcome.failure:
             return f"{where} failed: {outcome.failure.splitlines()[0]}"

@@ -66,7 +66,12 @@ class Experiment:
     seed_variable: str | None
     targets: tuple[Target, ...]
     timeout: float | None
-    is_ready_test: bool = False
+    # Of a ready test: about the most that it has within the parameters' bounds.
+    grains: float | None = None
+
+    @property
+    def is_ready_test(self) -> bool:
+        return self.grains is not None
 
     def variables(self, values: Mapping[str, float], seed: int) -> dict[str, Value]:
         variables = {**self.fixed, **{variable: values[name] for variable, name in self.fitted.items()}}

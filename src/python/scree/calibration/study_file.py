@@ -1,5 +1,6 @@
 """Reads a study, and finds every mistake that can be found without running a trial."""
 
+import itertools
 import math
 import re
 from collections.abc import Mapping
@@ -9,7 +10,8 @@ from pathlib import Path
 from .errors import CalibrationError
 from .inputs import Inputs, matching_files
 from .material import PROPERTIES, Range
-from .ready_tests import LEAST_SIZES, READY_TESTS, SCRIPTS
+from .ready_tests import (HIGHEST_FROUDE_NUMBER, LEAST_SIZES, MOST_GRAINS, READY_TESTS, SCRIPTS, ReadyTest,
+                          Values, froude_number)
 from .script_text import ScriptText, used_variables
 from .slurm import reserved_option
 from .study import Experiment, Material, Parameter, Search, Study, Target
@@ -22,12 +24,12 @@ _SCRIPT_KEYS = ("script", "variables", "files", "seed_variable", "targets", "tim
 
 
 def read_study(file: Path, *, measured: bool = True) -> Study:
-    """With `measured` false, the targets need no values."""
+    """With `measured` false, or without parameters to fit, the targets need no values."""
     root = Table.read(file)
     root.allow("parameters", "material", "experiments", "search", "slurm")
     parameters = _parameters(root.table("parameters"))
     material = _material(root.table("material"), parameters) if "material" in root else None
-    reader = _ExperimentReader(parameters, material, measured)
+    reader = _ExperimentReader(parameters, material, measured and bool(parameters))
     tables = root.table("experiments")
     experiments = tuple(reader.read(name, tables.table(name)) for name in tables.names())
     if not experiments:
@@ -39,13 +41,11 @@ def read_study(file: Path, *, measured: bool = True) -> Study:
                 f"no experiment uses it; a script must read it as ${{{name}}} or v_{name}, and a ready test "
                 "takes it through [material] or its settings", name)
     return Study(file, tuple(parameters.values()), material and _with_defaults(material, experiments),
-                 experiments, _search(root.table("search"), len(parameters)),
+                 experiments, _search(root.table("search"), max(len(parameters), 1)),
                  _sbatch_options(root.table("slurm")))
 
 
 def _parameters(tables: Table) -> dict[str, Parameter]:
-    if not tables.entries:
-        raise tables.error("a study needs a parameter, such as friction = { min = 0.1, max = 0.9 }")
     return {name: _parameter(name, tables.table(name)) for name in tables.names()}
 
 
@@ -61,6 +61,30 @@ def _parameter(name: str, table: Table) -> Parameter:
 
 def _extremes(value: Value, parameters: Mapping[str, Parameter]) -> tuple[float, float]:
     return (parameters[value].low, parameters[value].high) if isinstance(value, str) else (value, value)
+
+
+def _corners(values: Mapping[str, Value], parameters: Mapping[str, Parameter]) -> list[Values]:
+    """The values for each combination of the parameters' bounds."""
+    names = {value for value in values.values() if isinstance(value, str)}
+    bounds = itertools.product(*(_extremes(name, parameters) for name in names))
+    return [{key: corner[value] if isinstance(value, str) else value for key, value in values.items()}
+            for corner in (dict(zip(names, each)) for each in bounds)]
+
+
+def _check_drum_speed(settings: Table, corners: list[Values]) -> None:
+    fastest = max(corners, key=froude_number)
+    if (froude := froude_number(fastest)) > HIGHEST_FROUDE_NUMBER:
+        rpm = math.floor(100 * fastest["rpm"] * math.sqrt(HIGHEST_FROUDE_NUMBER / froude)) / 100
+        raise settings.error(f"{fastest['rpm']:g} rpm gives a Froude number of {froude:.3g}, at which the "
+                             f"bed has no surface angle; the limit is {HIGHEST_FROUDE_NUMBER:g}, or {rpm:g} "
+                             "rpm in this drum", "rpm")
+
+
+def _grain_count(test: ReadyTest, settings: Table, corners: list[Values]) -> float:
+    if (count := max(map(test.grains, corners))) > MOST_GRAINS:
+        raise settings.error(f"the test would have about {count:.2g} grains, and the limit is "
+                             f"{MOST_GRAINS:,}; check that these sizes and the diameter are in metres")
+    return count
 
 
 def _number_or_parameter(table: Table, key: str, allowed: Range,
@@ -92,12 +116,16 @@ def _material(table: Table, parameters: Mapping[str, Parameter]) -> Material:
 
 def _with_defaults(material: Material, experiments: tuple[Experiment, ...]) -> Material:
     """Completes the material from the card that the user's scripts include, where they agree."""
-    texts = [ScriptText(each.inputs.folder / each.inputs.script, each.fixed) for each in experiments]
+    texts = [ScriptText(each.inputs.folder / each.inputs.script, {**each.fixed, **each.fitted})
+             for each in experiments]
+    fitted = {name for each in experiments for name in each.fitted.values()}
     properties = dict(material.properties)
     for key in PROPERTIES.keys() - properties.keys():
-        defaults = {text.default(f"{material.name}_{key}") for text in texts} - {None}
-        if len(defaults) == 1 and _NUMBER.fullmatch(default := str(*defaults)):
-            properties[key] = float(default)
+        # In the card of an earlier calibration, a default may refer to another variable.
+        defaults = {text.patterns(word)[0] for text in texts
+                    if (word := text.default(f"{material.name}_{key}"))}
+        if len(defaults) == 1 and ((default := defaults.pop()) in fitted or _NUMBER.fullmatch(default)):
+            properties[key] = default if default in fitted else float(default)
     return Material(material.name, {key: properties[key] for key in PROPERTIES if key in properties})
 
 
@@ -135,7 +163,7 @@ class _ExperimentReader:
             table.allow(*dict.fromkeys(_TEST_KEYS + _SCRIPT_KEYS))
             raise table.error("give a ready test, as test = \"repose\", or a script, as script = \"heap.in\"")
         experiment = self._ready_test(name, table) if "test" in table else self._script(name, table)
-        if not experiment.fitted:
+        if self.parameters and not experiment.fitted:
             raise table.error(f"it uses none of the parameters ({', '.join(self.parameters)})")
         return experiment
 
@@ -153,10 +181,14 @@ class _ExperimentReader:
             values[key] = _number_or_parameter(settings, key, test.settings[key], self.parameters)
             if round(_extremes(values[key], self.parameters)[0] / diameter, 6) < LEAST_SIZES.get(key, 0):
                 raise settings.error(f"must be at least {LEAST_SIZES[key]} particle diameters", key)
+        corners = _corners(values, self.parameters)
+        grains = _grain_count(test, settings, corners)
+        if "rpm" in settings:
+            _check_drum_speed(settings, corners)
         text = ScriptText(SCRIPTS / f"{test_name}.asx", {})
         fixed, fitted = _split(values)
         return Experiment(name, Inputs.of(text, []), fixed, fitted, "seed",
-                          self._targets(name, table, text, values), _timeout(table), is_ready_test=True)
+                          self._targets(name, table, text, values), _timeout(table), grains)
 
     def _grains(self, table: Table) -> dict[str, Value]:
         values: dict[str, Value] = {key: each.default for key, each in PROPERTIES.items()
