@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "parallel/process.hpp"
+
 namespace scree {
 
 bool names_tool(const std::string& word) {
@@ -22,6 +24,7 @@ std::string hand_over_to_tool(std::vector<std::string> arguments) {
   arguments[0] = program.parent_path() / ("scree-" + arguments[0]);
   std::vector<char*> pointers(arguments.size() + 1);
   for (std::size_t k = 0; k < arguments.size(); ++k) pointers[k] = arguments[k].data();
+  unbind_from_core();
   execv(pointers[0], pointers.data());
   return fmt::format("cannot start '{}': {}", arguments[0], std::strerror(errno));
 }

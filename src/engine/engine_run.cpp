@@ -253,7 +253,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     const bool chooses_timestep = chooses_timestep_after(next, stepper);
     const bool may_stop = std::ranges::any_of(
         stop_rules, [&](const auto& rule) { return rule.fix->is_checked_at(next); });
-    const bool calls_back = callback_.is_due && callback_.is_due(next);
+    const bool calls_back = callback_.is_due_at(next);
     const bool is_observed =
         calls_back || checks_goal || may_stop || chooses_timestep || next == progress_.last_step ||
         std::ranges::any_of(
@@ -280,8 +280,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
       ++progress_.steps_on_device;
       progress_.traffic = device_->traffic() - earlier_traffic;
     }
-    const bool is_edited = (calls_back || pauses) && yield(stepper, calls_back, pauses, pause);
-    if (is_edited && next < progress_.last_step) return false;
+    if (yield(stepper, calls_back, pauses, pause) && next < progress_.last_step) return false;
   }
   return true;
 }

@@ -116,6 +116,8 @@ struct StepCallback {
   std::function<bool(Step)> is_due;
   /// Returns whether it has changed something that the run was prepared with.
   std::function<bool()> act;
+
+  [[nodiscard]] bool is_due_at(Step step) const { return is_due && is_due(step); }
 };
 
 /// What one rank has to do in a step.

@@ -164,6 +164,11 @@ void check_launch() {
   }
 }
 
+void unbind_from_core() {
+  const cpu_set_t cores = affinity();
+  sched_setaffinity(0, sizeof cores, &cores);
+}
+
 int allowed_cores() {
   const cpu_set_t cores = affinity();
   return std::max(1, CPU_COUNT(&cores));

@@ -45,6 +45,9 @@ class Process {
 /// the whole script by itself.
 void check_launch();
 
+/// For a process that is to become another program: undoes what `OMP_PROC_BIND` has done to it.
+void unbind_from_core();
+
 /// How many cores this process may run on.
 int allowed_cores();
 

@@ -147,10 +147,9 @@ auto array_method(std::vector<Item> (Simulation::*function)(Arguments...) const)
 void bind_errors() {
   static const py::handle type =
       py::object(py::module_::import("scree.errors").attr("SimulationError")).release();
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes this signature
   py::register_exception_translator([](std::exception_ptr failure) {
     try {
-      std::rethrow_exception(failure);
+      std::rethrow_exception(std::move(failure));
     } catch (const SimulationError& error) {
       const py::object raised = type(text_of(error.what()));
       if (error.line() > 0) {

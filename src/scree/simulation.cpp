@@ -73,9 +73,9 @@ Simulation Simulation::copy(SimulationOptions options) const {
     ranks::broadcast(path);
     save_session(session, path);
   });
-  const Finally discard([&] {
+  const Finally discard([is_root = rank() == 0, file = std::filesystem::path(path)] {
     std::error_code ignored;
-    if (rank() == 0) std::filesystem::remove(path, ignored);
+    if (is_root) std::filesystem::remove(file, ignored);
   });
   open().read({"copy"}, [&](Session&) {
     twin.open().change({"copy"}, [&](Session& session) { load_session(session, path, false); });

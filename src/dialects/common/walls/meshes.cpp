@@ -106,7 +106,7 @@ std::vector<Keyword> servo_change_keywords() {
 }
 
 void move_servo_target(Session& session, const std::string& mesh, double target) {
-  Servo* servo = session.simulation.fixes().get<Mesh>(mesh, "the mesh of a servo").module<Servo>();
+  auto* servo = session.simulation.fixes().get<Mesh>(mesh, "the mesh of a servo").module<Servo>();
   if (servo == nullptr) throw Error("mesh {} has no servo", mesh);
   if (!std::isfinite(target)) throw Error("the target of a servo cannot be {}", target);
   // A copy of the simulation gets the target from this command, and the integral from the state.
