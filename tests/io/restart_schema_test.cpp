@@ -1,3 +1,4 @@
+#include "scree/simulation.hpp"
 #include "support/restart_schema.hpp"
 
 #include <csignal>
@@ -79,6 +80,11 @@ TEST_F(RestartFormat, IsAsTheManualSpecifies) {
     ASSERT_EQ(outcome.status, 75) << outcome.output;
     EXPECT_THAT(schema.violations(read_restart_file("a.in.checkpoint")), IsEmpty());
   }
+
+  Simulation of_a_program({.log = [](std::string_view) {}});
+  of_a_program.command("region ball sphere 0 0 0 1");
+  of_a_program.save("saved.h5");
+  EXPECT_THAT(schema.violations(read_restart_file("saved.h5")), IsEmpty());
 
   write("a.in", R"(
       boundary_conditions x periodic y periodic z periodic
