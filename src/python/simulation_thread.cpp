@@ -1,7 +1,7 @@
 #include "python/simulation_thread.hpp"
 
+#include <chrono>
 #include <tuple>
-#include <utility>
 
 #include <sched.h>
 
@@ -35,11 +35,18 @@ void SimulationThread::hand_over(const Work& work, Inbox& other, Inbox& own) {
   if (task.failure) std::rethrow_exception(task.failure);
 }
 
-void SimulationThread::serve(Inbox& own, Inbox& other, const bool& is_over) {
+void SimulationThread::serve(Inbox& own, Inbox& other, const std::atomic<bool>& is_over) {
+  using Time = std::chrono::steady_clock;
+  // Most answers come sooner than a sleeping thread could be woken.
+  constexpr std::chrono::microseconds patience(300);
+  const auto has_news = [&] { return own.task != nullptr || is_over; };
   while (true) {
+    for (const auto end = Time::now() + patience; !has_news() && Time::now() < end;) {
+      std::this_thread::yield();
+    }
     std::unique_lock lock(mutex_);
-    own.wake.wait(lock, [&] { return own.task != nullptr || is_over; });
-    Task* task = std::exchange(own.task, nullptr);
+    own.wake.wait(lock, has_news);
+    Task* task = own.task.exchange(nullptr);
     if (task == nullptr) return;
     lock.unlock();
     try {

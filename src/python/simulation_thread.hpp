@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -27,23 +28,23 @@ class SimulationThread {
  private:
   struct Task {
     const Work& work;
-    bool is_done = false;
+    std::atomic<bool> is_done = false;
     std::exception_ptr failure;
   };
   /// What one side waits for.
   struct Inbox {
-    Task* task = nullptr;
+    std::atomic<Task*> task = nullptr;
     std::condition_variable wake;
   };
 
   void hand_over(const Work& work, Inbox& other, Inbox& own);
   /// Does the tasks that arrive, until `is_over`.
-  void serve(Inbox& own, Inbox& other, const bool& is_over);
+  void serve(Inbox& own, Inbox& other, const std::atomic<bool>& is_over);
 
   std::mutex mutex_;
   Inbox to_thread_;
   Inbox to_caller_;
-  bool is_ending_ = false;
+  std::atomic<bool> is_ending_ = false;
   std::thread thread_;
 };
 
