@@ -1,9 +1,9 @@
 #include "python/simulation_thread.hpp"
 
-#include <chrono>
 #include <tuple>
+#include <utility>
 
-#include <sched.h>
+#include <pthread.h>
 
 namespace scree::python {
 
@@ -24,29 +24,43 @@ SimulationThread::~SimulationThread() {
   thread_.join();
 }
 
+// This core is about to be free. Any other would first have to wake up, or to get rid of an OpenMP
+// thread that spins there, and either takes as long as a step of some thousand particles.
+void SimulationThread::Inbox::draw_sleeper_to_this_core() {
+  cpu_set_t cores{};
+  const int core = sched_getcpu();
+  if (!sleeper || own_cores || pthread_getaffinity_np(*sleeper, sizeof cores, &cores) != 0 ||
+      CPU_ISSET(core, &cores) == 0) {
+    return;
+  }
+  own_cores = cores;
+  CPU_ZERO(&cores);
+  CPU_SET(core, &cores);
+  pthread_setaffinity_np(*sleeper, sizeof cores, &cores);
+}
+
 void SimulationThread::hand_over(const Work& work, Inbox& other, Inbox& own) {
   Task task{work};
   {
     const std::scoped_lock lock(mutex_);
     other.task = &task;
+    other.draw_sleeper_to_this_core();
   }
   other.wake.notify_one();
   serve(own, other, task.is_done);
   if (task.failure) std::rethrow_exception(task.failure);
 }
 
-void SimulationThread::serve(Inbox& own, Inbox& other, const std::atomic<bool>& is_over) {
-  using Time = std::chrono::steady_clock;
-  // Most answers come sooner than a sleeping thread could be woken.
-  constexpr std::chrono::microseconds patience(300);
-  const auto has_news = [&] { return own.task != nullptr || is_over; };
+void SimulationThread::serve(Inbox& own, Inbox& other, const bool& is_over) {
   while (true) {
-    for (const auto end = Time::now() + patience; !has_news() && Time::now() < end;) {
-      std::this_thread::yield();
-    }
     std::unique_lock lock(mutex_);
-    own.wake.wait(lock, has_news);
-    Task* task = own.task.exchange(nullptr);
+    own.sleeper = pthread_self();
+    own.wake.wait(lock, [&] { return own.task != nullptr || is_over; });
+    own.sleeper.reset();
+    if (const std::optional<cpu_set_t> cores = std::exchange(own.own_cores, std::nullopt)) {
+      pthread_setaffinity_np(pthread_self(), sizeof *cores, &*cores);
+    }
+    Task* task = std::exchange(own.task, nullptr);
     if (task == nullptr) return;
     lock.unlock();
     try {
@@ -56,6 +70,7 @@ void SimulationThread::serve(Inbox& own, Inbox& other, const std::atomic<bool>& 
     }
     lock.lock();
     task->is_done = true;
+    other.draw_sleeper_to_this_core();
     lock.unlock();
     other.wake.notify_one();
   }

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
+
+#include <sched.h>
 
 namespace scree::python {
 
@@ -28,23 +30,29 @@ class SimulationThread {
  private:
   struct Task {
     const Work& work;
-    std::atomic<bool> is_done = false;
+    bool is_done = false;
     std::exception_ptr failure;
   };
   /// What one side waits for.
   struct Inbox {
-    std::atomic<Task*> task = nullptr;
+    Task* task = nullptr;
     std::condition_variable wake;
+    /// The thread that sleeps here, if one does.
+    std::optional<pthread_t> sleeper;
+    /// The cores that it has to get back.
+    std::optional<cpu_set_t> own_cores;
+
+    void draw_sleeper_to_this_core();
   };
 
   void hand_over(const Work& work, Inbox& other, Inbox& own);
   /// Does the tasks that arrive, until `is_over`.
-  void serve(Inbox& own, Inbox& other, const std::atomic<bool>& is_over);
+  void serve(Inbox& own, Inbox& other, const bool& is_over);
 
   std::mutex mutex_;
   Inbox to_thread_;
   Inbox to_caller_;
-  std::atomic<bool> is_ending_ = false;
+  bool is_ending_ = false;
   std::thread thread_;
 };
 
