@@ -1,4 +1,3 @@
-#include "scree/simulation.hpp"
 #include "support/restart_schema.hpp"
 
 #include <csignal>
@@ -6,6 +5,7 @@
 #include "io/restart/restart_file.hpp"
 #include "io/restart/restart_migration.hpp"
 #include "io/vtk/vtk.hpp"
+#include "scree/simulation.hpp"
 #include "support/sandbox.hpp"
 
 namespace scree {
