@@ -18,6 +18,4 @@ endfunction()
 
 compile_by_folder(scree_library)
 compile_by_folder(scree_commands)
-if(NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
-  compile_by_folder(scree_kokkos)
-endif()
+compile_by_folder(scree_kokkos)

@@ -3,7 +3,6 @@
 #include "analysis/energy_terms.hpp"
 #include "interactions/contact_history.kokkos.hpp"
 #include "interactions/stored_energy.hpp"
-#include "math/exact_sums.hpp"
 #include "particles/totals.kokkos.hpp"
 #include "walls/wall.kokkos.hpp"
 
@@ -43,22 +42,29 @@ struct EnergySystem {
   }
 };
 
-/// The momentum, the mass and the kinetic energy.
-struct SystemMotion : ExactSums<5> {
-  KOKKOS_INLINE_FUNCTION void include(const EnergySystem& system, Index i) {
-    add_to(4, system.kinetic_energy(i));
-    if (system.cell.flow != Flow::across_faces) return;
-    const Vec3 momentum = system.particles.mass[i] * system.fluctuation(i);
-    for (int k = 0; k < 3; ++k) add_to(k, momentum[k]);
-    add_to(3, system.particles.mass[i]);
-  }
+/// From the first sums of a reduction: the momentum, the mass and the kinetic energy.
+struct SystemMotion {
+  static constexpr int sum_count = 5;
 
   /// See `HeldEnergy`.
-  [[nodiscard]] double drift() const {
-    const Vec3 momentum{sums[0].value(), sums[1].value(), sums[2].value()};
-    return sums[3].value() > 0 ? norm_squared(momentum) / (2 * sums[3].value()) : 0;
+  double drift;
+  double kinetic_energy;
+
+  template <std::size_t count>
+  KOKKOS_INLINE_FUNCTION static void include(PartialSums<count> sums, const EnergySystem& system,
+                                             Index i) {
+    sums.add_to(4, system.kinetic_energy(i));
+    if (system.cell.flow != Flow::across_faces) return;
+    const Vec3 momentum = system.particles.mass[i] * system.fluctuation(i);
+    for (int k = 0; k < 3; ++k) sums.add_to(k, momentum[k]);
+    sums.add_to(3, system.particles.mass[i]);
   }
-  [[nodiscard]] double kinetic_energy() const { return sums[4].value() - drift(); }
+
+  static SystemMotion of(std::span<const double> sums) {
+    const Vec3 momentum{sums[0], sums[1], sums[2]};
+    const double drift = sums[3] > 0 ? norm_squared(momentum) / (2 * sums[3]) : 0;
+    return {drift, sums[4] - drift};
+  }
 };
 
 /// A wall as those sums see it.

@@ -7,13 +7,14 @@ namespace {
 
 enum class Spring : std::uint8_t { elastic, inelastic, tangential, rolling };
 
-struct Springs : ExactSums<4> {
-  KOKKOS_INLINE_FUNCTION void include(const StoredEnergy& energy, bool is_elastic) {
-    add_to(is_elastic ? Spring::elastic : Spring::inelastic, energy.normal);
-    add_to(Spring::tangential, energy.tangential);
-    add_to(Spring::rolling, energy.rolling);
-  }
-};
+using Springs = ExactSums<4>;
+
+KOKKOS_INLINE_FUNCTION void add_springs(PartialSums<4> sums, const StoredEnergy& energy,
+                                        bool is_elastic) {
+  sums.add_to(is_elastic ? Spring::elastic : Spring::inelastic, energy.normal);
+  sums.add_to(Spring::tangential, energy.tangential);
+  sums.add_to(Spring::rolling, energy.rolling);
+}
 
 struct AddSpringsOfPair {
   EnergySystem system;
@@ -21,7 +22,7 @@ struct AddSpringsOfPair {
   ContactModel::View model;
   bool is_elastic;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Springs& sums, const PairContacts& contacts,
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<4> sums, const PairContacts& contacts,
                                          Index slot) const {
     const auto [i, j] = contacts.pairs[slot];
     if (!contacts.particles.contains(i) || (!system.has(i) && !system.has(j))) return;
@@ -34,9 +35,10 @@ struct AddSpringsOfPair {
         c, apart,
         set_masses(c, apart, p.motion[i].signed_inverse_mass, p.motion[j].signed_inverse_mass),
         Vec3{}, 0);
-    sums.include(StoredEnergy::of(model, c, material_row(p.type(i), p.type(j), model.type_count),
-                                  contacts.history(slot)),
-                 is_elastic);
+    add_springs(sums,
+                StoredEnergy::of(model, c, material_row(p.type(i), p.type(j), model.type_count),
+                                 contacts.history(slot)),
+                is_elastic);
   }
 };
 
@@ -44,20 +46,21 @@ struct AddSpringsAtWall {
   EnergySystem system;
   WallInBudget wall;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Springs& sums, const WallContact& c) const {
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<4> sums, const WallContact& c) const {
     if (!system.has(c.particle) || c.geometry.overlap <= 0) return;
-    sums.include(StoredEnergy::of(wall.model, wall.contact(system.particles, c),
-                                  wall.material(system.particles, c), c.history.data()),
-                 wall.is_elastic);
+    add_springs(sums,
+                StoredEnergy::of(wall.model, wall.contact(system.particles, c),
+                                 wall.material(system.particles, c), c.history.data()),
+                wall.is_elastic);
   }
 };
 
 struct AddMotion {
   EnergySystem system;
 
-  KOKKOS_INLINE_FUNCTION void operator()(SystemMotion& motion, const ParticleView& /*p*/,
-                                         Index i) const {
-    if (system.has(i)) motion.include(system, i);
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<SystemMotion::sum_count> sums,
+                                         const ParticleView& /*p*/, Index i) const {
+    if (system.has(i)) SystemMotion::include(sums, system, i);
   }
 };
 
@@ -79,10 +82,11 @@ HeldEnergy HeldEnergy::of(const Engine& simulation, Groups group) {
     springs.merge(reduce_contacts<Springs>(exec, "energy at a wall", *wall,
                                            AddSpringsAtWall{system, {*wall, exec}}));
   }
-  const auto [elastic, inelastic, tangential, rolling] = ranks::merged(springs).sums;
-  const auto motion = reduce_particles<SystemMotion>(particles, {}, AddMotion{system});
-  return {motion.kinetic_energy(), motion.drift(),     elastic.value(),
-          inelastic.value(),       tangential.value(), rolling.value()};
+  const auto [elastic, inelastic, tangential, rolling] = ranks::merged(springs).values();
+  const SystemMotion motion = SystemMotion::of(
+      reduce_particles<ExactSums<SystemMotion::sum_count>>(particles, {}, AddMotion{system})
+          .values());
+  return {motion.kinetic_energy, motion.drift, elastic, inelastic, tangential, rolling};
 }
 
 }  // namespace scree

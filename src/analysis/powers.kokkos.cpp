@@ -4,6 +4,7 @@ namespace scree {
 namespace {
 
 using PowerSums = ExactSums<Works::count>;
+using PartialPowers = PartialSums<Works::count>;
 
 /// The force on the first body of a contact, by what becomes of its work.
 struct ForceParts {
@@ -50,7 +51,7 @@ struct AddPair {
   bool is_elastic;
   bool cell_moves;
 
-  KOKKOS_INLINE_FUNCTION void operator()(PowerSums& sums, const PairContacts& contacts,
+  KOKKOS_INLINE_FUNCTION void operator()(PartialPowers sums, const PairContacts& contacts,
                                          Index slot) const {
     const auto [i, j] = contacts.pairs[slot];
     if (!system.has(i) && !system.has(j)) return;
@@ -63,7 +64,7 @@ struct AddPair {
   }
 
   /// The `sign` is that of the force on this end.
-  KOKKOS_INLINE_FUNCTION void add_end(PowerSums& sums, Index i, double sign,
+  KOKKOS_INLINE_FUNCTION void add_end(PartialPowers sums, Index i, double sign,
                                       const ContactForces& found, const Vec3& normal,
                                       const ForceParts& parts) const {
     const ParticleView& p = system.particles;
@@ -102,7 +103,7 @@ struct AddWallContact {
   EnergySystem system;
   WallInBudget wall;
 
-  KOKKOS_INLINE_FUNCTION void operator()(PowerSums& sums, const WallContact& kept) const {
+  KOKKOS_INLINE_FUNCTION void operator()(PartialPowers sums, const WallContact& kept) const {
     const Index i = kept.particle;
     if (!system.has(i)) return;
     const ParticleView& p = system.particles;
@@ -137,16 +138,13 @@ struct AddWallContact {
   }
 };
 
-enum class OfParticles : std::uint8_t { loads, cell, gain_by_flow, spheres };
-
-struct ParticleSums : ExactSums<4> {
-  SystemMotion motion;
-
-  constexpr void merge(const ParticleSums& other) {
-    ExactSums::merge(other);
-    motion.merge(other.motion);
-  }
+enum class OfParticles : std::uint8_t {
+  loads = SystemMotion::sum_count,
+  cell,
+  gain_by_flow,
+  spheres
 };
+constexpr int particle_sum_count = static_cast<int>(OfParticles::spheres) + 1;
 
 struct AddParticle {
   EnergySystem system;
@@ -154,13 +152,14 @@ struct AddParticle {
   Cell change;
   Edges strain_rate;
 
-  KOKKOS_INLINE_FUNCTION void operator()(ParticleSums& sums, const ParticleView& p, Index i) const {
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<particle_sum_count> sums,
+                                         const ParticleView& p, Index i) const {
     if (!system.has(i)) return;
     const Vec3 velocity = system.fluctuation(i);
     const Vec3& omega = p.spin[i].omega;
     sums.add_to(OfParticles::loads, dot(p.load[i].force.vector, velocity + cross(omega, p.arm(i))) +
                                         dot(p.load[i].torque.vector, omega));
-    sums.motion.include(system, i);
+    SystemMotion::include(sums, system, i);
     sums.add_to(OfParticles::spheres, 1);
     if (system.cell.flow == Flow::none) return;
     // A particle moves on to where the flow is another.
@@ -196,15 +195,16 @@ Powers Powers::of(const ContactReader::Pass& pass, Groups group, const Cell::Rat
     earlier_edges[k] -= pass.clock.dt * pass.cell.rate.edges[k];
   change.rate =
       pass.cell.rate - Cell::Rate{earlier_flow.corner, earlier_flow.edges * earlier_edges};
-  const auto of_particles = reduce_particles<ParticleSums>(
+  const auto of_particles = reduce_particles<ExactSums<particle_sum_count>>(
       pass.particles, {}, AddParticle{system, change, pass.cell.strain_rate()});
-  const auto& [loads, cell, gain, spheres] = of_particles.sums;
-  of_contacts.sums[static_cast<int>(Work::other)].merge(loads);
-  of_contacts.sums[static_cast<int>(Work::cell)].merge(cell);
-  Powers result{.kinetic_energy = of_particles.motion.kinetic_energy(),
-                .drift = of_particles.motion.drift(),
-                .gain_by_flow = gain.value(),
-                .spheres = std::llround(spheres.value())};
+  const auto sum = [&](OfParticles key) { return of_particles.sums[static_cast<int>(key)]; };
+  of_contacts.sums[static_cast<int>(Work::other)].merge(sum(OfParticles::loads));
+  of_contacts.sums[static_cast<int>(Work::cell)].merge(sum(OfParticles::cell));
+  const SystemMotion motion = SystemMotion::of(of_particles.values());
+  Powers result{.kinetic_energy = motion.kinetic_energy,
+                .drift = motion.drift,
+                .gain_by_flow = sum(OfParticles::gain_by_flow).value(),
+                .spheres = std::llround(sum(OfParticles::spheres).value())};
   for (int k = 0; k < Works::count; ++k) result.powers.values[k] = of_contacts.sums[k].value();
   return result;
 }

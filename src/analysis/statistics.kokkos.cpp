@@ -1,6 +1,7 @@
 #include "analysis/statistics.hpp"
 
 #include "exec/publish.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particle_formula.kokkos.hpp"
 #include "particles/particles.hpp"

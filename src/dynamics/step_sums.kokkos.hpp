@@ -16,9 +16,10 @@ template <std::size_t count, class Terms>
 struct AddEachTerm {
   Terms terms;
 
-  KOKKOS_INLINE_FUNCTION void operator()(ExactSums<count>& sums, const ParticleView& p,
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<count> sums, const ParticleView& p,
                                          Index i) const {
-    sums.add(terms(p, i));
+    const std::array<double, count> own = terms(p, i);
+    for (std::size_t k = 0; k < count; ++k) sums.add_to(k, own[k]);
   }
 };
 
@@ -43,7 +44,7 @@ class StepSums {
       return;
     }
     particles.executor().submit([this, &particles, selection, terms](const Executor& task) {
-      const AddSelected<ExactSums<count>, AddEachTerm<count, Terms>> add{
+      const AddSelected<AddEachTerm<count, Terms>> add{
           particles.view(task), selection.on(task), {terms}};
       const ExactSums<count>* sums = reduce_on_device(task, "sums", particles.size(), add, sums_);
       once(task, "round sums", Round{sums, values_.overwrite(task, 1)});

@@ -5,22 +5,8 @@
 namespace scree {
 
 /// Adds `lanes` rows of `width` words into `total`, and clears them.
-inline void fold_lanes(const Executor& exec, std::int64_t* rows, int lanes, Index width,
-                       std::int64_t* total) {
-  const auto fold = KOKKOS_LAMBDA(Index word) {
-    std::int64_t sum = 0;
-    for (int lane = 0; lane < lanes; ++lane) {
-      sum += rows[lane * width + word];
-      rows[lane * width + word] = 0;
-    }
-    total[word] = sum;
-  };
-  if (exec.is_device()) {
-    for_each(exec, "fold sums", width, fold);
-    return;
-  }
-  for (Index word = 0; word < width; ++word) fold(word);
-}
+void fold_lanes(const Executor& exec, std::int64_t* rows, int lanes, Index width,
+                std::int64_t* total);
 
 /// A total that kernels add to, and that stays where they are. It consists of 64-bit counters, as
 /// exact sums do. It has many copies, so that the additions of a GPU's threads seldom collide, and

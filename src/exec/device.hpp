@@ -68,6 +68,10 @@ class Device : public std::enable_shared_from_this<Device> {
   Allocation reuse(const std::string& label, std::size_t bytes);
   void keep(const std::string& label, Allocation allocation);
 
+  /// Scratch for sums. All are zero, and kernels must leave them so.
+  static constexpr std::size_t counter_count = 1 << 18;
+  [[nodiscard]] std::int64_t* counters() const { return counters_.get(); }
+
   void note_launch() {
     ++traffic_.launches;
     is_busy_ = true;
@@ -93,6 +97,7 @@ class Device : public std::enable_shared_from_this<Device> {
   std::vector<std::vector<std::byte>> uploads_;
   std::multimap<std::string, Allocation> allocations_;
   std::shared_ptr<HaltSignal> signal_;
+  std::shared_ptr<std::int64_t> counters_;
   std::deque<Pending> queue_;
   std::int64_t tasks_ = 0;
   std::int64_t* step_;

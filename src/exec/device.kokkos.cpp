@@ -5,17 +5,17 @@
 namespace scree {
 namespace {
 
-template <class Byte, class Space>
-auto bytes_at(Byte* first, std::size_t count) {
-  return Kokkos::View<Byte*, Space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(first, count);
+template <class Item, class Space>
+auto view_of(Item* first, std::size_t count) {
+  return Kokkos::View<Item*, Space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(first, count);
 }
 
 template <class From, class To>
 void copy(const void* from, void* to, std::size_t bytes) {
   if (is_in_parallel_region()) throw std::logic_error("a thread has asked for a copy");
   if (bytes == 0) return;
-  Kokkos::deep_copy(DeviceSpace(), bytes_at<char, To>(static_cast<char*>(to), bytes),
-                    bytes_at<const char, From>(static_cast<const char*>(from), bytes));
+  Kokkos::deep_copy(DeviceSpace(), view_of<char, To>(static_cast<char*>(to), bytes),
+                    view_of<const char, From>(static_cast<const char*>(from), bytes));
 }
 
 }  // namespace
@@ -23,7 +23,10 @@ void copy(const void* from, void* to, std::size_t bytes) {
 bool has_gpu() { return !std::is_same_v<DeviceSpace, Kokkos::DefaultHostExecutionSpace>; }
 
 Device::Device(std::int64_t& step)
-    : signal_(allocate_view<HaltSignal>("halt signal", 1)), step_(&step) {
+    : signal_(allocate_view<HaltSignal>("halt signal", 1)),
+      counters_(allocate_view<std::int64_t>("counters of sums", counter_count)),
+      step_(&step) {
+  Kokkos::deep_copy(view_of<std::int64_t, DeviceMemory>(counters_.get(), counter_count), 0);
   const HaltSignal clear;
   copy_to_device(&clear, signal_.get(), sizeof clear);
 }

@@ -28,6 +28,15 @@ class alignas(64) EventLog {
     }
   };
 
+  struct CheckRoom {
+    Writer log;
+    const Index* more;
+
+    KOKKOS_INLINE_FUNCTION void operator()() const {
+      if (*log.count + *more > log.room) log.halt();
+    }
+  };
+
   Writer writer(const Executor& exec) {
     Event* events = events_.size() > 0 ? events_.write(exec) : events_.overwrite(exec, first_room);
     return {events, count_.write(exec), events_.count(), exec.halt()};
@@ -35,11 +44,7 @@ class alignas(64) EventLog {
 
   /// Halts the task unless so many more events fit. That number is where kernels are.
   void require_room(const Executor& task, const Index* more) {
-    const Writer own = writer(task);
-    once(
-        task, "check room", KOKKOS_LAMBDA() {
-          if (*own.count + *more > own.room) own.halt();
-        });
+    once(task, "check room", CheckRoom{writer(task), more});
   }
 
   /// The service of a task that has found the log full. Its kernels must not note an event twice.

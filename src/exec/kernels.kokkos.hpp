@@ -12,6 +12,9 @@
 
 // The loops that run a functor in either place. Only files named *.kokkos.* may include this, so
 // that no other has to go through a GPU's compiler.
+//
+// A header must use a named functor, and no lambda, for a kernel. nvcc copies such a lambda through
+// pointers that are private to each file, and the linker then mixes those of several files.
 
 namespace scree {
 
@@ -96,37 +99,52 @@ struct Single {
   KOKKOS_INLINE_FUNCTION void operator()(Index /*i*/) const { body(); }
 };
 
-template <class Total, class Add>
-struct Reduction : Merging<Total> {
-  Add add;
+template <class T>
+struct Fill {
+  T* items;
+  T value;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Index i, Total& total) const { add(total, i); }
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const { items[i] = value; }
 };
 
-template <class Total, class Add>
-struct AddUnlessHalted {
-  Halt halt;
-  Add add;
+template <class Holds>
+struct Mark {
+  Index* marks;
+  Index count;
+  Holds holds;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Total& total, Index i) const {
-    if (!halt.skips()) add(total, i);
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    marks[i] = i < count && holds(i) ? 1 : 0;
   }
 };
 
+/// A functor that would take many registers may say how many blocks of 128 threads are to share a
+/// multiprocessor of a GPU. The compiler then limits its registers.
+template <class Body>
+struct BoundsOf {
+  using Type = Kokkos::LaunchBounds<>;
+};
+template <class Body>
+  requires(Body::resident_blocks > 0)
+struct BoundsOf<Body> {
+  using Type = Kokkos::LaunchBounds<128, Body::resident_blocks>;
+};
+
 /// Outside a task, a kernel must not overtake those of tasks that may have halted.
-inline auto policy(const Executor& exec, Index count) {
+template <class Bounds = Kokkos::LaunchBounds<>>
+auto policy(const Executor& exec, Index count) {
   if (exec.halt().signal == nullptr) exec.wait();
   exec.device()->note_launch();
   // A light functor goes with its launch, and not by a copy that the host waits for.
   return Kokkos::Experimental::require(
-      Kokkos::RangePolicy<DeviceSpace, Kokkos::IndexType<Index>>(0, count),
+      Kokkos::RangePolicy<DeviceSpace, Kokkos::IndexType<Index>, Bounds>(0, count),
       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
 template <class Body>
 void on_device(const Executor& exec, const char* label, const Extent& extent, const Body& body) {
   if (extent.at_most == 0) return;
-  Kokkos::parallel_for(label, policy(exec, extent.at_most),
+  Kokkos::parallel_for(label, policy<typename BoundsOf<Body>::Type>(exec, extent.at_most),
                        UnlessHalted<Body>{exec.halt(), extent.count, body});
 }
 
@@ -162,42 +180,11 @@ void once(const Executor& exec, const char* label, const Body& body) {
   }
 }
 
-/// Folds each i below `count` into a total with `add(total, i)`, and waits for that. For the same
-/// bits on any number of threads, `Total::merge` must be exact.
-template <class Total, class Add>
-Total reduce(const Executor& exec, const char* label, Index count, const Add& add) {
-  if (!exec.is_device()) return reduce<Total>(label, exec.partitions_of(count), add);
-  Total total{};
-  if (count == 0) return total;
-  Kokkos::parallel_reduce(label, launch::policy(exec, count),
-                          launch::Reduction<Total, Add>{{}, add}, total);
-  exec.device()->fence();
-  return total;
-}
-
-/// The same within a device's task, without a wait. The task's later kernels can read the total.
-template <class Total, class Add>
-const Total* reduce_on_device(const Executor& task, const char* label, Index count, const Add& add,
-                              Mirrored<Total>& total) {
-  Total* result = total.overwrite(task, 1);
-  using Guarded = launch::AddUnlessHalted<Total, Add>;
-  Kokkos::parallel_reduce(label, launch::policy(task, count),
-                          launch::Reduction<Total, Guarded>{{}, {task.halt(), add}},
-                          Kokkos::View<Total, DeviceMemory, Kokkos::MemoryUnmanaged>(result));
-  return result;
-}
-
-struct Count {
-  std::int64_t value = 0;
-
-  constexpr void merge(const Count& other) { value += other.value; }
-};
-
 template <class T>
 T* fill(const Executor& exec, Mirrored<T>& array, Index count, const T& value) {
   T* items = array.overwrite(exec, count);
   if (exec.is_device()) {
-    for_each(exec, "fill", count, KOKKOS_LAMBDA(Index i) { items[i] = value; });
+    for_each(exec, "fill", count, launch::Fill<T>{items, value});
   } else {
     fill_on_threads(exec.partitions_of(count), items, value);
   }
@@ -206,6 +193,10 @@ T* fill(const Executor& exec, Mirrored<T>& array, Index count, const T& value) {
 
 /// Replaces each count by the sum of those before it, and returns the sum of all.
 std::int64_t exclusive_scan(const Executor& exec, Mirrored<Index>& counts);
+
+/// Lists where the marks are 1. The last must be 0, and all are overwritten.
+void list_marked(const Executor& exec, const char* label, Mirrored<Index>& marks,
+                 Mirrored<Index>& chosen);
 
 /// Lists, in ascending order, each i below `count` for which `holds(i)`.
 template <class Holds>
@@ -220,16 +211,10 @@ void select(const Executor& exec, const char* label, Index count, const Holds& h
     chosen.resize(size);
     return;
   }
-  Mirrored<Index> counts("places of the chosen");
-  Index* places = counts.overwrite(exec, count + 1);
-  for_each(
-      exec, label, count + 1,
-      KOKKOS_LAMBDA(Index i) { places[i] = i < count && holds(i) ? 1 : 0; });
-  Index* out = chosen.overwrite(exec, exclusive_scan(exec, counts));
-  for_each(
-      exec, label, count, KOKKOS_LAMBDA(Index i) {
-        if (places[i + 1] > places[i]) out[places[i]] = i;
-      });
+  Mirrored<Index> marks("places of the chosen");
+  for_each(exec, label, count + 1,
+           launch::Mark<Holds>{marks.overwrite(exec, count + 1), count, holds});
+  list_marked(exec, label, marks, chosen);
 }
 
 }  // namespace scree

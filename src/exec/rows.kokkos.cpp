@@ -79,4 +79,14 @@ std::int64_t exclusive_scan(const Executor& exec, Mirrored<Index>& counts) {
   return total;
 }
 
+void list_marked(const Executor& exec, const char* label, Mirrored<Index>& marks,
+                 Mirrored<Index>& chosen) {
+  Index* out = chosen.overwrite(exec, exclusive_scan(exec, marks));
+  const Index* places = marks.read(exec);
+  for_each(
+      exec, label, marks.count() - 1, KOKKOS_LAMBDA(Index i) {
+        if (places[i + 1] > places[i]) out[places[i]] = i;
+      });
+}
+
 }  // namespace scree

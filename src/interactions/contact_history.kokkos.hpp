@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/kernels.kokkos.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "interactions/contact_history.hpp"
 
 namespace scree {

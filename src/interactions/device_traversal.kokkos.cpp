@@ -9,10 +9,6 @@
 namespace scree {
 namespace {
 
-/// Where `counts` has them.
-constexpr int contact_count = 0;
-constexpr int outlier_count = 1;
-
 struct KeepTouchingPairs {
   const Sphere* spheres;
   PairContacts contacts;
@@ -20,7 +16,11 @@ struct KeepTouchingPairs {
   Periods periods;
   ContactRange range;
   Index* touching;
-  Index* counts;
+  Index* contact_count;
+  Index* outlier_count;
+  /// The next kernel cannot be run twice, so it must have room for the outliers of all contacts.
+  Index room;
+  Halt halt;
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool follow_nearest_image(Index slot) const {
     const Pair pair = contacts.pairs[slot];
@@ -35,6 +35,8 @@ struct KeepTouchingPairs {
   }
 
   KOKKOS_INLINE_FUNCTION void operator()(Index slot) const {
+    if (slot == 0) *outlier_count = 0;
+    if (slot == contacts.slots) return;
     const bool touches = contacts.has_branches
                              ? follow_branch(contacts, slot, spheres, periods, range, source)
                              : follow_nearest_image(slot);
@@ -42,13 +44,21 @@ struct KeepTouchingPairs {
       Kokkos::atomic_fetch_xor(&contacts.touching[slot / NeighbourList::word],
                                PairContacts::bit_of(slot));
     }
-    if (touches) touching[Kokkos::atomic_fetch_add(&counts[contact_count], 1)] = slot;
+    if (!touches) return;
+    const Index place = Kokkos::atomic_fetch_add(contact_count, 1);
+    touching[place] = slot;
+    if (place == room) halt();
   }
 };
+
+/// While the pairs are added, the spare number of a particle's force is the end of its chain.
+KOKKOS_INLINE_FUNCTION double& latest_outlier(ForceTorque& load) { return load.force.scalar; }
 
 /// The loads are quantised, so the atomic sums are exact in any order.
 template <class Real>
 struct AddPairForces {
+  static constexpr int resident_blocks = 4;
+
   ParticleView particles;
   PairContacts contacts;
   const Index* touching;
@@ -59,8 +69,7 @@ struct AddPairForces {
   Evaluation evaluation;
   Mobility mobility;
   OutlierLoad* outliers;
-  Index* latest_outliers;
-  Index* counts;
+  Index* outlier_count;
   StepReduction* reduction;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index k) const {
@@ -131,8 +140,10 @@ struct AddPairForces {
                                   bool is_outlier) const {
     if (i >= particles.size) return;
     if (is_outlier) {
-      const Index place = Kokkos::atomic_fetch_add(&counts[outlier_count], 1);
-      outliers[place] = {force, torque, Kokkos::atomic_exchange(&latest_outliers[i], place + 1)};
+      const Index place = Kokkos::atomic_fetch_add(outlier_count, 1);
+      const double earlier =
+          Kokkos::atomic_exchange(&latest_outlier(particles.load[i]), place + 1.0);
+      outliers[place] = {force, torque, static_cast<Index>(earlier), i};
       return;
     }
     add_atomically(particles.load[i].force.vector, force);
@@ -143,6 +154,34 @@ struct AddPairForces {
     Kokkos::atomic_add(&sum.x, term.x);
     Kokkos::atomic_add(&sum.y, term.y);
     Kokkos::atomic_add(&sum.z, term.z);
+  }
+};
+
+/// Leaves the counters as the next step needs them.
+struct EndTraversal {
+  Index* contact_count;
+  Index* is_carrying;
+
+  KOKKOS_INLINE_FUNCTION void operator()() const { *contact_count = *is_carrying = 0; }
+};
+
+/// Outliers are few as a rule, so a few threads share them. A chain goes with its first.
+struct AddOutliers {
+  static constexpr Index most_threads = 1 << 15;
+
+  std::span<const OutlierLoad> outliers;
+  const Index* count;
+  ForceTorque* loads;
+  Index threads;
+  EndTraversal end;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index thread) const {
+    if (thread == 0) end();
+    for (std::int64_t k = thread; k < *count; k += threads) {
+      if (outliers[k].earlier > 0) continue;
+      ForceTorque& load = loads[outliers[k].particle];
+      add_outliers(outliers, static_cast<Index>(std::exchange(latest_outlier(load), 0.0)), load);
+    }
   }
 };
 
@@ -171,64 +210,58 @@ ContactModel::View ContactModel::on(const Executor& exec) const {
           gaps_};
 }
 
-void PairForces::find_contacts(const Executor& exec, const Pass& pass) {
-  exec.submit([this, pass](const Executor& task) {
-    const PairContacts contacts = pass.history.contacts(task, 0);
-    const Sphere* spheres = pass.particles.sphere.read(task);
-    Index* counts = counts_.overwrite(task, 2);
-    Index* latest = latest_outliers_.overwrite(task, pass.particles.size());
-    for_each(
-        task, "clear outliers", pass.particles.size() + 1, KOKKOS_LAMBDA(Index i) {
-          if (i > 0) latest[i - 1] = 0;
-          if (i == 0) counts[contact_count] = counts[outlier_count] = 0;
-        });
-    for_each(task, "keep touching pairs", contacts.slots,
-             KeepTouchingPairs{spheres, contacts, pass.history.source(task, pass.particles),
-                               pass.periods, model_.range(),
-                               touching_.overwrite(task, contacts.slots), counts});
-  });
-  // The next kernel cannot be run twice, so it must have room for the worst case.
+void PairForces::keep_touching_pairs(const Executor& exec, const Pass& pass) {
   exec.submit(
       [this, pass](const Executor& task) {
-        const Index* counts = counts_.read(task);
-        Index* is_carrying = pass.history.is_carrying(task);
-        const Index room = room_for_contacts_;
-        const Halt halt = task.halt();
-        once(
-            task, "check room", KOKKOS_LAMBDA() {
-              *is_carrying = 0;
-              if (counts[contact_count] > room) halt();
-            });
+        const PairContacts contacts = pass.history.contacts(task, 0);
+        // Even an empty list needs a thread, which clears the count of outliers.
+        for_each(task, "keep touching pairs", std::max(contacts.slots, 1),
+                 KeepTouchingPairs{pass.particles.sphere.read(task), contacts,
+                                   pass.history.source(task, pass.particles), pass.periods,
+                                   model_.range(), touching_.overwrite(task, contacts.slots),
+                                   contact_count_.write(task), outlier_count_.write(task),
+                                   room_for_contacts_, task.halt()});
       },
       [this] {
-        const Index contacts = std::as_const(counts_)[contact_count];
+        const Index contacts = contact_count_.value();
         room_for_contacts_ = contacts + contacts / 4 + NeighbourList::word;
         return Resume::with_next_task;
       });
 }
 
+void PairForces::find_contacts(const Executor& exec, const Pass& pass) {
+  keep_touching_pairs(exec, pass);
+  exec.submit([this, pass](const Executor& task) {
+    once(task, "end traversal",
+         EndTraversal{contact_count_.write(task), pass.history.is_carrying(task)});
+  });
+}
+
 void PairForces::add(const Executor& exec, const Pass& pass, Mirrored<StepReduction>& reduction) {
-  find_contacts(exec, pass);
+  keep_touching_pairs(exec, pass);
   exec.submit([this, pass, &reduction](const Executor& task) {
     const ParticleView particles = pass.particles.view(task, writes::load);
     const std::span outliers(outliers_.overwrite(task, 2 * std::size_t(room_for_contacts_)),
                              2 * std::size_t(room_for_contacts_));
     if (pass.evaluation.keeps_forces) pass.history.keep_forces(task);
-    Index* latest = latest_outliers_.write(task);
-    Index* counts = counts_.write(task);
+    Index* contact_count = contact_count_.write(task);
+    Index* outlier_count = outlier_count_.write(task);
     with_precision(model_.precision(), [&](auto precision) {
       for_each(
-          task, "pair forces", Extent{room_for_contacts_, counts + contact_count},
+          task, "pair forces", Extent{room_for_contacts_, contact_count},
           AddPairForces<RealIn<precision()>>{
               particles, pass.history.contacts(task, 0), touching_.read(task), model_.on(task),
               force_scales_.on(task).data(), model_.is_wet() ? pass.liquid->on(task) : LiquidView{},
-              pass.periods, pass.evaluation, mobility_, outliers.data(), latest, counts,
+              pass.periods, pass.evaluation, mobility_, outliers.data(), outlier_count,
               reduction.write(task)});
     });
-    for_each(
-        task, "add outliers", particles.size, KOKKOS_LAMBDA(Index i) {
-          if (latest[i] > 0) add_outliers(outliers, latest[i], particles.load[i]);
-        });
+    const Index threads = std::clamp(room_for_contacts_, 1, AddOutliers::most_threads);
+    for_each(task, "add outliers", threads,
+             AddOutliers{outliers,
+                         outlier_count,
+                         particles.load,
+                         threads,
+                         {contact_count, pass.history.is_carrying(task)}});
   });
 }
 

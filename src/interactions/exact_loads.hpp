@@ -76,6 +76,7 @@ struct OutlierLoad {
   Vec3 force, torque;
   /// The one before it, counted from 1, or 0.
   Index earlier;
+  Index particle;
 };
 
 /// Adds the chain that ends at `latest`, counted from 1.

@@ -25,7 +25,7 @@ class alignas(64) OutlierLoads {
       waiting_.resize(particles_.size() / chunk_size + 1);
     }
     const Index own = i - particles_.begin;
-    outliers_.push_back({force, torque, latest_[own]});
+    outliers_.push_back({force, torque, latest_[own], i});
     latest_[own] = static_cast<Index>(outliers_.size());
     waiting_[own / chunk_size] |= std::uint64_t{1} << static_cast<unsigned>(own % chunk_size);
   }

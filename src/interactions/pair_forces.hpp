@@ -72,17 +72,18 @@ class PairForces {
   void with_sweep(const Pass& pass, int partition, const Action& action) const;
   template <Precision precision>
   class Sweep;
+  void keep_touching_pairs(const Executor& exec, const Pass& pass);
 
   ContactModel model_;
   Mobility mobility_;
   /// The `ForceScales` of each material row.
   ConstantTable<Record> force_scales_;
 
-  /// The slots of the pairs that touch, and their number.
   Mirrored<Index> touching_{"slots of touching pairs"};
-  Mirrored<Index> counts_{"numbers of contacts and outliers"};
+  /// It is zero between steps.
+  Mirrored<Index> contact_count_{"number of touching pairs", 0};
   Mirrored<OutlierLoad> outliers_{"outlying loads"};
-  Mirrored<Index> latest_outliers_{"latest outlying load of each particle"};
+  Mirrored<Index> outlier_count_{"number of outlying loads", 0};
   Index room_for_contacts_ = 0;
 };
 

@@ -9,13 +9,10 @@ template <std::size_t count>
 struct ExactSums {
   std::array<ExactSum, count> sums;
 
-  SCREE_PORTABLE void add(const std::array<double, count>& terms, double weight = 1) {
-    for (std::size_t k = 0; k < count; ++k) add_to(k, weight * terms[k]);
-  }
-  /// The key is a number, or an enumerator that stands for one.
-  template <class Key>
-  SCREE_PORTABLE void add_to(Key key, double term) {
-    if (term != 0) sums[static_cast<std::size_t>(key)].add(term);
+  void add(const std::array<double, count>& terms, double weight = 1) {
+    for (std::size_t k = 0; k < count; ++k) {
+      if (const double term = weight * terms[k]; term != 0) sums[k].add(term);
+    }
   }
   constexpr void merge(const ExactSums& other) {
     for (std::size_t k = 0; k < count; ++k) sums[k].merge(other.sums[k]);

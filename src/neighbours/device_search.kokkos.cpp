@@ -1,6 +1,6 @@
 #include "neighbours/device_search.hpp"
 
-#include "exec/kernels.kokkos.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "neighbours/bin_axis.hpp"
 #include "particles/totals.hpp"
 

@@ -1,7 +1,7 @@
 #include "neighbours/neighbour_list.hpp"
 
-#include "exec/kernels.kokkos.hpp"
 #include "exec/lean.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "neighbours/pair_images.hpp"
 
 namespace scree {

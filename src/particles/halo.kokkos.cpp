@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "exec/kernels.kokkos.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree {

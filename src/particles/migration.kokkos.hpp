@@ -8,15 +8,21 @@
 namespace scree {
 
 template <class Row>
+struct RowLeaves {
+  const Row* rows;
+  const std::int64_t* destinations;
+
+  KOKKOS_INLINE_FUNCTION bool operator()(Index k) const {
+    return rows[k].particle >= 0 && destinations[rows[k].particle] >= 0;
+  }
+};
+
+template <class Row>
 void Migration::pack(const Mirrored<Row>& rows, const Mirrored<Record>* records,
                      std::size_t width) {
   if (leavers_.empty()) return;
   const Executor& exec = particles_.executor();
-  const Row* all = rows.read(exec);
-  const std::int64_t* destinations = destinations_.read(exec);
-  const auto leaves = KOKKOS_LAMBDA(Index k) {
-    return all[k].particle >= 0 && destinations[all[k].particle] >= 0;
-  };
+  const RowLeaves<Row> leaves{rows.read(exec), destinations_.read(exec)};
   Mirrored<Index> chosen("rows that leave");
   select(exec, "find rows that leave", rows.count(), leaves, chosen);
   std::vector<Record> further(chosen.size() * width);

@@ -1,5 +1,6 @@
 #include "particles/particle_finder.hpp"
 
+#include "exec/reductions.kokkos.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particle_formula.kokkos.hpp"
 #include "particles/particles.hpp"

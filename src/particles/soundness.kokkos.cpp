@@ -1,7 +1,7 @@
 #include "particles/soundness.hpp"
 
 #include "base/limits.hpp"
-#include "exec/kernels.kokkos.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {

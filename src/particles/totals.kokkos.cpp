@@ -71,21 +71,22 @@ KOKKOS_INLINE_FUNCTION double total_from(Kind kind, double first, double second)
 
 void sum_on_device(const Executor& task, const Particles& particles, const ParticleTotal& total,
                    const Cell& cell, double* result) {
-  const auto sum = [&](const Summand& summand, Mirrored<ExactSum>& into) {
-    return reduce_on_device(task, "total", particles.size(),
-                            AddSelected<ExactSum, AddTerm<Summand>>{
-                                particles.view(task), total.selection.on(task), {summand}},
-                            into);
+  const auto sum = [&](const Summand& summand, Mirrored<ExactSums<1>>& into) {
+    return reduce_on_device(
+        task, "total", particles.size(),
+        AddSelected<AddTerm<Summand>>{particles.view(task), total.selection.on(task), {summand}},
+        into);
   };
   const Kind kind = total.kind;
   const std::optional<Summand> other = second_summand(kind, particles);
-  Mirrored<ExactSum> first_sum("first sum");
-  Mirrored<ExactSum> second_sum("second sum");
-  const ExactSum* first = sum({kind, total.attribute, cell}, first_sum);
-  const ExactSum* second = other ? sum(*other, second_sum) : nullptr;
+  Mirrored<ExactSums<1>> first_sum("first sum");
+  Mirrored<ExactSums<1>> second_sum("second sum");
+  const ExactSums<1>* first = sum({kind, total.attribute, cell}, first_sum);
+  const ExactSums<1>* second = other ? sum(*other, second_sum) : nullptr;
   once(
       task, "finish total", KOKKOS_LAMBDA() {
-        *result = total_from(kind, first->value(), second != nullptr ? second->value() : 0);
+        *result = total_from(kind, first->sums[0].value(),
+                             second != nullptr ? second->sums[0].value() : 0);
       });
 }
 

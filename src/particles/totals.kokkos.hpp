@@ -1,19 +1,19 @@
 #pragma once
 
-#include "exec/kernels.kokkos.hpp"
-#include "math/exact_sum.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 #include "particles/selection.hpp"
 
 namespace scree {
 
-template <class Total, class Add>
+template <class Add>
 struct AddSelected {
   ParticleView particles;
   Selection::View selection;
   Add add;
 
+  template <class Total>
   KOKKOS_INLINE_FUNCTION void operator()(Total& total, Index i) const {
     if (selection.holds(particles, i)) add(total, particles, i);
   }
@@ -26,7 +26,7 @@ Total reduce_particles(const Executor& exec, const Particles& particles, const S
   exec.wait();
   return ranks::merged(
       reduce<Total>(exec, "total", particles.size(),
-                    AddSelected<Total, Add>{particles.view(exec), selection.on(exec), add}));
+                    AddSelected<Add>{particles.view(exec), selection.on(exec), add}));
 }
 
 /// The same, where the particles are if the selection allows that.
@@ -40,15 +40,15 @@ template <class Term>
 struct AddTerm {
   Term term;
 
-  KOKKOS_INLINE_FUNCTION void operator()(ExactSum& sum, const ParticleView& p, Index i) const {
-    sum.add(term(p, i));
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<1> sum, const ParticleView& p, Index i) const {
+    sum.add_to(0, term(p, i));
   }
 };
 
 /// The exact sum of `term(particles, i)`.
 template <class Term>
 double sum_over(const Particles& particles, const Selection& selection, const Term& term) {
-  return reduce_particles<ExactSum>(particles, selection, AddTerm<Term>{term}).value();
+  return reduce_particles<ExactSums<1>>(particles, selection, AddTerm<Term>{term}).values()[0];
 }
 
 }  // namespace scree

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/kernels.kokkos.hpp"
+#include "exec/reductions.kokkos.hpp"
 #include "walls/wall.hpp"
 
 namespace scree {

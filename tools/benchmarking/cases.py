@@ -13,6 +13,7 @@ SETTLING_STEPS = {"chute": 15000, "drum": 15000, "silo": 8000, "press": 12000, "
 Point = tuple[float, float, float]
 Triangle = tuple[Point, Point, Point]
 Profile = list[tuple[float, float]]
+SILO: Profile = [(0.02, 0), (0.07, 0.06), (0.07, 0.13), (0.07, 0.2), (0.07, 0.28)]
 
 
 def revolved(profile: Profile, sectors: int, rings: int) -> Iterator[Triangle]:
@@ -28,6 +29,11 @@ def revolved(profile: Profile, sectors: int, rings: int) -> Iterator[Triangle]:
             yield point(*low, k), point(*low, k + 1), point(*high, k + 1)
         if high[0] > 0:
             yield point(*low, k), point(*high, k + 1), point(*high, k)
+
+
+def shifted(triangle: Triangle, by: Point) -> Triangle:
+    a, b, c = ((x + by[0], y + by[1], z + by[2]) for x, y, z in triangle)
+    return a, b, c
 
 
 class State:
@@ -88,19 +94,25 @@ class Cases(Store):
 
     def __init__(self, folder: Path, decks: Path, scree: Program) -> None:
         super().__init__(folder, decks, scree)
-        self.mesh("drum.stl", [(0, 0), (0.12, 0), (0.12, 0.12), (0, 0.12)], 64, 5)
-        self.mesh("cup.stl", [(0, 0), (0.08, 0), (0.08, 0.16)], 48, 1)
-        self.mesh("plate.stl", [(0, 0), (0.082, 0)], 24, 1)
-        self.silo(1)
+        self.meshes(1)
 
-    def mesh(self, name: str, profile: Profile, sectors: int, rings: int) -> str:
-        return self.stl(name, revolved(profile, sectors, rings))
+    def meshes(self, tiles: int) -> None:
+        """Those of all flows, with a copy for each copy of the box in fill.in that `tiles` asks for."""
+        def square(side: float) -> list[Point]:
+            return [(i * side, j * side, 0) for i in range(tiles) for j in range(tiles)]
+
+        row: list[Point] = [(0, 0, 0.14 * k) for k in range(tiles * tiles)]
+        for name, triangles, shifts in (
+                ("drum", revolved([(0, 0), (0.12, 0), (0.12, 0.12), (0, 0.12)], 64, 5), row),
+                ("cup", revolved([(0, 0), (0.08, 0), (0.08, 0.16)], 48, 1), square(0.18)),
+                ("plate", revolved([(0, 0), (0.082, 0)], 24, 1), square(0.18)),
+                ("silo", revolved(SILO, 96, 15), square(0.16))):
+            self.stl(f"{name}_{tiles}.stl", itertools.starmap(shifted, itertools.product(triangles, shifts)))
 
     def silo(self, refinement: int) -> str:
         """It has about 11,500 triangles for each unit of refinement."""
-        return self.mesh("silo.stl" if refinement == 1 else f"silo_{refinement}.stl",
-                         [(0.02, 0), (0.07, 0.06), (0.07, 0.13), (0.07, 0.2), (0.07, 0.28)],
-                         round(96 * refinement**0.5), round(15 * refinement**0.5))
+        return self.stl(f"fine_silo_{refinement}.stl",
+                        revolved(SILO, round(96 * refinement**0.5), round(15 * refinement**0.5)))
 
     def state(self, case: str, ratio: int = 10) -> str:
         name = f"graded_{ratio}.data" if case == "graded" else f"{case}.data"
