@@ -35,7 +35,8 @@ void stop_cell(const Executor& exec, Particles& particles, Cell& cell) {
     change_flow(exec, particles, cell, {});
   } else if (cell.flow == Flow::across_faces && particles.has_clumps()) {
     // The spheres of a clump on both sides of a face must have one velocity again.
-    exec.submit([periods = cell.periods(), &particles](const Executor& task) {
+    const Periods periods = cell.periods();
+    exec.submit([periods, &particles](const Executor& task) {
       const ParticleView p = particles.view(task, writes::motion);
       for_each(
           task, "stop the flow in clumps", p.size, KOKKOS_LAMBDA(Index i) {

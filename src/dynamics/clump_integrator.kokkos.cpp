@@ -8,16 +8,16 @@ namespace scree {
 
 void ClumpIntegrator::prepare_contacts(const MoveContext& context) {
   if (!integrates) return;
-  context.exec.submit(
-      [&particles = context.particles, dt = context.clock.dt](const Executor& task) {
-        const ParticleView p = particles.view(task, writes::motion);
-        for_each(
-            task, "lag clumps", p.size, KOKKOS_LAMBDA(Index i) {
-              if (!p.in(i, in_a_clump)) return;
-              const Vec3& spin = p.spin[i].omega;
-              p.motion[i].velocity += lag_of(spin, cross(spin, p.member(i).arm.vector), dt);
-            });
-      });
+  const double dt = context.clock.dt;
+  context.exec.submit([&particles = context.particles, dt](const Executor& task) {
+    const ParticleView p = particles.view(task, writes::motion);
+    for_each(
+        task, "lag clumps", p.size, KOKKOS_LAMBDA(Index i) {
+          if (!p.in(i, in_a_clump)) return;
+          const Vec3& spin = p.spin[i].omega;
+          p.motion[i].velocity += lag_of(spin, cross(spin, p.member(i).arm.vector), dt);
+        });
+  });
 }
 
 void ClumpIntegrator::advance(const MoveContext& context, Parts parts) {

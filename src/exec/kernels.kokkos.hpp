@@ -13,8 +13,10 @@
 // The loops that run a functor in either place. Only files named *.kokkos.* may include this, so
 // that no other has to go through a GPU's compiler.
 //
-// A header must use a named functor, and no lambda, for a kernel. nvcc copies such a lambda through
-// pointers that are private to each file, and the linker then mixes those of several files.
+// nvcc compiles two kinds of KOKKOS_LAMBDA that then fail on a GPU, so tools/check-kernels refuses
+// them. One in a header is copied through pointers that are private to each file, and the linker
+// mixes those. One that uses the `x` of an enclosing lambda's `[x = ...]` is registered with
+// another type than it is launched with.
 
 namespace scree {
 
