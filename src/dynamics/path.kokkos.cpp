@@ -289,7 +289,7 @@ class Path final : public Fix, public Integrator {
     const double rate = 2 * pi / settings_.period;
     FollowPath step{.group = settings_.group, .cell = context.cell, .dt = dt};
     if (const std::optional<Vec3>& axis = settings_.turn_axis) {
-      step.turn = {Rotation::about(*axis, rate * dt), rate * *axis, settings_.turn_origin};
+      step.turn = {Rotation::step_about(*axis, rate * dt), rate * *axis, settings_.turn_origin};
     }
     for (int k = 0; k < 3; ++k) {
       const auto& [displacement, velocity, amplitude] = settings_.axes[k];

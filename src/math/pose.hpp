@@ -12,17 +12,38 @@ struct Rotation {
   double w = 1;
   Vec3 v{};
 
-  /// Up to this, a turn has the same bits on a GPU.
-  static constexpr double small_angle = 0.04;
-
   /// Right-handed about a unit vector.
-  SCREE_PORTABLE static Rotation about(const Vec3& axis, double angle) {
-    const double x = angle / 2;
-    if (std::abs(angle) > small_angle) return {std::cos(x), std::sin(x) * axis};
-    // For the turn of one step these series are exact.
+  static Rotation about(const Vec3& axis, double angle) {
+    return {std::cos(angle / 2), std::sin(angle / 2) * axis};
+  }
+
+  /// The same for kernels, since a GPU's sine rounds differently. It is fastest for the small turn
+  /// of one step, for which the series are exact.
+  SCREE_PORTABLE static Rotation step_about(const Vec3& axis, double angle) {
+    constexpr double small = 0.02;
+    double x = angle / 2;
+    if (std::abs(x) > pi) x = std::remainder(x, 2 * pi);
+    int halvings = 0;
+    for (; std::abs(x) > small; ++halvings) x /= 2;
     const double s = x * x;
-    return {1 - s / 2 * (1 - s / 12 * (1 - s / 30)),
-            (x - x * s / 6 * (1 - s / 20 * (1 - s / 42))) * axis};
+    double cosine = 1 - s / 2 * (1 - s / 12 * (1 - s / 30));
+    double sine = x - x * s / 6 * (1 - s / 20 * (1 - s / 42));
+    for (; halvings > 0; --halvings) {
+      const double half_sine = sine;
+      sine = 2 * half_sine * cosine;
+      cosine = 1 - 2 * half_sine * half_sine;
+    }
+    return {cosine, sine * axis};
+  }
+
+  /// The axis times the angle, which is at most half a turn. It too avoids the library's functions.
+  [[nodiscard]] SCREE_PORTABLE Vec3 turn() const {
+    // The tangent of a quarter of the angle, and then of a sixteenth.
+    double tangent = norm(v) / (std::abs(w) + std::sqrt(w * w + norm_squared(v)));
+    for (int k = 0; k < 2; ++k) tangent /= 1 + std::sqrt(1 + tangent * tangent);
+    double series = 0;
+    for (int power = 23; power > 0; power -= 2) series = 1.0 / power - tangent * tangent * series;
+    return std::copysign(16 * tangent * series, w) * unit_or_zero(v);
   }
 
   constexpr bool operator==(const Rotation&) const = default;
@@ -91,7 +112,7 @@ struct RigidBody {
   }
 
   SCREE_PORTABLE void rotate(const Vec3& axis, const Vec3& origin, double rate, double dt) {
-    if (rate * dt != 0) pose.turn(Rotation::about(axis, rate * dt), origin);
+    if (rate * dt != 0) pose.turn(Rotation::step_about(axis, rate * dt), origin);
     spin += rate * axis;
     velocity -= cross(rate * axis, origin);
   }

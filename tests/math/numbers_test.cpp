@@ -21,10 +21,28 @@ TEST(Elementary, FunctionsMatchTheLibraryAndEachLaneMatchesADouble) {
 }
 
 TEST(Elementary, ASmallTurnIsExact) {
-  for (int k = -50; k <= 50; ++k) {
-    const Rotation turn = Rotation::about({0, 0, 1}, 1e-3 * k);
+  for (int k = -40; k <= 40; ++k) {
+    const Rotation turn = Rotation::step_about({0, 0, 1}, 1e-3 * k);
     EXPECT_NEAR(turn.w, std::cos(5e-4 * k), ulp);
     EXPECT_NEAR(turn.v.z, std::sin(5e-4 * k), ulp * std::abs(5e-4 * k));
+  }
+}
+
+TEST(Elementary, AKernelTurnsByAnyAngle) {
+  for (int k = -3000; k <= 3000; ++k) {
+    const Rotation turn = Rotation::step_about({0, 0, 1}, 0.0137 * k);
+    EXPECT_NEAR(turn.w, std::cos(0.0137 * k / 2), 2e-14);
+    EXPECT_NEAR(turn.v.z, std::sin(0.0137 * k / 2), 2e-14);
+  }
+  EXPECT_TRUE(std::isnan(Rotation::step_about({0, 0, 1}, HUGE_VAL).w));
+}
+
+TEST(Elementary, ARotationGivesItsAngleBack) {
+  for (const double angle : {0.0, 1e-12, -1e-3, 0.3, -1.0, 2.0, 3.1415}) {
+    const Rotation turn = Rotation::about({0, 1, 0}, angle);
+    EXPECT_NEAR(turn.turn().y, angle, 4 * ulp * std::abs(angle));
+    // The opposite quaternion is the same rotation.
+    EXPECT_EQ((Rotation{-turn.w, -turn.v}.turn()), turn.turn());
   }
 }
 

@@ -57,12 +57,6 @@ constexpr Vec3 confined(const Vec3& v, const std::optional<Vec3>& axis, const Ve
   return scaled(v, free);
 }
 
-/// The axis times the angle, which is at most half a turn.
-SCREE_PORTABLE Vec3 turn_of(const Rotation& rotation) {
-  const double angle = 2 * std::atan2(norm(rotation.v), std::abs(rotation.w));
-  return std::copysign(angle, rotation.w) * unit_or_zero(rotation.v);
-}
-
 /// The greatest squared distance from a point to any point of a box.
 inline double longest_arm_squared(const Bounds& bounds, const Vec3& point) {
   double longest = 0;
@@ -130,8 +124,8 @@ struct FreeBodyMechanics {
   SCREE_PORTABLE void advance(RigidBody& body, double dt) {
     kick(dt / 2);
     Vec3 spin = spin_at(body.pose.rotation);
-    spin =
-        spin_at(Rotation::about(unit_or_zero(spin), norm(spin) * dt / 2).after(body.pose.rotation));
+    spin = spin_at(
+        Rotation::step_about(unit_or_zero(spin), norm(spin) * dt / 2).after(body.pose.rotation));
     if (const std::optional<Vec3>& axis = properties.rotation_axis; axis && dt > 0) {
       const double wanted = angle + dt * dot(spin, *axis);
       // A stop that is new after a restart may be behind the body already.
@@ -149,7 +143,7 @@ struct FreeBodyMechanics {
                               const Vec3& gravity, double dt) {
     const Vec3 shift = pose.to_lab(properties.centre) - properties.centre;
     const Vec3 turn =
-        properties.rotation_axis ? angle * *properties.rotation_axis : turn_of(pose.rotation);
+        properties.rotation_axis ? angle * *properties.rotation_axis : pose.rotation.turn();
     const FreeBodyProperties::Suspension& linear = properties.translation;
     const FreeBodyProperties::Suspension& angular = properties.rotation;
     load.force = contacts.force + external + properties.mass * gravity - linear.stiffness * shift -
