@@ -46,20 +46,9 @@ class State:
                                        for part in rest.split("\nVelocities"))
         self.sides = [words for words in self.head if words[-1:] in (["xhi"], ["yhi"], ["zhi"])]
 
-    def write(self, path: Path, shifts: list[tuple[float, float]]) -> None:
-        """Write a copy of the particles for each shift in x and y."""
-        count = len(self.atoms)
-        with path.open("w") as file:
-            for words in self.head:
-                print(*([str(count * len(shifts)), "atoms"] if words[1:] == ["atoms"] else words), file=file)
-            file.write("Atoms\n\n")
-            for copy, (dx, dy) in enumerate(shifts):
-                file.writelines(f"{k} {' '.join(w[1:4])} {float(w[4]) + dx} {float(w[5]) + dy} {w[6]}\n"
-                                for k, w in enumerate(self.atoms, copy * count + 1))
-            file.write("\nVelocities\n\n")
-            for copy in range(len(shifts)):
-                file.writelines(f"{k} {' '.join(w[1:])}\n"
-                                for k, w in enumerate(self.velocities, copy * count + 1))
+    def write(self, path: Path) -> None:
+        lines = [*self.head, ["Atoms"], [], *self.atoms, [], ["Velocities"], [], *self.velocities]
+        path.write_text("".join(" ".join(words) + "\n" for words in lines))
 
 
 class Store:
@@ -126,14 +115,15 @@ class Cases(Store):
         return name
 
     def tiled(self, case: str, times: int) -> str:
-        """A case that is periodic in x and y, repeated along both."""
+        """Copies of a state, as `meshes` has them."""
         source, name = self.state(case), f"{case}_{times}x{times}.data"
+        if times == 1:
+            return source
         if draft := self.draft_of(name):
-            state = State(self.folder / source)
-            dx, dy = (float(high) - float(low) for low, high, _, _ in state.sides[:2])
-            for words, length in zip(state.sides, (dx, dy)):
-                words[1] = str(float(words[0]) + times * length)
-            state.write(draft, [(i * dx, j * dy) for i in range(times) for j in range(times)])
+            x, y, z = (1, 1, times * times) if case == "drum" else (times, times, 1)
+            Job(self.scree, self.folder, "tile.in",
+                {"source": source, "state": draft.name, "x": x, "y": y, "z": z,
+                 "sides": "p" if case in ("chute", "graded") else "f"}).run()
             draft.rename(self.folder / name)
         return name
 
@@ -148,6 +138,6 @@ class Cases(Store):
             xs, ys, zs = ([0.99 * float(end) for end in words[:2]] for words in state.sides)
             for atom, (x, y) in zip(state.atoms, itertools.product(xs, ys)):
                 atom[4:7] = str(x), str(y), str(zs[1])
-            state.write(draft, [(0, 0)])
+            state.write(draft)
             draft.rename(self.folder / name)
         return name
