@@ -1,6 +1,7 @@
 #include "engine/motion_check.hpp"
 
 #include "base/prefetch.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/chunk.kokkos.hpp"
 
 namespace scree {
@@ -112,12 +113,28 @@ void wrap_all(Particles& particles, const Cell& cell, Mirrored<StepReduction>& r
 
 void clear_loads(const Chunk& chunk) {
   ForceTorque* loads = chunk.owner.load.write(chunk.exec);
-  for_each(chunk, "clear loads", KOKKOS_LAMBDA(Index i) { loads[i] = {}; });
+  if (!chunk.exec.is_device()) {
+    for_each(chunk, "clear loads", KOKKOS_LAMBDA(Index i) { loads[i] = {}; });
+    return;
+  }
+  // A GPU writes fastest where neighbouring threads write neighbouring numbers.
+  auto* numbers = reinterpret_cast<double*>(loads);
+  const std::size_t threads = chunk.range.end;
+  for_each(
+      chunk, "clear loads", KOKKOS_LAMBDA(Index i) {
+        for (std::size_t k = 0; k < sizeof(ForceTorque) / sizeof(double); ++k)
+          numbers[k * threads + i] = 0;
+      });
 }
 
-void note_positions(const Particles& particles, const Cell& cell,
-                    Mirrored<Record>& built_positions) {
+void note_positions(const Particles& particles, const Cell& cell, Mirrored<Record>& built_positions,
+                    Mirrored<StepReduction>& reductions) {
   const Executor& exec = particles.executor();
+  const Executor control = exec.host_unless(ranks::count() == 1);
+  StepReduction* found = reductions.write(control);
+  for_each(
+      control, "forget the motion", reductions.count(),
+      KOKKOS_LAMBDA(Index k) { found[k].furthest_squared = 0; });
   const Sphere* spheres = particles.sphere.read(exec);
   Record* positions = built_positions.overwrite(exec, particles.size());
   const Bounds limits = cell.limits();
@@ -150,7 +167,7 @@ void review_step(const Executor& task, Mirrored<StepReduction>& reductions, Mirr
         }
         const double closing = std::max(2 * std::sqrt(found.furthest_squared) + slippage,
                                         2 * (found.wall_travel + slippage));
-        found.furthest_squared = found.wall_travel = 0;
+        found.wall_travel = 0;
         if (own_skin->expires(closing) || found.is_wild || found.wants_rebuild ||
             found.passing != StepReduction::nobody)
           halt();

@@ -16,8 +16,11 @@ constexpr int rebuilds_between_sorts = 16;
 constexpr Index particles_per_tolerated_misfit = 32;
 constexpr double tolerated_imbalance = 1.05;
 
-Skin::Census census_of(std::span<const ThreadWork> threads, Index particles, std::int64_t walls) {
-  Skin::Census own{.particles = particles, .wall_queries = particles * walls};
+Skin::Census census_of(std::span<const ThreadWork> threads, const Particles& particles,
+                       std::int64_t walls) {
+  Skin::Census own{.particles = particles.count(),
+                   .wall_queries = particles.count() * walls,
+                   .gpus = particles.executor().is_device() && has_gpu() ? 1 : 0};
   for (const ThreadWork& work : threads) {
     own.merge({0, 0, work.pairs, work.touching_pairs, work.near_walls, work.touching_walls});
   }
@@ -127,8 +130,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& c
     longest_gap = 2 * (range - 1) * radii.greatest;
   }
   const std::vector<ThreadWork> threads = work(particles, walls);
-  skin_[0].choose(census_of(threads, particles.count(), std::ssize(walls)), setup.skin,
-                  radii.least);
+  skin_[0].choose(census_of(threads, particles, std::ssize(walls)), setup.skin, radii.least);
   const double skin = skin_.value().width();
 
   if (is_lean(exec, particles.size())) trim_heap();
@@ -155,7 +157,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& c
   listed_partitions_.resize(partitions.count());
   for (int k = 0; k < partitions.count(); ++k) listed_partitions_[k] = partitions[k];
   while (reductions_.count() < partitions.count()) reductions_.append(std::array{StepReduction{}});
-  note_positions(particles, cell, built_positions_);
+  note_positions(particles, cell, built_positions_, reductions_);
 
   std::int64_t pair_ends = 0;
   if (setup.pair_model) {

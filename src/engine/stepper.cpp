@@ -363,12 +363,13 @@ void Stepper::settle() {
 }
 
 /// The kernels after a halt are launched in vain, so the host runs only about as far ahead as the
-/// lists will last. A request to stop waits for those steps, so they take a second at most.
+/// lists will last, and never far: a wait costs less than the launches of one step. A request to
+/// stop waits for those steps, so they take a second at most.
 void Stepper::pace_device() {
   if (!control_.is_device() || --steps_until_wait_ > 0) return;
   exec_.wait();
-  constexpr double fewest = 16;
-  const double most = std::clamp(2e8 / (particles_.size() + 1), fewest, 256.0);
+  constexpr double fewest = 4;
+  const double most = std::clamp(1e9 / (particles_.size() + 1), fewest, 32.0);
   steps_until_wait_ =
       std::llround(std::clamp(neighbours_.skin().value().steps_left() + 2, fewest, most));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/kernels.kokkos.hpp"
+#include "exec/warp_atomics.kokkos.hpp"
 
 namespace scree {
 
@@ -18,9 +18,11 @@ class Accumulator {
   struct Lanes {
     Total* first;
     int mask;
-    Increase increase;
+    IncreaseTogether increase;
 
-    KOKKOS_INLINE_FUNCTION Total& operator[](Index item) const { return first[item & mask]; }
+    KOKKOS_INLINE_FUNCTION Total& operator[](Index item) const {
+      return first[lane_of_sum(item, mask)];
+    }
   };
 
   /// Outside a task, and before any use.

@@ -31,7 +31,7 @@ class PartialSums {
 
  private:
   ExactSums<count>& sums_;
-  Increase increase_;
+  IncreaseTogether increase_;
 };
 
 namespace launch {
@@ -48,7 +48,7 @@ struct AddToLane {
   Add add;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
-    const PartialSums<count> sums(lanes[i & mask], true);
+    const PartialSums<count> sums(lanes[lane_of_sum(i, mask)], true);
     add(sums, i);
   }
 };
@@ -84,7 +84,7 @@ template <std::size_t count, class Add>
 void sums(const Executor& exec, const char* label, Index items, const Add& add,
           ExactSums<count>* result) {
   constexpr Index width = sizeof(ExactSums<count>) / sizeof(std::int64_t);
-  constexpr unsigned most_lanes = 256;
+  constexpr unsigned most_lanes = 64;
   constexpr unsigned items_per_lane = 1024;
   static_assert(most_lanes * width <= Device::counter_count);
   const auto lanes = static_cast<int>(std::min(std::bit_ceil(items / items_per_lane), most_lanes));

@@ -1,16 +1,18 @@
 #include "exec/rows.hpp"
 
-#include <cstring>
-
 #include "exec/kernels.kokkos.hpp"
 
 namespace scree {
 namespace {
 
-/// The items are not words, so the compiler must not be told that they are.
+/// The items are not words, so the compiler must not be told that they are. With `memcpy`, a GPU
+/// would copy single bytes.
 template <std::size_t words>
 KOKKOS_INLINE_FUNCTION void copy_words(const Word64* from, Word64* to) {
-  memcpy(to, from, words * sizeof(Word64));
+  struct [[gnu::may_alias]] Words {
+    std::array<Word64, words> all;
+  };
+  *reinterpret_cast<Words*>(to) = *reinterpret_cast<const Words*>(from);
 }
 
 template <std::size_t words>

@@ -60,6 +60,8 @@ class ContactModel {
   /// The record of a multicontact surface, or -1.
   [[nodiscard]] int bulges_slot() const { return gaps_.bulges; }
   [[nodiscard]] View on(const Executor& exec) const;
+  /// See `LawSet`.
+  [[nodiscard]] bool has_plain_laws() const;
   [[nodiscard]] int type_count() const { return type_count_; }
   /// The names of the records that each contact keeps.
   [[nodiscard]] const std::vector<std::string>& history_names() const { return history_names_; }

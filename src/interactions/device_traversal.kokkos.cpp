@@ -1,4 +1,4 @@
-#include "exec/kernels.kokkos.hpp"
+#include "exec/warp_atomics.kokkos.hpp"
 #include "interactions/law_dispatch.hpp"
 #include "interactions/pair_forces.hpp"
 #include "interactions/thin_periods.hpp"
@@ -10,6 +10,11 @@ namespace scree {
 namespace {
 
 struct KeepTouchingPairs {
+  /// All threads take their places from one counter, so each takes several pairs. They lie in one
+  /// word of the list, and beside those of the next thread.
+  static constexpr int pairs_per_thread = 4;
+  static constexpr int stride = NeighbourList::word / pairs_per_thread;
+
   const Sphere* spheres;
   PairContacts contacts;
   ContactHistory::Source source;
@@ -34,20 +39,28 @@ struct KeepTouchingPairs {
     return true;
   }
 
-  KOKKOS_INLINE_FUNCTION void operator()(Index slot) const {
-    if (slot == 0) *outlier_count = 0;
-    if (slot == contacts.slots) return;
-    const bool touches = contacts.has_branches
-                             ? follow_branch(contacts, slot, spheres, periods, range, source)
-                             : follow_nearest_image(slot);
-    if (touches != contacts.touches(slot)) {
-      Kokkos::atomic_fetch_xor(&contacts.touching[slot / NeighbourList::word],
-                               PairContacts::bit_of(slot));
+  KOKKOS_INLINE_FUNCTION void operator()(Index thread) const {
+    if (thread == 0) *outlier_count = 0;
+    const Index first = thread / stride * NeighbourList::word + thread % stride;
+    if (first >= contacts.slots) return;
+    std::uint64_t touches = 0;
+    std::uint64_t changes = 0;
+    Index count = 0;
+    for (Index slot = first; slot < first + NeighbourList::word; slot += stride) {
+      const bool does = contacts.has_branches
+                            ? follow_branch(contacts, slot, spheres, periods, range, source)
+                            : follow_nearest_image(slot);
+      if (does != contacts.touches(slot)) changes |= PairContacts::bit_of(slot);
+      if (does) touches |= PairContacts::bit_of(slot);
+      if (does) ++count;
     }
-    if (!touches) return;
-    const Index place = Kokkos::atomic_fetch_add(contact_count, 1);
-    touching[place] = slot;
-    if (place == room) halt();
+    if (changes != 0)
+      Kokkos::atomic_fetch_xor(&contacts.touching[first / NeighbourList::word], changes);
+    Index place = Kokkos::atomic_fetch_add(contact_count, count);
+    if (place + count > room) halt();
+    for (Index slot = first; slot < first + NeighbourList::word; slot += stride) {
+      if ((touches & PairContacts::bit_of(slot)) != 0) touching[place++] = slot;
+    }
   }
 };
 
@@ -55,7 +68,7 @@ struct KeepTouchingPairs {
 KOKKOS_INLINE_FUNCTION double& latest_outlier(ForceTorque& load) { return load.force.scalar; }
 
 /// The loads are quantised, so the atomic sums are exact in any order.
-template <class Real>
+template <class Real, LawSet laws>
 struct AddPairForces {
   static constexpr int resident_blocks = 4;
 
@@ -94,15 +107,15 @@ struct AddPairForces {
     set_pair_motion(contact, velocity, narrowed<Real>(spin1.omega), narrowed<Real>(spin2.omega),
                     evaluation.elapsed());
     Wetting<Real> wetting{};
-    if (model.spans_gaps) wetting.gap = apart.gap();
-    if (liquid.contents != nullptr) {
+    if (laws == LawSet::all && model.spans_gaps) wetting.gap = apart.gap();
+    if (laws == LawSet::all && liquid.contents != nullptr) {
       wetting.content1 = liquid.contents[pair.first];
       wetting.content2 = liquid.contents[pair.second];
     }
     const int material =
         material_row(static_cast<int>(spin1.type), static_cast<int>(spin2.type), model.type_count);
     const Response<Real> response =
-        respond(model, contact, material, evaluation, contacts.history(slot), wetting);
+        respond<laws>(model, contact, material, evaluation, contacts.history(slot), wetting);
     if (evaluation.keeps_forces) {
       const auto found = BasicContactForces<Real>::of(apart.apart, apart.depth, contact, response);
       contacts.forces[slot] = {{kept(found.branch), kept(found.tangential_force),
@@ -138,22 +151,16 @@ struct AddPairForces {
 
   KOKKOS_INLINE_FUNCTION void add(Index i, const Vec3& force, const Vec3& torque,
                                   bool is_outlier) const {
-    if (i >= particles.size) return;
-    if (is_outlier) {
+    const bool is_own = i < particles.size;
+    if (is_own && is_outlier) {
       const Index place = Kokkos::atomic_fetch_add(outlier_count, 1);
       const double earlier =
           Kokkos::atomic_exchange(&latest_outlier(particles.load[i]), place + 1.0);
       outliers[place] = {force, torque, static_cast<Index>(earlier), i};
-      return;
     }
-    add_atomically(particles.load[i].force.vector, force);
-    add_atomically(particles.load[i].torque.vector, torque);
-  }
-
-  KOKKOS_INLINE_FUNCTION static void add_atomically(Vec3& sum, const Vec3& term) {
-    Kokkos::atomic_add(&sum.x, term.x);
-    Kokkos::atomic_add(&sum.y, term.y);
-    Kokkos::atomic_add(&sum.z, term.z);
+    const Index target = is_own && !is_outlier ? i : -1;
+    add_atomically(particles.load, target, &ForceTorque::force, force);
+    add_atomically(particles.load, target, &ForceTorque::torque, torque);
   }
 };
 
@@ -210,12 +217,20 @@ ContactModel::View ContactModel::on(const Executor& exec) const {
           gaps_};
 }
 
+bool ContactModel::has_plain_laws() const {
+  return !spans_gaps() && std::ranges::all_of(kernels_, [](const auto& kernel) {
+    return std::visit([]<class Role>(const Role& /*role*/) { return is_plain_law<Role>; },
+                      kernel->data().law);
+  });
+}
+
 void PairForces::keep_touching_pairs(const Executor& exec, const Pass& pass) {
   exec.submit(
       [this, pass](const Executor& task) {
         const PairContacts contacts = pass.history.contacts(task, 0);
         // Even an empty list needs a thread, which clears the count of outliers.
-        for_each(task, "keep touching pairs", std::max(contacts.slots, 1),
+        for_each(task, "keep touching pairs",
+                 std::max(contacts.slots / KeepTouchingPairs::pairs_per_thread, 1),
                  KeepTouchingPairs{pass.particles.sphere.read(task), contacts,
                                    pass.history.source(task, pass.particles), pass.periods,
                                    model_.range(), touching_.overwrite(task, contacts.slots),
@@ -246,10 +261,10 @@ void PairForces::add(const Executor& exec, const Pass& pass, Mirrored<StepReduct
     if (pass.evaluation.keeps_forces) pass.history.keep_forces(task);
     Index* contact_count = contact_count_.write(task);
     Index* outlier_count = outlier_count_.write(task);
-    with_precision(model_.precision(), [&](auto precision) {
+    with_precision_and_laws(model_, [&](auto precision, auto laws) {
       for_each(
           task, "pair forces", Extent{room_for_contacts_, contact_count},
-          AddPairForces<RealIn<precision()>>{
+          AddPairForces<RealIn<precision()>, laws()>{
               particles, pass.history.contacts(task, 0), touching_.read(task), model_.on(task),
               force_scales_.on(task).data(), model_.is_wet() ? pass.liquid->on(task) : LiquidView{},
               pass.periods, pass.evaluation, mobility_, outliers.data(), outlier_count,

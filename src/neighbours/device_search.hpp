@@ -23,6 +23,8 @@ class DeviceSearch {
     Mirrored<Index> order{"particles by bin"};
     Mirrored<Sphere> spheres{"spheres by bin"};
     Mirrored<Index> counts{"pairs of each particle"};
+    Mirrored<std::pair<Groups, Groups>> excluded_groups{"groups that do not meet"};
+    Mirrored<std::pair<int, int>> excluded_types{"types that do not meet"};
   };
 
  private:

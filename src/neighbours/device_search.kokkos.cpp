@@ -210,18 +210,19 @@ void DeviceSearch::find(const Particles& particles, const Cell& cell, double ski
   BasicPeriods<double> periods = cell.basic_periods<double>();
   if (is_upright) periods.is_tilted = false;
 
-  const DeviceCopy<std::pair<Groups, Groups>> groups;
-  const DeviceCopy<std::pair<int, int>> types;
-  const NeighbourFinder finder{
-      p,
-      grids,
-      periods,
-      is_upright,
-      (is_upright ? cell.stretch() : 1) * (1 + 0x1p-30),
-      {groups.of(exec, exclusions.groups), types.of(exec, exclusions.types), exclusions.included},
-      workspace_.starts.read(exec),
-      order,
-      spheres};
+  workspace_.excluded_groups.assign(exclusions.groups);
+  workspace_.excluded_types.assign(exclusions.types);
+  const NeighbourFinder finder{p,
+                               grids,
+                               periods,
+                               is_upright,
+                               (is_upright ? cell.stretch() : 1) * (1 + 0x1p-30),
+                               {{workspace_.excluded_groups.read(exec), exclusions.groups.size()},
+                                {workspace_.excluded_types.read(exec), exclusions.types.size()},
+                                exclusions.included},
+                               workspace_.starts.read(exec),
+                               order,
+                               spheres};
   Index* counts = workspace_.counts.overwrite(exec, count);
   for_each(
       exec, "count neighbours", count, KOKKOS_LAMBDA(Index place) {

@@ -10,6 +10,8 @@ namespace {
 constexpr double idle_pair = 2;
 constexpr double idle_wall_neighbour = 15;
 constexpr double rebuild_itself = 10'000;
+/// The host waits for a GPU several times, in which that could have tested millions of pairs.
+constexpr double rebuild_per_gpu = 4e7;
 constexpr double rebuild_per_particle = 60;
 constexpr double rebuild_per_pair = 15;
 constexpr double rebuild_per_wall_query = 12;
@@ -33,6 +35,7 @@ void Skin::Census::merge(const Census& other) {
   touching_pairs += other.touching_pairs;
   near_walls += other.near_walls;
   touching_walls += other.touching_walls;
+  gpus += other.gpus;
 }
 
 double Skin::steps_left() const {
@@ -50,7 +53,8 @@ void Skin::choose(const Census& census, double suggested, double smallest_radius
     const double each_idle = census.particles > many_particles ? idle_pair_of_many : idle_pair;
     const double waste = 1 + times(each_idle, census.pairs - census.touching_pairs) +
                          times(idle_wall_neighbour, census.near_walls - census.touching_walls);
-    const double rebuild = rebuild_itself + times(rebuild_per_particle, census.particles) +
+    const double rebuild = rebuild_itself + times(rebuild_per_gpu, census.gpus) +
+                           times(rebuild_per_particle, census.particles) +
                            times(rebuild_per_pair, census.pairs) +
                            times(rebuild_per_wall_query, census.wall_queries) +
                            times(rebuild_per_wall_neighbour, census.near_walls);
@@ -62,6 +66,9 @@ void Skin::choose(const Census& census, double suggested, double smallest_radius
     least_ = thinnest * smallest_radius;
     width_ = std::clamp(width_, least_, thickest * smallest_radius);
   }
+  // A particle has about one idle pair.
+  patience_ =
+      least_patience + times(rebuild_per_gpu, census.gpus) / times(idle_pair, census.particles + 1);
   if (steps_ > 0) earlier_pace_ = closing_ / static_cast<double>(steps_);
   steps_ = 0;
 }

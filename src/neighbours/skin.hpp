@@ -18,6 +18,7 @@ class Skin {
     std::int64_t touching_pairs = 0;
     std::int64_t near_walls = 0;
     std::int64_t touching_walls = 0;
+    std::int64_t gpus = 0;
 
     void merge(const Census& other);
   };
@@ -28,9 +29,8 @@ class Skin {
   /// rebuild. Says whether the lists are to be built anew.
   constexpr bool expires(double closing) {
     closing_ = closing;
-    ++steps_;
-    const bool is_hardly_used =
-        steps_ >= patience && 4 * closing * patience < width_ * static_cast<double>(steps_);
+    const auto steps = static_cast<double>(++steps_);
+    const bool is_hardly_used = steps >= patience_ && 4 * closing * patience_ < width_ * steps;
     return closing > width_ || (is_hardly_used && least_ > 0 && width_ > 2 * least_);
   }
   /// About how many steps the lists will still last, at the last pace that was seen.
@@ -39,9 +39,10 @@ class Skin {
   void choose(const Census& census, double suggested, double smallest_radius);
 
  private:
-  /// After so many steps, a skin that is hardly used is made thinner.
-  static constexpr std::int64_t patience = 100;
+  static constexpr double least_patience = 100;
 
+  /// After so many steps, a skin that is hardly used is made thinner.
+  double patience_ = least_patience;
   double width_ = 0;
   double least_ = 0;
   double closing_ = 0;

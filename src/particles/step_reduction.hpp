@@ -12,7 +12,8 @@ namespace scree {
 struct alignas(64) StepReduction {
   static constexpr ParticleId nobody = std::numeric_limits<ParticleId>::max();
 
-  /// How far a particle, squared, and a wall have come since the lists were built.
+  /// How far a particle, squared, and a wall have come since the lists were built. The first is
+  /// kept from step to step, so that few of a GPU's threads have to raise it.
   double furthest_squared = 0;
   double wall_travel = 0;
   /// Spheres that have left the box, and that have not been counted yet.

@@ -132,7 +132,7 @@ struct FindWallContacts {
   }
 };
 
-template <class Real>
+template <class Real, LawSet laws>
 struct EvaluateWallContacts {
   WallContacts contacts;
   WallEvaluation wall;
@@ -163,7 +163,7 @@ struct EvaluateWallContacts {
     }
     const int material = material_row(static_cast<int>(spin.type), wall.type, model.type_count);
     const WallLoad<Real> load(
-        contact, respond(model, contact, material, evaluation, c.history.data(), wetting));
+        contact, respond<laws>(model, contact, material, evaluation, c.history.data(), wetting));
     c.force = {widened(load.force.vector), widened(load.force.scalar)};
     c.torque = {widened(load.torque.vector), widened(load.torque.scalar)};
     if (wall.passes_liquid()) wall.pass_liquid(c, widened(wetting.transfer), Increase{true});
@@ -213,9 +213,10 @@ void make_room(const Executor& exec, WallPartition& partition) {
 void evaluate_wall_contacts(const Executor& task, WallPartition& partition,
                             const WallEvaluation& evaluation, const ContactModel& model) {
   const WallContacts contacts = partition.contacts(task);
-  with_precision(model.precision(), [&](auto precision) {
-    for_each(task, "wall forces", Extent{contacts.at_most, contacts.count},
-             EvaluateWallContacts<RealIn<precision()>>{contacts, evaluation, model.on(task)});
+  with_precision_and_laws(model, [&](auto precision, auto laws) {
+    for_each(
+        task, "wall forces", Extent{contacts.at_most, contacts.count},
+        EvaluateWallContacts<RealIn<precision()>, laws()>{contacts, evaluation, model.on(task)});
   });
 }
 

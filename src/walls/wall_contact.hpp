@@ -37,6 +37,8 @@ struct alignas(64) WallContact {
   Index new_next = -1;
   /// The volume that the particle has taken from a wet wall in this step.
   double liquid_gain = 0;
+  /// nvcc copies a type that ends in padding byte by byte.
+  std::array<double, 5> unused{};
 
   /// Of the sphere, or of its image that touches, in the wall's frame.
   [[nodiscard]] constexpr Vec3 centre() const { return geometry.centre(point, wall_spin.scalar); }

@@ -32,5 +32,18 @@ TEST(Skin, ThinsInABedAtRestAndNeverExceedsARadius) {
   EXPECT_EQ(settled_skin(0.5, 10), 1);
 }
 
+TEST(Skin, OnAGpuASmallSystemKeepsItsListsLonger) {
+  const auto lifetime = [](std::int64_t particles, std::int64_t gpus) {
+    Skin skin;
+    skin.choose({.particles = particles, .gpus = gpus}, 0.5, 1);
+    int steps = 1;
+    while (!skin.expires(1e-4 * steps)) ++steps;
+    return steps;
+  };
+  EXPECT_EQ(lifetime(1000, 0), 100);
+  EXPECT_NEAR(lifetime(1000, 1), 0.5 / 1e-4, 1);
+  EXPECT_LT(lifetime(10'000'000, 1), 110);
+}
+
 }  // namespace
 }  // namespace scree
