@@ -20,9 +20,11 @@ void wrap_all(Particles& particles, const Cell& cell, Mirrored<StepReduction>& r
 
 void clear_loads(const Chunk& chunk);
 /// Each scalar bounds the squares of the particle's way and of the box's shrinkage, added up, under
-/// which the particle is still inside. The `reductions` measure from these positions on.
-void note_positions(const Particles& particles, const Cell& cell, Mirrored<Record>& built_positions,
-                    Mirrored<StepReduction>& reductions);
+/// which the particle is still inside.
+void note_positions(const Particles& particles, const Cell& cell,
+                    Mirrored<Record>& built_positions);
+/// For new lists, from which no particle has moved yet.
+void forget_motion(const Executor& exec, Mirrored<StepReduction>& reductions);
 
 /// Halts its task if the lists have expired, or if something is wrong. It leaves all findings in
 /// the first reduction. Bodies may be `slippage` nearer than they seem.

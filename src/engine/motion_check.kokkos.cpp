@@ -1,7 +1,6 @@
 #include "engine/motion_check.hpp"
 
 #include "base/prefetch.hpp"
-#include "parallel/ranks.hpp"
 #include "particles/chunk.kokkos.hpp"
 
 namespace scree {
@@ -127,14 +126,9 @@ void clear_loads(const Chunk& chunk) {
       });
 }
 
-void note_positions(const Particles& particles, const Cell& cell, Mirrored<Record>& built_positions,
-                    Mirrored<StepReduction>& reductions) {
+void note_positions(const Particles& particles, const Cell& cell,
+                    Mirrored<Record>& built_positions) {
   const Executor& exec = particles.executor();
-  const Executor control = exec.host_unless(ranks::count() == 1);
-  StepReduction* found = reductions.write(control);
-  for_each(
-      control, "forget the motion", reductions.count(),
-      KOKKOS_LAMBDA(Index k) { found[k].furthest_squared = 0; });
   const Sphere* spheres = particles.sphere.read(exec);
   Record* positions = built_positions.overwrite(exec, particles.size());
   const Bounds limits = cell.limits();
@@ -150,6 +144,13 @@ void note_positions(const Particles& particles, const Cell& cell, Mirrored<Recor
         // Since (a + b)^2 <= 2 (a^2 + b^2), and with room for rounding.
         positions[i] = {spheres[i].centre, clearance > 0 ? 0.49 * clearance * clearance : 0};
       });
+}
+
+void forget_motion(const Executor& exec, Mirrored<StepReduction>& reductions) {
+  StepReduction* found = reductions.write(exec);
+  for_each(
+      exec, "forget motion", reductions.count(),
+      KOKKOS_LAMBDA(Index k) { found[k].furthest_squared = 0; });
 }
 
 void review_step(const Executor& task, Mirrored<StepReduction>& reductions, Mirrored<Skin>& skin,

@@ -157,7 +157,8 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& c
   listed_partitions_.resize(partitions.count());
   for (int k = 0; k < partitions.count(); ++k) listed_partitions_[k] = partitions[k];
   while (reductions_.count() < partitions.count()) reductions_.append(std::array{StepReduction{}});
-  note_positions(particles, cell, built_positions_, reductions_);
+  note_positions(particles, cell, built_positions_);
+  forget_motion(exec.host_unless(!shared), reductions_);
 
   std::int64_t pair_ends = 0;
   if (setup.pair_model) {

@@ -369,7 +369,7 @@ void Stepper::pace_device() {
   if (!control_.is_device() || --steps_until_wait_ > 0) return;
   exec_.wait();
   constexpr double fewest = 4;
-  const double most = std::clamp(1e9 / (particles_.size() + 1), fewest, 32.0);
+  const double most = std::clamp(2e8 / (particles_.size() + 1), fewest, 32.0);
   steps_until_wait_ =
       std::llround(std::clamp(neighbours_.skin().value().steps_left() + 2, fewest, most));
 }

@@ -68,8 +68,8 @@ class Device : public std::enable_shared_from_this<Device> {
   Allocation reuse(const std::string& label, std::size_t bytes);
   void keep(const std::string& label, Allocation allocation);
 
+  static constexpr std::size_t counter_count = 1 << 16;
   /// Scratch for sums. All are zero, and kernels must leave them so.
-  static constexpr std::size_t counter_count = 1 << 18;
   [[nodiscard]] std::int64_t* counters() const { return counters_.get(); }
 
   void note_launch() {

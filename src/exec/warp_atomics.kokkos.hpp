@@ -6,17 +6,23 @@
 // Atomic additions that the threads of a warp make together on a CUDA GPU, where the number of
 // requests to the cache sets the speed. Anywhere else, each thread adds its own terms.
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define SCREE_WARPS_ADD_INTEGERS
+#endif
+
 namespace scree {
 
 #ifdef __CUDA_ARCH__
-__device__ inline unsigned lane_in_warp() { return (threadIdx.y * blockDim.x + threadIdx.x) % 32; }
+__device__ inline unsigned place_in_warp() { return (threadIdx.y * blockDim.x + threadIdx.x) % 32; }
 
 /// A GPU's cache takes as long for one number as for all that an instruction adds within 32 bytes.
-/// So four threads transpose their terms, and then add each vector together.
+/// So four threads transpose their terms, and then add each vector together. The whole warp must be
+/// in one call of this, so it is inlined.
 template <class Item>
-__device__ void add_in_fours(Item* items, Index i, Record Item::* member, const Vec3& term) {
+__device__ __forceinline__ void add_in_fours(Item* items, Index i, Record Item::* member,
+                                             const Vec3& term) {
   constexpr unsigned warp = ~0U;
-  const unsigned own = lane_in_warp() % 4;
+  const unsigned own = place_in_warp() % 4;
   std::array<double, 4> terms{term.x, term.y, term.z, 0};
 #pragma unroll
   for (unsigned stride = 1; stride < 4; stride *= 2) {
@@ -41,8 +47,8 @@ __device__ void add_in_fours(Item* items, Index i, Record Item::* member, const 
 /// Adds to the vector in a member of item i, unless i is negative. It is fastest if all threads
 /// call it together.
 template <class Item>
-KOKKOS_INLINE_FUNCTION void add_atomically(Item* items, Index i, Record Item::* member,
-                                           const Vec3& term) {
+KOKKOS_FORCEINLINE_FUNCTION void add_atomically(Item* items, Index i, Record Item::* member,
+                                                const Vec3& term) {
 #ifdef __CUDA_ARCH__
   if (__activemask() == ~0U) {
     add_in_fours(items, i, member, term);
@@ -61,22 +67,30 @@ struct IncreaseTogether {
   bool is_atomic;
 
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t& sum, std::int64_t term) const {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(&sum));
-    // The hardware adds 32 bits, so the term goes in three parts that cannot overflow.
-    constexpr std::int64_t unit = 1 << 22;
-    const auto total = [peers](std::int64_t part) -> std::int64_t {
-      return __reduce_add_sync(peers, static_cast<int>(part));
-    };
-    term = total(term & (unit - 1)) +
-           unit * (total(term >> 22 & (unit - 1)) + unit * total(term >> 44));
-    if (lane_in_warp() + 1 != __ffs(peers)) return;
+#ifdef SCREE_WARPS_ADD_INTEGERS
+    if (is_atomic) {
+      const unsigned peers =
+          __match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(&sum));
+      // The hardware adds 32 bits, so the term goes in three parts that cannot overflow.
+      constexpr std::int64_t unit = 1 << 22;
+      const auto total = [peers](std::int64_t part) -> std::int64_t {
+        return __reduce_add_sync(peers, static_cast<int>(part));
+      };
+      term = total(term & (unit - 1)) +
+             unit * (total(term >> 22 & (unit - 1)) + unit * total(term >> 44));
+      if (place_in_warp() + 1 != __ffs(peers)) return;
+    }
 #endif
     Increase{is_atomic}(sum, term);
   }
 };
 
-/// Neighbours in a warp share a copy of a sum, of which there are `mask + 1`.
-constexpr Index lane_of_sum(Index item, Index mask) { return item / 32 & mask; }
+/// Which of `mask + 1` copies of a sum an item adds to. Neighbours share one if they add together.
+KOKKOS_INLINE_FUNCTION Index lane_of_sum(Index item, Index mask) {
+#ifdef SCREE_WARPS_ADD_INTEGERS
+  item /= 32;
+#endif
+  return item & mask;
+}
 
 }  // namespace scree

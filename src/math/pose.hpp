@@ -37,7 +37,7 @@ struct Rotation {
   }
 
   /// The axis times the angle, which is at most half a turn. It too avoids the library's functions.
-  [[nodiscard]] SCREE_PORTABLE Vec3 turn() const {
+  [[nodiscard]] SCREE_PORTABLE Vec3 rotation_vector() const {
     // The tangent of a quarter of the angle, and then of a sixteenth.
     double tangent = norm(v) / (std::abs(w) + std::sqrt(w * w + norm_squared(v)));
     for (int k = 0; k < 2; ++k) tangent /= 1 + std::sqrt(1 + tangent * tangent);

@@ -37,7 +37,7 @@ struct alignas(Record) Spin {
   }
 };
 
-/// The scalars of both records are always zero.
+/// The scalars of both records are zero, except within a device's traversal of the pairs.
 struct alignas(2 * sizeof(Record)) ForceTorque {
   Record force;
   Record torque;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -50,6 +51,8 @@ struct alignas(64) WallContact {
     add_product(load.torque, {{1, 1, 1}, 0}, torque);
   }
 };
+
+static_assert(offsetof(WallContact, unused) + sizeof(WallContact::unused) == sizeof(WallContact));
 
 /// What the laws need of a wall.
 struct WallEvaluation {

@@ -1,4 +1,5 @@
 #include "dialects/session.hpp"
+#include "math/exact_sum.hpp"
 #include "support/sandbox.hpp"
 #include "support/shapes.hpp"
 
@@ -195,8 +196,8 @@ TEST_F(DeviceLoop, TheHostReadsStateThatGoesIntoAnInexactFunction) {
   const End end = compare(on_floor +
                           "variable pull atom x*exp(-ke) \n fix pull all addforce v_pull 0 0 \n"
                           "run 10 \n run 100");
-  // Only the total comes back in each step, and not the 18 centres and radii.
-  EXPECT_LT(end.last_run.traffic.bytes_to_host, 100 * 18 * 32);
+  // Only the exact sum comes back in each step, and not even one number for each of 18 particles.
+  EXPECT_LT(end.last_run.traffic.bytes_to_host, 100 * (sizeof(ExactSum) + 18 * sizeof(double)));
 }
 
 TEST_F(DeviceLoop, AFaultInTheStateIsAnErrorEvenWithoutParticles) {

@@ -40,9 +40,9 @@ TEST(Elementary, AKernelTurnsByAnyAngle) {
 TEST(Elementary, ARotationGivesItsAngleBack) {
   for (const double angle : {0.0, 1e-12, -1e-3, 0.3, -1.0, 2.0, 3.1415}) {
     const Rotation turn = Rotation::about({0, 1, 0}, angle);
-    EXPECT_NEAR(turn.turn().y, angle, 4 * ulp * std::abs(angle));
+    EXPECT_NEAR(turn.rotation_vector().y, angle, 4 * ulp * std::abs(angle));
     // The opposite quaternion is the same rotation.
-    EXPECT_EQ((Rotation{-turn.w, -turn.v}.turn()), turn.turn());
+    EXPECT_EQ((Rotation{-turn.w, -turn.v}.rotation_vector()), turn.rotation_vector());
   }
 }
 

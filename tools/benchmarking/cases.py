@@ -79,14 +79,14 @@ class Store:
 
 
 class Cases(Store):
-    """Each method returns the name of a file in the folder, which it makes if it is missing."""
+    """The methods make the files that the folder lacks, and most return the name of one."""
 
     def __init__(self, folder: Path, decks: Path, scree: Program) -> None:
         super().__init__(folder, decks, scree)
         self.meshes(1)
 
     def meshes(self, tiles: int) -> None:
-        """Those of all flows, with a copy for each copy of the box in fill.in that `tiles` asks for."""
+        """Those of all flows, for each copy of a state. The shifts are the sides of the boxes in fill.in."""
         def square(side: float) -> list[Point]:
             return [(i * side, j * side, 0) for i in range(tiles) for j in range(tiles)]
 

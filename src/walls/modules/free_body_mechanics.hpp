@@ -142,8 +142,8 @@ struct FreeBodyMechanics {
   SCREE_PORTABLE void respond(const Pose& pose, const Wrench& contacts, const Vec3& external,
                               const Vec3& gravity, double dt) {
     const Vec3 shift = pose.to_lab(properties.centre) - properties.centre;
-    const Vec3 turn =
-        properties.rotation_axis ? angle * *properties.rotation_axis : pose.rotation.turn();
+    const Vec3 turn = properties.rotation_axis ? angle * *properties.rotation_axis
+                                               : pose.rotation.rotation_vector();
     const FreeBodyProperties::Suspension& linear = properties.translation;
     const FreeBodyProperties::Suspension& angular = properties.rotation;
     load.force = contacts.force + external + properties.mass * gravity - linear.stiffness * shift -
