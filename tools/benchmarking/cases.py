@@ -47,7 +47,7 @@ class State:
         self.sides = [words for words in self.head if words[-1:] in (["xhi"], ["yhi"], ["zhi"])]
 
     def write(self, path: Path) -> None:
-        lines = [*self.head, ["Atoms"], [], *self.atoms, [], ["Velocities"], [], *self.velocities]
+        lines = self.head + [["Atoms"], []] + self.atoms + [[], ["Velocities"], []] + self.velocities
         path.write_text("".join(" ".join(words) + "\n" for words in lines))
 
 
