@@ -53,7 +53,7 @@ struct AddToLane {
   }
 };
 
-/// Each thread takes every so many items.
+/// Thread t takes the items t, t + threads, and so on.
 template <class Total, class Add>
 struct Reduction : Merging<Total> {
   Halt halt;

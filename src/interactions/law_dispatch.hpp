@@ -19,8 +19,8 @@ SCREE_PORTABLE Constants look_up(const Record* table, int material) {
   return std::bit_cast<Constants>(numbers);
 }
 
-/// The laws that a kernel is compiled for. Most scripts need only the plain ones, whose kernels
-/// take far fewer of a GPU's registers.
+/// The laws that a kernel is compiled for. The plain ones leave out liquid bridges and normal laws
+/// with history. Most scripts need no others, and their kernels take fewer of a GPU's registers.
 enum class LawSet : std::uint8_t { plain, all };
 
 template <class Role>

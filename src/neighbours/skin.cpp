@@ -10,7 +10,7 @@ namespace {
 constexpr double idle_pair = 2;
 constexpr double idle_wall_neighbour = 15;
 constexpr double rebuild_itself = 10'000;
-/// The host waits for a GPU several times, in which that could have tested millions of pairs.
+/// A rebuild waits for the GPU several times. Those waits last as long as testing 20 million pairs.
 constexpr double rebuild_per_gpu = 4e7;
 constexpr double rebuild_per_particle = 60;
 constexpr double rebuild_per_pair = 15;
@@ -66,7 +66,7 @@ void Skin::choose(const Census& census, double suggested, double smallest_radius
     least_ = thinnest * smallest_radius;
     width_ = std::clamp(width_, least_, thickest * smallest_radius);
   }
-  // A particle has about one idle pair.
+  // Add the steps in which idle pairs, about one per particle, cost as much as a GPU's waits.
   patience_ =
       least_patience + times(rebuild_per_gpu, census.gpus) / times(idle_pair, census.particles + 1);
   if (steps_ > 0) earlier_pace_ = closing_ / static_cast<double>(steps_);
