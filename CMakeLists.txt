@@ -106,7 +106,7 @@ target_compile_options(scree_library PRIVATE -fno-semantic-interposition)
 # For AMD processors, GCC copies structs of SIMD values in 16-byte pieces, which stalls the next
 # full-width load. This keeps their members in registers instead.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  file(GLOB contact_sources src/interactions/*.cpp)
+  file(GLOB contact_sources src/interactions/*.cpp src/interactions/bonds/bonds_in_packs.cpp)
   list(FILTER contact_sources EXCLUDE REGEX "\\.kokkos\\.cpp$")
   set_source_files_properties(${contact_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                               COMPILE_OPTIONS --param=sra-max-scalarization-size-Ospeed=1024)

@@ -89,7 +89,7 @@ std::vector<ContactEnd> contact_ends(const Engine& simulation, const Bodies& bod
     const Membership first = membership(c.index[0]);
     const Membership second = c.wall == 0 ? membership(c.index[1]) : Membership{0, -c.wall, {}};
     const Vec3 branch = (c.to - c.from) + (first.arm - second.arm);
-    const bool touches = c.overlap >= 0;
+    const bool touches = c.overlap >= 0 || c.is_bonded;
     if (c.owned[0]) {
       ends.push_back(
           {bodies.of_sphere[c.index[0]], second.body, c.normal, branch, c.force, touches});

@@ -54,7 +54,7 @@ struct ContactEnd {
   Vec3 branch;
   /// On this body.
   Vec3 force;
-  /// If not, only a liquid bridge joins the two.
+  /// Or is bonded. If not, only a liquid bridge joins the two.
   bool touches;
 
   [[nodiscard]] bool is_at_wall() const { return partner < 0; }

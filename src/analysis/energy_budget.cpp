@@ -23,7 +23,8 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     start_->inelastic += now.inelastic - held_.inelastic;
     start_->tangential += now.tangential - held_.tangential;
     start_->rolling += now.rolling - held_.rolling;
-    // Those three are in the start, so this keeps its total.
+    start_->bonds += now.bonds - held_.bonds;
+    // Those four are in the start, so this keeps its total.
     start_->elastic -= (now.stored() - now.elastic) - (held_.stored() - held_.elastic);
     work_[Work::other] += (now.kinetic - held_.kinetic) + (now.stored() - held_.stored());
     held_ = now;
@@ -66,20 +67,21 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     const double sliding = -work_[Work::tangential] - (now.tangential - start.tangential);
     const double rolling = -work_[Work::rolling] - (now.rolling - start.rolling);
     const double plastic = -work_[Work::inelastic] - (now.inelastic - start.inelastic);
-    const double damping = plastic - work_[Work::damping];
+    const double damping = plastic - work_[Work::damping] - (now.bonds - start.bonds);
     const double boundaries = work_[Work::walls] + work_[Work::cell];
     const double gained = (now.kinetic - start.kinetic) + (now.stored() - start.stored());
     const double residual = gained + damping + sliding + rolling - boundaries - work_[Work::other];
-    std::vector values{now.kinetic,        now.stored(),     damping, sliding + rolling, boundaries,
-                       work_[Work::other], residual,         sliding, rolling,           plastic,
-                       work_[Work::walls], work_[Work::cell]};
+    std::vector values{
+        now.kinetic,        now.stored(),      damping,  sliding + rolling, boundaries,
+        work_[Work::other], residual,          sliding,  rolling,           plastic,
+        work_[Work::walls], work_[Work::cell], now.bonds};
     // No output is minus zero.
     for (double& value : values) value += 0.0;
     return values;
   }
   [[nodiscard]] std::vector<std::string> output_names() const override {
-    return {"kinetic",  "elastic", "damping", "friction", "boundaries", "other",
-            "residual", "sliding", "rolling", "plastic",  "walls",      "cell"};
+    return {"kinetic", "elastic", "damping", "friction", "boundaries", "other", "residual",
+            "sliding", "rolling", "plastic", "walls",    "cell",       "bonds"};
   }
 
   void save(State& state) const override {

@@ -21,19 +21,22 @@ struct HeldEnergy {
   double inelastic = 0;
   double tangential = 0;
   double rolling = 0;
+  double bonds = 0;
 
-  [[nodiscard]] double stored() const { return elastic + inelastic + tangential + rolling; }
+  [[nodiscard]] double stored() const { return elastic + inelastic + tangential + rolling + bonds; }
   static HeldEnergy of(const Engine& simulation, Groups group);
 
   template <class Self, class Visit>
   static void saved_columns(Self& self, Visit visit) {
-    visit(self.kinetic, self.drift, self.elastic, self.inelastic, self.tangential, self.rolling);
+    visit(self.kinetic, self.drift, self.elastic, self.inelastic, self.tangential, self.rolling,
+          self.bonds);
   }
 };
 
 /// The work that is done, or the power.
 enum class Work : std::uint8_t {
-  // By the parts of the contact forces, on the relative motion of their two sides.
+  // By the parts of the contact forces, on the relative motion of their two sides. The first has
+  // all that bonds do.
   damping,
   inelastic,
   tangential,

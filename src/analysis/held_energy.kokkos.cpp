@@ -1,15 +1,15 @@
 #include "analysis/energy_terms.kokkos.hpp"
 #include "engine/engine.hpp"
+#include "interactions/bonds/bonds.hpp"
 #include "interactions/pair_contact.hpp"
 
 namespace scree {
 namespace {
 
-enum class Spring : std::uint8_t { elastic, inelastic, tangential, rolling };
+enum class Spring : std::uint8_t { elastic, inelastic, tangential, rolling, bonds };
+using Springs = ExactSums<5>;
 
-using Springs = ExactSums<4>;
-
-KOKKOS_INLINE_FUNCTION void add_springs(PartialSums<4> sums, const StoredEnergy& energy,
+KOKKOS_INLINE_FUNCTION void add_springs(PartialSums<5> sums, const StoredEnergy& energy,
                                         bool is_elastic, double gain, double twisted) {
   sums.add_to(is_elastic ? Spring::elastic : Spring::inelastic, energy.normal);
   sums.add_to(Spring::tangential, gain * (1 - twisted) * energy.tangential);
@@ -30,7 +30,7 @@ struct AddSpringsOfPair {
   ContactModel::View model;
   bool is_elastic;
 
-  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<4> sums, const PairContacts& contacts,
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<5> sums, const PairContacts& contacts,
                                          Index slot) const {
     const auto [i, j] = contacts.pairs[slot];
     if (!contacts.particles.contains(i) || (!system.has(i) && !system.has(j))) return;
@@ -57,7 +57,7 @@ struct AddSpringsAtWall {
   EnergySystem system;
   WallInBudget wall;
 
-  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<4> sums, const WallContact& c) const {
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<5> sums, const WallContact& c) const {
     if (!system.has(c.particle) || c.geometry.overlap <= 0) return;
     add_springs(sums,
                 StoredEnergy::of(wall.model, wall.as_laws_see(system.particles, c),
@@ -67,6 +67,31 @@ struct AddSpringsAtWall {
                     ? twisted_share(wall.model, c.history.data(),
                                     wall.state->frame.direction_in_lab(c.geometry.normal))
                     : 0);
+  }
+};
+
+struct AddSpringsOfBond {
+  EnergySystem system;
+  BondView bonds;
+  BondPass pass;
+
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<5> sums, Index k) const {
+    const auto [i, j] = bonds.slots[k].ends;
+    if (i >= bonds.particles.size || !bonds.is_intact(k) || (!system.has(i) && !system.has(j)))
+      return;
+    sums.add_to(Spring::bonds, bonds.evaluated(k, pass).energy());
+  }
+};
+
+struct AddSpringsOfWallBond {
+  EnergySystem system;
+  WallBondView view;
+  BondPass pass;
+
+  KOKKOS_INLINE_FUNCTION void operator()(PartialSums<5> sums, Index k) const {
+    const WallBond& own = view.bonds[k];
+    if (own.is_intact() && system.has(own.particle))
+      sums.add_to(Spring::bonds, view.evaluated(own, system.particles, pass).energy());
   }
 };
 
@@ -92,16 +117,29 @@ HeldEnergy HeldEnergy::of(const Engine& simulation, Groups group) {
         exec, "energy of pairs", simulation.contact_history(),
         AddSpringsOfPair{system, cell.periods(), model->on(exec), model->is_elastic()});
   }
+  const double dt = simulation.clock().dt;
+  if (const Bonds& bonds = simulation.bonds(); bonds.listed_count() > 0) {
+    springs.merge(reduce<Springs>(
+        exec, "energy of bonds", bonds.listed_count(),
+        AddSpringsOfBond{
+            system, bonds.view(exec, particles, cell.periods()), {bonds.laws().features(), dt}}));
+  }
   for (const Wall* wall : simulation.walls()) {
     if (!wall->acts()) continue;
+    if (const WallBonds& bonds = wall->bonds(); !bonds.is_empty()) {
+      const WallBondView view = bonds.view(exec);
+      springs.merge(
+          reduce<Springs>(exec, "energy of bonds at a wall", view.count,
+                          AddSpringsOfWallBond{system, view, {bonds.laws().features(), dt}}));
+    }
     springs.merge(reduce_contacts<Springs>(exec, "energy at a wall", *wall,
                                            AddSpringsAtWall{system, {*wall, exec}}));
   }
-  const auto [elastic, inelastic, tangential, rolling] = ranks::merged(springs).values();
+  const auto [elastic, inelastic, tangential, rolling, of_bonds] = ranks::merged(springs).values();
   const SystemMotion motion = SystemMotion::of(
       reduce_particles<ExactSums<SystemMotion::sum_count>>(particles, {}, AddMotion{system})
           .values());
-  return {motion.kinetic_energy, motion.drift, elastic, inelastic, tangential, rolling};
+  return {motion.kinetic_energy, motion.drift, elastic, inelastic, tangential, rolling, of_bonds};
 }
 
 }  // namespace scree

@@ -1,4 +1,5 @@
 #include "analysis/energy_terms.kokkos.hpp"
+#include "interactions/bonds/bonds.hpp"
 
 namespace scree {
 namespace {
@@ -155,6 +156,58 @@ struct AddWallContact {
   }
 };
 
+struct AddPowerOfBond {
+  EnergySystem system;
+  BondView bonds;
+
+  KOKKOS_INLINE_FUNCTION void operator()(PartialPowers sums, Index k) const {
+    const auto [first, second] = bonds.slots[k].ends;
+    if (!bonds.is_intact(k) || (!system.has(first) && !system.has(second))) return;
+    const ParticleView& p = system.particles;
+    const Cell& cell = system.cell;
+    const Vec3 branch = bonds.ends(k).branch;
+    for (int end = 0; end < 2; ++end) {
+      const Index i = end == 0 ? first : second;
+      if (i >= p.size) continue;
+      const double sign = 1 - 2 * end;
+      const Vec3 force = sign * bonds.loads[k].force.vector;
+      // As for a contact: the velocity for the particle's own energy, and that which the bond sees.
+      const Vec3 own = p.motion[i].velocity - cell.streaming_velocity(system.centre(i));
+      Vec3 seen = p.motion[i].velocity;
+      if (cell.rate.edges.any()) {
+        seen -= cell.velocity_at(p.sphere[i].centre - (sign / 2) * branch);
+        if (cell.flow == Flow::none) seen += remapping(system, i);
+      }
+      const double turning = dot(bonds.loads[k].torque[end].vector, p.spin[i].omega);
+      sums.add_to(Work::damping, dot(force, seen) + turning);
+      sums.add_to(Work::cell, dot(force, own - seen));
+      sums.add_to(system.has(i) ? Work::other : Work::walls, -(dot(force, own) + turning));
+    }
+  }
+};
+
+struct AddPowerOfWallBond {
+  EnergySystem system;
+  WallBondView view;
+
+  KOKKOS_INLINE_FUNCTION void operator()(PartialPowers sums, Index k) const {
+    const WallBond& bond = view.bonds[k];
+    const Index i = bond.particle;
+    if (!bond.is_intact() || !system.has(i)) return;
+    const ParticleView& p = system.particles;
+    const Vec3 stream = system.cell.streaming_velocity(system.centre(i));
+    const Vec3 remapped = system.cell.flow == Flow::none ? remapping(system, i) : Vec3{};
+    const double by_wall = dot(bond.force, view.velocity_of(bond)) +
+                           dot(bond.torque - cross(bond.force, bond.branch), view.wall->body.spin);
+    const double on_particle =
+        dot(bond.force, p.motion[i].velocity) + dot(bond.torque, p.spin[i].omega);
+    sums.add_to(Work::damping, on_particle + dot(bond.force, remapped) - by_wall);
+    sums.add_to(Work::walls, by_wall);
+    sums.add_to(Work::cell, -dot(bond.force, stream + remapped));
+    sums.add_to(Work::other, dot(bond.force, stream) - on_particle);
+  }
+};
+
 enum class OfParticles : std::uint8_t {
   loads = SystemMotion::sum_count,
   cell,
@@ -200,7 +253,17 @@ Powers Powers::of(const ContactReader::Pass& pass, Groups group, const Cell::Rat
                                    AddPair{system, model->on(exec).gaps.friction,
                                            model->is_elastic(), pass.cell.rate.edges.any()});
   }
+  if (pass.bonds.listed_count() > 0) {
+    const BondView bonds = pass.bonds.view(exec, pass.particles, pass.cell.periods());
+    of_contacts.merge(
+        reduce<PowerSums>(exec, "power of bonds", bonds.count, AddPowerOfBond{system, bonds}));
+  }
   for (const Wall* wall : pass.walls) {
+    if (!wall->bonds().is_empty()) {
+      const WallBondView view = wall->bonds().view(exec);
+      of_contacts.merge(reduce<PowerSums>(exec, "power of bonds at a wall", view.count,
+                                          AddPowerOfWallBond{system, view}));
+    }
     of_contacts.merge(reduce_contacts<PowerSums>(exec, "power at a wall", *wall,
                                                  AddWallContact{system, {*wall, exec}}));
   }

@@ -35,6 +35,12 @@ inline constexpr std::size_t polyhedron_vertices = 2000;
 inline constexpr std::size_t convex_parts = 1000;
 /// Of a clump that is fitted to a mesh.
 inline constexpr int fitted_spheres = 1000;
+/// Of the gap across which a search makes bonds, in radii of the largest particle.
+inline constexpr double bond_gap = 10;
+/// Of a template of a fibre.
+inline constexpr int fibre_spheres = 10'000;
+/// Of one particle that breaks.
+inline constexpr int fragments = 2000;
 /// Of a tilt, in lengths of the box. Only a box that does not flip can reach it.
 inline constexpr double tilt = 100;
 /// Of the periods that a repeating mesh may span once it has turned.

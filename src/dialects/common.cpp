@@ -1,6 +1,7 @@
 #include "dialects/common.hpp"
 
 #include "base/text.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/output/refused_columns.hpp"
 #include "io/keywords.hpp"
 #include "io/shapes/shape_columns.hpp"
@@ -263,7 +264,8 @@ std::vector<Keyword> model_keywords(const std::string& normal,
        "The [normal contact law](theory/contact-laws.md), which gives the normal force from the "
        "overlap. Every contact model needs one."},
       {"cohesion",
-       "The [cohesion law](theory/contact-laws.md), which adds an attractive normal force."},
+       "The [cohesion law](theory/contact-laws.md), which adds an attractive normal force. `bond` "
+       "joins the two with a breakable [bond](guides/bonds.md) instead."},
       {"tangential",
        "The [tangential law](theory/contact-laws.md), which gives sliding friction. With `off`, "
        "contacts are frictionless."},
@@ -274,9 +276,9 @@ std::vector<Keyword> model_keywords(const std::string& normal,
   for (const std::string_view kind : law_kinds) {
     const bool optional = kind != law_kinds[0];
     const std::string key = optional ? std::string(kind) : normal;
-    keywords.push_back(
-        {fmt::format("{} <law:{}{}>", key, join(law_names(kind), "|"), optional ? "|off" : ""),
-         help_of_kind.at(kind), optional ? "off" : ""});
+    keywords.push_back({fmt::format("{} <law:{}{}{}>", key, join(law_names(kind), "|"),
+                                    kind == cohesion_kind ? "|bond" : "", optional ? "|off" : ""),
+                        help_of_kind.at(kind), optional ? "off" : ""});
     if (defaults.contains(key)) keywords.back().fallback = defaults.at(key);
   }
   keywords.push_back(
@@ -291,9 +293,6 @@ std::vector<Keyword> model_keywords(const std::string& normal,
        "tracking> <on:switch>",
        "Has no effect: it is accepted for compatibility with LIGGGHTS, where it generates no heat "
        "either."});
-  keywords.push_back({"<bonded:disableNormalWhenBonded|disableTangentialWhenBonded> <on:switch>",
-                      "Has no effect: it is accepted for compatibility, and Scree has no bonds "
-                      "between particles."});
   keywords.push_back(
       {"<energy:computeDissipatedEnergy|computeElasticPotential> <on:switch>",
        "Has no effect: it is accepted for compatibility. The dissipated and elastic energies are "
@@ -315,9 +314,6 @@ std::vector<Keyword> model_keywords(const std::string& normal,
   keywords.push_back(refused("cohesion <law:sjkr/powder|adaptive>",
                              "Use `cohesion sjkr`. For cohesion that grows with the load that a "
                              "contact has carried, use the normal law `luding` or `edinburgh`."));
-  keywords.push_back(refused("cohesion <law:bond|bond/nonlinear>",
-                             "Scree has no breakable bonds. To join spheres rigidly, make clumps "
-                             "with `fix particletemplate/multisphere`."));
   keywords.push_back(
       refused(normal + " <law:jkr|mjkr>", "Use `thornton_ning`, which has JKR adhesion."));
   keywords.push_back(refused("tangential jkr_tan",
@@ -326,7 +322,7 @@ std::vector<Keyword> model_keywords(const std::string& normal,
   for (const auto& [name, help] : switches) {
     keywords.push_back({fmt::format("{} <on:switch>", name), help});
   }
-  return keywords;
+  return keywords + cohesion_bond_keywords();
 }
 
 ModelSettings model_from(const Arguments& a, const std::string& normal) {
@@ -341,6 +337,7 @@ ModelSettings model_from(const Arguments& a, const std::string& normal) {
   for (const auto& [name, help] : switches) {
     if (a.has(name)) model.switches[name] = a[name].yes();
   }
+  take_cohesion_bond(a, model);
   const Clause* curvature = nullptr;
   for (const Clause& clause : a.given) {
     if (clause.key != "curvature" || !clause["on"].yes()) continue;

@@ -1,5 +1,6 @@
 #include "dynamics/cell_stress.hpp"
 
+#include "interactions/bonds/bonds.hpp"
 #include "interactions/contact_history.kokkos.hpp"
 #include "particles/totals.kokkos.hpp"
 
@@ -57,6 +58,26 @@ struct AddContact {
   }
 };
 
+struct AddMomentOfBond {
+  BondView bonds;
+  double response_time;
+
+  KOKKOS_INLINE_FUNCTION void operator()(PartialMoments sums, Index k) const {
+    if (!bonds.is_intact(k)) return;
+    const ParticleView& p = bonds.particles;
+    const auto [i, j] = bonds.slots[k].ends;
+    const Vec3& force = bonds.loads[k].force.vector;
+    if (j < p.size && p.in(j, in_a_body)) add_moment(sums, force, p.arm(j));
+    if (i >= p.size) return;
+    const Vec3 branch = bonds.ends(k).branch;
+    add_moment(sums, force, branch - p.arm(i));
+    const BondSprings<double>& own = bonds.springs[k];
+    const double resistance = response_time * std::max(own.stiffness.axial, own.stiffness.shear) +
+                              2 * std::max(own.damping.axial, own.damping.shear);
+    add_further(sums, resistance * (scaled(branch, branch) + 4.0 * scaled(p.arm(i), p.arm(i))));
+  }
+};
+
 struct AddParticle {
   Cell cell;
 
@@ -73,10 +94,14 @@ struct AddParticle {
 
 CellStress CellStress::of(const ContactReader::Pass& pass, double response_time) {
   const Executor& exec = pass.particles.executor();
-  const auto contacts =
-      ranks::merged(reduce_contacts<Moments>(exec, "stress of the cell", pass.pairs,
-                                             AddContact{pass.particles.view(exec), response_time}))
-          .values();
+  Moments own = reduce_contacts<Moments>(exec, "stress of the cell", pass.pairs,
+                                         AddContact{pass.particles.view(exec), response_time});
+  if (pass.bonds.listed_count() > 0) {
+    const BondView bonds = pass.bonds.view(exec, pass.particles, pass.cell.periods());
+    own.merge(reduce<Moments>(exec, "stress of bonds", bonds.count,
+                              AddMomentOfBond{bonds, response_time}));
+  }
+  const auto contacts = ranks::merged(own).values();
   const auto motion =
       reduce_particles<Moments>(pass.particles, {}, AddParticle{pass.cell}).values();
 

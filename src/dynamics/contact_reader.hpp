@@ -8,6 +8,7 @@
 
 namespace scree {
 
+class Bonds;
 class ContactHistory;
 class ContactModel;
 class Particles;
@@ -22,6 +23,7 @@ class ContactReader {
     const Clock& clock;
     Cell& cell;
     const ContactHistory& pairs;
+    const Bonds& bonds;
     /// Null if pairs have no forces.
     const ContactModel* pair_model;
     const std::vector<Wall*>& walls;

@@ -6,6 +6,7 @@
 #include "base/fix.hpp"
 #include "dynamics/contact_process.hpp"
 #include "interactions/conduction.hpp"
+#include "interactions/model_settings.hpp"
 #include "math/exact_sum.hpp"
 #include "particles/field.hpp"
 #include "particles/groups.hpp"
@@ -28,7 +29,7 @@ struct HeatSettings {
 /// that the group holds.
 class HeatConduction final : public Fix, public ContactProcess {
  public:
-  static constexpr const char* temperature_field = "Temp";
+  static constexpr const char* temperature_field = temperature_field_name;
 
   HeatConduction(const HeatSettings& settings, Particles& particles);
 

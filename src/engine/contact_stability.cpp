@@ -12,12 +12,8 @@ namespace {
 using Findings = ContactStability::Findings;
 using Sums = ContactStability::Sums;
 
-/// A bound from the mean and the spread of the eigenvalues. It is exact if the two least are equal.
 double greatest_eigenvalue(const Vec3& diagonal, const Vec3& products) {
-  const double mean = (diagonal.x + diagonal.y + diagonal.z) / 3;
-  const double spread =
-      norm_squared(diagonal - Vec3{mean, mean, mean}) + 2 * norm_squared(products);
-  return mean + std::sqrt(2.0 / 3.0 * spread);
+  return SymmetricMatrix::of(diagonal, products).bound_on_eigenvalues();
 }
 
 double greatest_inverse_inertia(const BodyInertia& body) {

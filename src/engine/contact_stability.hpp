@@ -7,6 +7,7 @@
 
 namespace scree {
 
+class Bonds;
 class ContactHistory;
 class LiquidFilm;
 
@@ -18,6 +19,7 @@ class ContactStability {
     const Particles& particles;
     const StepPlan& plan;
     const ContactHistory& history;
+    const Bonds& bonds;
     /// Either may be null.
     const ContactModel* pair_model;
     const LiquidFilm* liquid;

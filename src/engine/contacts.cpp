@@ -47,6 +47,23 @@ PairForces::Pass Contacts::pair_pass(const Cell& cell, Evaluation evaluation) {
           liquid_.get(), cell.periods(),     evaluation};
 }
 
+void Contacts::evaluate_bonds(const std::vector<Wall*>& walls, const Cell& cell,
+                              const Evaluation& evaluation, const Clock& clock) {
+  const BondPass pass{{}, evaluation.dt, evaluation.advances, clock.step, clock.time()};
+  for (Wall* wall : walls) {
+    if (wall->bonds().rule()) wall->bonds().evaluate(particles_, cell.periods(), pass);
+  }
+  if (!neighbours_.bonds().are_used()) return;
+  neighbours_.halo().receive(particles_);
+  neighbours_.bonds().evaluate(particles_, neighbours_.edit_list(), cell.periods(), pass);
+}
+
+std::vector<BondReport> Contacts::report_bonds(const Cell& cell, double dt) {
+  if (!neighbours_.bonds().are_used()) return {};
+  neighbours_.update_ghosts(particles_);
+  return neighbours_.bonds().report(particles_, cell.periods(), dt);
+}
+
 void Contacts::evaluate(const std::vector<Wall*>& walls, const Cell& cell, Evaluation evaluation,
                         const Callbacks& callbacks) {
   if (!multicontact_ || !evaluation.advances) {

@@ -51,6 +51,9 @@ class Contacts {
     bool loads_are_clear = false;
   };
 
+  /// Comes before `evaluate`, which may move particles on. It changes no particle's load.
+  void evaluate_bonds(const std::vector<Wall*>& walls, const Cell& cell,
+                      const Evaluation& evaluation, const Clock& clock);
   /// Replaces each particle's load by that of its pairs, and evaluates the walls' contacts. The
   /// halo may still be under way.
   void evaluate(const std::vector<Wall*>& walls, const Cell& cell, Evaluation evaluation,
@@ -59,6 +62,8 @@ class Contacts {
   void find(const Cell& cell);
   /// All pairs that have an end on this rank.
   [[nodiscard]] std::vector<ContactReport> report_pairs(const Cell& cell);
+  /// The same for the bonds between particles.
+  [[nodiscard]] std::vector<BondReport> report_bonds(const Cell& cell, double dt);
   /// Of this rank. See `PairForces::virial`.
   [[nodiscard]] VirialSum pair_virial(const Cell& cell, const std::uint8_t* selected,
                                       double largest_radius);

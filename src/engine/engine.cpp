@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "dynamics/cell_motion.hpp"
 #include "engine/stepper.hpp"
+#include "interactions/bonds/bonds_as_contacts.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/totals.hpp"
 
@@ -65,19 +66,25 @@ void Engine::require_contacts() const {
 VirialSum Engine::pair_virial(const std::uint8_t* selected, double largest_radius) const {
   require_contacts();
   if (dry_run_done_) return {};
-  return contacts_->pair_virial(setup_.cell, selected, largest_radius);
+  VirialSum sum = contacts_->pair_virial(setup_.cell, selected, largest_radius);
+  add_virial(contacts_->report_bonds(setup_.cell, clock_.dt), particles_->size(), selected, sum);
+  return sum;
 }
 
 std::vector<ContactReport> Engine::contacts(bool pairs, bool walls, bool either_end) const {
   require_contacts();
   if (dry_run_done_) return {};
   std::vector<ContactReport> reports;
-  if (pairs) reports = contacts_->report_pairs(setup_.cell);
+  if (pairs) {
+    reports = contacts_->report_pairs(setup_.cell);
+    add_to_contacts(contacts_->report_bonds(setup_.cell, clock_.dt), *particles_,
+                    {.history_names = contact_history().names()}, reports);
+  }
   if (!either_end) {
     std::erase_if(reports, [](const ContactReport& report) { return !report.owned[0]; });
   }
   for (const Wall* wall : this->walls()) {
-    if (walls) wall->report(*particles_, reports);
+    if (walls) wall->report(*particles_, clock_.dt, reports);
   }
   return reports;
 }
@@ -199,6 +206,7 @@ void Engine::renumber() {
     return found != ids.end() && *found == old ? found - ids.begin() + 1 : 0;
   };
   ids_freed_ += particles_->last_id() - std::ssize(ids);
+  neighbours_->bonds().renumber(*particles_, new_id);
   particles_->renumber(new_id, std::ssize(ids));
   neighbours_->history().renumber(new_id);
   for (Wall* wall : walls()) wall->renumber(new_id);

@@ -22,12 +22,17 @@
 
 namespace scree {
 
+struct BondBreak;
+struct BondReport;
+class Bonds;
+struct BondTotals;
 class ContactHistory;
 class ContactModel;
 class Contacts;
 class Neighbours;
 class Particles;
 class Stepper;
+struct Rotation;
 struct VirialSum;
 class Wall;
 
@@ -65,6 +70,15 @@ class Engine {
   /// What the pairs add to the stress times volume of this rank's particles that have a 1 in
   /// `selected`. No particle of any rank is larger than that radius.
   [[nodiscard]] VirialSum pair_virial(const std::uint8_t* selected, double largest_radius) const;
+  /// Such contacts and that stress include what the bonds carry. These are the bonds alone: those
+  /// whose first particle this rank owns, in the order of their IDs.
+  [[nodiscard]] std::vector<BondReport> bond_reports(bool pairs, bool walls) const;
+  /// Of all ranks: between particles, or else at walls. These need no run before them.
+  [[nodiscard]] std::int64_t bond_count(bool at_walls) const;
+  [[nodiscard]] BondTotals bond_totals(bool at_walls) const;
+  /// This rank's, in no order: at least those that an observer needs.
+  [[nodiscard]] std::vector<BondBreak> bond_breaks() const;
+  [[nodiscard]] const Bonds& bonds() const;
   /// An extra field, with the values of the ghosts that such contacts point to.
   [[nodiscard]] std::vector<double> field_with_ghosts(const std::string& name) const;
   /// Those of meshes and primitives.
@@ -102,6 +116,10 @@ class Engine {
   Particles& edit_particles();
   /// The same, but such a flow goes on, and stays a part of the velocities.
   Particles& edit_particles_in_flow();
+  Bonds& edit_bonds();
+  /// For the particles at these indices, which are being turned together.
+  void turn_bonds(std::span<const Index> indices, const Rotation& turn);
+  void set_bond_types(BondTypes types);
   void create_box(const Bounds& bounds, std::int64_t type_count);
   /// Makes the box one whose tilts files give.
   void tilt_box(const Tilt& tilt);
@@ -182,6 +200,7 @@ class Engine {
  private:
   void inherit_state(const FixList::Entry& entry, const std::function<void()>& before_loading);
   void require_contacts() const;
+  void keep_breaks_for(const std::vector<Named<Observer>>& observers);
   void pause_flow();
   void renumber();
   /// Returns whether any rank wants a pause after it.

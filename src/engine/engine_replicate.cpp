@@ -134,6 +134,23 @@ State replicated_contacts(const State& saved, const Tiling& tiling, const Partic
   return result;
 }
 
+/// The copies of the bonds whose first particles this rank owns.
+std::vector<Bond> replicated_bonds(const Bonds& bonds, const Tiling& tiling,
+                                   const Particles& particles) {
+  std::vector<Bond> copies;
+  const auto centres = joined_centres(tiling, particles);
+  bonds.for_each_own(particles, [&](const Bond& bond) {
+    const Image periods = tiling.periods_in(centres.at(bond.ids[0]) - centres.at(bond.ids[1]));
+    for (std::int64_t copy = 0; copy < tiling.count(); ++copy) {
+      Bond own = bond;
+      own.ids[0] += copy * tiling.id_stride;
+      own.ids[1] += tiling.copy_beyond(copy, periods) * tiling.id_stride;
+      copies.push_back(own.ids[0] < own.ids[1] ? own : own.reversed());
+    }
+  });
+  return copies;
+}
+
 /// Turns a sphere that is still as the original was into one of its copies.
 void move_to_copy(const ParticleView& p, Index i, const Tiling& tiling, std::int64_t copy,
                   const Image& to_body) {
@@ -199,6 +216,14 @@ void Engine::replicate(const std::array<std::int64_t, 3>& copies) {
   if (factor * static_cast<double>(tiling.id_stride) > 0x1p53)
     throw Error("the IDs of the copies would be above 2^53");
 
+  if (bond_count(true) > 0)
+    throw Error("particles that are bonded to walls cannot be replicated, since walls are not");
+
+  Bonds bonds = std::move(neighbours_->bonds());
+  const std::vector<Bond> bond_copies =
+      bonds.are_used() ? replicated_bonds(bonds, tiling, *particles_) : std::vector<Bond>();
+  bonds.edit_within(
+      *particles_, [](Index /*i*/) { return true; }, [](Bond& /*bond*/) { return false; });
   State contacts;
   neighbours_->history().save(contacts, *particles_);
   contacts = replicated_contacts(contacts, tiling, *particles_);
@@ -208,6 +233,8 @@ void Engine::replicate(const std::array<std::int64_t, 3>& copies) {
   edit_setup().cell = tiling.whole();
   neighbours_ = std::make_unique<Neighbours>();
   neighbours_->history().load(contacts, *particles_);
+  if (bonds.are_used()) bonds.add_by_ids(bond_copies, *particles_);
+  neighbours_->bonds() = std::move(bonds);
 }
 
 }  // namespace scree

@@ -203,6 +203,7 @@ void Engine::run_from(Start start, const std::vector<Observer*>& observers, cons
   ++moment_;
   try {
     tell(&Observer::prepare);
+    keep_breaks_for(watching);
     if (start == Start::anew || (start == Start::continued && !is_reviewed_)) {
       for (Observer* observer : observers) observer->review_plan(*this, stepper->plan());
       is_reviewed_ = progress_.last_step > progress_.first_step;
@@ -250,7 +251,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     const Step next = clock_.step + 1;
     if (end && steps_to_cover(*end - clock_.time(), clock_.dt) <= 1) progress_.last_step = next;
     const bool checks_goal = goal.is_checked_at(next, clock_, progress_.span);
-    const bool chooses_timestep = chooses_timestep_after(next, stepper);
+    bool chooses_timestep = chooses_timestep_after(next, stepper);
     const bool may_stop = std::ranges::any_of(
         stop_rules, [&](const auto& rule) { return rule.fix->is_checked_at(next); });
     const bool calls_back = callback_.is_due_at(next);
@@ -262,6 +263,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
     const bool pauses = take_step(stepper, is_observed, pause);
     ++moment_;
     progress_.list_builds = neighbours_->rebuilds() - earlier_builds;
+    if (setup_.auto_timestep && stepper.has_made_bonds()) chooses_timestep = true;
     if (checks_goal && goal.is_reached(progress_.last_measure)) progress_.last_step = next;
     if (any_ends_run(stop_rules, next)) progress_.last_step = next;
     // Who is due depends on the step that was taken, but a restart file needs the next.
@@ -276,6 +278,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
       const Stopwatch stopwatch(time_spent_.output);
       (*named)([&](Observer& observer) { observer.observe(*this); });
     }
+    if (!due.empty()) keep_breaks_for(observers);
     if (device_) {
       ++progress_.steps_on_device;
       progress_.traffic = device_->traffic() - earlier_traffic;

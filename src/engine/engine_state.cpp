@@ -30,6 +30,7 @@ void save_setup(const Setup& setup, State& state) {
   state.texts["materials"] = join(setup.materials);
   state.texts["stated"] = setup.stated.saved();
   state.put_integer("implies_integrator", setup.implies_integrator ? 1 : 0);
+  if (setup.bond_types != BondTypes{}) setup.bond_types.save(state.children["bond_types"]);
   if (!setup.pair_model) return;
   State& model = state.children["pair_model"];
   model.texts = setup.pair_model->laws;
@@ -68,6 +69,7 @@ void load_setup(const State& state, Setup& setup) {
   if (!materials.empty()) setup.materials.assign(materials.begin(), materials.end());
   setup.stated.load(state.text("stated"));
   setup.implies_integrator = setup.implies_integrator || state.integer("implies_integrator") != 0;
+  if (state.children.contains("bond_types")) setup.bond_types.load(state.child("bond_types"));
   if (!state.children.contains("pair_model")) return;
   const State& saved = state.child("pair_model");
   ModelSettings& model = setup.pair_model.emplace(ModelSettings{.laws = saved.texts});
@@ -110,6 +112,7 @@ State Engine::save() const {
   state.texts["force_description"] = force_description_;
   particles_->save(state.children["particles"]);
   neighbours_->history().save(state.children["pair_contacts"], *particles_);
+  if (bonds().are_used()) bonds().save(state.children["bonds"], *particles_);
 
   std::map<std::string, State>& fixes = state.children["parts"].children = unclaimed_;
   for (const FixList::Entry& entry : fixes_.entries()) {
@@ -160,6 +163,8 @@ void Engine::load(const State& state) {
   particles_->restore(state.child("particles"));
   check_soundness(*particles_, setup_.type_count);
   neighbours_->history().load(state.child("pair_contacts"), *particles_);
+  if (state.children.contains("bonds"))
+    neighbours_->bonds().load(state.child("bonds"), *particles_);
   unclaimed_ = state.child("parts").children;
   steps_shifted_since_load_ = 0;
 }

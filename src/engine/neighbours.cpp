@@ -39,6 +39,15 @@ void check_periods(const Cell& cell, double reach) {
   }
 }
 
+/// A distance in the wrong units would bond every particle to every other.
+void check_bond_gap(double gap, const Interval& radii) {
+  if (gap <= limits::bond_gap * radii.greatest) return;
+  throw Error(
+      "bonds are to be made across gaps of up to {:g}, but the limit is {:g} times the largest "
+      "radius, which is {:g}; for longer bonds, use a template or a data file",
+      gap, limits::bond_gap, radii.greatest);
+}
+
 /// Whether a pair could touch through two of its images at once.
 bool is_thin(const Cell& cell, double reach) { return cell.shortest_period() < 2 * reach; }
 
@@ -82,9 +91,11 @@ double Neighbours::shrinkage(const Cell& cell) const {
 void Neighbours::migrate(Particles& particles, const std::vector<Wall*>& walls) {
   Migration migration(particles, balancer_.review({particles, list_, walls}));
   history_.pack(migration);
+  if (bonds_.are_used()) bonds_.pack(migration);
   for (const Wall* wall : walls) wall->pack(migration);
   migration.complete();
   history_.unpack(migration);
+  if (bonds_.are_used()) bonds_.unpack(migration);
   for (Wall* wall : walls) wall->unpack(migration);
 }
 
@@ -117,19 +128,50 @@ bool Neighbours::is_unbalanced(const Particles& particles, const std::vector<Wal
   return listed_partitions_.size() > 1 && imbalance(work(particles, walls)) > tolerated_imbalance;
 }
 
-void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& cell, double dt,
-                         double range, const std::vector<Wall*>& walls) {
+std::int64_t Neighbours::list_pairs(Particles& particles, const Setup& setup, double margin,
+                                    double elapsed, const Mirrored<Index>* new_index) {
+  const bool has_ghosts = ranks::count() > 1 && (setup.pair_model || bonds_.are_used());
+  ranks::PerRank<Index> bonded;
+  if (bonds_.are_used()) bonded = bonds_.join_halves(particles, new_index);
+  if (has_ghosts) {
+    halo_.build(particles, listed_cell_, margin, bonded);
+  } else {
+    halo_ = {};
+  }
+  if (setup.pair_model) {
+    list_.rebuild(particles, listed_cell_, margin, setup.all_exclusions(), particles.partitions(),
+                  history_.has_branches());
+  } else {
+    list_.clear();
+  }
+  if (bonds_.are_used()) bonds_.attach(particles, listed_cell_, elapsed);
+  std::int64_t pair_ends = 0;
+  if (has_ghosts) {
+    Mirrored<Index> needed("needed ghosts");
+    pair_ends = list_.mark_ghosts(particles, needed);
+    bonds_.mark_ghosts(needed);
+    halo_.keep_only(particles, needed.span());
+  }
+  if (bonds_.are_used()) bonds_.hide_contacts(particles, list_, history_.has_branches());
+  return pair_ends;
+}
+
+void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& cell,
+                         const Needs& needs, const std::vector<Wall*>& walls) {
   const Executor& exec = particles.executor();
   listed_cell_ = cell;
   reach_ = 0;
   double longest_gap = 0;
+  double bond_gap = 0;
   const Interval radii = range_of_radii(particles);
   if (radii.least < infinity) {
     if (setup.precision_for(particles) == Precision::mixed) check_radii_for_mixed_precision(radii);
-    reach_ = 2 * range * radii.greatest;
+    reach_ = 2 * needs.range * radii.greatest;
     if (particles.has_shapes()) reach_ += 2 * (greatest_outer_radius(particles) - radii.greatest);
     check_periods(cell, reach_);
-    longest_gap = 2 * (range - 1) * radii.greatest;
+    bond_gap = needs.bond_gap(radii.least);
+    check_bond_gap(bond_gap, radii);
+    longest_gap = std::max(2 * (needs.range - 1) * radii.greatest, bond_gap);
   }
   const std::vector<ThreadWork> threads = work(particles, walls);
   skin_[0].choose(census_of(threads, particles, std::ssize(walls)), setup.skin, radii.least);
@@ -138,6 +180,7 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& c
   if (is_lean(exec, particles.size())) trim_heap();
   history_.keep_branches(is_thin(cell, reach_), particles);
   history_.carry(particles);
+  bonds_.carry(particles);
   for (Wall* wall : walls) wall->carry(exec);
   const bool shared = ranks::count() > 1;
   particles.drop_ghosts();
@@ -162,22 +205,13 @@ void Neighbours::rebuild(Particles& particles, const Setup& setup, const Cell& c
   note_positions(particles, cell, built_positions_);
   forget_motion(exec.host_unless(!shared), reductions_);
 
-  std::int64_t pair_ends = 0;
-  if (setup.pair_model) {
-    if (shared) halo_.build(particles, cell, skin + longest_gap);
-    list_.rebuild(particles, cell, skin + longest_gap, setup.all_exclusions(), partitions,
-                  history_.has_branches());
-    if (shared) {
-      Mirrored<Index> needed("needed ghosts");
-      pair_ends = list_.mark_ghosts(particles, needed);
-      halo_.keep_only(particles, needed.span());
-    }
-  } else {
-    list_.clear();
-    halo_ = {};
-  }
+  const std::int64_t pair_ends =
+      list_pairs(particles, setup, skin + longest_gap, needs.elapsed, new_index);
   history_.attach(particles, new_index);
-  for (Wall* wall : walls) wall->rebuild(particles, partitions, skin, dt, new_index);
+  for (Wall* wall : walls) {
+    wall->rebuild(particles, partitions, skin + (wall->bonds().rule() ? bond_gap : 0), needs.dt,
+                  new_index);
+  }
   if (is_lean(exec, particles.size())) release(new_index_);
   if (shared) balancer_.note_lists({particles, list_, walls}, pair_ends);
 }

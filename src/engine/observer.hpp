@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/clock.hpp"
 
 namespace scree {
@@ -26,6 +28,8 @@ class Observer {
   [[nodiscard]] virtual bool due(Step step) const = 0;
   /// Whether the last step of a run is due too.
   [[nodiscard]] virtual bool wants_last_step() const { return false; }
+  /// If it has yet to write the breaks of bonds after some step, that step.
+  [[nodiscard]] virtual std::optional<Step> needs_breaks_after() const { return std::nullopt; }
   virtual void observe(const Engine& simulation) = 0;
   virtual void end_run(const Engine& /*simulation*/) {}
 };

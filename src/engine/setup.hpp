@@ -5,6 +5,7 @@
 #include <string>
 
 #include "domain/cell.hpp"
+#include "interactions/bonds/bond_law.hpp"
 #include "interactions/model_settings.hpp"
 #include "math/precision.hpp"
 #include "neighbours/exclusions.hpp"
@@ -76,6 +77,7 @@ struct Setup {
   std::vector<std::string> materials;
   GroupNames groups;
   std::optional<ModelSettings> pair_model;
+  BondTypes bond_types;
   Exclusions exclusions;
   /// A hint for the pair list, and what "near" means to a servo.
   double skin = 1e-3;

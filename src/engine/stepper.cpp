@@ -41,13 +41,15 @@ bool Stepper::step(bool observed, bool wants_pause, const std::function<void()>&
   modify_particles(allow_pause);
   if (!last_finish_.clears_loads) tell_integrators(&Integrator::prepare_contacts);
   rebuild_or_update_halo();
-
-  const Finish finish = plan_finish(observed || now_.wants_pause || inserts_at(step + 1));
+  now_.has_made_bonds = create_bonds(false);
+  const Finish finish = plan_finish(observed || now_.wants_pause || inserts_at(step + 1) ||
+                                    (now_.has_made_bonds && state_.clock.varies));
   add_forces_and_kick(finish);
   finish_bodies(finish);
   let_readers_read(finish);
   let_walls_respond(finish);
 
+  if (now_.has_made_bonds || now_.has_new_particles) warn_of_bond_timestep();
   if (finish.observed) {
     settle();
   } else {
@@ -148,7 +150,7 @@ void Stepper::review(OnExpiry on_expiry) {
         guard_.check_and_follow();
         check_no_centre_has_passed(neighbours_.reductions().value().passing, state_.clock.step - 1);
         needs_rebuild_ = true;
-        if (on_expiry == OnExpiry::rebuild) rebuild(cell);
+        if (on_expiry == OnExpiry::rebuild) rebuild(cell, state_.clock.dt);
         return Resume::with_next_task;
       });
 }
@@ -156,12 +158,12 @@ void Stepper::review(OnExpiry on_expiry) {
 void Stepper::rebuild_or_update_halo() {
   const Cell& cell = state_.setup.cell;
   if (needs_rebuild_) {
-    rebuild(cell);
+    rebuild(cell, state_.clock.dt);
   } else if (ranks::count() > 1) {
     neighbours_.halo().pack(particles_);
     if (!now_.is_reviewed) review(OnExpiry::note);
     if (needs_rebuild_) {
-      rebuild(cell);
+      rebuild(cell, state_.clock.dt);
     } else {
       neighbours_.halo().send(particles_);
     }
@@ -174,21 +176,23 @@ void Stepper::rebuild_or_update_halo() {
           if (needs_rebuild_) halt_task(task);
         },
         [this, cell] {
-          rebuild(cell);
+          rebuild(cell, state_.clock.dt);
           return Resume::with_next_task;
         });
   }
 }
 
-void Stepper::rebuild(const Cell& cell) {
+void Stepper::rebuild(const Cell& cell, double elapsed) {
   needs_rebuild_ = false;
   steps_since_rebuild_ = 0;
   exec_.wait();
   const Stopwatch stopwatch(state_.time_spent.lists);
   const auto waits = [&] { return exec_.is_device() ? exec_.device()->traffic().waits : 0; };
   const std::int64_t before = waits();
-  neighbours_.rebuild(particles_, state_.setup, cell, state_.clock.dt,
-                      state_.contacts->pair_range(), plan_.walls.walls());
+  const auto bond_gap = [this](double radius) { return bond_creation_->widest_gap(radius); };
+  neighbours_.rebuild(particles_, state_.setup, cell,
+                      {state_.contacts->pair_range(), bond_gap, state_.clock.dt, elapsed},
+                      plan_.walls.walls());
   state_.progress.waits_in_rebuilds += waits() - before;
 }
 
@@ -227,12 +231,14 @@ void Stepper::add_forces_and_kick(const Finish& finish) {
   }
   std::vector<ParticleOperation>& operations = operations_;
   operations.clear();
+  if (neighbours_.bonds().are_used()) operations.push_back(neighbours_.bonds().operation());
   for (const auto& process : processes) {
     process.fix->begin_step();
     operations.push_back(process.fix->operation(evaluation.dt));
   }
   if (plan_.is_local) add_finishing_operations(finish, operations);
   callbacks.finish = operations;
+  state_.contacts->evaluate_bonds(plan_.walls.walls(), state_.setup.cell, evaluation, state_.clock);
   state_.contacts->evaluate(plan_.walls.walls(), state_.setup.cell, evaluation, callbacks);
   state_.lists_are_valid = true;
   for (const auto& process : processes) process.fix->act_on_bodies();
@@ -321,6 +327,7 @@ void Stepper::let_readers_read(const Finish& finish) {
                                  state_.clock,
                                  state_.setup.cell,
                                  neighbours_.history(),
+                                 neighbours_.bonds(),
                                  state_.contacts->pair_model(),
                                  plan_.walls.walls(),
                                  plan_.mobility(),

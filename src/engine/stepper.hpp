@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/blow_up.hpp"
+#include "engine/bond_creation.hpp"
 #include "engine/contacts.hpp"
 #include "engine/neighbours.hpp"
 #include "engine/run.hpp"
@@ -52,6 +53,8 @@ class Stepper {
   [[nodiscard]] bool may_take_long() const;
 
   [[nodiscard]] bool inserts_at(Step step) const;
+  /// In the last step. If so, and the time step varies, that step was observed.
+  [[nodiscard]] bool has_made_bonds() const { return now_.has_made_bonds; }
 
   /// After an observed step, or `begin_run`. `earlier` is the last answer, or zero.
   [[nodiscard]] double safe_timestep(const AutoTimestepSettings& settings, double earlier);
@@ -101,7 +104,14 @@ class Stepper {
   enum class OnExpiry : std::uint8_t { rebuild, note };
   void review(OnExpiry on_expiry);
   StepReduction merged_findings();
-  void rebuild(const Cell& cell);
+  /// The next evaluation is `elapsed` after the last.
+  void rebuild(const Cell& cell, double elapsed);
+  void prepare_bonds();
+  void check_bonds_have_laws(const BondLaws& laws) const;
+  /// Returns whether any rank has made one.
+  bool create_bonds(bool starts_run);
+  void warn_of_missed_bonds() const;
+  void warn_of_bond_timestep();
   /// Leaves the cell only the motion that this run's fixes give it. Returns whether that has
   /// changed any velocity.
   bool settle_cell_motion();
@@ -144,6 +154,8 @@ class Stepper {
   StepPlan plan_;
   BlowUpGuard guard_;
   TimestepSurvey survey_;
+  std::optional<BondCreation> bond_creation_;
+  std::int64_t bonds_at_last_look_ = 0;
   /// How the last step ended.
   Finish last_finish_;
   double friction_factor_ = 1;
@@ -161,6 +173,8 @@ class Stepper {
     bool wants_pause = false;
     bool walls_have_moved = false;
     bool is_reviewed = false;
+    bool has_made_bonds = false;
+    bool has_new_particles = false;
   } now_;
 };
 

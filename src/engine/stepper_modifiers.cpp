@@ -30,6 +30,7 @@ bool Stepper::may_take_long() const {
 
 ParticleModifier::EditContext Stepper::edit_context(bool resumed) const {
   return {particles_,
+          neighbours_.bonds(),
           state_.clock,
           state_.setup.cell,
           state_.bounds,
@@ -87,6 +88,7 @@ void Stepper::modify_particles(const std::function<void()>& allow_pause) {
   follow_up(most);
   if (most != Edit::change) return;
   guard_.accept_speeds();
+  now_.has_new_particles = particles_.last_id() != context.last_old_id;
   needs_rebuild_ = true;
 }
 

@@ -36,6 +36,7 @@ Stepper::Stepper(State state)
                                                plan_.walls.walls(), plan_.mobility());
   neighbours_.history().set_names(state_.contacts->pair_history_names(), particles_);
   follow_friction();
+  prepare_bonds();
 }
 
 void Stepper::follow_friction() {
@@ -81,15 +82,19 @@ bool Stepper::begin_run(bool forces_are_current, bool resumed) {
   wrap_all(particles_, state_.setup.cell, reductions);
   particles_.mark_frozen(plan_.frozen);
 
-  const bool evaluates = edited || !forces_are_current;
+  bool evaluates = edited || !forces_are_current;
   if (evaluates) plan_.walls.move(wall_pass(), 0);
   count_losses();
-  rebuild(state_.setup.cell);
+  rebuild(state_.setup.cell, 0);
   // Only a rebuild brings the spheres of a clump from a file onto one rank.
   if (particles_.has_bodies()) {
     lose_broken_bodies();
     if (count_losses() > 0) neighbours_.update_ghosts(particles_);
   }
+  if (!resumed) warn_of_missed_bonds();
+  if (!resumed && create_bonds(true) && !std::exchange(evaluates, true))
+    plan_.walls.move(wall_pass(), 0);
+  if (state_.progress.last_step > state_.clock.step) warn_of_bond_timestep();
   if (!evaluates) {
     state_.contacts->find(state_.setup.cell);
     state_.lists_are_valid = true;
@@ -124,7 +129,7 @@ double Stepper::dry_run(Step last_step) {
 }
 
 void Stepper::list_contacts() {
-  rebuild(state_.setup.cell);
+  rebuild(state_.setup.cell, 0);
   state_.contacts->find(state_.setup.cell);
   state_.lists_are_valid = true;
 }

@@ -8,6 +8,7 @@ TimestepSurvey::Scene Stepper::timestep_scene() const {
   return {particles_,
           plan_,
           neighbours_.history(),
+          neighbours_.bonds(),
           state_.contacts->pair_model(),
           state_.contacts->liquid(),
           state_.setup.cell.periods(),

@@ -1,5 +1,6 @@
 #include "engine/timestep_survey.hpp"
 
+#include "engine/bond_stability.hpp"
 #include "engine/timestep_schedule.hpp"
 #include "exec/loops.hpp"
 #include "interactions/impact_timestep.hpp"
@@ -241,10 +242,15 @@ double converged(double earlier, const Limit& limit_at) {
 double TimestepSurvey::safe_timestep(const Scene& scene, const AutoTimestepSettings& settings,
                                      double earlier) {
   const double fixed = std::min(settings.longest, limit_of_modules(scene));
+  const BondStability bonds =
+      BondStability::of({scene.particles, scene.bonds, scene.plan.walls.walls(),
+                         scene.plan.mobility(), scene.periods});
+  // A bond breaks at a peak of its stress, so its fastest swings must be resolved, not only stable.
+  constexpr double resolution = 1.5;
   return converged(earlier, [&](double dt) {
     const ContactStability::Findings found = stability_.survey(scene, dt);
     // The ratio grows with the step at least in proportion, and at most with its square.
-    const double room = 1 / found.ratio;
+    const double room = 1 / (found.ratio + bonds.ratio(resolution * dt));
     const double stable = dt * std::min(room, std::sqrt(room));
     return std::min({fixed, stable,
                      MotionLimits(scene, dt, scene.step + 2 * TimestepSchedule::most_steps)

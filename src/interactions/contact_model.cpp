@@ -1,6 +1,7 @@
 #include "interactions/contact_model.hpp"
 
 #include "base/error.hpp"
+#include "interactions/bonds/cohesion_bond.hpp"
 #include "interactions/bulge.hpp"
 #include "interactions/contact_block.hpp"
 #include "interactions/friction_state.hpp"
@@ -42,7 +43,8 @@ void ModelSettings::check() const { const ContactModel model(*this, Precision::a
 ContactModel::ContactModel(const ModelSettings& settings, Precision precision)
     : precision_(precision),
       curvature_(settings.curvature),
-      resists_rolling_(settings.laws.contains(std::string(rolling_kind))) {
+      resists_rolling_(settings.laws.contains(std::string(rolling_kind))),
+      is_linear_(settings.is_linear()) {
   if (!settings.laws.contains(std::string(normal_kind))) {
     throw Error("a normal contact law is needed, such as 'model hertz'");
   }
@@ -73,6 +75,7 @@ ContactModel::ContactModel(const ModelSettings& settings, Precision precision)
   if (gaps_.bulges >= 0 && is_wet()) {
     throw Error("liquid bridges need 'surface default'; with 'multicontact', use 'cohesion sjkr'");
   }
+  if (has_bonds(settings)) check_bond_switches(switches);
   check_all_are_used(settings, switches);
 }
 

@@ -70,6 +70,8 @@ class ContactModel {
   [[nodiscard]] int normal_records() const { return normal_records_; }
   /// Whether the normal force, but for its damping, gives back all the work that is done on it.
   [[nodiscard]] bool is_elastic() const { return is_elastic_; }
+  /// Whether the normal force grows in proportion to the overlap.
+  [[nodiscard]] bool is_linear() const { return is_linear_; }
   /// If not, any resistance to rolling is a torque that only changes its sign.
   [[nodiscard]] bool has_rolling_spring() const { return has_rolling_spring_; }
   [[nodiscard]] ForceScale force_scale(const MaterialPair& pair) const {
@@ -84,6 +86,7 @@ class ContactModel {
   Precision precision_;
   CurvatureRule curvature_;
   bool resists_rolling_;
+  bool is_linear_;
   bool has_rolling_spring_ = false;
   bool is_elastic_ = true;
   int normal_records_ = 0;

@@ -80,6 +80,9 @@ struct ContactReport {
   std::string_view history_names;
   /// Where the force acts, if that need not be on the line from `from` to `to`.
   std::optional<Vec3> point;
+  /// The force and the torque include those of a bond. Without a contact beside that, the overlap
+  /// is at most zero.
+  bool is_bonded = false;
 };
 
 }  // namespace scree

@@ -20,12 +20,17 @@ inline constexpr std::string_view tangential_kind = law_kinds[2];
 inline constexpr std::string_view rolling_kind = law_kinds[3];
 /// Not a law, but a choice beside them: how a particle's contacts act on each other.
 inline constexpr std::string_view surface_kind = "surface";
+/// Nor is this. With `cohesion bond`, it names one of the `bond_model_names`.
+inline constexpr std::string_view bond_kind = "bond";
 
 /// The names of the laws of one kind.
 std::vector<std::string> law_names(std::string_view kind);
 
 /// The field that liquid bridges draw on.
 inline constexpr const char* liquid_field = "surfaceLiquidContent";
+
+/// The field that heat conduction changes, and that may break bonds.
+inline constexpr const char* temperature_field_name = "Temp";
 
 /// Has the laws take the effective radius of two shapes from their curvature at the contact.
 struct CurvatureRule {

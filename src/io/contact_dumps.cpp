@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "io/dump_formats.hpp"
-#include "io/vtk/vtk_dump.hpp"
+#include "io/row_dump.hpp"
 #include "parallel/global_order.hpp"
 
 namespace scree {
@@ -17,10 +17,6 @@ std::vector<VtkArray> arrays() {
           {"force", 3},     {"normal_force"},     {"tangential_force"},
           {"overlap"},      {"sliding", 1, true}, {"mobilised"}};
 }
-
-constexpr const char* column_names =
-    "x1 y1 z1 x2 y2 z2 id1 id2 wall fx fy fz normal_force tangential_force overlap sliding "
-    "mobilised";
 
 void append_row(const ContactReport& c, std::vector<double>& values) {
   values.insert(values.end(),
@@ -44,30 +40,14 @@ VtkRows contact_rows(const Engine& simulation, const DumpSettings& settings) {
   return rows;
 }
 
-class ForceChainDump final : public VtkDump {
- public:
-  using VtkDump::VtkDump;
+struct ForceChains {
+  static constexpr SeriesContent content = SeriesContent::contacts;
+  static constexpr const char* column_names =
+      "x1 y1 z1 x2 y2 z2 id1 id2 wall fx fy fz normal_force tangential_force overlap sliding "
+      "mobilised";
 
- private:
-  [[nodiscard]] SeriesContent content() const override { return SeriesContent::contacts; }
-
-  VtkRows rows(const Engine& simulation) override { return contact_rows(simulation, settings()); }
-};
-
-class ForceChainTextDump final : public Dump {
- public:
-  using Dump::Dump;
-
- private:
-  void write_frame(const Engine& simulation, const ByteSink& sink) override {
-    const VtkRows rows = contact_rows(simulation, settings());
-    sink(text_header(simulation, "ENTRIES", ranks::sum(rows.count()), column_names));
-    const std::size_t columns = rows.columns();
-    std::string text;
-    for (std::size_t k = 0; k < rows.values.size(); ++k) {
-      text += fmt::format("{:.15g}{}", rows.values[k], (k + 1) % columns == 0 ? '\n' : ' ');
-    }
-    ranks::funnel(text, sink);
+  static VtkRows rows(const Engine& simulation, const Dump& dump) {
+    return contact_rows(simulation, dump.settings());
   }
 };
 
@@ -170,8 +150,7 @@ class ContactVtkDump final : public VtkDump {
 }  // namespace
 
 std::unique_ptr<Dump> make_contact_dump(DumpSettings settings) {
-  if (is_vtk_path(settings.path)) return make_vtk_dump<ForceChainDump>(std::move(settings));
-  return std::make_unique<ForceChainTextDump>(std::move(settings));
+  return make_row_dump<ForceChains>(std::move(settings));
 }
 
 std::unique_ptr<Dump> make_contact_text_dump(DumpSettings settings) {

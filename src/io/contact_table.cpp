@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "domain/region.hpp"
 #include "engine/engine.hpp"
+#include "interactions/bonds/bonds_as_contacts.hpp"
 #include "interactions/contact.hpp"
 #include "io/clump_table.hpp"
 #include "parallel/ranks.hpp"
@@ -22,6 +23,8 @@ struct Row {
   const Particles& particles;
   double heat_flow;
   std::array<double, 2> clumps;
+  /// Null unless the rows are bonds.
+  const BondReport* bond = nullptr;
 
   [[nodiscard]] bool is_pair() const { return c.wall == 0; }
   [[nodiscard]] double radius(int end) const {
@@ -45,6 +48,7 @@ struct Quantity {
   /// A scalar is in `x`. Null for the history.
   Vec3 (*read)(const Row&);
   bool integer = false;
+  bool needs_bond = false;
 };
 
 // At a wall, the wall comes first.
@@ -72,9 +76,11 @@ constexpr std::array quantities{
     Quantity{"torque_tangential", "torque_tangential", 3,
              [](R r) { return across(r.c.torque, r.c.normal); }},
     Quantity{"history", "", 0, nullptr},
-    Quantity{
-        "contactArea", "contact_area", 1,
-        [](R r) { return Vec3{pi * cut_radius_squared(r.radius(0), r.radius(1), r.c.overlap)}; }},
+    Quantity{"contactArea", "contact_area", 1,
+             [](R r) {
+               if (r.bond != nullptr) return Vec3{pi * r.bond->radius * r.bond->radius};
+               return Vec3{pi * cut_radius_squared(r.radius(0), r.radius(1), r.c.overlap)};
+             }},
     Quantity{"delta", "delta", 1, [](R r) { return Vec3{r.c.overlap}; }},
     Quantity{"contactPoint", "contact_point", 3,
              [](R r) {
@@ -84,6 +90,16 @@ constexpr std::array quantities{
     Quantity{"heatFlux", "heat_flux", 1, [](R r) { return Vec3{r.heat_flow}; }},
     Quantity{"ms_id", "ms_id1", 1, [](R r) { return Vec3{r.clumps[0]}; }, true},
     Quantity{"ms_id", "ms_id2", 1, [](R r) { return Vec3{r.clumps[1]}; }, true},
+    Quantity{"bond_type", "bond_type", 1, [](R r) { return number(r.bond->type); }, true, true},
+    Quantity{"rest_length", "rest_length", 1, [](R r) { return Vec3{r.bond->rest_length}; }, false,
+             true},
+    Quantity{"stress", "normal_stress", 1, [](R r) { return Vec3{r.bond->normal_stress()}; }, false,
+             true},
+    Quantity{"stress", "shear_stress", 1, [](R r) { return Vec3{r.bond->shear_stress()}; }, false,
+             true},
+    Quantity{"utilisation", "utilisation", 1, [](R r) { return Vec3{r.bond->utilisation}; }, false,
+             true},
+    Quantity{"energy", "energy", 1, [](R r) { return Vec3{r.bond->energy}; }, false, true},
 };
 
 bool is_wanted(const Quantity& quantity, const ContactQuery& query) {
@@ -147,8 +163,13 @@ double ContactTable::at(std::size_t row, std::size_t column) const {
   return values[row * columns + column];
 }
 
-std::vector<std::string> contact_quantities() {
-  std::vector<std::string> names = names_in(quantities);
+std::vector<std::string> contact_quantities(bool of_bonds) {
+  std::vector<std::string> names;
+  for (const Quantity& quantity : quantities) {
+    if (of_bonds || !quantity.needs_bond) names.emplace_back(quantity.name);
+  }
+  if (of_bonds)
+    std::erase_if(names, [](const auto& name) { return name == "heatFlux" || name == "ms_id"; });
   names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
@@ -174,7 +195,14 @@ std::vector<GlobalOrder::Key> sort_contacts(std::vector<ContactReport>& contacts
 ContactTable tabulate_contacts(const Engine& simulation, const ContactQuery& query,
                                const Region* region) {
   if (query.clumps) return tabulate_clumps(simulation, query.quantities.back(), region);
-  std::vector<ContactReport> contacts = simulation.contacts(query.pairs, !query.pairs);
+  const std::vector<BondReport> bonds =
+      query.bonds ? simulation.bond_reports(true, false) : std::vector<BondReport>();
+  std::vector<ContactReport> contacts;
+  if (query.bonds) {
+    add_to_contacts(bonds, simulation.particles(), {}, contacts);
+  } else {
+    contacts = simulation.contacts(query.pairs, !query.pairs);
+  }
   std::erase_if(contacts, [&](const ContactReport& c) {
     return (c.groups & query.group) == 0 ||
            (!query.pairs && !query.primitive_walls && c.mesh < 0) ||
@@ -191,6 +219,9 @@ ContactTable tabulate_contacts(const Engine& simulation, const ContactQuery& que
   ContactTable table{sort_contacts(contacts)};
   for (const ContactReport& contact : contacts) {
     Row row{contact, simulation.particles(), heat_flow ? heat_flow(contact) : 0, {}};
+    if (query.bonds)
+      row.bond = &*std::ranges::lower_bound(bonds, BondIds{contact.first, contact.second}, {},
+                                            &BondReport::ids);
     if (body_of) row.clumps = {body_of(contact.index[0]), body_of(contact.index[1])};
     for (const Quantity& quantity : wanted) {
       if (quantity.read == nullptr) append_history(contact, table.values);

@@ -24,6 +24,12 @@ struct ContactQuery {
   bool primitive_walls = false;
   /// The rows are clumps instead, and the one quantity is from `clump_quantities`.
   bool clumps = false;
+  /// The rows are the bonds between particles instead, with their own loads alone.
+  bool bonds = false;
+
+  [[nodiscard]] bool has_rows_of(const ContactQuery& other) const {
+    return pairs == other.pairs && group == other.group && bonds == other.bonds;
+  }
 
   bool operator==(const ContactQuery&) const = default;
 };
@@ -38,7 +44,7 @@ struct ContactTable {
 };
 
 /// In the order in which a table has their columns.
-std::vector<std::string> contact_quantities();
+std::vector<std::string> contact_quantities(bool of_bonds = false);
 /// What a table holds beyond the two ends, without `history`.
 std::vector<VtkArray> contact_arrays(const ContactQuery& query);
 /// With a region, only the contacts whose middles are in it.

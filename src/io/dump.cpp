@@ -72,6 +72,21 @@ void Dump::begin_run(const Engine& simulation) {
   }
 }
 
+std::optional<Step> Dump::needs_breaks_after() const {
+  if (!settings_.writes_breaks) return std::nullopt;
+  return settings_.is_cumulative || !last_written_ ? std::numeric_limits<Step>::min()
+                                                   : *last_written_;
+}
+
+Step Dump::last_step_of_earlier_breaks(Step now) const {
+  if (settings_.is_cumulative) return std::numeric_limits<Step>::min();
+  // A restart file may also have the breaks that a slower dump has yet to write.
+  const bool is_regular =
+      !settings_.next_step && !(settings_.cadence && settings_.cadence->goes_by_time());
+  const Step interval = settings_.cadence ? settings_.cadence->steps() : settings_.every;
+  return last_written_.value_or(is_regular ? now - interval : std::numeric_limits<Step>::min());
+}
+
 void Dump::plan(Step now) {
   if (settings_.next_step) {
     next_ = std::max<Step>(now + 1, round_within((*settings_.next_step)->value()));

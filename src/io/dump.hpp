@@ -80,6 +80,9 @@ struct DumpSettings {
 
   bool pair_contacts = true;
   bool wall_contacts = true;
+  /// Its rows are the breaks of bonds: those since the frame before, or else all so far.
+  bool writes_breaks = false;
+  bool is_cumulative = false;
   /// For each of the `columns` of a table of contacts, where it comes from; without a query, it
   /// counts the rows.
   std::vector<std::pair<std::optional<ContactQuery>, std::size_t>> contact_columns;
@@ -114,6 +117,9 @@ class Dump : public Observer {
     return settings_.next_step ? step == next_ : step % settings_.every == 0;
   }
   void observe(const Engine& simulation) final;
+  [[nodiscard]] std::optional<Step> needs_breaks_after() const final;
+  /// For a frame at this step.
+  [[nodiscard]] Step last_step_of_earlier_breaks(Step now) const;
 
   virtual void save(State& state) const;
   /// A file of many frames goes on where it was.

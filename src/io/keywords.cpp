@@ -52,6 +52,8 @@ double seconds_since_midnight(S /*s*/) {
   return ranks::from_root(3600.0 * local.tm_hour + 60.0 * local.tm_min + local.tm_sec);
 }
 
+double bond_count(S s) { return static_cast<double>(s.bond_count(false)); }
+
 double box_volume(S s) { return s.setup().cell.measure(s.bounds()); }
 
 /// As `compute pressure` has it with `thermo_temp`.
@@ -91,6 +93,8 @@ constexpr std::array keywords{
     Keyword{"part", "Part", [](S /*s*/) { return 0.0; }, integer},
     Keyword{"atoms", "Atoms", Total::count, integer},
     Keyword{"particles", "Particles", Total::count, integer},
+    Keyword{"numbonds", "NumBonds", bond_count, integer},
+    Keyword{"numbond", "NumBond", bond_count, integer},
     Keyword{"cu", "Cu",
             [](S s) { return steps_per_second(s) * static_cast<double>(count(s.particles())); }},
     Keyword{"rke", "rke", Total::rotational_energy, extensive},

@@ -46,6 +46,7 @@ void Snapshots::prepare(const Engine& simulation) {
   };
   add("ParticleContacts", settings_.pair_contacts, make_network);
   add("WallContacts", settings_.wall_contacts, make_network);
+  add("Bonds", settings_.bonds, make_bond_dump);
   add("Decomposition", settings_.decomposition, make_decomposition_dump);
   if (settings_.grids) add_grids(*settings_.grids, simulation);
 }

@@ -19,6 +19,7 @@ class Snapshots final : public Fix, public Observer {
     std::optional<DumpSettings> meshes;
     std::optional<DumpSettings> pair_contacts;
     std::optional<DumpSettings> wall_contacts;
+    std::optional<DumpSettings> bonds;
     std::optional<DumpSettings> decomposition;
     /// It gives a block for each of the `grid_ids`, or without any, for each grid that there is.
     std::optional<DumpSettings> grids;

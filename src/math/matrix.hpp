@@ -27,6 +27,16 @@ struct SymmetricMatrix {
     return rows[0].x > 0 && rows[0].x * rows[1].y > rows[0].y * rows[0].y && determinant() > 0;
   }
 
+  /// From their mean and their spread. It is the greatest if the two least are equal.
+  [[nodiscard]] double bound_on_eigenvalues() const {
+    const Vec3 diagonal{rows[0].x, rows[1].y, rows[2].z};
+    const Vec3 products{rows[0].y, rows[0].z, rows[1].z};
+    const double mean = (diagonal.x + diagonal.y + diagonal.z) / 3;
+    const double spread =
+        norm_squared(diagonal - Vec3{mean, mean, mean}) + 2 * norm_squared(products);
+    return mean + std::sqrt(2.0 / 3.0 * spread);
+  }
+
   /// The vector that this matrix turns into `b`, by Cramer's rule.
   [[nodiscard]] constexpr Vec3 solve(const Vec3& b) const {
     return Vec3{dot(b, cross(rows[1], rows[2])), dot(rows[0], cross(b, rows[2])),

@@ -20,7 +20,9 @@ class Random {
     removal,
     radius,
     orientation,
-    formula
+    formula,
+    bond,
+    breakage
   };
 
   Random(std::int64_t seed, Use use, std::int64_t event, std::int64_t item = 0,

@@ -44,6 +44,8 @@ class NeighbourList {
   void clear() { partitions_.clear(); }
 
   [[nodiscard]] const std::vector<Partition>& partitions() const { return partitions_; }
+  /// A pair may be replaced by padding, and be put back later.
+  Mirrored<Pair>& edit_pairs(int partition) { return partitions_[partition].pairs; }
   [[nodiscard]] std::int64_t size() const;
 
   /// Sets a flag for each ghost that is in a pair. Returns how many ends are not ghosts.

@@ -15,8 +15,10 @@ class Transfer;
 /// particles are, not by who should own them.
 class Halo {
  public:
-  /// Fetches as ghosts all that may come within `skin` of one of this rank's particles.
-  void build(Particles& particles, const Cell& cell, double skin);
+  /// Fetches as ghosts all that may come within `skin` of one of this rank's particles. Each rank
+  /// also gets those that are `owed` to it, if that has a list for each.
+  void build(Particles& particles, const Cell& cell, double skin,
+             const std::vector<std::vector<Index>>& owed);
   /// Gives up the updates of each ghost that is not `needed`, which counts from the first ghost.
   void keep_only(const Particles& particles, std::span<const Index> needed);
 

@@ -87,9 +87,16 @@ std::size_t records_of_an_update(const Particles& particles) {
 
 }  // namespace
 
-void Halo::build(Particles& particles, const Cell& cell, double skin) {
+void Halo::build(Particles& particles, const Cell& cell, double skin,
+                 const ranks::PerRank<Index>& owed) {
   constexpr double rounding_allowance = 1.001;
   ranks::PerRank<Index> wanted = find_wanted(particles, cell, rounding_allowance * skin);
+  for (std::size_t rank = 0; rank < owed.size(); ++rank) {
+    std::vector<Index>& own = wanted[rank];
+    own.insert(own.end(), owed[rank].begin(), owed[rank].end());
+    std::ranges::sort(own);
+    own.erase(std::ranges::unique(own).begin(), own.end());
+  }
   std::vector<MessageBuffer> ghosts(ranks::count());
   outgoing_.links.clear();
   for (int rank = 0; rank < ranks::count(); ++rank) {

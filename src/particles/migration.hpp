@@ -19,6 +19,9 @@ class Migration {
   /// Packs the particles.
   Migration(Particles& particles, const Decomposition& decomposition);
 
+  /// On the host.
+  [[nodiscard]] bool leaves(Index particle) const { return destinations_[particle] >= 0; }
+
   /// Sends the rows whose `particle` leaves. They stay behind too, with a particle that is gone.
   /// Each may have `width` further records.
   template <class Row>

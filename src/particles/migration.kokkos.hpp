@@ -22,9 +22,9 @@ void Migration::pack(const Mirrored<Row>& rows, const Mirrored<Record>* records,
                      std::size_t width) {
   if (leavers_.empty()) return;
   const Executor& exec = particles_.executor();
-  const RowLeaves<Row> leaves{rows.read(exec), destinations_.read(exec)};
+  const RowLeaves<Row> row_leaves{rows.read(exec), destinations_.read(exec)};
   Mirrored<Index> chosen("rows that leave");
-  select(exec, "find rows that leave", rows.count(), leaves, chosen);
+  select(exec, "find rows that leave", rows.count(), row_leaves, chosen);
   std::vector<Record> further(chosen.size() * width);
   if (records != nullptr && !further.empty()) {
     gather_words(exec, records->read(exec), width * words_per<Record>, chosen, further.data());

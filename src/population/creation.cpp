@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "interactions/bonds/bonds.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
+#include "population/template_bonds.hpp"
 
 namespace scree {
 
 void allow_for(const ParticleKind& kind, Particles& particles) {
+  if (kind.is_relative)
+    throw Error(
+        "a template with 'relative yes' only gives the sizes of fragments; its particles cannot be "
+        "inserted");
+  if (kind.bonds) particles.molecule_field();
   if (kind.body) particles.allow_bodies();
   if (kind.clump_type != 1) particles.clump_code_field();
 }
@@ -35,12 +42,13 @@ Index add_sphere_of(const ParticleKind& kind, const Placement& placement, NewPar
                         {placement.centre, placement.orientation, body},
                         kind.cluster->shares[number]);
   }
+  if (kind.bonds) particles.molecule_field()[i] = body_id;
   if (kind.clump_type != 1) particles.clump_code_field()[i] = kind.clump_type - 1;
   return i;
 }
 
 bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& velocity,
-                     const Vec3& omega, const Cell& cell, Particles& particles) {
+                     const Vec3& omega, const Cell& cell, Particles& particles, Bonds& bonds) {
   if (kind.radii || kind.densities) {
     throw Error(
         "this needs a template of a fixed size and density; use an insertion command for a "
@@ -55,6 +63,7 @@ bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& vel
     return false;
   }
   allow_for(kind, particles);
+  if (kind.bonds) bonds.allow();
   NewParticle first = kind.particle;
   first.id = particles.last_id() + 1;
   particles.use_ids_to(particles.last_id() + kind.sphere_count());
@@ -63,8 +72,11 @@ bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& vel
     const Index i =
         add_sphere_of(kind, {pose.shift, first.radius, pose.rotation}, first, number, particles);
     particles.set_body_motion(i, velocity, omega);
+    if (kind.bonds)
+      particles.motion[i].velocity += cross(omega, particles.sphere[i].centre - pose.shift);
     cell.wrap(particles.sphere[i].centre, particles.image[i]);
   }
+  add_bonds_of(kind, particles.size() - static_cast<Index>(kind.sphere_count()), particles, bonds);
   return true;
 }
 

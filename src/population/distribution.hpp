@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/fix.hpp"
+#include "base/range.hpp"
 #include "math/random.hpp"
 #include "particles/body.hpp"
 #include "particles/new_particle.hpp"
@@ -28,6 +29,11 @@ struct ParticleKind {
   std::optional<BodyInertia> body;
   /// Of the spheres of a cluster, unless all have that of `particle`.
   std::vector<int> types;
+  /// The free spheres of a cluster that are bonded to each other, by their places in it.
+  std::shared_ptr<const std::vector<std::array<Index, 2>>> bonds;
+  std::int64_t bond_type = 0;
+  /// Its radius is a share of that of a particle which breaks.
+  bool is_relative = false;
   /// Only output reads it.
   int clump_type = 1;
 

@@ -9,6 +9,7 @@
 #include "particles/totals.hpp"
 #include "population/creation.hpp"
 #include "population/fingerprint.hpp"
+#include "population/template_bonds.hpp"
 
 namespace scree {
 namespace {
@@ -161,6 +162,14 @@ bool Inserter::adds_clumps() const {
   });
 }
 
+std::vector<std::int64_t> Inserter::bond_types() const {
+  std::vector<std::int64_t> types;
+  for (const ParticleKind& kind : settings_.mixture.kinds()) {
+    if (kind.bonds) types.push_back(kind.bond_type);
+  }
+  return types;
+}
+
 Index Inserter::add_sphere(const EditContext& context, const ParticleKind& kind,
                            const Placement& placement, ParticleId first_id, std::size_t number) {
   NewParticle particle = kind.particle;
@@ -180,7 +189,7 @@ Index Inserter::add_sphere(const EditContext& context, const ParticleKind& kind,
   for (const std::string& name : settings_.random_directions) {
     turn_at_random(context.particles, i, name, random);
   }
-  launch(context, i);
+  launch(context, i, kind.bonds ? context.particles.sphere[i].centre - placement.centre : Vec3{});
   if (context.cell.flow == Flow::carried && context.particles.in(i, context.cell.carried)) {
     context.particles.motion[i].velocity += context.cell.velocity_at(placement.centre);
   }
@@ -199,6 +208,8 @@ std::int64_t Inserter::add(const EditContext& context, const ParticleKind& kind,
       const Index i = add_sphere(context, kind, placement, next, number);
       mass.add(context.particles.mass[i]);
     }
+    add_bonds_of(kind, context.particles.size() - static_cast<Index>(each), context.particles,
+                 context.bonds);
     next += each;
   }
   context.particles.use_ids_to(context.particles.last_id() + each * added.total);
@@ -273,7 +284,10 @@ void Inserter::stretch_wait(Step now, double factor) {
   if (events_ > 0) next_step_ = now + std::llround(factor * static_cast<double>(next_step_ - now));
 }
 
-Vec3 Inserter::launch_velocity(ParticleId id) const {
+Vec3 Inserter::launch_velocity(const Particles& particles, Index i) const {
+  // The spheres of a bonded cluster are a molecule, and start together.
+  const ParticleId id =
+      particles.molecule(i) > 0 ? std::llround(particles.molecule(i)) : particles.body_id(i);
   // An ID alone may come again, once IDs have been compressed.
   Random random(settings_.seed, Random::Use::velocity, events_, id);
   Vec3 velocity = settings_.velocity;
@@ -284,9 +298,9 @@ Vec3 Inserter::launch_velocity(ParticleId id) const {
   return velocity;
 }
 
-void Inserter::launch(const EditContext& context, Index i) {
-  context.particles.set_body_motion(i, launch_velocity(context.particles.body_id(i)),
-                                    settings_.omega);
+void Inserter::launch(const EditContext& context, Index i, const Vec3& arm) {
+  context.particles.set_body_motion(i, launch_velocity(context.particles, i), settings_.omega);
+  if (arm != Vec3{}) context.particles.motion[i].velocity += cross(settings_.omega, arm);
 }
 
 void Inserter::save(State& state) const {

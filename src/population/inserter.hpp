@@ -25,6 +25,7 @@ class Inserter : public ParticleModifier, protected InsertionSite {
     return interval() > 0 || events_ == 0 || repeats_;
   }
   [[nodiscard]] bool adds_clumps() const final;
+  [[nodiscard]] std::vector<std::int64_t> bond_types() const final;
   [[nodiscard]] std::vector<NewParticle> planned() const final;
   double dry_run(const EditContext& context, Step last_step) final;
 
@@ -62,7 +63,7 @@ class Inserter : public ParticleModifier, protected InsertionSite {
   /// Scales the steps that are left until the next event.
   void stretch_wait(Step now, double factor);
   /// The velocity that a particle starts its free flight with.
-  [[nodiscard]] Vec3 launch_velocity(ParticleId id) const;
+  [[nodiscard]] Vec3 launch_velocity(const Particles& particles, Index i) const;
 
   [[nodiscard]] virtual Step interval() const { return settings_.every.steps(); }
   /// The time from one event to the next.
@@ -78,8 +79,9 @@ class Inserter : public ParticleModifier, protected InsertionSite {
   [[nodiscard]] virtual Demand demand(const EditContext& context) const = 0;
   /// What all events together are expected to add, if each would ask for so many.
   [[nodiscard]] virtual double most_in_all(double each) const { return each; }
-  /// Sets a new particle going.
-  virtual void launch(const EditContext& context, Index i);
+  /// Sets a new sphere going. The `arm` leads to it from the centre of a bonded cluster, and is
+  /// otherwise zero.
+  virtual void launch(const EditContext& context, Index i, const Vec3& arm);
 
  private:
   [[nodiscard]] double left_of(const InsertionRate& rate) const;

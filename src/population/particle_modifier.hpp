@@ -18,6 +18,7 @@
 
 namespace scree {
 
+class Bonds;
 class Wall;
 
 /// What a modifier has done, on any rank. After a mere removal, the lists stay valid.
@@ -28,6 +29,7 @@ class ParticleModifier : public Fix {
  public:
   struct EditContext {
     Particles& particles;
+    Bonds& bonds;
     const Clock& clock;
     const Cell& cell;
     /// The box as it is now.
@@ -89,6 +91,8 @@ class ParticleModifier : public Fix {
   [[nodiscard]] virtual std::string resting_mesh() const { return {}; }
   [[nodiscard]] virtual bool will_add() const { return false; }
   [[nodiscard]] virtual bool adds_clumps() const { return false; }
+  /// Of the bonds that it may add.
+  [[nodiscard]] virtual std::vector<std::int64_t> bond_types() const { return {}; }
   /// Of the particles that it may add.
   [[nodiscard]] virtual double smallest_radius() const {
     double least = infinity;

@@ -114,12 +114,16 @@ class Stream final : public Inserter, public Constraint {
     const std::span<const double> ways_left = way_left_->span();
     for (Index i = 0; i < particles.size(); ++i) {
       if (ways_left[i] == 0) continue;
-      const Vec3 velocity = launch_velocity(particles.body_id(i));
+      const Vec3 velocity = launch_velocity(particles, i);
       for (int k = 0; k < 3; ++k) (*launch_velocities_[k])[i] = velocity[k];
     }
   }
 
   void aim() {
+    if (settings().omega != Vec3{} && !bond_types().empty())
+      throw Error(
+          "a stream cannot give bonded spheres an angular velocity; insert them into a region "
+          "instead");
     const double along_normal = dot(settings().velocity, face_.normal());
     speed_ = std::abs(along_normal);
     if (speed_ <= 1e-9 * norm(settings().velocity)) {
@@ -214,8 +218,8 @@ class Stream final : public Inserter, public Constraint {
     return std::abs(face_.height_of(centre)) * downstream_;
   }
 
-  void launch(const EditContext& context, Index i) override {
-    (*way_left_)[i] = std::abs(face_.height_of(context.particles.home(i)));
+  void launch(const EditContext& context, Index i, const Vec3& arm) override {
+    (*way_left_)[i] = std::abs(face_.height_of(context.particles.home(i) - arm));
     context.particles.motion[i].velocity = hold_.velocity;
   }
 

@@ -19,6 +19,7 @@ namespace {
 namespace py = pybind11;
 
 // arrays.py describes these layouts to NumPy.
+static_assert(sizeof(BondInfo) == 19 * sizeof(double));
 static_assert(sizeof(ContactInfo) == 17 * sizeof(double) && offsetof(ContactInfo, slides) == 128);
 static_assert(sizeof(TriangleInfo) == 16 * sizeof(double));
 
@@ -299,6 +300,7 @@ void bind_reading(py::class_<Handle>& handle) {
       .def("outputs", outputs)
       .def("thermo", thermo)
       .def("contacts", array_method(&Simulation::contacts))
+      .def("bonds", array_method(&Simulation::bonds))
       .def("walls", method(&Simulation::walls))
       .def("meshes", method(&Simulation::meshes))
       .def("triangles", array_method(&Simulation::triangles));

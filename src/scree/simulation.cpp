@@ -199,6 +199,8 @@ void Simulation::set_field(const std::string& name, std::span<const double> valu
 std::vector<ContactInfo> Simulation::contacts() const {
   return open().get({"contacts"}, gather_contacts);
 }
+
+std::vector<BondInfo> Simulation::bonds() const { return open().get({"bonds"}, gather_bonds); }
 std::vector<std::string> Simulation::walls() const {
   return open().get({"walls"}, acting_wall_ids);
 }

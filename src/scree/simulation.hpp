@@ -141,6 +141,8 @@ class Simulation {
 
   /// By `first`, `wall` and `second`. After any change to the particles, call `advance(0)` first.
   [[nodiscard]] std::vector<ContactInfo> contacts() const;
+  /// The same for the intact bonds.
+  [[nodiscard]] std::vector<BondInfo> bonds() const;
   /// The IDs of the walls that have acted in the last run. The first is wall 1 of the contacts.
   [[nodiscard]] std::vector<std::string> walls() const;
   /// The IDs of all meshes, whether they are walls or not.

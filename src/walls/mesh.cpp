@@ -113,6 +113,10 @@ void Mesh::make_this_the_first_pose() {
     contact.geometry.normal = body.pose.rotation(contact.geometry.normal);
     return true;
   });
+  wall().bonds().edit([&](WallBond& own) {
+    own.anchor = body.pose.to_lab(own.anchor);
+    return true;
+  });
   surface_.replace_triangles(placed_triangles());
   body.pose = {};
   surface_.place(body);
@@ -147,6 +151,10 @@ void Mesh::load(const State& state) {
       throw Error("a saved contact refers to a triangle that is not in the mesh");
     }
   });
+  for (const WallBond& own : wall().bonds().all()) {
+    if (static_cast<std::size_t>(own.piece) >= count)
+      throw Error("a saved bond refers to a triangle that is not in the mesh");
+  }
   // A free body keeps its centre. Any other centre or reference point that is new is given where
   // the mesh is now.
   bool keeps_centre = false;

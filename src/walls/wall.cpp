@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "interactions/bonds/bonds_as_contacts.hpp"
 #include "interactions/history_map.hpp"
 #include "interactions/liquid_film.hpp"
 #include "particles/particles.hpp"
@@ -14,9 +15,9 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
                    const Particles& particles, Precision precision) {
   groups_ = settings.group | only_;
   heat_area_ = settings.heat_area;
-  is_linear_ = settings.model.is_linear();
   model_ = std::make_unique<ContactModel>(settings.model, precision);
   model_->prepare(materials);
+  bonds_.prepare(settings.model, materials, type_, particles);
   // The host's threads must not be the first to ask for this.
   if (particles.has_shapes() && !particles.executor().is_device()) std::ignore = model_->on({});
   if (film != nullptr) film->prepare(settings.model, materials, type_);
@@ -53,6 +54,7 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
 
 void Wall::forget_contacts() {
   partitions_.clear();
+  bonds_.edit([](WallBond& /*bond*/) { return false; });
   acts_ = is_carrying_ = false;
 }
 
@@ -110,6 +112,14 @@ void Wall::meet(const Executor& exec, const Pass& pass, int partition) {
       surface_.shape(exec), [&](std::span<WallContact* const> contacts) {
         evaluate_wall_contacts(contacts, evaluation, *model_);
       });
+  silence_bonded(exec, partition);
+}
+
+void Wall::silence_bonded(const Executor& exec, int partition) {
+  if (!bonds_.replace_contacts()) return;
+  exec.submit([this, partition](const Executor& task) {
+    if (!bonds_.is_empty()) bonds_.silence(task, partitions_[partition].contacts(task));
+  });
 }
 
 void Wall::find_contacts(const Executor& exec, const Pass& pass, int partition) {
@@ -137,12 +147,14 @@ void Wall::evaluate(const Executor& exec, const Pass& pass, int partition) {
     exec.submit([this, pass, partition](const Executor& task) {
       evaluate_wall_contacts(task, partitions_[partition], evaluation_of(task, pass), *model_);
     });
+    silence_bonded(exec, partition);
     return;
   }
   const WallContacts found = partitions_[partition].contacts(exec);
   std::vector<WallContact*> contacts(*found.count);
   for (Index k = 0; k < *found.count; ++k) contacts[k] = &found[k];
   evaluate_wall_contacts(contacts, evaluation_of(exec, pass), *model_);
+  silence_bonded(exec, partition);
 }
 
 void Wall::add_loads(const Chunk& chunk) const {
@@ -153,9 +165,11 @@ void Wall::add_loads(const Chunk& chunk) const {
   } else {
     traversals_[chunk.partition].add_loads(partition, loads, chunk.range);
   }
+  if (!bonds_.is_empty()) bonds_.add_loads(chunk);
 }
 
-void Wall::report(const Particles& particles, std::vector<ContactReport>& reports) const {
+void Wall::report(const Particles& particles, double dt,
+                  std::vector<ContactReport>& reports) const {
   const FrictionReader friction = friction_reader();
   const WallFrame& frame = surface().state().value().frame;
   for_each_contact([&](const WallContact& c) {
@@ -185,16 +199,22 @@ void Wall::report(const Particles& particles, std::vector<ContactReport>& report
                                     ? std::optional(stand_in - (radius - overlap / 2) * normal)
                                     : std::nullopt});
   });
+  std::vector<BondReport> bonds;
+  bonds_.report(particles, number, dt, bonds);
+  add_to_contacts(bonds, particles,
+                  {.wall = number, .mesh = mesh_number, .history_names = history_names_}, reports);
 }
 
 void Wall::renumber(const Renumbering& new_id) {
   edit_contacts([&](WallContact& contact) { return (contact.id = new_id(contact.id)) != 0; });
+  bonds_.edit([&](WallBond& own) { return (own.bond.ids[0] = new_id(own.bond.ids[0])) != 0; });
 }
 
 void Wall::save(State& state) const {
   State& saved = state.children["contacts"];
   saved.texts["memories"] = history_names_;
   save_wall_contacts(all_contacts(), split_words(history_names_).size(), meets_shapes_, saved);
+  bonds_.save(state);
 }
 
 void Wall::load(const State& state) {
@@ -203,6 +223,7 @@ void Wall::load(const State& state) {
   replace_contacts(load_wall_contacts(saved));
   meets_shapes_ = has_stand_ins(saved);
   unresolved_ = true;
+  bonds_.load(state);
 }
 
 }  // namespace scree

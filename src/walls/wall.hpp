@@ -11,6 +11,7 @@
 #include "interactions/friction_state.hpp"
 #include "particles/chunk.hpp"
 #include "particles/step_reduction.hpp"
+#include "walls/wall_bonds.hpp"
 #include "walls/wall_partition.hpp"
 
 namespace scree {
@@ -58,7 +59,7 @@ class Wall {
   [[nodiscard]] const ContactModel& model() const { return *model_; }
   [[nodiscard]] bool is_wet() const { return model_ != nullptr && model_->is_wet(); }
   /// Whether its normal force is in proportion to the overlap.
-  [[nodiscard]] bool is_linear() const { return is_linear_; }
+  [[nodiscard]] bool is_linear() const { return model_->is_linear(); }
   /// For a box that has changed.
   void follow_cell(const Executor& control, const Cell& cell, Mirrored<StepReduction>& reduction);
   void renumber(const Renumbering& new_id);
@@ -116,28 +117,31 @@ class Wall {
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] const WallImages& images() const { return surface_.state().value().images; }
+  WallBonds& bonds() { return bonds_; }
+  [[nodiscard]] const WallBonds& bonds() const { return bonds_; }
   [[nodiscard]] Groups groups() const { return groups_; }
   [[nodiscard]] FrictionReader friction_reader() const { return FrictionReader(history_names_); }
-  /// Appends this rank's contacts.
-  void report(const Particles& particles, std::vector<ContactReport>& reports) const;
+  /// Appends this rank's contacts, with what its bonds carry.
+  void report(const Particles& particles, double dt, std::vector<ContactReport>& reports) const;
 
   void save(State& state) const;
   void load(const State& state);
 
  private:
+  void silence_bonded(const Executor& exec, int partition);
   [[nodiscard]] std::vector<WallContact> all_contacts() const;
   void replace_contacts(std::span<const WallContact> contacts);
   [[nodiscard]] WallScene scene(const Executor& exec, const Particles& particles, double dt) const;
   [[nodiscard]] WallEvaluation evaluation_of(const Executor& exec, const Pass& pass) const;
 
   Surface& surface_;
+  WallBonds bonds_{surface_};
   int type_;
   Groups only_;
   /// A particle must be in all of these.
   Groups groups_ = all_particles;
   std::unique_ptr<ContactModel> model_;
   HeatArea heat_area_;
-  bool is_linear_ = false;
   bool acts_ = false;
   bool meets_shapes_ = false;
   std::string history_names_;

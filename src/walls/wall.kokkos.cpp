@@ -46,6 +46,7 @@ void Wall::follow_cell(const Executor& control, const Cell& cell,
 }
 
 void Wall::carry(const Executor& exec) {
+  bonds_.carry();
   if (is_carrying_) return;
   std::vector<Index> starts{0};
   for (const WallPartition& partition : partitions_) {
@@ -63,9 +64,15 @@ void Wall::carry(const Executor& exec) {
   is_carrying_ = true;
 }
 
-void Wall::pack(Migration& migration) const { migration.pack(carried_.pool); }
+void Wall::pack(Migration& migration) const {
+  migration.pack(carried_.pool);
+  bonds_.pack(migration);
+}
 
-void Wall::unpack(Migration& migration) { migration.unpack(carried_.pool); }
+void Wall::unpack(Migration& migration) {
+  migration.unpack(carried_.pool);
+  bonds_.unpack(migration);
+}
 
 void Wall::rebuild(const Particles& particles, const ThreadPartitions& partitions, double skin,
                    double dt, const Mirrored<Index>* new_index) {
@@ -85,6 +92,7 @@ void Wall::rebuild(const Particles& particles, const ThreadPartitions& partition
         if (i >= 0 && (k == 0 || carried[k - 1].particle != i)) first[i] = k;
       });
 
+  bonds_.attach(particles, new_index);
   surface_.begin_rebuild();
   // With several ranks, only the host changes the state.
   const Executor control = exec.host_unless(ranks::count() == 1);

@@ -7,6 +7,7 @@
 #include "dialects/common/analysis/energy.hpp"
 #include "dialects/common/analysis/measures.hpp"
 #include "dialects/common/analysis/tracers.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/domain/box_changes.hpp"
 #include "dialects/common/dynamics/heat.hpp"
 #include "dialects/common/dynamics/springs.hpp"
@@ -28,6 +29,7 @@ void add_aspherix_commands(Session& session) {
       {"Creating particles", aspherix::add_particle_commands},
       {"Changing and deleting particles", aspherix::add_particle_edits},
       {"Clumps and rigid bodies", add_clump_keyword_commands},
+      {"Bonds and breakage", add_bond_keyword_commands},
       {"Insertion", aspherix::add_insertion_commands},
       {"Walls", aspherix::add_wall_commands},
       {"Mesh modules", aspherix::add_module_commands},

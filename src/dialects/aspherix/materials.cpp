@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "dialects/aspherix/commands.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/dynamics/heat_area.hpp"
 #include "dialects/common/particles/coarse_graining.hpp"
 #include "walls/wall.hpp"
@@ -224,7 +225,7 @@ void add_material_commands(Session& session) {
        "[material_interaction_properties](commands/keyword/material_interaction_properties.md). "
        "Each value is a number in the script's units; tables are not supported. To change a "
        "property between runs, repeat the command with that property alone.",
-       own_properties() + pair_properties(),
+       own_properties() + bond_own_properties() + pair_properties() + bond_pair_properties(),
        [&session](const Arguments& a) { define_card(session, a, a["material"], a["material"]); }});
   add(session,
       {"material_interaction_properties <one:word> <other:word>",
@@ -234,7 +235,8 @@ void add_material_commands(Session& session) {
        "materials. For the contacts of a material with itself, use "
        "[material_properties](commands/keyword/material_properties.md). To change a property "
        "between runs, repeat the command with that property alone.",
-       pair_properties() + std::vector<Keyword>{refused("on_impact", custom_advice)},
+       pair_properties() + bond_pair_properties() +
+           std::vector<Keyword>{refused("on_impact", custom_advice)},
        [&session](const Arguments& a) {
          if (a["one"].text == a["other"].text)
            a["other"].place.fail("a material's contacts with itself belong in material_properties");

@@ -11,7 +11,8 @@ namespace scree::aspherix {
 namespace {
 
 std::string dump_style_for(const std::string& content, std::string path) {
-  if (content == "contacts") return content;
+  if (content == "contacts" || content == "bonds") return content;
+  if (content == "broken_bonds") return "bonds/broken";
   if (content == "fields") return "euler/vtk";
   if (content == "decomposition") return "decomposition/vtk";
   if (content == "particles" && picture_format_of(path)) return "image";
@@ -87,8 +88,9 @@ void add_output_file_command(Session& session) {
             "The file to write. It is a text dump unless its name has the extension of a VTK file, "
             "of an [image or a movie](guides/visualising.md#images-and-movies), or `.xyz`, `.stl` "
             "or `.bin`. Required."},
-           {"content <content:particles|meshes|contacts|fields|decomposition>",
-            "What to write: the particles, the meshes, the contacts, the fields on a grid, or the "
+           {"content <content:particles|meshes|contacts|bonds|broken_bonds|fields|decomposition>",
+            "What to write: the particles, the meshes, the contacts, the intact "
+            "[bonds](guides/bonds.md#output), their breaks, the fields on a grid, or the "
             "domain decomposition among the MPI ranks.",
             "particles"},
            {"properties <properties:list>",
@@ -98,8 +100,10 @@ void add_output_file_command(Session& session) {
             "particle's [orientation and shape](reference/output-files.md#shapes). For meshes, "
             "they are fields such as "
             "`stress`, `wear` and `vel`, as in [dump "
-            "mesh/vtk](commands/liggghts/dump_mesh_vtk.md). For contacts, `pair` or `wall` chooses "
-            "the kind of contact."},
+            "mesh/vtk](commands/liggghts/dump_mesh_vtk.md). For contacts and bonds, `pair` or "
+            "`wall` chooses "
+            "the kind. With `cumulative`, each frame of `broken_bonds` has all breaks so far, and "
+            "not only those since the frame before."},
            {"meshes <meshes:list>", "With `content meshes`, writes only these meshes."},
            {"output <where:face|interpolate|original>",
             "Where the fields of a mesh are stored in a VTK file: on the triangles (`face`), on "

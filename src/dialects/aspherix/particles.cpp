@@ -17,7 +17,7 @@ struct Creator {
 
   bool operator()(const Vec3& centre) const {
     return create_particle(kind, {orientation, centre}, velocity, omega, simulation.setup().cell,
-                           simulation.edit_particles());
+                           simulation.edit_particles(), simulation.edit_bonds());
   }
   void put_at(const Vec3& centre, const Place& place) const {
     if ((*this)(centre)) return;

@@ -92,6 +92,7 @@ std::unique_ptr<Fix> make_snapshots(Session& session, const Arguments& a) {
   }
   settings.pair_contacts = network_from(session, a, "particle", block);
   settings.wall_contacts = network_from(session, a, "wall", block);
+  if (a["write_particle_bond_network"].yes()) settings.bonds = block;
   if (a["write_decomposition"].yes()) settings.decomposition = block;
   if (a.has("write_eulerian_fields") ? a["write_eulerian_fields"].yes()
                                      : a.has("eulerian_fields")) {
@@ -170,8 +171,9 @@ std::vector<Keyword> snapshot_keywords() {
        "eulerian_fields](commands/keyword/calculate_eulerian_fields.md), as a block `Fields_ID`. "
        "By default this is on only if `eulerian_fields` is given."},
       {"eulerian_fields <IDs:list>", "Writes only the grids of the commands with these IDs."},
-      {"<option:legacy_timeseries|write_particle_bond_network|write_overlay_mesh|write_meshed_"
-       "particles> <off:no|off>",
+      {"write_particle_bond_network <on:switch>",
+       "Writes a line for each [bond](guides/bonds.md#output), as the block `Bonds`.", "no"},
+      {"<option:legacy_timeseries|write_overlay_mesh|write_meshed_particles> <off:no|off>",
        "Has no effect. It is accepted for compatibility with Aspherix; Scree never writes these "
        "files."},
       {"additional_particle_output none",
@@ -180,8 +182,6 @@ std::vector<Keyword> snapshot_keywords() {
       refused("legacy_timeseries <on:yes|on>",
               "Open `aspherix_simulation.pvd`, or write a series of plain VTK files with "
               "`output_file`."),
-      refused("write_particle_bond_network <on:yes|on>",
-              "There are no bonds; `write_particle_contact_network yes` writes the contacts."),
       refused(
           "<option:write_overlay_mesh|write_meshed_particles> <on:yes|on>",
           "The script `open_in_paraview.py` draws each particle in its true shape without them."),

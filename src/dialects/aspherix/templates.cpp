@@ -1,12 +1,15 @@
 #include "dialects/common/particles/templates.hpp"
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "dialects/aspherix/commands.hpp"
 #include "dialects/aspherix/particles.hpp"
 #include "dialects/aspherix/shapes.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/particles/coarse_graining.hpp"
 #include "dialects/common/particles/shapes.hpp"
 #include "dialects/common/particles/sieve_curves.hpp"
+#include "population/template_bonds.hpp"
 
 namespace scree::aspherix {
 namespace {
@@ -23,6 +26,8 @@ const std::map<std::string, std::string>& keywords_of_shapes() {
       {"sphere", "radius density"},
       {"multisphere",
        "file spheres scale_axes rotate rigid calculate_volume_from_density clump_type" + of_bodies},
+      {"bonded", "file spheres scale scale_axes rotate bond_type bond_gap bond_pairs"},
+      {"fiber", "radius spheres spacing bond_type"},
       {"superquadric", "semiaxis blockiness scale_axes" + of_bodies},
       {"box", "size rounding scale_axes" + of_bodies},
       {"cylinder", "radius length rounding" + of_bodies},
@@ -124,6 +129,28 @@ ParticleKind multisphere_kind(Session& session, const Arguments& a, const NewPar
   return kind;
 }
 
+ParticleKind fibre_from(const Arguments& a, NewParticle particle) {
+  if (const Value* shape = a.clause("radius").find("shape"))
+    shape->place.fail("a fibre has one radius");
+  particle.radius = a["radius"].real();
+  const std::int64_t spheres = a["spheres"].integer();
+  if (spheres < 2 || spheres > limits::fibre_spheres)
+    a["spheres"].place.fail(fmt::format("a fibre has from 2 to {} spheres", limits::fibre_spheres));
+  return fibre_kind(particle, static_cast<Index>(spheres),
+                    a.optional_real("spacing").value_or(2 * particle.radius),
+                    template_bond_type(a));
+}
+
+ParticleKind cluster_kind_from(Session& session, const Arguments& a, const std::string& shape,
+                               const NewParticle& particle) {
+  if (shape == "multisphere") return multisphere_kind(session, a, particle);
+  if (shape == "fiber") return fibre_from(a, particle);
+  if (shape != "bonded") return shaped_kind_from(session, a, shape, particle);
+  ParticleKind kind = fitted_or_listed_spheres(session, a, particle);
+  bond_template(a, a.find("bond_pairs"), kind);
+  return kind;
+}
+
 std::unique_ptr<Fix> make_template(Session& session, const Arguments& a, Groups group) {
   session.require_box(a);
   const std::string& id = a["id"].text;
@@ -137,8 +164,7 @@ std::unique_ptr<Fix> make_template(Session& session, const Arguments& a, Groups 
   if (shape == "sphere") {
     kinds = sphere_kinds(session, a, particle, coarsening);
   } else {
-    kinds = {shape == "multisphere" ? multisphere_kind(session, a, particle)
-                                    : shaped_kind_from(session, a, shape, particle)};
+    kinds = {cluster_kind_from(session, a, shape, particle)};
     if (const Clause* sizes = a.find("equivalent_radius")) {
       kinds = at(sizes->place, [&] {
         return with_sizes_of(kinds[0], spheres_with(particle, spread_from(*sizes),
@@ -270,7 +296,7 @@ void check_particle_shapes(const Arguments& a) {
     if (keywords_of_shapes().contains(shape.text)) continue;
     shape.place.fail(
         "this shape is not supported; the shapes are sphere, multisphere, superquadric, convex, "
-        "concave, box, cylinder and capsule");
+        "concave, box, cylinder, capsule, fiber and bonded");
   }
 }
 
@@ -279,15 +305,26 @@ std::vector<Keyword> template_keywords() {
   return std::vector<Keyword>{
              {"material <material:word>",
               "The material of the particles, which also gives their density. Required."},
-             {"shape <shape:sphere|multisphere|superquadric|convex|concave|box|cylinder|capsule>",
+             {"shape "
+              "<shape:sphere|multisphere|superquadric|convex|concave|box|cylinder|capsule|fiber|"
+              "bonded>",
               "The [shape](guides/shapes.md) of the particle. A `multisphere` is a clump of "
               "spheres, "
-              "and a `convex` particle is a polyhedron. By default, the shape follows from the "
+              "and a `convex` particle is a polyhedron. A `fiber` is a straight row of [bonded "
+              "spheres](guides/bonds.md#templates-and-fibres) along x, and `bonded` is any cluster "
+              "of them, from a `file` as for a clump. By default, the shape follows from the "
               "other keywords."},
-             refused("shape <shape:fiber|bonded|fragments>",
-                     "Build the shape from spheres, with `shape multisphere`."),
+             refused("shape fragments",
+                     "Give the sizes of the fragments to `break_particles`, as a distribution of "
+                     "spheres."),
+             {"spacing <length:positive>",
+              "The distance between the centres of a fibre's spheres. By default they touch."},
+             {"bond_pairs <sphere:list>",
+              "For `shape bonded`, the pairs of spheres to bond, in place of those that touch. "
+              "Each pair is two numbers, which count the spheres from 1."},
              {"radius <value:positive>",
-              "The radius of a sphere, a cylinder or a capsule. A sphere requires one of the forms "
+              "The radius of a sphere, a cylinder, a capsule or a fibre. A sphere requires one of "
+              "the forms "
               "of `radius`."},
              {"radius" + spread + "<a> <b:nonnegative>",
               "A random radius. For `uniform`, `a` and `b` are the smallest and the largest "
@@ -313,7 +350,8 @@ std::vector<Keyword> template_keywords() {
              {"spheres <count:natural>",
               "[Fits a clump](guides/shapes.md#a-clump-from-a-mesh) of so many spheres, at most "
               "1,000, to the "
-              "mesh in `file`. The clump has the mass and the inertia of the mesh."},
+              "mesh in `file`. The clump has the mass and the inertia of the mesh. For a `fiber`, "
+              "it is the number of spheres in the row."},
              {"scale <factor:positive>",
               "Multiplies the sizes of a shape, or the lengths in its `file`.", "1"},
              {"mass <mass:positive>",
@@ -362,7 +400,7 @@ std::vector<Keyword> template_keywords() {
                      "Store the fraction of each component in a particle property, with "
                      "`define_particle_property`."),
              refused("overlay_mesh_file", "Use the mesh as a glyph in ParaView.")} +
-         template_shape_keywords() + restraint_keywords();
+         template_shape_keywords() + bonded_template_keywords() + restraint_keywords();
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "dialects/common/analysis/energy.hpp"
 #include "dialects/common/analysis/measures.hpp"
 #include "dialects/common/analysis/tracers.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/dynamics/springs.hpp"
 #include "dialects/common/dynamics/steering.hpp"
 #include "dialects/common/particles/clump_fixes.hpp"
@@ -34,6 +35,7 @@ void add_liggghts_commands(Session& session) {
       {"Heat and other properties of particles", add_heat_commands},
       {"Templates, shapes and clumps", add_template_commands},
       {"Moving and breaking clumps, and rigid bodies", add_clump_fixes},
+      {"Bonds and breakage", add_bond_commands},
       {"Coarse-graining", add_coarse_graining_command},
       {"Insertion", add_insertion_commands},
       {"Thermo output", add_thermo_commands},

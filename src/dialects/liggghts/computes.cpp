@@ -120,10 +120,7 @@ Formula at_extreme(Session& session, const Value& key, const Value& value,
   const auto keys = column_of(key);
   const auto values = column_of(value);
   if (!keys && !values) return at_extreme_particle(session, key, value, selection, greatest);
-  const auto kind_of = [](const ContactQuery& query) {
-    return std::pair(query.pairs, query.group);
-  };
-  if (!keys || !values || kind_of(keys->first) != kind_of(values->first)) {
+  if (!keys || !values || !keys->first.has_rows_of(values->first)) {
     value.place.fail(fmt::format("this does not have the same rows as {}", key.text));
   }
   return Formula::input([&simulation = session.simulation, ranked = *keys, taken = *values,
@@ -175,31 +172,48 @@ Compute reduce(Session& session, const Arguments& a, Groups group) {
 }
 
 Compute contacts(const Arguments& a, Groups group) {
-  check_choices(listed_words(a), contact_quantities());
-  ContactQuery query{a["style"].text.starts_with("pair"), group, texts_of(listed_words(a))};
+  const bool of_bonds = a.words[3].text.ends_with("bond");
+  check_choices(listed_words(a), contact_quantities(of_bonds));
+  ContactQuery query{.pairs = a.words[3].text.starts_with("pair"),
+                     .group = group,
+                     .quantities = texts_of(listed_words(a)),
+                     .bonds = of_bonds};
   if (query.quantities.empty()) {
     query.quantities = {"pos", "vel", "id", "force", "torque", "history", "contactArea"};
   }
   return {.contacts = query};
 }
 
-Compute pair_properties(const Arguments& a, Groups group) {
-  // The query's columns are two IDs, the flag of a periodic pair, and two types.
-  const std::map<std::string, std::size_t> columns{{"patom1", 0}, {"patom2", 1}, {"ptype1", 3},
-                                                   {"ptype2", 4}, {"natom1", 0}, {"natom2", 1},
-                                                   {"ntype1", 3}, {"ntype2", 4}};
-  for (const Value& word : listed_words(a)) {
-    if (word.text != "batom1" && word.text != "batom2" && word.text != "btype") continue;
-    word.place.fail(
-        fmt::format("'{}' is not supported: there are no bonds. Contacts have patom1, patom2, "
-                    "ptype1 and ptype2",
-                    word.text));
+/// The columns of a table with `pos`, `id`, `type`, `force`, `torque`, `bond_type` and
+/// `rest_length`.
+std::map<std::string, std::size_t> bond_columns() {
+  std::map<std::string, std::size_t> columns{
+      {"batom1", 6}, {"batom2", 7}, {"btype", 17}, {"beqdist", 18}};
+  for (std::size_t k = 0; k < 3; ++k) {
+    columns[fmt::format("batom1{}", "xyz"[k])] = k;
+    columns[fmt::format("batom2{}", "xyz"[k])] = 3 + k;
+    columns[fmt::format("bforce{}", "XYZ"[k])] = 11 + k;
+    columns[fmt::format("btorque{}", "XYZ"[k])] = 14 + k;
   }
-  check_choices(listed_words(a), names_in(columns));
-  Compute compute{.contacts = ContactQuery{true, group, {"id", "type"}}};
-  for (const Value& word : listed_words(a))
-    compute.contact_columns.push_back(columns.at(word.text));
-  if (compute.contact_columns.empty()) throw Error("this needs at least one attribute");
+  return columns;
+}
+
+Compute pair_properties(const Arguments& a, Groups group) {
+  const std::vector<Value> words = listed_words(a);
+  if (words.empty()) throw Error("this needs at least one attribute");
+  // The query's columns are two IDs, the flag of a periodic pair, and two types.
+  std::map<std::string, std::size_t> columns{{"patom1", 0}, {"patom2", 1}, {"ptype1", 3},
+                                             {"ptype2", 4}, {"natom1", 0}, {"natom2", 1},
+                                             {"ntype1", 3}, {"ntype2", 4}};
+  ContactQuery query{true, group, {"id", "type"}};
+  if (words[0].text.starts_with('b')) {
+    columns = bond_columns();
+    query.quantities = {"pos", "id", "type", "force", "torque", "bond_type", "rest_length"};
+    query.bonds = true;
+  }
+  check_choices(words, names_in(columns));
+  Compute compute{.contacts = query};
+  for (const Value& word : words) compute.contact_columns.push_back(columns.at(word.text));
   return compute;
 }
 
@@ -322,13 +336,31 @@ void add_compute_commands(Session& session) {
           "columns depends on the contact laws.",
       contacts);
   add_compute(
+      session, "pair/gran/local/bond <word:word...>",
+      "Computes a table with one row for each [bond](guides/bonds.md#output) between two "
+      "particles.\n\n"
+      "It is used as [compute pair/gran/local](commands/liggghts/compute_pair_gran_local.md) is, "
+      "and has the same "
+      "default quantities, but the forces and torques are those of the bond alone. The columns "
+      "come in this order: " +
+          join(contact_quantities(true), ", ") +
+          ". `contactArea` is that of the bond's outer circle, and `history` has no columns. "
+          "`stress` has two, the normal and the shear stress. `utilisation` is the greater of the "
+          "two stresses over its limit.",
+      contacts);
+  add_compute(
       session, "property/local <word:word+>",
-      "Computes a table with the IDs and material types of the two particles of each contact.\n\n"
+      "Computes a table with the IDs and material types of the two particles of each contact, or "
+      "with the values of each bond.\n\n"
       "Each word gives one column: `patom1` and `patom2` are the particle IDs, and `ptype1` and "
       "`ptype2` are the types. `natom1`, `natom2`, `ntype1` and `ntype2` are synonyms of these. "
       "The rows are the same as those of [compute "
       "pair/gran/local](commands/liggghts/compute_pair_gran_local.md), so one `dump local` can "
-      "write columns of both.",
+      "write columns of both.\n\n"
+      "With the following words instead, the rows are the bonds between particles: `batom1` and "
+      "`batom2` (the IDs), `btype`, "
+      "`batom1x` to `batom2z` (the centres), `bforceX` to `bforceZ` and `btorqueX` to `btorqueZ` "
+      "(on the first particle), and `beqdist` (the length at which the bond was made).",
       pair_properties);
   session.add({"uncompute <ID:word>",
                "Removes the compute with the given ID, so that the ID can be used again.",

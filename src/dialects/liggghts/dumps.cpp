@@ -91,6 +91,12 @@ void add_dump_commands(Session& session) {
                  session.forget(ObjectId::dump(a["ID"].text));
                }});
   for (const DumpStyle& style : dump_styles()) {
+    if (style.names == "bonds/broken") {
+      add_refused(session, "write_dump <group:word> bonds/broken",
+                  "Breaks are kept only for a dump that is defined before the run; use `dump "
+                  "bonds/broken`.");
+      continue;
+    }
     session.add(
         {"write_dump <group:word> " + style_pattern(style) + " <file:output> <word:word...>",
          write_dump_help(style),

@@ -231,7 +231,8 @@ std::vector<Keyword> refused_settings() {
               "particletemplate/convex`."),
       refused("volume", "Set the `diameter`."),
       refused("<link:bond|angle|dihedral|improper>",
-              "There are no bonds; `fix rigid` joins spheres."),
+              "A bond keeps its type; change that type with `bond_coeff`, or use `delete_bonds` "
+              "and make new bonds."),
       refused("<other:charge|dipole|dipole/random|meso_e|meso_cv|meso_rho|sphkernel>",
               "This is for molecular dynamics or SPH; `fix property/atom` keeps any value for "
               "each particle.")};

@@ -31,12 +31,12 @@ constexpr auto refusals = std::to_array<Refusal>({
      .computes = "reduce/sph",
      .pair_styles = "sph/artVisc/tensCorr",
      .atom_styles = "sph sph/var"},
-    {.advice = "There are no bonds in Scree. For rigid clumps, use `fix "
-               "particletemplate/multisphere`; for cohesion, use `cohesion sjkr`.",
-     .commands = "bond_coeff bond_style delete_bonds special_bonds",
-     .fixes = "bond/break bond/create bond/create/gran fiber/spring/simple poems",
-     .computes = "bond/local",
+    {.advice = "This is for the bonds of molecules. For granular bonds, use `cohesion bond`, or "
+               "`atom_style "
+               "hybrid granular bond/gran` with `bond_style gran` and `fix bond/create/gran`.",
+     .fixes = "bond/break bond/create fiber/spring/simple poems",
      .atom_styles = "bond bond/gran"},
+    {.advice = "Use `compute pair/gran/local/bond`, or `dump bonds`.", .computes = "bond/local"},
     {.advice = "Use `atom_style superquadric` and `fix nve/superquadric`, with `fix "
                "particletemplate/superquadric` or "
                "`fix particletemplate/convex`.",

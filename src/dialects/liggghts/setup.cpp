@@ -2,6 +2,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/liggghts/commands.hpp"
 
 namespace scree {
@@ -183,8 +184,11 @@ void add_neighbour_commands(Session& session) {
 
 void set_hybrid_style(Session& session, const Arguments& a) {
   const std::vector<Value> styles = a.head.list("style");
-  for (const Value& style : styles) {
-    if (style.text == "atomic" || style.text == "molecular") continue;
+  for (std::size_t k = 0; k < styles.size(); ++k) {
+    const Value& style = styles[k];
+    if (style.text == "bond/gran")
+      k += take_bond_atom_style(session, std::span(styles).subspan(k + 1));
+    if (style.text == "atomic" || style.text == "molecular" || style.text == "bond/gran") continue;
     // By itself, a style is accepted or refused with its own advice.
     std::ignore = session.interpreter.commands().parse({a.words[0], style});
   }
@@ -214,11 +218,15 @@ void add_accepted_commands(Session& session) {
        }});
   session.add({"atom_style hybrid <style:word+>",
                "Declares a combination of atom styles, as LIGGGHTS scripts do when their spheres "
-               "need molecule IDs.\n\n"
+               "need molecule IDs or bonds.\n\n"
                "One of the styles must be `granular` or `sphere`. `atomic` and `molecular` may be "
                "listed too, but add nothing, because every particle in Scree can have a molecule "
                "ID. The order of the styles gives the columns of a hybrid [data "
-               "file](reference/scripts.md#input-files) whose heading does not name them.",
+               "file](reference/scripts.md#input-files) whose heading does not name them.\n\n"
+               "`bond/gran` may be listed for [bonds](guides/bonds.md), followed by `n_bondtypes "
+               "N` and `bonds_per_atom N`, which set no limit here, "
+               "and by `disableNormalContact 1`, with which bonded particles have no contact force "
+               "until their bond breaks.",
                {},
                [&session](const Arguments& a) { set_hybrid_style(session, a); }});
   session.add({"mass <type:word> <mass:positive>",

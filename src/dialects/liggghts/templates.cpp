@@ -1,5 +1,6 @@
 #include "dialects/common/particles/templates.hpp"
 
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/particles/coarse_graining.hpp"
 #include "dialects/common/particles/shapes.hpp"
 #include "dialects/common/particles/sieve_curves.hpp"
@@ -79,6 +80,33 @@ ParticleKind clump_from(Session& session, const Arguments& a, Groups group) {
         keeps_density);
   });
   return kind;
+}
+
+ParticleKind free_spheres_from(Session& session, const Arguments& a, Groups group) {
+  ParticleKind kind = cluster_from(session, a, group);
+  const Clause* bonded = a.find("bonded");
+  if (bonded != nullptr && bonded->words[1].text != "no") {
+    bond_template(a, bonded->find("count") != nullptr ? bonded : nullptr, kind);
+    return kind;
+  }
+  for (const char* keyword : {"bond_type", "bond_gap"}) {
+    if (a.has(keyword)) a.clause(keyword).place.fail("this needs 'bonded yes'");
+  }
+  return kind;
+}
+
+bool is_relative(const Arguments& a) {
+  return a.has("relative") && a.clause("relative").words[1].text == "yes";
+}
+
+std::unique_ptr<Fix> sphere_template(Session& session, const Arguments& a, Groups group) {
+  std::vector<ParticleKind> kinds =
+      is_relative(a) && a.clause("radius").find("file") == nullptr
+          ? spheres_with(particle_from(session, a, group), spread_from(a.clause("radius")),
+                         spread_from(a.clause("density")))
+          : spheres_from(session, a, group);
+  for (ParticleKind& kind : kinds) kind.is_relative = is_relative(a);
+  return std::make_unique<ParticleTemplate>(std::move(kinds));
 }
 
 void add_distribution(Session& session, const std::string& style, const char* help, bool by_mass) {
@@ -165,27 +193,32 @@ void add_clump_commands(Session& session, const std::vector<Keyword>& common) {
            Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
              return cluster_template(session, a, clump_from(session, a, group));
            }});
-  add_fix(session,
-          {"particletemplate/multiplespheres <seed:integer>",
-           "Defines a particle template for a cluster of spheres that are inserted together and "
-           "then move independently.\n\n"
-           "The spheres are not bonded, so any that overlap will push each other apart. For a "
-           "rigid body, use [fix "
-           "particletemplate/multisphere](commands/liggghts/fix_particletemplate_multisphere.md). "
-           "`seed` is accepted for compatibility with LIGGGHTS and is not used.\n\n"
-           "To insert such clusters, list the template in a [fix "
-           "particledistribution/discrete](commands/liggghts/"
-           "fix_particledistribution_discrete.md); their spheres join the group of this fix.",
-           cluster +
-               std::vector<Keyword>{
-                   {"bonded no",
-                    "States that the spheres are not bonded to each other, which is the default."},
-                   refused("bonded <how:yes|yes/explicit|yes/implicit>",
-                           "For spheres that stay together as a rigid clump, use `fix "
-                           "particletemplate/multisphere`.")},
-           Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
-             return cluster_template(session, a, cluster_from(session, a, group));
-           }});
+  add_fix(
+      session,
+      {"particletemplate/multiplespheres <seed:integer>",
+       "Defines a particle template for a cluster of spheres that are inserted together and "
+       "then move as separate particles.\n\n"
+       "With `bonded`, they are an agglomerate or a [fibre](guides/bonds.md#templates-and-fibres). "
+       "Otherwise any that overlap will push each other apart. For a "
+       "rigid body, use [fix "
+       "particletemplate/multisphere](commands/liggghts/fix_particletemplate_multisphere.md). "
+       "`seed` is accepted for compatibility with LIGGGHTS and is not used.\n\n"
+       "To insert such clusters, list the template in a [fix "
+       "particledistribution/discrete](commands/liggghts/"
+       "fix_particledistribution_discrete.md); their spheres join the group of this fix.",
+       cluster +
+           std::vector<Keyword>{
+               {"bonded no",
+                "States that the spheres are not bonded to each other, which is the default."},
+               {"bonded <how:yes|yes/implicit>",
+                "Bonds the spheres that touch, or are within `bond_gap` of that."},
+               {"bonded yes/explicit nbond_pairs <count:natural> <sphere:natural**>",
+                "Bonds so many pairs of spheres. Each pair is given by two numbers, which count "
+                "the spheres from 1."}} +
+           bonded_template_keywords(),
+       Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
+         return cluster_template(session, a, free_spheres_from(session, a, group));
+       }});
 }
 
 }  // namespace
@@ -201,8 +234,10 @@ void add_template_commands(Session& session) {
       {"volume_limit <volume>",
        "Has no effect: accepted for compatibility with LIGGGHTS. Scree sets no lower limit on the "
        "volume of a particle."},
-      {"relative no", "States that sizes are absolute lengths, which is the default."},
-      refused("relative yes", "No command takes relative sizes; give the radius as a length.")};
+      {"relative no", "States that sizes are absolute lengths, which is the default."}};
+  const std::vector<Keyword> of_bodies =
+      common +
+      std::vector{refused("relative yes", "Only spheres can have relative sizes; give lengths.")};
   const std::string shape = " <shape:uniform|gaussian|lognormal> ";
   add_fix(
       session,
@@ -232,15 +267,19 @@ void add_template_commands(Session& session) {
                 "Draws the density from a distribution. For `uniform`, `a` and `b` are the two "
                 "limits. For `gaussian`, they are the mean and standard deviation of the density, "
                 "and for `lognormal` those of its natural logarithm."},
+               {"relative yes",
+                "Makes the radius a share of that of a particle which [fix "
+                "break/particle](commands/liggghts/fix_break_particle.md) replaces by such "
+                "fragments."},
                {"radius sieve_curve <file:word>",
                 "Takes the particle size distribution from a [sieve "
                 "curve](guides/insertion.md#sieve-curves) in a CSV file."}} +
            sieve_keywords(),
        Forces::do_not_depend_on_it, [&session](const Arguments& a, Groups group) {
-         return std::make_unique<ParticleTemplate>(spheres_from(session, a, group));
+         return sphere_template(session, a, group);
        }});
-  add_clump_commands(session, common);
-  add_shape_templates(session, common, particle_from);
+  add_clump_commands(session, of_bodies);
+  add_shape_templates(session, of_bodies, particle_from);
   add_distribution(
       session, "particledistribution/discrete",
       "Defines a mixture of particle templates by mass fraction, for use by an insertion fix.\n\n"

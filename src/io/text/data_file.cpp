@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "engine/engine.hpp"
+#include "io/text/data_file_bonds.hpp"
 #include "io/text/data_file_clumps.hpp"
 #include "parallel/global_order.hpp"
 #include "parallel/ranks.hpp"
@@ -50,11 +51,12 @@ void write_data_file(const std::string& path, const Engine& simulation) {
   std::vector<double> clumps = clump_rows(particles, indices);
   const std::int64_t clump_count = ranks::sum(std::ssize(clumps)) / clump_columns;
 
+  const BondSection bonds(simulation);
   OutputFile file(path);
-  file.write(fmt::format("Scree data file, step {}\n\n{} atoms\n{} atom types\n{}\n",
-                         simulation.clock().step, ranks::sum(std::ssize(indices)),
-                         simulation.setup().type_count,
-                         clump_count > 0 ? fmt::format("{} clumps\n", clump_count) : ""));
+  file.write(fmt::format(
+      "Scree data file, step {}\n\n{} atoms\n{} atom types\n{}\n", simulation.clock().step,
+      ranks::sum(std::ssize(indices)), simulation.setup().type_count,
+      (clump_count > 0 ? fmt::format("{} clumps\n", clump_count) : "") + bonds.header()));
   const Bounds box = simulation.bounds();
   for (int k = 0; k < 3; ++k) {
     file.write(fmt::format("{0} {1} {2}lo {2}hi\n", box.low[k], box.high[k], "xyz"[k]));
@@ -80,6 +82,7 @@ void write_data_file(const std::string& path, const Engine& simulation) {
   }
   write_attributes("Velocities", {id, vx, vy, vz, omegax, omegay, omegaz});
   write_section(file, "ClumpSpheres", clump_sphere_rows(particles, indices), clump_sphere_columns);
+  bonds.write(file);
   file.close();
 }
 

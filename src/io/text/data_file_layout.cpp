@@ -39,13 +39,15 @@ void DataFileHeader::read_count(const LineReader& reader) {
     if (count < 0) reader.fail("the number of {} cannot be negative", what);
     reader.on_this_line([&] { require_room_for(static_cast<double>(count)); });
     (what == "atoms" ? atoms : clumps) = count;
+  } else if (what == "bonds") {
+    bonds = reader.integer(0);
+    if (bonds < 0) reader.fail("the number of bonds cannot be negative");
   } else if (what == "atom types") {
     types = reader.integer(0);
     if (types < 1 || types > limits::types) {
       reader.fail("the number of types must be from 1 to {}", limits::types);
     }
-  } else if (is_listed("bonds angles dihedrals impropers ellipsoids lines triangles bodies",
-                       what)) {
+  } else if (is_listed("angles dihedrals impropers ellipsoids lines triangles bodies", what)) {
     if (reader.integer(0) == 0) return;
     reader.fail("{} are not supported; write the file with spheres alone", what);
   } else {
@@ -53,7 +55,8 @@ void DataFileHeader::read_count(const LineReader& reader) {
     const bool is_room = (words.size() == 3 && words[2] == "types" && words[1] != "atom") ||
                          (what.starts_with("extra ") && what.ends_with(" per atom"));
     if (is_room || (words.size() <= 3 && reader.real(0) == 0)) return;
-    reader.fail("this header line is not supported: only atoms, atom types, bounds and tilts are");
+    reader.fail(
+        "this header line is not supported: only atoms, atom types, bonds, bounds and tilts are");
   }
 }
 
@@ -133,11 +136,11 @@ AtomColumns hybrid_columns(const LineReader& reader, const std::vector<std::stri
   AtomColumns columns{.diameter = 0, .position = 2};
   for (const std::string& word : styles) {
     const std::string style = plain_style(word);
-    if (!is_listed("sphere atomic molecular bond angle charge full", style)) {
+    if (!is_listed("sphere atomic molecular bond bond/gran angle charge full", style)) {
       reader.fail("the style '{}' cannot be read; write the file with the style 'sphere'",
                   printable(style));
     }
-    if (is_listed("molecular bond angle full", style)) columns.molecule = add("molecule");
+    if (is_listed("molecular bond bond/gran angle full", style)) columns.molecule = add("molecule");
     if (is_listed("charge full", style)) add("charge");
     if (style != "sphere") continue;
     columns.diameter = add("diameter");

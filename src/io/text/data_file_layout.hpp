@@ -25,6 +25,7 @@ class DataFileHeader {
   std::int64_t atoms = 0;
   std::int64_t types = 0;
   std::int64_t clumps = 0;
+  std::int64_t bonds = 0;
   Bounds box;
   std::optional<Tilt> tilt;
 

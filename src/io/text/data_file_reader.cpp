@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "io/text/data_file.hpp"
+#include "io/text/data_file_bonds.hpp"
 #include "io/text/data_file_clumps.hpp"
 #include "io/text/data_file_layout.hpp"
 #include "parallel/ranks.hpp"
@@ -34,6 +35,7 @@ class DataFileReader {
     while (has_line_) read_section();
     if (header_.atoms > 0 && last_id_ == 0) reader_.fail("the file has no Atoms section");
     if (clumps_.count() < header_.clumps) reader_.fail("the file has no Clumps section");
+    if (bonds_.count() < header_.bonds) reader_.fail("the file has no Bonds section");
     clumps_.check_complete(reader_, particles_);
     add_particles();
     return warnings_;
@@ -83,11 +85,26 @@ class DataFileReader {
       for_each_row(section, header_.atoms, [&] { read_velocity(); });
     } else if (section == "ClumpSpheres" && clumps_.count() > 0) {
       for_each_row(section, clumps_.sphere_count(), [&] { clumps_.read_sphere(reader_); });
+    } else if (section == "Bonds" && last_id_ > 0 && bonds_.count() == 0) {
+      read_bonds();
     } else if (section == "Atom Type Labels") {
       for_each_row(section, header_.types, [&] { read_label(); });
     } else {
       pass_over(section);
     }
+  }
+
+  void read_bonds() {
+    std::unordered_map<ParticleId, Index> indices;
+    Index next = simulation_.particles().size();
+    for (const NewParticle& particle : particles_) indices.emplace(particle.id, next++);
+    const std::function<Index(ParticleId)> index_of = [&](ParticleId id) {
+      if (!clumps_.is_held_here(id)) return -1;
+      const auto found = indices.find(id);
+      if (found == indices.end()) reader_.fail("there is no particle {}", id - id_offset_);
+      return found->second;
+    };
+    for_each_row("Bonds", header_.bonds, [&] { bonds_.read_row(reader_, index_of); });
   }
 
   /// Each sphere has its own mass, and its laws come from the script.
@@ -96,7 +113,8 @@ class DataFileReader {
     const bool has_coefficients = section.ends_with(" Coeffs");
     if (section != "Masses" && !has_coefficients && !section.ends_with(" Type Labels")) {
       reader_.fail(
-          "expected the section Atoms, then Velocities, not '{}'; LAMMPS leaves out the sections "
+          "expected the section Atoms, then Velocities or Bonds, not '{}'; LAMMPS leaves out the "
+          "sections "
           "of its fixes with 'write_data FILE nofix'",
           printable(section));
     }
@@ -258,6 +276,7 @@ class DataFileReader {
       (*molecules)[i] = molecule_offset + molecules_[row];
     }
     clumps_.join(particles);
+    bonds_.add_to(simulation_);
   }
 
   LineReader reader_;
@@ -274,6 +293,7 @@ class DataFileReader {
   std::optional<AtomColumns> columns_;
   std::map<std::string, int, std::less<>> labels_;
   DataFileClumps clumps_{id_offset_};
+  DataFileBonds bonds_{id_offset_};
   ParticleId last_id_ = 0;
   std::vector<NewParticle> particles_;
   std::vector<ConvexSolid> solids_;

@@ -44,6 +44,29 @@ std::vector<ContactInfo> gather_contacts(const Session& session) {
   return contacts;
 }
 
+std::vector<BondInfo> gather_bonds(const Session& session) {
+  std::vector<BondInfo> bonds;
+  for (const BondReport& bond : session.simulation.bond_reports(true, true)) {
+    bonds.push_back({.first = bond.ids[0],
+                     .second = std::max<ParticleId>(bond.ids[1], 0),
+                     .wall = std::max<ParticleId>(-bond.ids[1], 0),
+                     .type = bond.type,
+                     .branch = components(bond.from - bond.to),
+                     .force = components(bond.loads.force),
+                     .torque = components(bond.loads.torque1),
+                     .rest_length = bond.rest_length,
+                     .radius = bond.radius,
+                     .normal_stress = bond.normal_stress(),
+                     .shear_stress = bond.shear_stress(),
+                     .utilisation = bond.utilisation,
+                     .energy = bond.energy});
+  }
+  bonds = ranks::pool(bonds);
+  std::ranges::sort(
+      bonds, {}, [](const BondInfo& bond) { return std::tie(bond.first, bond.wall, bond.second); });
+  return bonds;
+}
+
 std::vector<std::string> acting_wall_ids(const Session& session) {
   std::vector<std::string> ids;
   const auto place = [&](const auto& bodies) {

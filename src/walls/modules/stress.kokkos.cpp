@@ -17,34 +17,58 @@ struct AddLoad {
   std::optional<Cylinder> cylinder;
   Accumulator<WallLoadSum>::Lanes lanes;
 
+  /// What a contact or a bond does to a particle, and at most how it resists a move of the wall.
+  struct Push {
+    /// Of the wall, in its own frame; and the particle's centre in the laboratory's.
+    Vec3 point, centre;
+    Vec3 force, torque;
+    double stiffness, damping;
+  };
+
   KOKKOS_INLINE_FUNCTION void operator()(const WallContact& contact, Index k) const {
-    WallLoadSum& sum = lanes[k];
-    const Pose& pose = wall->body.pose;
-    sum.force.add(-contact.force.vector, lanes.increase);
-    sum.torque.add(reaction_torque(pose.to_lab(contact.centre()) - wall->reference,
-                                   contact.force.vector, contact.torque.vector),
+    add({contact.point, wall->body.pose.to_lab(contact.centre()), contact.force.vector,
+         contact.torque.vector, contact.force.scalar, contact.torque.scalar},
+        lanes[k]);
+  }
+
+  KOKKOS_INLINE_FUNCTION void add(const Push& push, WallLoadSum& sum) const {
+    sum.force.add(-push.force, lanes.increase);
+    sum.torque.add(reaction_torque(push.centre - wall->reference, push.force, push.torque),
                    lanes.increase);
     lanes.increase(sum.contacts, std::int64_t{1});
     if (cylinder) {
-      const Vec3 outwards = wall->frame.direction_in_lab(cylinder->outwards_at(contact.point));
-      sum.radial.add(-dot(contact.force.vector, outwards), lanes.increase);
+      const Vec3 outwards = wall->frame.direction_in_lab(cylinder->outwards_at(push.point));
+      sum.radial.add(-dot(push.force, outwards), lanes.increase);
     }
     if (!request.wants_resistance) return;
-    const double weight = request.turning_axis
-                              ? norm_squared(across(pose.to_lab(contact.point) - wall->reference,
-                                                    *request.turning_axis))
-                              : 1;
-    sum.stiffness.add(weight * contact.force.scalar, lanes.increase);
-    sum.damping.add(weight * contact.torque.scalar, lanes.increase);
+    const Vec3 arm = wall->body.pose.to_lab(push.point) - wall->reference;
+    const double weight =
+        request.turning_axis ? norm_squared(across(arm, *request.turning_axis)) : 1;
+    sum.stiffness.add(weight * push.stiffness, lanes.increase);
+    sum.damping.add(weight * push.damping, lanes.increase);
     if (request.further_axes == Vec3{}) return;
-    const Vec3 arm = pose.to_lab(contact.point) - wall->reference;
     double longest = 0;
     for (int axis = 0; axis < 3; ++axis) {
       longest = std::max(longest,
                          request.further_axes[axis] * norm_squared(across(arm, unit_along(axis))));
     }
-    sum.turning_stiffness.add(longest * contact.force.scalar, lanes.increase);
-    sum.turning_damping.add(longest * contact.torque.scalar, lanes.increase);
+    sum.turning_stiffness.add(longest * push.stiffness, lanes.increase);
+    sum.turning_damping.add(longest * push.damping, lanes.increase);
+  }
+};
+
+struct AddLoadOfBond {
+  AddLoad load;
+  WallBondView view;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index k) const {
+    const WallBond& own = view.bonds[k];
+    if (!own.is_intact()) return;
+    const BondSprings<double>& springs = own.springs;
+    load.add({own.anchor, view.point_of(own) + own.branch, own.force, own.torque,
+              max(springs.stiffness.axial, springs.stiffness.shear),
+              max(springs.damping.axial, springs.damping.shear)},
+             load.lanes[k]);
   }
 };
 
@@ -80,6 +104,14 @@ void LoadMeter::measure(const Executor& exec, const Wall& wall, const LoadReques
         for_each_contact(task, "sum wall load", wall.partitions()[k].contacts(task), add);
       }
     });
+    if (request.wants_sum && !wall.bonds().is_empty()) {
+      const AddLoadOfBond add{{state, request, wall.surface().cylinder(), sums_->lanes(task, 0)},
+                              wall.bonds().view(task)};
+      // On the host, the sum is one thread's.
+      const Index count = add.view.count;
+      if (task.is_device()) for_each(task, "sum load of bonds", count, add);
+      for (Index k = 0; !task.is_device() && k < count; ++k) add(k);
+    }
     sums_->fold(task);
   });
 }
@@ -111,6 +143,10 @@ std::vector<Vec3> force_on_each_triangle(const Wall& wall, std::size_t triangle_
     messages[ranks::holder_of(contact.piece)].push_back(
         {contact.force.vector, contact.id, contact.piece});
   });
+  for (const WallBond& own : wall.bonds().all()) {
+    if (own.is_intact())
+      messages[ranks::holder_of(own.piece)].push_back({own.force, own.bond.ids[0], own.piece});
+  }
   std::vector<Push> pushes = ranks::deliver(std::move(messages));
   std::ranges::stable_sort(pushes, {}, &Push::id);
   std::vector<Vec3> forces(triangle_count);

@@ -107,6 +107,19 @@ Formula late(Expression expression) {
   });
 }
 
+Compute compute_of_fix(Session& session, const Arguments& a, const std::string& style,
+                       std::unique_ptr<Fix> fix) {
+  Engine& simulation = session.simulation;
+  const std::string id = ObjectId::compute(a["ID"].text).label();
+  Compute compute{.names = fix->output_names()};
+  simulation.add_fix(id, style, std::move(fix));
+  for (std::size_t k = 0; k < compute.names.size(); ++k) {
+    compute.components.push_back(Formula::input(
+        [&simulation, id, k] { return simulation.fixes().find(id).fix->output(k); }));
+  }
+  return compute;
+}
+
 Compute of_numbers(const Engine& simulation, std::size_t count,
                    const std::function<std::vector<double>()>& work_out) {
   const auto all = remembered(simulation, work_out);

@@ -63,6 +63,9 @@ Compute for_members(std::vector<Formula> columns, Groups group);
 /// Compiles an expression whenever it is refreshed, since what it names may come later.
 Formula late(Expression expression);
 
+/// The outputs of a fix that has the compute's label for an ID, for a compute that keeps a state.
+Compute compute_of_fix(Session& session, const Arguments& a, const std::string& style,
+                       std::unique_ptr<Fix> fix);
 /// So many numbers, which are worked out together.
 Compute of_numbers(const Engine& simulation, std::size_t count,
                    const std::function<std::vector<double>()>& work_out);

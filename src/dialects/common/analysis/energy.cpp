@@ -16,34 +16,26 @@ constexpr const char* budget_help =
     "box, and `other` is the work of gravity and all other forces. `residual` is the imbalance of "
     "the budget, which shows the error of the time integration. `friction` is the sum of `sliding` "
     "and `rolling`, `damping` includes `plastic`, and `boundaries` is the sum of `walls` and "
-    "`cell`; see [the energy budget](theory/energy.md).\n\n"
+    "`cell`. `bonds` is the part of `elastic` that bonds hold, and what they lose or release by "
+    "breaking is part of `damping`; see [the energy budget](theory/energy.md).\n\n"
     "The budget is updated at every step, which slows a simulation down considerably.";
 constexpr std::string_view budget_results =
-    "kinetic elastic damping friction boundaries other residual sliding rolling plastic walls cell";
+    "kinetic elastic damping friction boundaries other residual sliding rolling plastic walls cell "
+    "bonds";
 constexpr const char* dissipation_help =
     "Computes the total energy that the contacts of the group have dissipated by damping and "
     "friction.\n\n"
     "The sum starts with the next run. The single output is the sum of the terms `damping` and "
     "`friction` of [the energy budget](theory/energy.md).";
 
-/// The budget adds up as the steps go, so it is a fix, which has the compute's label for an ID.
-Compute budget(Session& session, const Arguments& a, Groups group) {
-  Engine& simulation = session.simulation;
-  const std::string id = ObjectId::compute(a["ID"].text).label();
-  simulation.add_fix(id, "energy", make_energy_budget(simulation, group));
-  Compute compute;
-  for (std::size_t k = 0; k < simulation.fixes().find(id).fix->output_names().size(); ++k) {
-    compute.components.push_back(Formula::input(
-        [&simulation, id, k] { return simulation.fixes().find(id).fix->output(k); }));
-  }
-  return compute;
-}
-
 }  // namespace
 
 void add_energy_computes(Session& session) {
   add_compute(session, "energy", budget_help + help_on_outputs(budget_results),
-              [&session](const Arguments& a, Groups group) { return budget(session, a, group); });
+              [&session](const Arguments& a, Groups group) {
+                return compute_of_fix(session, a, "energy",
+                                      make_energy_budget(session.simulation, group));
+              });
   add_fix(session, {"calculate/dissipated_energy",
                     dissipation_help,
                     {},

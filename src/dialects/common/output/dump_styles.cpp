@@ -101,6 +101,14 @@ void take_contacts(Session& /*session*/, const std::vector<Value>& words, DumpSe
   settings.wall_contacts = words.empty() || std::ranges::count(words, "wall", &Value::text) > 0;
 }
 
+void take_breaks(Session& session, const std::vector<Value>& words, DumpSettings& settings) {
+  for (const Value& word : words) check_choice(word, {"pair", "wall", "cumulative"});
+  std::vector<Value> kinds = words;
+  settings.is_cumulative =
+      std::erase_if(kinds, [](const Value& word) { return word.text == "cumulative"; }) > 0;
+  take_contacts(session, kinds, settings);
+}
+
 std::pair<ContactQuery, std::size_t> contact_column(const Session& session, const Value& word,
                                                     const std::string& text) {
   const Reference name = at(word.place, [&] { return reference_in(text); });
@@ -121,7 +129,7 @@ void take_contact_columns(Session& session, const std::vector<Value>& words,
     if (word.text == "index") continue;
     const auto [query, column] = contact_column(session, word, word.text);
     if (!first) first = query;
-    if (query.pairs != first->pairs || query.group != first->group) {
+    if (!query.has_rows_of(*first)) {
       word.place.fail(
           "this has other rows than the columns before it; write it with a dump of its own");
     }
@@ -306,6 +314,25 @@ std::vector<DumpStyle> dump_styles() {
        "or `wall` for only those with walls. The [arrays](reference/output-files.md#arrays) are "
        "the same in both formats.",
        take_and_make<take_contacts, make_contact_dump>, region},
+      {"bonds",
+       "Writes every intact [bond](guides/bonds.md#output) with its loads, its stresses and how "
+       "near it is to breaking.\n\n"
+       "With a VTK file extension, each bond is a line for ParaView. With any other, it is a row "
+       "of "
+       "text. Give `pair` after the file name to write only the bonds between particles, or `wall` "
+       "for only those with walls. The [arrays](reference/output-files.md#arrays) are the same in "
+       "both formats.",
+       take_and_make<take_contacts, make_bond_dump>, region},
+      {"bonds/broken",
+       "Writes each break of a [bond](guides/bonds.md#output) with its time, its place, its mode "
+       "and the energy that it has released.\n\n"
+       "A frame has the breaks since the frame before. With `cumulative` after the file name, it "
+       "has all "
+       "since the dump was defined, which shows the cracks. `pair` or `wall` chooses one kind of "
+       "bond. With a VTK "
+       "file extension, each break is a point for ParaView, and with any other a row of text. The "
+       "group must be `all`.",
+       take_and_make<take_breaks, make_broken_bond_dump>, region},
       {"local",
        "Writes the outputs of computes that have one row per contact, or per clump, to a text "
        "file.\n\n"
@@ -352,7 +379,7 @@ std::vector<DumpStyle> dump_styles() {
 bool is_for_paraview(const DumpSettings& settings) {
   const std::string style = lowercase(settings.style);
   return style.ends_with("vtk") || style.ends_with("vtm") ||
-         (style == "contacts" && is_vtk_path(settings.path));
+         ((style == "contacts" || style.starts_with("bonds")) && is_vtk_path(settings.path));
 }
 
 std::vector<Column> atom_columns(Session& session, const Place& place, bool scaled,
@@ -363,6 +390,10 @@ std::vector<Column> atom_columns(Session& session, const Place& place, bool scal
 }
 
 std::unique_ptr<Dump> make_dump(Session& session, const DumpRequest& request) {
+  if (request.style == "bonds/broken")
+    throw Error(
+        "breaks are kept only for a dump that is defined before the run, so they cannot be written "
+        "at once");
   return make_dump_with_id(session, request, "");
 }
 

@@ -10,7 +10,8 @@
 namespace scree {
 namespace {
 
-constexpr const char* no_bonds = "There are no bonds; `dump contacts` writes the contacts.";
+constexpr const char* no_bonds =
+    "Images show no bonds; `dump bonds` writes them for ParaView and `scree render`.";
 
 double number_between(const Value& word, double low, double high) {
   if (word.real() < low || word.real() > high) {

@@ -128,6 +128,7 @@ Displacement random_displacement(const Engine& simulation, const Vec3& most, std
 
 void turn_particles(Session& session, const std::vector<Index>& indices, const Vec3& origin,
                     const Rotation& turn) {
+  session.simulation.turn_bonds(indices, turn);
   displace_bodies(
       session.simulation.edit_particles(), indices,
       [&](ParticleId /*id*/, const Vec3& p) { return turn(p - origin) - (p - origin); }, turn);

@@ -75,7 +75,13 @@ void read_dump(Session& session, const Arguments& a) {
 void load_data(Session& session, const Value& file, DataFileOptions options) {
   const std::vector<Word>* style = session.definitions.words_of(ObjectId::setting("atom style"));
   for (std::size_t k = 2; style != nullptr && k < style->size(); ++k) {
-    options.hybrid_styles.push_back((*style)[k].text);
+    const std::string& word = (*style)[k].text;
+    // A setting of `bond/gran` is followed by its number.
+    if (k + 1 < style->size() && parse_real((*style)[k + 1].text)) {
+      ++k;
+    } else {
+      options.hybrid_styles.push_back(word);
+    }
   }
   options.has_superquadrics = style != nullptr && style->at(1).text == "superquadric";
   for (const std::string& warning :
@@ -178,25 +184,26 @@ void add_particle_file_commands(Session& session) {
             "native"}} +
            frame_keywords("yes|no"),
        [&session](const Arguments& a) { read_dump(session, a); }});
-  session.add({"write_data <file:output>",
-               "Writes the box, the particles and their clumps to a text data file, which "
-               "`read_data` can read.\n\n"
-               "A `*` in the name is replaced by the step number. A [data "
-               "file](reference/scripts.md#input-files) holds no contact history, walls or "
-               "material properties; use `write_restart` to continue a simulation exactly.",
-               {{"pair <form:ii|ij>",
-                 "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree writes no "
-                 "coefficients to a data file."},
-                {"nocoeff",
-                 "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree writes no "
-                 "coefficients to a data file."},
-                refused("tag_offset",
-                        "To join samples, use `read_data ... add append`, which gives new IDs.")},
-               [&session](const Arguments& a) {
-                 session.require_box(a);
-                 write_data_file(path_at_step(a["file"].text, session.simulation.clock().step),
-                                 session.simulation);
-               }});
+  session.add(
+      {"write_data <file:output>",
+       "Writes the box, the particles, their clumps and their bonds to a text data file, which "
+       "`read_data` can read.\n\n"
+       "A `*` in the name is replaced by the step number. A [data "
+       "file](reference/scripts.md#input-files) holds no contact history, loads of bonds, walls or "
+       "material properties; use `write_restart` to continue a simulation exactly.",
+       {{"pair <form:ii|ij>",
+         "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree writes no "
+         "coefficients to a data file."},
+        {"nocoeff",
+         "Has no effect: it is accepted for compatibility with LIGGGHTS. Scree writes no "
+         "coefficients to a data file."},
+        refused("tag_offset",
+                "To join samples, use `read_data ... add append`, which gives new IDs.")},
+       [&session](const Arguments& a) {
+         session.require_box(a);
+         write_data_file(path_at_step(a["file"].text, session.simulation.clock().step),
+                         session.simulation);
+       }});
 }
 
 }  // namespace scree

@@ -116,8 +116,8 @@ def item_count(parts: list[Part]) -> int:
 
 
 def survey_frames(frames: Iterable[list[Part]], view: Vector, colours: list[str] | None) -> Survey:
-    """Without `colours`, contacts show whether they slide, and grains and grids their speed."""
-    names = ["sliding", *GRAIN_VELOCITIES, *GRID_ARRAYS] if colours is None else colours
+    """Without `colours`, contacts show their sliding, bonds their load, and grains and grids their speed."""
+    names = ["sliding", "utilisation", *GRAIN_VELOCITIES, *GRID_ARRAYS] if colours is None else colours
     survey = Survey(Extents(camera_axes(view)), [Colouring(name) for name in names])
     known: set[str] = set()
     for parts in frames:

@@ -12,10 +12,13 @@ from scree import _core
 Reals = NDArray[np.float64]
 
 WHOLE_NUMBERS = {"id", "mol", "type", "mask", "image", "ix", "iy", "iz"}
-# The layouts of ContactInfo and TriangleInfo.
+# The layouts of ContactInfo, BondInfo and TriangleInfo.
 CONTACT = np.dtype([("first", "i8"), ("second", "i8"), ("wall", "i8"), ("point", "f8", 3),
                     ("normal", "f8", 3), ("force", "f8", 3), ("torque", "f8", 3), ("overlap", "f8"),
                     ("slides", "?")], align=True)
+BOND = np.dtype([("first", "i8"), ("second", "i8"), ("wall", "i8"), ("type", "i8"), ("branch", "f8", 3),
+                 ("force", "f8", 3), ("torque", "f8", 3), ("rest_length", "f8"), ("radius", "f8"),
+                 ("normal_stress", "f8"), ("shear_stress", "f8"), ("utilisation", "f8"), ("energy", "f8")])
 TRIANGLE = np.dtype([("corners", "f8", (3, 3)), ("velocity", "f8", 3), ("force", "f8", 3), ("wear", "f8")])
 
 

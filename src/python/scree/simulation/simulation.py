@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scree import _core
 from scree.errors import SimulationError
 from scree.simulation import lifetime
-from scree.simulation.arrays import CONTACT, Mesh, Meshes, Particles, Reals, as_whole_numbers
+from scree.simulation.arrays import BOND, CONTACT, Mesh, Meshes, Particles, Reals, as_whole_numbers
 from scree.simulation.commands import KeywordCommands
 from scree.simulation.options import Log, Options, Variable
 from scree.simulation.progress import ProgressBar
@@ -244,6 +244,15 @@ class Simulation(KeywordCommands):
         particles, `wall` is 0. Otherwise the wall is `walls[wall - 1]`, and `second` is the triangle.
         """
         return np.frombuffer(self._handle.contacts(), CONTACT)
+
+    @property
+    def bonds(self) -> NDArray[Any]:
+        """A structured array with a row for each intact bond, sorted by `first`, `wall` and `second`.
+
+        Its other fields are `type`, `branch`, `force`, `torque`, `rest_length`, `radius`, `normal_stress`,
+        `shear_stress`, `utilisation` and `energy`. At a wall, `second` is 0.
+        """
+        return np.frombuffer(self._handle.bonds(), BOND)
 
     @property
     def walls(self) -> list[str]:
