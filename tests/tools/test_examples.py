@@ -51,6 +51,13 @@ class Examples(unittest.TestCase):
         for name in names:
             self.assertTrue((self.copy / "examples" / folder / "post" / name).is_file(), name)
 
+    def table(self, path: str) -> dict[str, list[float]]:
+        """The columns of a file, by the names in its last line of comment."""
+        lines = (self.copy / "examples" / path).read_text().splitlines()
+        names = [line for line in lines if line.startswith("#")][-1].split()[1:]
+        rows = [line.split() for line in lines if line[0] != "#" and len(line.split()) == len(names)]
+        return {name: [float(row[index]) for row in rows] for index, name in enumerate(names)}
+
     def test_every_example_has_a_test_and_an_entry(self) -> None:
         table = (ROOT / "examples/README.md").read_text()
         for folder in (ROOT / "examples").iterdir():
@@ -192,6 +199,76 @@ class Examples(unittest.TestCase):
             self.assertGreater(number_after("The lid has risen by", output), 0.002)
         self.assertGreater(max(column("ratio", rock)), max(column("ratio", spheres)) + 0.1)
         self.assert_written("shear_box", "aspherix_simulation.pvd")
+
+    def test_rock(self) -> None:
+        axial, disc = (self.scree("rock/rock.asx", diameter=0.004, brazilian=choice) for choice in (0, 1))
+        # The bonds and the contacts both have a modulus of 70 GPa.
+        modulus = number_after("The modulus is", axial)
+        self.assertAlmostEqual(modulus, 66, delta=8)
+        compressive, tensile = (number_after("The strength is", output) for output in (axial, disc))
+        self.assertAlmostEqual(compressive, 220, delta=45)
+        self.assertTrue(4 < compressive / tensile < 10, tensile)
+        # The rock is brittle: it is nearly linear up to its peak, and most bonds break after that.
+        stress, strain, breaks = (column(name, axial) for name in ("stress", "strain", "breaks"))
+        peak = stress.index(max(stress))
+        self.assertLess(stress[0], 0.01 * compressive)
+        self.assertAlmostEqual(stress[peak] / (10 * strain[peak] * modulus), 1, delta=0.1)
+        self.assertLess(breaks[peak], breaks[-1] / 3)
+        for output, strength in ((axial, compressive), (disc, tensile)):
+            self.assertLess(column("stress", output)[-1], strength / 2)
+            opened, sheared = (sum(number_after(f"Broken by {mode}:", output) for mode in modes)
+                               for modes in (("tension", "bending"), ("shear", "twist")))
+            self.assertEqual(opened + sheared, column("breaks", output)[-1])
+            self.assertGreater(opened, 10 * sheared)
+
+    def test_agglomerate(self) -> None:
+        gentle, slow, fast = (self.scree("agglomerate/impact.in", diameter=0.002, speed=speed)
+                              for speed in (0.5, 10, 30))
+        damage, share = "The damage ratio is", "The largest has a share of"
+        self.assertEqual(number_after(damage, gentle), 0)
+        self.assertTrue(0 < number_after(damage, slow) < 0.2)
+        self.assertGreater(number_after(share, slow), 0.8)
+        self.assertGreater(number_after(damage, fast), 0.4)
+        self.assertLess(number_after(share, fast), 0.4)
+        energies = column("KinEng", fast)
+        self.assertLess(energies[-1], 0.8 * max(energies))
+        # The fragments have all the grains, and all the mass.
+        table = self.table("agglomerate/post_30/sizes.txt")
+        self.assertEqual(len(table["mass"]), number_after("The number of fragments is", fast))
+        grains = column("Atoms", fast)[1]
+        self.assertEqual(sum(table["particles"]), grains)
+        self.assertAlmostEqual(sum(table["mass"]) / (grains * 2000 * math.pi / 6 * 0.002**3), 1, delta=1e-4)
+
+    def test_fibres(self) -> None:
+        stiff, soft = (self.scree("fibres/fibres.asx", radius=0.0024, rpm=45, modulus=modulus)
+                       for modulus in (1e7, 3e4))
+        for output in (stiff, soft):
+            self.assertEqual(number_after("The number of fibres is", output), 50)
+            self.assertEqual(set(column("Atoms", output)[1:]), {400}, "spheres have left the drum")
+            moment = number_after("The weight's mean moment is", output)
+            self.assertGreater(moment, 0.003)
+            self.assertAlmostEqual(number_after("The drive's mean torque is", output) / moment, 1, delta=0.06)
+        self.assertAlmostEqual(number_after("The mean straightness is", stiff), 1, delta=0.0005)
+        self.assertTrue(0.9 < number_after("The mean straightness is", soft) < 0.995)
+        # Soft fibres pack more densely, so their charge lies nearer to the wall.
+        distance = "Its mean distance from the axis is"
+        self.assertGreater(number_after(distance, soft), number_after(distance, stiff) + 0.0005)
+
+    def test_crusher(self) -> None:
+        energies = []
+        for gap in (0.012, 0.008):
+            output = self.scree("crusher/crusher.asx", feed=0.1, gap=gap)
+            mass = number_after("The feed has a mass of", output)
+            self.assertAlmostEqual(number_after("The product has a mass of", output) / mass, 1, delta=1e-12)
+            feed, product = (self.table(f"crusher/post_{gap}/{name}.txt")["diameter"]
+                             for name in ("feed", "product"))
+            gained = number_after("Fragments made:", output) - number_after("Stones broken:", output)
+            self.assertEqual(len(product), len(feed) + gained)
+            # The rolls can squeeze a stone through that is a little larger than the gap.
+            self.assertGreaterEqual(min(feed), 0.012)
+            self.assertTrue(0.8 * gap < max(product) < 1.1 * gap, max(product))
+            energies.append(number_after("The rolls have used", output))
+        self.assertTrue(0 < 1.2 * energies[0] < energies[1], energies)
 
     def test_oscillator(self) -> None:
         output = self.scree("oscillator/oscillator.asx", static=0.5, belt=0.2, cycles=2)

@@ -13,9 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 # The device loop is slow on a CPU, so grains are few and large.
 SETTINGS = {
+    "agglomerate/impact.in": {"diameter": 0.003},
     "cluster/heap.in": {"count": 300},
     "critical_state/triaxial.in": {"count": 150, "void": 0.62, "strain": 0.02},
+    "crusher/crusher.asx": {"feed": 0.05, "limit": 0.16},
     "drum/drum.in": {"diameter": 0.014, "turns": 0.2},
+    "fibres/fibres.asx": {"radius": 0.0048, "turns": 0.1},
     "gouge/gouge.in": {"count": 100, "slip": 0.003},
     "hopper/hopper.asx": {"diameter": 0.011, "time": 0.3},
     "liquefaction/cyclic.asx": {"count": 100, "ratio": 0.3},
@@ -25,6 +28,7 @@ SETTINGS = {
     "oscillator/oscillator.asx": {"static": 0.35, "belt": 0.5, "cycles": 1},
     "repose/repose.in": {"diameter": 0.012},
     "ring_shear/ring_shear.in": {"diameter": 0.008, "stage": 0.02},
+    "rock/rock.asx": {"diameter": 0.006, "speed": 0.2},
     "screw_conveyor/conveyor.in": {"diameter": 0.008, "startup": 5, "turns": 1, "rpm": 400},
     "shear_box/shear_box.asx": {"diameter": 0.07, "travel": 0.002},
     "stick_slip/layer.asx": {"time": 0.03},
