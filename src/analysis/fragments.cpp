@@ -134,6 +134,18 @@ std::vector<Vec3> Fragments::of_particles() const {
   return result;
 }
 
+std::vector<double> Fragments::table() const {
+  std::vector<double> table;
+  const double total = mass();
+  double passing = 0;
+  for (const auto& [label, particles, own_mass, diameter] : all_) {
+    passing += own_mass;
+    table.insert(table.end(), {static_cast<double>(label), static_cast<double>(particles), own_mass,
+                               diameter, passing / total});
+  }
+  return table;
+}
+
 double Fragments::mass() const {
   double sum = 0;
   for (const Fragment& one : all_) sum += one.mass;

@@ -29,6 +29,9 @@ class Fragments {
   /// For each of this rank's places: the label, the number of particles and the mass of its
   /// fragment, or zeros outside the group.
   [[nodiscard]] std::vector<Vec3> of_particles() const;
+  static constexpr int table_columns = 5;
+  /// A row for each: its four values, and the share of the mass in it and all before it.
+  [[nodiscard]] std::vector<double> table() const;
   [[nodiscard]] double mass() const;
   /// The least diameter that at least this share of the mass does not exceed.
   [[nodiscard]] double diameter_passing(double share) const;

@@ -302,11 +302,11 @@ std::vector<Keyword> model_keywords(const std::string& normal,
        "Has the laws take the effective radius of a contact from the mean or the Gaussian "
        "[curvature](theory/shapes.md#the-contact-laws) of the two shapes. It needs a "
        "`curvatureLimitFactor` above zero."});
-  keywords.push_back({"curvatureLimitFactor <factor:nonnegative>",
-                      "With one of those, the effective radius is at most this factor times that "
-                      "of the two spheres with the "
-                      "particles' volumes. With 0, it is always that of the spheres.",
-                      "0"});
+  keywords.push_back(
+      {"curvatureLimitFactor <factor:nonnegative>",
+       "With one of those, the effective radius is at most this factor times that of the two "
+       "spheres with the particles' volumes. With 0, it is always that of the spheres.",
+       "0"});
   keywords.push_back(refused(
       "cohesion sjkr/selective",
       "`cohesion sjkr` gives the same force, but at every contact. To hold only agglomerates "

@@ -37,6 +37,9 @@ struct Compute {
     std::function<std::shared_ptr<const std::vector<double>>()> values;
     /// Of the rows, if that is known without the values, which may need contacts.
     std::function<std::size_t()> known_count;
+    /// If the rows of two steps have nothing to do with each other, so that no average over time
+    /// can take them: the commands that write the table instead.
+    const char* writer = nullptr;
 
     [[nodiscard]] std::size_t count() const {
       return known_count ? known_count() : values()->size() / columns;

@@ -26,6 +26,7 @@ void Stepper::prepare_bonds() {
 
   BondLaws laws =
       on_behalf_of("pair style", [&] { return BondLaws(setup.bond_types, model, materials_); });
+  if (laws.any_replaces_contact()) bonds.allow_separators();
   if (bonds.has_separators() && model != nullptr)
     laws.add_separators(*state_.contacts->pair_model(), materials_);
   for (const Named<ParticleModifier>& named : plan_.modifiers) {
@@ -56,7 +57,7 @@ void Stepper::check_bonds_have_laws(const BondLaws& laws) const {
   const std::vector<std::int64_t> all = ranks::pool(std::vector(own.begin(), own.end()));
   for (const std::int64_t type : std::set(all.begin(), all.end())) {
     std::ignore = laws.settled_type(type);
-    if (type != bond_of_contact_model || laws.row_of({.type = type, .materials = {1, 1}})) continue;
+    if (type != bond_of_contact_model || laws.has_those_of_model()) continue;
     state_.log.warn(
         "the contact model between particles no longer has 'cohesion bond', so its bonds are "
         "removed");

@@ -67,6 +67,9 @@ class Materials {
     return tables_.contains(name) || cards_.contains(name);
   }
 
+  [[nodiscard]] bool has_for(const std::string& name, int type1, int type2) const {
+    return tables_.contains(name) || card(name, type1, type2) != nullptr;
+  }
   [[nodiscard]] double scalar(const std::string& name, Must must) const;
   [[nodiscard]] double of_type(const std::string& name, int type, Must must) const;
   [[nodiscard]] double of_pair(const std::string& name, int type1, int type2, Must must) const;

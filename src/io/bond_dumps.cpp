@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/fragments.hpp"
 #include "engine/engine.hpp"
 #include "interactions/bonds/bond_record.hpp"
 #include "io/dump_formats.hpp"
@@ -69,9 +70,9 @@ struct IntactBonds {
 };
 
 struct BrokenBonds {
-  static constexpr SeriesContent content = SeriesContent::fields;
+  static constexpr SeriesContent content = SeriesContent::breaks;
   static constexpr const char* column_names =
-      "x y z id1 id2 wall bond_type nx ny nz step time mode energy";
+      "x y z id1 id2 wall bond_type nx ny nz radius step time mode energy";
 
   static VtkRows rows(const Engine& simulation, const Dump& dump) {
     const DumpSettings& settings = dump.settings();
@@ -80,6 +81,7 @@ struct BrokenBonds {
                   {"wall", 1, true},
                   {"bond_type", 1, true},
                   {"direction", 3},
+                  {"radius"},
                   {"step", 1, true},
                   {"time"},
                   {"mode", 1, true},
@@ -100,15 +102,35 @@ struct BrokenBonds {
       append(rows.values, fracture.place);
       append_ends(rows.values, ids, type);
       append(rows.values, fracture.direction);
-      rows.values.insert(rows.values.end(), {static_cast<double>(fracture.step), fracture.time,
-                                             static_cast<double>(mode), fracture.energy});
+      rows.values.insert(rows.values.end(),
+                         {fracture.radius, static_cast<double>(fracture.step), fracture.time,
+                          static_cast<double>(mode), fracture.energy});
     }
     rows.values = GlobalOrder(keys).arrange(std::move(rows.values), rows.columns());
     return rows;
   }
 };
 
+struct FragmentSizes {
+  static constexpr const char* column_names = "label particles mass diameter passing";
+
+  static VtkRows rows(const Engine& simulation, const Dump& dump) {
+    const Fragments fragments(simulation, dump.settings().group);
+    VtkRows rows{{{"sizes", Fragments::table_columns}}, {}, 0};
+    if (ranks::is_root()) rows.values = fragments.table();
+    return rows;
+  }
+};
+
 }  // namespace
+
+std::unique_ptr<Dump> make_fragment_dump(DumpSettings settings) {
+  if (is_vtk_path(settings.path))
+    throw Error(
+        "the sizes of fragments are a table of text; to see fragments in ParaView, write their "
+        "labels with the particles");
+  return std::make_unique<TextRowDump<FragmentSizes>>(std::move(settings));
+}
 
 std::unique_ptr<Dump> make_bond_dump(DumpSettings settings) {
   return make_row_dump<IntactBonds>(std::move(settings));

@@ -17,6 +17,7 @@ std::unique_ptr<Dump> make_contact_text_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_contact_vtk_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_bond_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_broken_bond_dump(DumpSettings settings);
+std::unique_ptr<Dump> make_fragment_dump(DumpSettings settings);
 std::unique_ptr<Dump> make_grid_dump(DumpSettings settings);
 /// Of the fixes that can be the `source` of that.
 std::vector<std::string> grid_ids(const FixList& fixes);

@@ -112,9 +112,6 @@ class Breakage final : public ParticleModifier, public ContactReader {
   [[nodiscard]] std::vector<std::string> output_names() const override {
     return {"count", "mass", "fragments"};
   }
-  [[nodiscard]] std::vector<std::string> particle_fields() const override {
-    return {fields_.damage->label()};
-  }
 
   void save(State& state) const override {
     state.put("count_mass_fragments", totals_);

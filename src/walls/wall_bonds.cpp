@@ -81,6 +81,7 @@ std::optional<WallBond> WallBonds::new_bond(const ParticleView& p, Index i, doub
   const Sphere& sphere = p.sphere[i];
   const double reach = rule_->distances[material_row(p.type(i), wall_type_, type_count_)] +
                        (rule_->spans_surfaces ? sphere.radius : 0);
+  if (reach <= 0) return std::nullopt;
   const std::optional<Touch> touch = nearest_touch(surface_, sphere, reach);
   if (!touch) return std::nullopt;
   const WallBondView bonds = view(Executor());
@@ -119,8 +120,8 @@ Index WallBonds::create(const Particles& particles, const std::vector<Index>& ca
 
 void WallBonds::note_breaks(BondRecord& record) const {
   for (const WallBond& own : all()) {
-    if (!own.is_intact() && own.fate != BondFate::gone)
-      record.note({own.bond.ids, own.bond.type, own.fate, own.fracture});
+    if (own.fate.broken != BreakMode::none)
+      record.note({own.bond.ids, own.bond.type, own.fate.broken, own.fracture});
   }
 }
 

@@ -29,9 +29,9 @@ struct WallBond {
   Vec3 force{}, torque{};
   Fracture fracture{};
   Index law = 0;
-  BondFate fate = BondFate::intact;
+  BondFate fate;
 
-  [[nodiscard]] constexpr bool is_intact() const { return fate == BondFate::intact; }
+  [[nodiscard]] constexpr bool is_intact() const { return !fate.has_ended; }
 };
 
 /// The bonds at a wall as a kernel sees them.

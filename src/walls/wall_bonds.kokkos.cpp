@@ -23,8 +23,12 @@ struct StepWallBond {
     const EvaluatedBond bond = view.evaluated(own, particles, pass);
     if (pass.advances) {
       own.bond.state = bond.state;
-      own.fate = std::isnan(sphere.radius) ? BondFate::gone : bond.fate(view.laws[own.law], 0);
-      if (!own.is_intact()) own.fracture = bond.fracture(sphere.centre, pass);
+      own.fate.has_ended = std::isnan(sphere.radius);
+      if (own.is_intact()) own.fate.broken = bond.break_mode(view.laws[own.law], 0);
+      if (own.fate.broken != BreakMode::none) {
+        own.fate.has_ended = true;
+        own.fracture = bond.fracture(sphere.centre, pass);
+      }
     }
     own.force = own.is_intact() ? bond.response.loads.force : Vec3{};
     own.torque = own.is_intact() ? bond.response.loads.torque1 : Vec3{};

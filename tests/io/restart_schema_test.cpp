@@ -113,8 +113,10 @@ TEST_F(RestartFormat, IsAsTheManualSpecifies) {
   copy_in("tests/data/same_bits");
   write_stl("square.stl", square(1));
   std::filesystem::create_directory("out");
-  ASSERT_EQ(scree("shapes.in -var to 500").status, 0);
-  EXPECT_THAT(schema.violations(read_restart_file("end.restart")), IsEmpty());
+  for (const std::string deck : {"shapes.in", "rock.in", "mill.asx"}) {
+    ASSERT_EQ(scree(deck + " -var to 500").status, 0);
+    EXPECT_THAT(schema.violations(read_restart_file("end.restart")), IsEmpty()) << deck;
+  }
 
   std::set<std::string> unseen = schema.unseen();
   if (!has_vtk_library()) {

@@ -127,6 +127,24 @@ def test_contacts_and_meshes_add_up_to_the_forces(simulate):
     assert sim.named_outputs("f_plate")["fz"] == pytest.approx(plate.force[:, 2].sum())
 
 
+def test_a_stretched_bond_has_the_loads_of_its_spring(simulate):
+    sim = simulate("include shared/grains.in\nbond_type 2 youngs_modulus 1e7 tensile_strength 1e6\n"
+                   "create_bonds gap 1e-4 bond_type 2")
+    assert len(sim.bonds) == 0
+    sim.run(0)
+    assert len(sim.bonds) == sim.evaluate("numbonds") == 2 * 3 * 6 * 5 + 2 * 36
+    sim.run_script("group corner id 1\ndisplace_atoms corner move -1e-4 0 0")
+    sim.run(0)
+    bond = sim.bonds[0]
+    stress, area = 1e7 * 1e-4 / 0.00999, math.pi * 0.005**2
+    assert [bond[name] for name in ("first", "second", "wall", "type")] == [1, 2, 0, 2]
+    assert [*bond["branch"], bond["rest_length"], bond["radius"]] == pytest.approx(
+        [-0.01009, 0, 0, 0.00999, 0.005])
+    assert [*bond["force"], *bond["torque"]] == pytest.approx([stress * area, 0, 0, 0, 0, 0])
+    assert [bond["normal_stress"], bond["shear_stress"]] == pytest.approx([stress, 0])
+    assert [bond["utilisation"], bond["energy"]] == pytest.approx([stress / 1e6, stress * area * 1e-4 / 2])
+
+
 def test_a_mesh_is_where_it_has_moved_to(simulate):
     sim = simulate(ON_A_PLATE + "fix sink all move/mesh mesh plate linear 0 0 -2")
     start = sim.meshes["plate"]

@@ -40,6 +40,7 @@ class Result:
     particles: int
     table: list[list[float]]  # The thermo lines, which start with the step, the particles and their energy.
     contacts: int
+    bonds: int
 
     @property
     def energy(self) -> float:
@@ -80,9 +81,9 @@ class Job:
         last_run = output[ends[-2].end() if len(ends) > 1 else 0:ends[-1].start()]
         lines = re.findall(r"^ *\d+ +\d+(?: +-?(?:\d[\d.e+-]*|nan|inf))+ *$", last_run, re.M)
         table = [[float(word) for word in line.split()] for line in lines]
-        contacts = re.search(r"^Contacts: (\d+)", output, re.M)
+        counts = dict(re.findall(r"^(Contacts|Bonds): (\d+)", output, re.M))
         return Result(seconds, usage.ru_maxrss / 1024, float(loop_seconds), int(steps), int(particles),
-                      table, int(contacts[1]) if contacts else 0)
+                      table, int(counts.get("Contacts", 0)), int(counts.get("Bonds", 0)))
 
 
 def take_turns(jobs: Sequence[Job], rounds: int, by: str = "seconds") -> list[Result]:

@@ -11,7 +11,7 @@ namespace scree::aspherix {
 namespace {
 
 std::string dump_style_for(const std::string& content, std::string path) {
-  if (content == "contacts" || content == "bonds") return content;
+  if (content == "contacts" || content == "bonds" || content == "fragments") return content;
   if (content == "broken_bonds") return "bonds/broken";
   if (content == "fields") return "euler/vtk";
   if (content == "decomposition") return "decomposition/vtk";
@@ -88,22 +88,21 @@ void add_output_file_command(Session& session) {
             "The file to write. It is a text dump unless its name has the extension of a VTK file, "
             "of an [image or a movie](guides/visualising.md#images-and-movies), or `.xyz`, `.stl` "
             "or `.bin`. Required."},
-           {"content <content:particles|meshes|contacts|bonds|broken_bonds|fields|decomposition>",
+           {"content "
+            "<content:particles|meshes|contacts|bonds|broken_bonds|fragments|fields|decomposition>",
             "What to write: the particles, the meshes, the contacts, the intact "
-            "[bonds](guides/bonds.md#output), their breaks, the fields on a grid, or the "
-            "domain decomposition among the MPI ranks.",
+            "[bonds](guides/bonds.md#output), their breaks, the sizes of the fragments, the fields "
+            "on a grid, or the domain decomposition among the MPI ranks.",
             "particles"},
            {"properties <properties:list>",
             "The values to write. For particles, they are attributes as in [dump "
             "custom](commands/liggghts/dump_custom.md); the default is the ID, type, position, "
             "velocity, angular velocity, radius and density, and in a run with shapes, each "
             "particle's [orientation and shape](reference/output-files.md#shapes). For meshes, "
-            "they are fields such as "
-            "`stress`, `wear` and `vel`, as in [dump "
+            "they are fields such as `stress`, `wear` and `vel`, as in [dump "
             "mesh/vtk](commands/liggghts/dump_mesh_vtk.md). For contacts and bonds, `pair` or "
-            "`wall` chooses "
-            "the kind. With `cumulative`, each frame of `broken_bonds` has all breaks so far, and "
-            "not only those since the frame before."},
+            "`wall` chooses the kind. With `cumulative`, each frame of `broken_bonds` has all "
+            "breaks so far, and not only those since the frame before."},
            {"meshes <meshes:list>", "With `content meshes`, writes only these meshes."},
            {"output <where:face|interpolate|original>",
             "Where the fields of a mesh are stored in a VTK file: on the triangles (`face`), on "

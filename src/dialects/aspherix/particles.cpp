@@ -130,13 +130,11 @@ void add_particle_commands(Session& session) {
         {"omega <x:vector>", "The initial angular velocity of the new particles.", "(0,0,0)"},
         {"orientation <turn:quaternion>",
          "Rotates each clump or shape from its template's orientation by this quaternion, whose "
-         "real part "
-         "comes first.",
+         "real part comes first.",
          "(1,0,0,0)"},
         {"orientation axis <axis:vector> angle <degrees>",
          "Rotates each clump or shape from its template's orientation about an axis, by an angle "
-         "in "
-         "degrees."}},
+         "in degrees."}},
        [&session](const Arguments& a) { create_particles(session, a); }});
   add(session, {"create_particles mode single <keyword:word+>",
                 "Creates one particle. This is the general form of `create_particles` with `mode "

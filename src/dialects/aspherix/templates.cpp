@@ -309,11 +309,10 @@ std::vector<Keyword> template_keywords() {
               "<shape:sphere|multisphere|superquadric|convex|concave|box|cylinder|capsule|fiber|"
               "bonded>",
               "The [shape](guides/shapes.md) of the particle. A `multisphere` is a clump of "
-              "spheres, "
-              "and a `convex` particle is a polyhedron. A `fiber` is a straight row of [bonded "
-              "spheres](guides/bonds.md#templates-and-fibres) along x, and `bonded` is any cluster "
-              "of them, from a `file` as for a clump. By default, the shape follows from the "
-              "other keywords."},
+              "spheres, and a `convex` particle is a polyhedron. A `fiber` is a straight row of "
+              "[bonded spheres](guides/bonds.md#templates-and-fibres) along x, and `bonded` is any "
+              "cluster of them, from a `file` as for a clump. By default, the shape follows from "
+              "the other keywords."},
              refused("shape fragments",
                      "Give the sizes of the fragments to `break_particles`, as a distribution of "
                      "spheres."),
@@ -324,8 +323,7 @@ std::vector<Keyword> template_keywords() {
               "Each pair is two numbers, which count the spheres from 1."},
              {"radius <value:positive>",
               "The radius of a sphere, a cylinder, a capsule or a fibre. A sphere requires one of "
-              "the forms "
-              "of `radius`."},
+              "the forms of `radius`."},
              {"radius" + spread + "<a> <b:nonnegative>",
               "A random radius. For `uniform`, `a` and `b` are the smallest and the largest "
               "radius. For `gaussian`, they are the mean and the standard deviation of the radius, "
@@ -341,23 +339,20 @@ std::vector<Keyword> template_keywords() {
               "of the density (`gaussian`) or of its logarithm (`lognormal`)."},
              {"file <file:word>",
               "For a polyhedron, or a clump that is fitted with `spheres`, an STL or OBJ file with "
-              "its closed surface. "
-              "A `concave` particle consists of all the convex surfaces in the file. For any other "
-              "[clump](theory/clumps.md), a file that lists its spheres. Each line has the "
-              "x, y, z and radius of one sphere. A fifth number gives the sphere a material of its "
-              "own, counted from 1 in the order of `materials`; all spheres still have the density "
-              "of `material`."},
+              "its closed surface. A `concave` particle consists of all the convex surfaces in the "
+              "file. For any other [clump](theory/clumps.md), a file that lists its spheres. Each "
+              "line has the x, y, z and radius of one sphere. A fifth number gives the sphere a "
+              "material of its own, counted from 1 in the order of `materials`; all spheres still "
+              "have the density of `material`."},
              {"spheres <count:natural>",
               "[Fits a clump](guides/shapes.md#a-clump-from-a-mesh) of so many spheres, at most "
-              "1,000, to the "
-              "mesh in `file`. The clump has the mass and the inertia of the mesh. For a `fiber`, "
-              "it is the number of spheres in the row."},
+              "1,000, to the mesh in `file`. The clump has the mass and the inertia of the mesh. "
+              "For a `fiber`, it is the number of spheres in the row."},
              {"scale <factor:positive>",
               "Multiplies the sizes of a shape, or the lengths in its `file`.", "1"},
              {"mass <mass:positive>",
               "The mass of the particle, which replaces the mass computed from its shape. It must "
-              "be "
-              "given together with `moment_of_inertia`."},
+              "be given together with `moment_of_inertia`."},
              {"moment_of_inertia principal <x:vector> off_diagonal <products:vector>",
               "The inertia tensor of the particle in its own axes: first the entries xx, yy "
               "and zz, then xy, xz and yz. It must be given together with `mass`."},
@@ -368,8 +363,8 @@ std::vector<Keyword> template_keywords() {
               "no"},
              {"center_of_mass <x:vector>",
               "The centre of mass: for a clump in the coordinates of its `file`, and for a "
-              "polyhedron in those of "
-              "the scaled and rotated mesh. By default it is computed from the shape."},
+              "polyhedron in those of the scaled and rotated mesh. By default it is computed from "
+              "the shape."},
              {"clump_type <number:natural>",
               "A number that labels the clumps of this template. [calculate "
               "multisphere](commands/keyword/calculate_multisphere.md) reports it as `clumptype`.",
@@ -484,8 +479,7 @@ void add_template_commands(Session& session) {
             "clump or a shape, that is the diameter of the sphere with the same volume."},
            refused("scale_axis",
                    "`template_scales` scales all axes alike; give a stretched particle a template "
-                   "of its "
-                   "own.")} +
+                   "of its own.")} +
            sieve_keywords(),
        Forces::do_not_depend_on_it, [&session](const Arguments& a, const std::string&, Groups) {
          return make_distribution(session, a);

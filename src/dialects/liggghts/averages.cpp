@@ -23,7 +23,8 @@ struct Table {
 };
 
 void add_vector_columns(Session& session, const Value& word, Table& table) {
-  const Reference name = reference_in(word.text);
+  Reference name = reference_in(word.text);
+  if (name.name.starts_with("id_")) name.name = session.names.as_fix_or_compute(name.name);
   session.definitions.note_use(name.name.starts_with("c_") ? ObjectId::compute(name.name.substr(2))
                                                            : ObjectId(name.name.substr(2)));
   const Compute found = session.names.source(name.name);

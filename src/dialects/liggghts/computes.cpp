@@ -340,9 +340,8 @@ void add_compute_commands(Session& session) {
       "Computes a table with one row for each [bond](guides/bonds.md#output) between two "
       "particles.\n\n"
       "It is used as [compute pair/gran/local](commands/liggghts/compute_pair_gran_local.md) is, "
-      "and has the same "
-      "default quantities, but the forces and torques are those of the bond alone. The columns "
-      "come in this order: " +
+      "and has the same default quantities, but the forces and torques are those of the bond "
+      "alone. The columns come in this order: " +
           join(contact_quantities(true), ", ") +
           ". `contactArea` is that of the bond's outer circle, and `history` has no columns. "
           "`stress` has two, the normal and the shear stress. `utilisation` is the greater of the "
@@ -358,9 +357,9 @@ void add_compute_commands(Session& session) {
       "pair/gran/local](commands/liggghts/compute_pair_gran_local.md), so one `dump local` can "
       "write columns of both.\n\n"
       "With the following words instead, the rows are the bonds between particles: `batom1` and "
-      "`batom2` (the IDs), `btype`, "
-      "`batom1x` to `batom2z` (the centres), `bforceX` to `bforceZ` and `btorqueX` to `btorqueZ` "
-      "(on the first particle), and `beqdist` (the length at which the bond was made).",
+      "`batom2` (the IDs), `btype`, `batom1x` to `batom2z` (the centres), `bforceX` to `bforceZ` "
+      "and `btorqueX` to `btorqueZ` (on the first particle), and `beqdist` (the length at which "
+      "the bond was made).",
       pair_properties);
   session.add({"uncompute <ID:word>",
                "Removes the compute with the given ID, so that the ID can be used again.",

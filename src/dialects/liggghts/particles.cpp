@@ -39,8 +39,7 @@ bool sets_properties(Session& session, const Arguments& a) {
   if (!a["add"].yes()) return true;
   const std::string text =
       "as in LIGGGHTS, 'set ... add yes' adds nothing: it sets a property once, if the step is "
-      "below "
-      "'until'. To add, give a variable that reads the property";
+      "below 'until'. To add, give a variable that reads the property";
   session.log.warn_once(text, text);
   return session.simulation.clock().step < a["until"].integer();
 }
@@ -292,8 +291,7 @@ void add_particle_commands(Session& session) {
   session.add(
       {"set <style:atom|type|mol|group|region> <which:word>",
        "Sets attributes of existing particles, such as their diameter, shape, density, material "
-       "type, "
-       "position or velocity.\n\n"
+       "type, position or velocity.\n\n"
        "The first two values select the particles: `atom` by particle ID, `type` by material type, "
        "`mol` by molecule ID, `group` by the name of a group, and `region` by the ID of a region "
        "that contains their centres. IDs and types may be ranges: `2*5` (2 to 5), `*5` (up to 5), "

@@ -32,14 +32,13 @@ constexpr auto refusals = std::to_array<Refusal>({
      .pair_styles = "sph/artVisc/tensCorr",
      .atom_styles = "sph sph/var"},
     {.advice = "This is for the bonds of molecules. For granular bonds, use `cohesion bond`, or "
-               "`atom_style "
-               "hybrid granular bond/gran` with `bond_style gran` and `fix bond/create/gran`.",
+               "`atom_style hybrid granular bond/gran` with `bond_style gran` and `fix "
+               "bond/create/gran`.",
      .fixes = "bond/break bond/create fiber/spring/simple poems",
      .atom_styles = "bond bond/gran"},
     {.advice = "Use `compute pair/gran/local/bond`, or `dump bonds`.", .computes = "bond/local"},
     {.advice = "Use `atom_style superquadric` and `fix nve/superquadric`, with `fix "
-               "particletemplate/superquadric` or "
-               "`fix particletemplate/convex`.",
+               "particletemplate/superquadric` or `fix particletemplate/convex`.",
      .fixes = "concave nve/asphere nve/asphere/noforce nve/line",
      .computes = "erotate/asphere",
      .atom_styles = "convexhull ellipsoid line tri"},

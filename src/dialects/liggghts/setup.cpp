@@ -208,10 +208,9 @@ void add_accepted_commands(Session& session) {
       {"atom_style superquadric",
        "Declares that the particles are [superquadrics](guides/shapes.md#superquadrics).\n\n"
        "Scree needs this only to read the columns of a [data "
-       "file](reference/scripts.md#input-files): ID, type, "
-       "density, the three semi-axes, the two blockiness exponents, x, y and z. With any atom "
-       "style, "
-       "particles of all shapes can be mixed.",
+       "file](reference/scripts.md#input-files): ID, type, density, the three semi-axes, the two "
+       "blockiness exponents, x, y and z. With any atom style, particles of all shapes can be "
+       "mixed.",
        {},
        [&session](const Arguments& a) {
          session.note_definition(ObjectId::setting("atom style"), a);
@@ -224,9 +223,8 @@ void add_accepted_commands(Session& session) {
                "ID. The order of the styles gives the columns of a hybrid [data "
                "file](reference/scripts.md#input-files) whose heading does not name them.\n\n"
                "`bond/gran` may be listed for [bonds](guides/bonds.md), followed by `n_bondtypes "
-               "N` and `bonds_per_atom N`, which set no limit here, "
-               "and by `disableNormalContact 1`, with which bonded particles have no contact force "
-               "until their bond breaks.",
+               "N` and `bonds_per_atom N`, which set no limit here, and by `disableNormalContact "
+               "1`, with which bonded particles have no contact force until their bond breaks.",
                {},
                [&session](const Arguments& a) { set_hybrid_style(session, a); }});
   session.add({"mass <type:word> <mass:positive>",

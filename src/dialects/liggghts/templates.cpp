@@ -143,9 +143,8 @@ void add_clump_commands(Session& session, const std::vector<Keyword>& common) {
            "is required."},
           {"spheres fit <mesh:word>",
            "[Fits](guides/shapes.md#a-clump-from-a-mesh) `nspheres` spheres, at most 1,000, to the "
-           "closed surface in an STL or OBJ "
-           "file. A clump then has the mass and the inertia of the mesh. LIGGGHTS has no such "
-           "form."},
+           "closed surface in an STL or OBJ file. A clump then has the mass and the inertia of the "
+           "mesh. LIGGGHTS has no such form."},
           {"spheres <value:real~>",
            "Lists the spheres in the command itself, with four numbers for each: the x, y and z "
            "coordinates of its centre, and its radius."},
@@ -199,13 +198,12 @@ void add_clump_commands(Session& session, const std::vector<Keyword>& common) {
        "Defines a particle template for a cluster of spheres that are inserted together and "
        "then move as separate particles.\n\n"
        "With `bonded`, they are an agglomerate or a [fibre](guides/bonds.md#templates-and-fibres). "
-       "Otherwise any that overlap will push each other apart. For a "
-       "rigid body, use [fix "
+       "Otherwise any that overlap will push each other apart. For a rigid body, use [fix "
        "particletemplate/multisphere](commands/liggghts/fix_particletemplate_multisphere.md). "
        "`seed` is accepted for compatibility with LIGGGHTS and is not used.\n\n"
        "To insert such clusters, list the template in a [fix "
-       "particledistribution/discrete](commands/liggghts/"
-       "fix_particledistribution_discrete.md); their spheres join the group of this fix.",
+       "particledistribution/discrete](commands/liggghts/fix_particledistribution_discrete.md); "
+       "their spheres join the group of this fix.",
        cluster +
            std::vector<Keyword>{
                {"bonded no",

@@ -40,26 +40,34 @@ struct HalfBond {
   Index end;
 };
 
-/// The modes of breaking have the numbers that output gives them.
-enum class BondFate : std::uint8_t {
-  intact,
+/// They have the numbers that output gives them.
+enum class BreakMode : std::uint8_t {
+  none,
   tension,
   compression,
   shear,
   twist,
   bending,
   distance,
-  temperature,
-  /// One of its particles has been removed, or it was a separator.
-  gone
+  temperature
 };
 inline constexpr std::array<std::string_view, 7> break_mode_names{
     "tension", "compression", "shear", "twist", "bending", "distance", "temperature"};
+
+/// What has become of a bond since the last rebuild.
+struct BondFate {
+  BreakMode broken = BreakMode::none;
+  /// One that has lost a particle ends without breaking, and so does a separator. One that breaks
+  /// may go on as a separator.
+  bool has_ended = false;
+};
 
 /// What a kernel notes when a bond breaks.
 struct Fracture {
   /// Where the shear force has acted, and the direction of the bond.
   Vec3 place, direction;
+  /// Of the circle with the area of its cross-section.
+  double radius;
   /// That its springs held.
   double energy;
   double time;
@@ -69,7 +77,7 @@ struct Fracture {
 struct BondBreak {
   BondIds ids;
   std::int64_t type;
-  BondFate mode;
+  BreakMode mode;
   Fracture fracture;
 };
 

@@ -35,8 +35,9 @@ enum class BondModel : std::uint8_t {
   rod,
   euler_bernoulli,
   timoshenko,
-  /// No bond of a script's. It stands in for the contact of a fragment that was made with an
-  /// overlap: it resists any further approach, and ends when the two have parted.
+  /// No bond of a script's. It stands in for the contact of two spheres that overlap without a
+  /// force, as new fragments do: it resists any further approach, and ends when the two have
+  /// parted.
   separator
 };
 

@@ -45,6 +45,10 @@ double smaller_radius(const BondLaws::Joint& joint) {
   return joint.radii[1] > 0 ? std::min(joint.radii[0], joint.radii[1]) : joint.radii[0];
 }
 
+double dashpot(double ratio, double stiffness, double mass) {
+  return ratio > 0 ? 2 * ratio * std::sqrt(stiffness * mass) : 0;
+}
+
 bool any_of(const ByMode<double>& values) { return values != ByMode<double>{}; }
 
 }  // namespace
@@ -97,10 +101,7 @@ void BondLaws::add_separators(const ContactModel& model, const Materials& materi
   for (int type = 1; type <= materials.type_count(); ++type)
     contact_scales_.push_back(model.force_scale({materials, type, type}));
   row_of_type_[separator_bond] = static_cast<Index>(laws_.size());
-  laws_.push_back({.model = BondModel::separator,
-                   .carries_tension = 0,
-                   .damping = {.ratio = {0.3, 0, 0, 0}},
-                   .replaces_contact = true});
+  laws_.push_back({.model = BondModel::separator, .carries_tension = 0, .replaces_contact = true});
   tabulate_rows();
 }
 
@@ -120,6 +121,7 @@ void BondLaws::tabulate_rows() {
     any.is_smooth = any.is_smooth || damping.smoothness > 0;
     any.relaxes = any.relaxes || any_of(damping.relaxation);
     any.has_sides = any.has_sides || law.carries_tension * law.carries_compression == 0;
+    any_replaces_contact_ = any_replaces_contact_ || law.replaces_contact;
     needs_temperature_ = needs_temperature_ || limits.temperature < infinity;
   }
   rows_ = std::move(rows);
@@ -141,7 +143,12 @@ std::int64_t BondLaws::settled_type(std::int64_t type) const {
 std::optional<Index> BondLaws::row_of(const Joint& joint) const {
   if (joint.type == bond_of_contact_model) {
     if (type_count_ == 0) return std::nullopt;
-    return material_row(joint.materials[0], joint.materials[1], type_count_);
+    const Index row = material_row(joint.materials[0], joint.materials[1], type_count_);
+    if (laws_[row].outer_radius > 0) return row;
+    throw Error(
+        "there are bonds between the material types {} and {}, but that pair has no "
+        "radiusMultiplierBond",
+        joint.materials[0], joint.materials[1]);
   }
   const auto found = row_of_type_.find(joint.type);
   if (found != row_of_type_.end()) return found->second;
@@ -159,6 +166,19 @@ double BondLaws::radius_of(const Joint& joint, Index row) const {
 BondSprings<double> BondLaws::springs_of(const Joint& joint, Index row) const {
   const BondLaw& law = laws_[row];
   const auto [radius1, radius2] = joint.radii;
+  const auto [inverse1, inverse2] = joint.inverse_masses;
+  const double mass = 1 / (inverse1 + inverse2);
+  if (law.model == BondModel::separator) {
+    // That of the softer material's contact, at an overlap of about 1% of the radius.
+    const auto of = [&](int material) {
+      const ForceScale& scale = contact_scales_[material - 1];
+      return scale.per_length + 0.1 * scale.per_area * smaller_radius(joint);
+    };
+    const double stiffness = std::min(of(joint.materials[0]), of(joint.materials[1]));
+    constexpr double damping_ratio = 0.3;
+    return separator_springs(stiffness, dashpot(damping_ratio, stiffness, mass), radius1 + radius2);
+  }
+
   const CrossSection section(radius_of(joint, row), law.inner_radius * smaller_radius(joint));
   BondSprings<double> springs{
       .stiffness = stiffness_of(law, section, joint.rest_length),
@@ -166,29 +186,15 @@ BondSprings<double> BondLaws::springs_of(const Joint& joint, Index row) const {
       .per_moment = section.outer / section.second_moment,
       .longest = std::min(law.limits.distance, law.limits.stretch * joint.rest_length)};
   if (law.model == BondModel::parallel) springs.share = radius1 / (radius1 + radius2);
-  if (law.model == BondModel::separator) {
-    // That of the softer material's contact, at an overlap of about 1% of the radius.
-    const auto of = [&](int material) {
-      const ForceScale& scale = contact_scales_[material - 1];
-      return scale.per_length + 0.1 * scale.per_area * smaller_radius(joint);
-    };
-    springs.stiffness = {std::min(of(joint.materials[0]), of(joint.materials[1])), 0, 0, 0};
-    springs.longest = radius1 + radius2;
-  }
 
-  const auto [inverse1, inverse2] = joint.inverse_masses;
   const double turning1 = inverse1 / (joint.inertia_factor * radius1 * radius1);
   const double turning2 = radius2 > 0 ? inverse2 / (joint.inertia_factor * radius2 * radius2) : 0;
   const double lever1 = springs.share * joint.rest_length;
   const double lever2 = joint.rest_length - lever1;
-  const double mass = 1 / (inverse1 + inverse2);
   const double inertia = 1 / (turning1 + turning2);
   // A shear force turns the particles too, so they give way to it more easily.
   const double shear_mass =
       1 / (1 / mass + lever1 * lever1 * turning1 + lever2 * lever2 * turning2);
-  const auto dashpot = [](double ratio, double stiffness, double own_mass) {
-    return ratio > 0 ? 2 * ratio * std::sqrt(stiffness * own_mass) : 0;
-  };
   const ByMode<double>& ratio = law.damping.ratio;
   const ByMode<double>& k = springs.stiffness;
   springs.damping = {dashpot(ratio.axial, k.axial, mass), dashpot(ratio.shear, k.shear, shear_mass),

@@ -43,7 +43,9 @@ class BondLaws {
 
   [[nodiscard]] const BondLawRow* rows(const Executor& exec) const { return rows_.on(exec).data(); }
   [[nodiscard]] const BondFeatures& features() const { return features_; }
+  [[nodiscard]] bool has_those_of_model() const { return type_count_ > 0; }
   [[nodiscard]] bool needs_temperature() const { return needs_temperature_; }
+  [[nodiscard]] bool any_replaces_contact() const { return any_replaces_contact_; }
 
  private:
   void tabulate_rows();
@@ -58,6 +60,7 @@ class BondLaws {
   ConstantTable<BondLawRow> rows_;
   BondFeatures features_;
   bool needs_temperature_ = false;
+  bool any_replaces_contact_ = false;
 };
 
 }  // namespace scree

@@ -134,6 +134,8 @@ void Bonds::attach(const Particles& particles, const Cell& cell, double elapsed)
   slots_.reset(order.size());
   states_.reset(order.size());
   springs_.reset(order.size());
+  const std::optional<Index> separator_law = laws_.row_of({.type = separator_bond});
+  separators_.reset(separator_law ? order.size() : 0);
   ranks::fail_together([&] {
     if (order.size() > Particles::most)
       throw Error("{} bonds are too many for one rank; use more ranks", order.size());
@@ -156,12 +158,17 @@ void Bonds::attach(const Particles& particles, const Cell& cell, double elapsed)
       slots_[labels_.size()] = {ends, *law};
       states_[labels_.size()] = bond.state;
       springs_[labels_.size()] = laws_.springs_of(joint, *law);
+      if (separator_law) {
+        const BondSprings<double> later = laws_.springs_of(joint, *separator_law);
+        separators_[labels_.size()] = {later.stiffness.axial, later.damping.axial,
+                                       laws_[*law].replaces_contact ? *separator_law : -1};
+      }
       labels_.push_back({bond.ids, bond.type, bond.rest_length});
     }
   });
   carried_.clear();
   slots_.resize(labels_.size());
-  fates_.assign(labels_.size(), BondFate::intact);
+  fates_.assign(labels_.size(), BondFate{});
   loads_.overwrite(particles.executor(), labels_.size());
   fractures_.overwrite(particles.executor(), labels_.size());
   list_entries(p.size);

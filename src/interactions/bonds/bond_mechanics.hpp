@@ -31,7 +31,7 @@ template <class Real>
 struct BondSprings {
   ByMode<Real> stiffness{};
   ByMode<Real> damping{};
-  /// The stresses of a unit force and a unit bending moment. The first is zero once it has ended.
+  /// The stresses of a unit force and a unit bending moment.
   Real per_force = 0.0;
   Real per_moment = 0.0;
   /// The shear force acts this share of the way from the first end to the second.

@@ -12,11 +12,11 @@ namespace {
 
 struct SavedFracture {
   Vec3 place, direction;
-  double energy, time;
+  double radius, energy, time;
 
   template <class Self, class Visit>
   static void saved_columns(Self& self, Visit visit) {
-    visit(self.place, self.direction, self.energy, self.time);
+    visit(self.place, self.direction, self.radius, self.energy, self.time);
   }
 };
 
@@ -32,7 +32,7 @@ std::vector<double> terms_of(ExactSum sum) {
 }
 
 constexpr const char* break_table = "ids_type_mode_step";
-constexpr const char* fracture_table = "place_direction_energy_time";
+constexpr const char* fracture_table = "place_direction_radius_energy_time";
 constexpr const char* bond_table = "ids_type";
 constexpr const char* state_table = "axis_length_axis_twist";
 
@@ -77,7 +77,8 @@ void BondRecord::save(State& state) const {
   std::vector<SavedFracture> fractures;
   for (const auto& [ids, type, mode, fracture] : sorted) {
     labels.push_back({ids[0], ids[1], type, static_cast<int>(mode), fracture.step});
-    fractures.push_back({fracture.place, fracture.direction, fracture.energy, fracture.time});
+    fractures.push_back(
+        {fracture.place, fracture.direction, fracture.radius, fracture.energy, fracture.time});
   }
   State& breaks = state.children["breaks"];
   breaks.spread_by(break_table);
@@ -98,11 +99,11 @@ void BondRecord::load(const State& state) {
   const auto fractures = breaks.rows<SavedFracture>(fracture_table, labels.size());
   for (std::size_t k = 0; k < labels.size(); ++k) {
     const auto [first, second, type, mode, step] = labels[k];
-    const auto& [place, direction, energy, time] = fractures[k];
+    const auto& [place, direction, radius, energy, time] = fractures[k];
     breaks_.push_back({{first, second},
                        type,
-                       static_cast<BondFate>(mode),
-                       {place, direction, energy, time, step}});
+                       static_cast<BreakMode>(mode),
+                       {place, direction, radius, energy, time, step}});
   }
   horizon_ = std::numeric_limits<Step>::min();
 }

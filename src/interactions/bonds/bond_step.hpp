@@ -14,6 +14,11 @@ struct alignas(Record) BondLawRow {
   BondSides<double> sides;
 };
 
+/// For two spheres with this sum of radii.
+constexpr BondSprings<double> separator_springs(double stiffness, double damping, double radii) {
+  return {.stiffness = {stiffness, 0, 0, 0}, .damping = {damping, 0, 0, 0}, .longest = radii};
+}
+
 /// What is the same for all the bonds that are evaluated together.
 struct BondPass {
   BondFeatures features;
@@ -26,12 +31,12 @@ struct BondPass {
   [[nodiscard]] constexpr double elapsed() const { return advances ? dt : 0; }
 };
 
-/// Takes a bond's state into this step. `law(member)` gives a part of its `BondLawRow`.
+/// After `advance`, takes the rest of a bond's state into this step. `law(member)` gives a part of
+/// its `BondLawRow`.
 template <class Real, class Law>
 SCREE_PORTABLE BondShape<Real> deform(BondState<Real>& state, BondSprings<Real>& springs,
                                       const BondEnds<Real>& ends, const BondPass& pass,
                                       const Law& law) {
-  if (pass.advances) advance(state, ends.omega1, ends.omega2, pass.dt);
   BondShape<Real> shape = BondShape<Real>::of(state, ends.branch, springs.share);
   if (pass.features.relaxes && pass.advances) {
     const ByMode<Real> rate = law(&BondLawRow::relaxation);
@@ -77,6 +82,7 @@ struct EvaluatedBond {
                                const BondPass& pass)
       : state(earlier), springs(own) {
     const auto law = [&row](auto member) { return row.*member; };
+    if (pass.advances) advance(state, ends.omega1, ends.omega2, pass.dt);
     shape = deform(state, springs, ends, pass, law);
     response = respond_to(state, shape, springs, ends, pass, law);
   }
@@ -86,22 +92,27 @@ struct EvaluatedBond {
   }
 
   /// A stress that passes its limit is laid at the greater of its two parts.
-  [[nodiscard]] SCREE_PORTABLE BondFate fate(const BondLawRow& row, double temperature) const {
+  [[nodiscard]] SCREE_PORTABLE BreakMode break_mode(const BondLawRow& row,
+                                                    double temperature) const {
     const ByMode<double>& stress = response.stresses;
     if (fails_by_normal_stress(stress, row.strength)) {
-      if (stress.bending > abs(stress.axial)) return BondFate::bending;
-      return stress.axial > 0 ? BondFate::tension : BondFate::compression;
+      if (stress.bending > abs(stress.axial)) return BreakMode::bending;
+      return stress.axial > 0 ? BreakMode::tension : BreakMode::compression;
     }
     if (fails_by_shear_stress(stress, row.strength))
-      return stress.twist > stress.shear ? BondFate::twist : BondFate::shear;
-    if (shape.length > springs.longest) return BondFate::distance;
-    return temperature > row.sides.hottest ? BondFate::temperature : BondFate::intact;
+      return stress.twist > stress.shear ? BreakMode::twist : BreakMode::shear;
+    if (shape.length > springs.longest) return BreakMode::distance;
+    return temperature > row.sides.hottest ? BreakMode::temperature : BreakMode::none;
   }
 
   [[nodiscard]] SCREE_PORTABLE Fracture fracture(const Vec3& first_centre,
                                                  const BondPass& pass) const {
-    return {first_centre - (springs.share * shape.length) * shape.direction, shape.direction,
-            energy(), pass.time, pass.step};
+    return {first_centre - (springs.share * shape.length) * shape.direction,
+            shape.direction,
+            1 / sqrt(pi * springs.per_force),
+            energy(),
+            pass.time,
+            pass.step};
   }
 };
 

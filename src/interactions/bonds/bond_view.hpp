@@ -13,6 +13,14 @@ struct BondSlot {
   Index law;
 };
 
+/// What a bond that replaces its contact becomes if it breaks while its spheres overlap. Their
+/// contact would otherwise throw them apart with an energy that nothing has given it.
+struct Separator {
+  double stiffness, damping;
+  /// With -1, the bond just ends.
+  std::int64_t law;
+};
+
 /// `BondLoads`, each in a record.
 struct BondLoadRecords {
   Record force;
@@ -25,7 +33,7 @@ struct BondView {
   ParticleView particles;
   Periods periods;
   Index count = 0;
-  const BondSlot* slots = nullptr;
+  BondSlot* slots = nullptr;
   BondState<double>* states = nullptr;
   /// A bond that has ended keeps its place until the next rebuild, with no springs.
   BondSprings<double>* springs = nullptr;
@@ -33,6 +41,8 @@ struct BondView {
   BondFate* fates = nullptr;
   Fracture* fractures = nullptr;
   const BondLawRow* laws = nullptr;
+  /// Null unless some bond replaces its contact.
+  const Separator* separators = nullptr;
   /// Null unless a law has a limit for it.
   const double* temperatures = nullptr;
   /// For each particle, where its `entries` begin. An entry is twice a bond's place, plus 1 at its
@@ -40,7 +50,7 @@ struct BondView {
   const Index* starts = nullptr;
   const Index* entries = nullptr;
 
-  [[nodiscard]] constexpr bool is_intact(Index k) const { return fates[k] == BondFate::intact; }
+  [[nodiscard]] constexpr bool is_intact(Index k) const { return !fates[k].has_ended; }
 
   /// One of the two must be this rank's.
   [[nodiscard]] constexpr Index find(const Pair& pair) const {
@@ -79,21 +89,28 @@ struct BondView {
     return 0.5 * (temperatures[slots[k].ends.first] + temperatures[slots[k].ends.second]);
   }
 
-  /// Ends a bond that is past a limit in this step, or has lost a particle. Returns whether it has.
+  /// Breaks a bond that is past a limit in this step, and ends one that has lost a particle.
+  /// Returns whether it has done either.
   SCREE_PORTABLE bool end_if_due(Index k, const EvaluatedBond& bond, const BondPass& pass) const {
-    if (!is_intact(k)) return false;
     const Sphere& first = particles.sphere[slots[k].ends.first];
+    const double radii = first.radius + particles.sphere[slots[k].ends.second].radius;
     const BondLawRow& law = laws[slots[k].law];
-    BondFate fate = bond.fate(law, temperature(k));
-    if (std::isnan(first.radius + particles.sphere[slots[k].ends.second].radius) ||
-        (fate != BondFate::intact && law.sides.follows > 0)) {
-      fate = BondFate::gone;
+    const BreakMode mode = bond.break_mode(law, temperature(k));
+    if (mode == BreakMode::none && !std::isnan(radii)) return false;
+    const bool breaks = !std::isnan(radii) && law.sides.follows == 0;
+    if (breaks) {
+      fates[k].broken = mode;
+      fractures[k] = bond.fracture(first.centre, pass);
     }
-    if (fate == BondFate::intact) return false;
-    fates[k] = fate;
-    fractures[k] = bond.fracture(first.centre, pass);
-    springs[k] = {};
     loads[k] = {};
+    if (breaks && separators != nullptr && separators[k].law >= 0 && bond.shape.length < radii) {
+      slots[k].law = static_cast<Index>(separators[k].law);
+      springs[k] = separator_springs(separators[k].stiffness, separators[k].damping, radii);
+      states[k].length = bond.shape.length;
+    } else {
+      fates[k].has_ended = true;
+      springs[k] = {};
+    }
     return true;
   }
 
@@ -107,18 +124,6 @@ struct BondView {
     }
     const auto& [force, torque1, torque2] = bond.response.loads;
     loads[k] = {{force, 0}, {{{torque1, 0}, {torque2, 0}}}};
-  }
-
-  /// The order of the sum depends on nothing but IDs, so it needs no rounding to be reproducible.
-  SCREE_PORTABLE void add_loads_of(Index i) const {
-    ForceTorque sum = particles.load[i];
-    for (Index n = starts[i], last = starts[i + 1]; n < last; ++n) {
-      const auto entry = static_cast<std::uint32_t>(entries[n]);
-      const BondLoadRecords& own = loads[entry / 2];
-      add_scaled(sum.force, 1.0 - 2.0 * (entry % 2), own.force);
-      add_scaled(sum.torque, 1, own.torque[entry % 2]);
-    }
-    particles.load[i] = sum;
   }
 };
 

@@ -42,7 +42,7 @@ std::vector<BondReport> Bonds::report(const Particles& particles, const Periods&
         reports.emplace_back(report_of(bonds.evaluated(k, {laws_.features(), dt}), bonds.laws[law],
                                        p.sphere[ends.first].centre, bonds.ends(k).branch));
     report.ids = label.ids;
-    report.type = label.type;
+    report.type = type_of(k);
     report.groups = p.groups[ends.first] & p.groups[ends.second];
     report.index = {ends.first, ends.second};
     report.rest_length = label.rest_length;
@@ -63,8 +63,8 @@ void Bonds::for_each(const Particles& particles,
   const BondFate* fates = fates_.data();
   const BondState<double>* states = states_.data();
   for (Index k = 0; k < slots_.count(); ++k) {
-    if (fates[k] != BondFate::intact) continue;
-    offer({labels_[k].ids, labels_[k].type, labels_[k].rest_length, states[k]},
+    if (fates[k].has_ended) continue;
+    offer({labels_[k].ids, type_of(k), labels_[k].rest_length, states[k]},
           {own(slots[k].ends.first), own(slots[k].ends.second)});
   }
   for (const auto& [bond, ends] : carried_) offer(bond, ends);
@@ -99,9 +99,8 @@ std::int64_t Bonds::count(const Particles& particles) const {
 void Bonds::note_breaks(BondRecord& record) const {
   const BondFate* fates = fates_.data();
   for (Index k = 0; k < slots_.count(); ++k) {
-    if (fates[k] == BondFate::intact || fates[k] == BondFate::gone) continue;
-    if (slots_[k].ends.first < first_ghost_)
-      record.note({labels_[k].ids, labels_[k].type, fates[k], fractures_[k]});
+    if (fates[k].broken != BreakMode::none && slots_[k].ends.first < first_ghost_)
+      record.note({labels_[k].ids, labels_[k].type, fates[k].broken, fractures_[k]});
   }
 }
 

@@ -73,7 +73,9 @@ class Bonds {
   [[nodiscard]] BondView view(const Executor& exec, const Particles& particles,
                               const Periods& periods) const;
   [[nodiscard]] Index listed_count() const { return slots_.count(); }
-  [[nodiscard]] std::int64_t type_of(Index listed) const { return labels_[listed].type; }
+  [[nodiscard]] std::int64_t type_of(Index listed) const {
+    return fates_[listed].broken == BreakMode::none ? labels_[listed].type : separator_bond;
+  }
   /// Those with an end on this rank, separators too, evaluated anew.
   [[nodiscard]] std::vector<BondReport> report(const Particles& particles, const Periods& periods,
                                                double dt) const;
@@ -138,6 +140,7 @@ class Bonds {
   Mirrored<BondState<double>> states_{"states of bonds"};
   Mirrored<BondSprings<double>> springs_{"springs of bonds"};
   Mirrored<BondLoadRecords> loads_{"loads of bonds"};
+  Mirrored<Separator> separators_{"separators that bonds may become"};
   Mirrored<BondFate> fates_{"fates of bonds"};
   Mirrored<Fracture> fractures_{"fractures of bonds"};
   Mirrored<Index> starts_{"first bond of each particle"};

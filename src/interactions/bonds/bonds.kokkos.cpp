@@ -1,6 +1,7 @@
 #include "interactions/bonds/bonds.hpp"
 
 #include "interactions/model_settings.hpp"
+#include "math/vector_row.hpp"
 #include "neighbours/neighbour_list.hpp"
 #include "particles/chunk.kokkos.hpp"
 #include "particles/migration.kokkos.hpp"
@@ -18,9 +19,27 @@ struct StepBond {
 };
 
 struct AddBondLoads {
-  BondView bonds;
+  ForceTorque* sums;
+  const BondLoadRecords* loads;
+  /// As in `BondView`.
+  const Index* starts;
+  const Index* entries;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Index i) const { bonds.add_loads_of(i); }
+  /// The order of the sum depends on nothing but IDs, so it needs no rounding to be reproducible.
+  KOKKOS_INLINE_FUNCTION void operator()(Index i) const {
+    using In = VectorIn<KernelVector>;
+    KernelVector force = In::load(sums[i].force);
+    KernelVector torque = In::load(sums[i].torque);
+    for (Index n = starts[i], last = starts[i + 1]; n < last; ++n) {
+      const auto entry = static_cast<std::uint32_t>(entries[n]);
+      const BondLoadRecords& own = loads[entry / 2];
+      const std::uint32_t end = entry % 2;
+      force = force + static_cast<double>(1 - 2 * static_cast<int>(end)) * In::load(own.force);
+      torque = torque + In::load(own.torque[end]);
+    }
+    In::store(sums[i].force, force);
+    In::store(sums[i].torque, torque);
+  }
 };
 
 struct ShowPair {
@@ -29,7 +48,7 @@ struct ShowPair {
   Pair* pairs;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index n) const {
-    if (fates[hidden[n].bond] != BondFate::intact) pairs[hidden[n].slot] = hidden[n].pair;
+    if (fates[hidden[n].bond].has_ended) pairs[hidden[n].slot] = hidden[n].pair;
   }
 };
 
@@ -46,13 +65,14 @@ BondView Bonds::view(const Executor& exec, const Particles& particles,
   return {particles.view(exec),
           periods,
           slots_.count(),
-          slots_.read(exec),
+          const_cast<BondSlot*>(slots_.read(exec)),
           const_cast<BondState<double>*>(states_.read(exec)),
           const_cast<BondSprings<double>*>(springs_.read(exec)),
           const_cast<BondLoadRecords*>(loads_.read(exec)),
           const_cast<BondFate*>(fates_.read(exec)),
           const_cast<Fracture*>(fractures_.read(exec)),
           laws_.rows(exec),
+          separators_.size() > 0 ? separators_.read(exec) : nullptr,
           temperatures != nullptr ? temperatures->read(exec) : nullptr,
           starts_.read(exec),
           entries_.read(exec)};
@@ -72,6 +92,7 @@ void Bonds::evaluate(const Particles& particles, NeighbourList& list, const Peri
   pass.features = laws_.features();
   particles.executor().submit([this, &particles, &list, periods, pass](const Executor& task) {
     if (slots_.size() == 0) return;
+    if (separators_.size() > 0) slots_.write(task);
     states_.write(task);
     springs_.write(task);
     loads_.write(task);
@@ -95,11 +116,9 @@ void Bonds::evaluate(const Particles& particles, NeighbourList& list, const Peri
 ParticleOperation Bonds::operation() const {
   return {[this](const Chunk& chunk) {
     if (slots_.size() == 0) return;
-    const BondView bonds{.particles = chunk.particles(writes::load),
-                         .loads = const_cast<BondLoadRecords*>(loads_.read(chunk.exec)),
-                         .starts = starts_.read(chunk.exec),
-                         .entries = entries_.read(chunk.exec)};
-    scree::for_each(chunk, "add loads of bonds", AddBondLoads{bonds});
+    scree::for_each(chunk, "add loads of bonds",
+                    AddBondLoads{chunk.owner.load.write(chunk.exec), loads_.read(chunk.exec),
+                                 starts_.read(chunk.exec), entries_.read(chunk.exec)});
   }};
 }
 

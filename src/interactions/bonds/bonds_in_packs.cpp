@@ -28,6 +28,7 @@ class BondBlock {
     first_ = first;
     packs_ = count / bond_lanes;
     gather_ends();
+    advance_all();
     deform_all();
     respond_all();
   }
@@ -90,28 +91,41 @@ class BondBlock {
     }
   }
 
+  [[nodiscard]] Record* states_of(int pack) const {
+    return reinterpret_cast<Record*>(bonds_.states + first_of(pack));
+  }
+
+  [[gnu::flatten, gnu::noinline]] void advance_all() {
+    const BondPass pass = pass_;
+    for (int pack = 0; pack < packs_; ++pack) {
+      const Record* const states = states_of(pack);
+      const auto [axis1, length] = gather<Pack>([&](int lane) { return states + 2 * lane; });
+      const auto [axis2, twist] = gather<Pack>([&](int lane) { return states + 2 * lane + 1; });
+      BondState<Pack> state{axis1, length, axis2, twist};
+      if (pass.advances) advance(state, ends_[pack].omega1, ends_[pack].omega2, pass.dt);
+      states_[pack] = state;
+    }
+  }
+
   [[gnu::flatten, gnu::noinline]] void deform_all() {
     const BondPass pass = pass_;
     for (int pack = 0; pack < packs_; ++pack) {
       const Index first = first_of(pack);
-      auto* const states = reinterpret_cast<Record*>(bonds_.states + first);
       const auto of_springs = [own = bonds_.springs + first](int number) {
         return gather<Pack>([&](int lane) { return records_of(own[lane]) + number; });
       };
-      const auto [axis1, length] = gather<Pack>([&](int lane) { return states + 2 * lane; });
-      const auto [axis2, twist] = gather<Pack>([&](int lane) { return states + 2 * lane + 1; });
       const auto [section, longest] = of_springs(2);
-      BondState<Pack> state{axis1, length, axis2, twist};
       springs_[pack] = {by_mode_of(of_springs(0)),
                         by_mode_of(of_springs(1)),
                         section.x,
                         section.y,
                         section.z,
                         longest};
+      BondState<Pack>& state = states_[pack];
       shapes_[pack] = deform(state, springs_[pack], ends_[pack], pass,
                              LawsOfPack{bonds_.laws, bonds_.slots + first});
-      states_[pack] = state;
       if (!pass.advances) continue;
+      Record* const states = states_of(pack);
       scatter(RecordOf<Pack>{state.axis1, state.length},
               [&](int lane) { return states + 2 * lane; });
       scatter(RecordOf<Pack>{state.axis2, state.twist},
@@ -159,9 +173,12 @@ class BondBlock {
     still.advances = false;
     for (; marks != 0; marks &= marks - 1) {
       const Index k = first + std::countr_zero(marks);
-      if (bonds_.is_intact(k)) bonds_.end_if_due(k, bonds_.evaluated(k, still), pass_);
-      // Those of a particle that has been removed are not numbers.
-      if (!bonds_.is_intact(k)) bonds_.loads[k] = {};
+      if (bonds_.is_intact(k)) {
+        bonds_.end_if_due(k, bonds_.evaluated(k, still), pass_);
+      } else {
+        // Those of a particle that has been removed are not numbers.
+        bonds_.loads[k] = {};
+      }
     }
   }
 

@@ -41,6 +41,16 @@ BondSwitches switches_of(const ModelSettings& model) {
   return BondSwitches(given);
 }
 
+/// Unless no pair has such a property, which is a mistake.
+bool is_left_out(const MaterialPair& pair) {
+  constexpr std::array names{"radiusMultiplierBond", "createDistanceBond", "createGapBond"};
+  const Materials& materials = pair.materials;
+  return std::ranges::any_of(names, [&](const char* name) { return materials.has(name); }) &&
+         std::ranges::none_of(names, [&](const char* name) {
+           return materials.has_for(name, pair.type1, pair.type2);
+         });
+}
+
 /// Of the four properties that start with this word, each through `value(name)`.
 template <class Value>
 ByMode<double> by_mode(const std::string& word, const Value& value) {
@@ -118,6 +128,7 @@ void check_bond_switches(Switches& switches) {
 
 BondLaw bond_law_of(const ModelSettings& model, const MaterialPair& pair) {
   const BondSwitches on = switches_of(model);
+  if (is_left_out(pair)) return {.outer_radius = 0, .replaces_contact = on.has_no_normal_contact};
   const auto factor = [](bool is_on) { return is_on ? 1.0 : 0.0; };
   const auto* const name =
       std::ranges::find(bond_model_names, model.laws.at(std::string(bond_kind)));
@@ -145,6 +156,7 @@ std::optional<BondRule> bond_rule_of(const ModelSettings& model, const Materials
   if (rule.spans_surfaces && materials.has("createDistanceBond"))
     materials.fail("createGapBond", "give either this or createDistanceBond, not both");
   rule.distances = tabulate(materials, [&](const MaterialPair& pair) {
+    if (is_left_out(pair)) return -infinity;
     return pair.coefficient(rule.spans_surfaces ? "createGapBond" : "createDistanceBond");
   });
   if (switches_of(model).creates_always) {

@@ -19,6 +19,8 @@ inline bool has_bonds(const ModelSettings& model) {
 /// Reads the switches that belong to bonds, and throws if they contradict each other.
 void check_bond_switches(Switches& switches);
 
+/// A pair of materials that has neither a radius nor a distance for its bonds needs no other
+/// property. Its law has the radius zero.
 BondLaw bond_law_of(const ModelSettings& model, const MaterialPair& pair);
 
 /// Nothing if the model has no bonds.

@@ -21,8 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array content_names{"particles", "meshes",        "contacts",
-                                   "fields",    "decomposition", "blocks"};
+constexpr std::array content_names{"particles",     "meshes", "contacts", "fields",
+                                   "decomposition", "blocks", "breaks"};
 constexpr std::string_view line_start = R"({"time": )";
 
 /// The end of a scene file, as this process has left it.

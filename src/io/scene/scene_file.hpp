@@ -14,7 +14,8 @@ enum class SeriesContent : std::uint8_t {
   contacts,
   fields,
   decomposition,
-  blocks
+  blocks,
+  breaks
 };
 
 struct SeriesDescription {

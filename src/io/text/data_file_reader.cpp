@@ -114,8 +114,7 @@ class DataFileReader {
     if (section != "Masses" && !has_coefficients && !section.ends_with(" Type Labels")) {
       reader_.fail(
           "expected the section Atoms, then Velocities or Bonds, not '{}'; LAMMPS leaves out the "
-          "sections "
-          "of its fixes with 'write_data FILE nofix'",
+          "sections of its fixes with 'write_data FILE nofix'",
           printable(section));
     }
     if (has_coefficients && options_.warns_of_coefficients) {

@@ -164,6 +164,12 @@ std::function<std::vector<double>()> list_reader(const Names& names, const Refer
 
 std::pair<std::size_t, std::size_t> shape_of_table(Session& session, const Compute& source) {
   if (!source.array.empty()) return {source.array[0].size(), source.array.size()};
+  if (source.rows && source.rows->writer != nullptr) {
+    throw Error(
+        "the rows of this table change from step to step, so they cannot be averaged; write it "
+        "with {}",
+        source.rows->writer);
+  }
   const std::size_t rows = source.rows ? source.rows->count() : 0;
   if (!source.rows || (rows == 0 && !has_skipped_steps(session))) {
     throw Error("this has no rows now, so the size of its table is not known");

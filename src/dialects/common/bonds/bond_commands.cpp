@@ -187,8 +187,8 @@ void add_bond_commands(Session& session) {
        }});
   session.add({"fix_modify <ID:word> every <steps:count>",
                "Changes the interval of a [fix "
-               "bond/create/gran](commands/liggghts/fix_bond_create_gran.md). "
-               "With 0, it makes no more bonds.",
+               "bond/create/gran](commands/liggghts/fix_bond_create_gran.md). With 0, it makes no "
+               "more bonds.",
                {},
                [&session](const Arguments& a) {
                  session.fix<BondMaker>(a["ID"], "a bond/create/gran").rule.every =
@@ -220,8 +220,7 @@ void add_bond_keyword_commands(Session& session) {
         {"distance <length:positive>", "Bonds the pairs whose centres are nearer than this."},
         {"bond_type <type:natural>",
          "The [bond_type](commands/keyword/bond_type.md) of the new bonds. By default they are "
-         "those "
-         "of `cohesion bond` if the contact model has that, and otherwise of type 1."},
+         "those of `cohesion bond` if the contact model has that, and otherwise of type 1."},
         {"materials <names:list>",
          "Bonds only a particle of the first of two materials to one of the second."},
         {"max_bonds <count:natural>",
@@ -231,8 +230,7 @@ void add_bond_keyword_commands(Session& session) {
         {"seed <seed:integer>", "The seed of the random numbers of `probability`.", "0"},
         {"every <steps:natural>",
          "Makes bonds at every multiple of so many steps instead. A pair whose bond has broken "
-         "then "
-         "gets a new one too."},
+         "then gets a new one too."},
         aspherix::group_keyword()},
        Forces::do_not_depend_on_it,
        [&session](const Arguments& a, const std::string&, Groups group) {

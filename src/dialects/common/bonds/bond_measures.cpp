@@ -14,12 +14,10 @@ namespace {
 constexpr const char* counter_help =
     "Counts the [bonds](guides/bonds.md#output) that were made, have broken, and are intact.\n\n"
     "The first three outputs are about bonds between particles, and the next three about bonds "
-    "with "
-    "walls. `created` and `broken` count from the last step at which they were read, such as the "
-    "last line of the log. The others count both kinds from the start of the simulation: all bonds "
-    "made and broken, the elastic energy that the breaks have released, and the breaks in each "
-    "mode. "
-    "It counts the bonds of all particles, so it takes no group but `all`.";
+    "with walls. `created` and `broken` count from the last step at which they were read, such as "
+    "the last line of the log. The others count both kinds from the start of the simulation: all "
+    "bonds made and broken, the elastic energy that the breaks have released, and the breaks in "
+    "each mode. It counts the bonds of all particles, so it takes no group but `all`.";
 
 void require_all(Groups group) {
   if (group != all_particles) throw Error("bonds are counted for the group 'all' only");
@@ -34,25 +32,11 @@ std::vector<double> summary_of(const Fragments& fragments) {
           fragments.diameter_passing(0.5), fragments.diameter_passing(0.9)};
 }
 
-std::vector<double> table_of(const Fragments& fragments) {
-  std::vector<double> table;
-  const double total = fragments.mass();
-  double passing = 0;
-  for (const auto& [label, particles, mass, diameter] : fragments.all()) {
-    passing += mass;
-    table.insert(table.end(), {static_cast<double>(label), static_cast<double>(particles), mass,
-                               diameter, passing / total});
-  }
-  return table;
-}
-
 std::vector<ComputeStyle> fragment_styles(const Engine& simulation) {
   const std::string meaning =
       "\n\nA [fragment](guides/bonds.md#fragments) is a set of the group's particles that intact "
-      "bonds "
-      "hold together. A particle or a clump without bonds is a fragment by itself. Its label is "
-      "its "
-      "lowest particle ID, and its diameter is that of the sphere with its volume.";
+      "bonds hold together. A particle or a clump without bonds is a fragment by itself. Its label "
+      "is its lowest particle ID, and its diameter is that of the sphere with its volume.";
   return {
       {"fragments", "fragments",
        "Counts the fragments, and gives the mass of the heaviest, its share of the whole mass, and "
@@ -75,15 +59,18 @@ std::vector<ComputeStyle> fragment_styles(const Engine& simulation) {
        }},
       {"fragment/sizes", "fragment_sizes",
        "Computes the size distribution of the fragments, as a table with one row for each, from "
-       "the "
-       "smallest to the largest.\n\n"
+       "the smallest to the largest.\n\n"
        "Its columns are the label, the number of particles, the mass, the diameter, and the share "
-       "of "
-       "the mass in this and all smaller fragments." +
+       "of the mass in this and all smaller fragments. [dump "
+       "fragments](commands/liggghts/dump_fragments.md) and `output_file content fragments` write "
+       "this table." +
            meaning,
        "", [&simulation](const Arguments&, Groups group) {
-         return of_rows(simulation, 5,
-                        [&simulation, group] { return table_of({simulation, group}); });
+         Compute sizes = of_rows(simulation, Fragments::table_columns, [&simulation, group] {
+           return Fragments(simulation, group).table();
+         });
+         sizes.rows->writer = "'dump fragments', or 'output_file content fragments'";
+         return sizes;
        }}};
 }
 

@@ -69,11 +69,6 @@ class Coefficients {
   [[nodiscard]] BondLimits limits_at(std::size_t place) const {
     const int code = code_at(place);
     if (code == 0) return {.distance = 2 * positive(place + 1)};
-    if (code > 2) {
-      words_[place].place.fail(
-          "the breaking modes 3 to 5, which release overlapping spheres gently, are not supported; "
-          "use mode 1");
-    }
     const double normal = not_negative(place + 1);
     return {.tension = normal,
             .compression = normal,
@@ -111,8 +106,7 @@ BondLaw law_of_coefficients(const std::string& style, const std::vector<Value>& 
   if (coefficients.ends_with_limits(3)) return coefficients.parallel_bond();
   throw Error(
       "these {} values fit no layout: expected 'LAMBDA KN KT', or 'RO RI E G' with '1 BETA' or '2 "
-      "B0 "
-      "B1 B2', and after either '0 RBREAK', '1 SIGMA TAU' or '2 SIGMA TAU TEMPERATURE'",
+      "B0 B1 B2', and after either '0 RBREAK', '1 SIGMA TAU' or '2 SIGMA TAU TEMPERATURE'",
       words.size());
 }
 
@@ -208,19 +202,17 @@ void add_bond_style_commands(Session& session) {
        "`type` is a number from 1, or a range such as `*` or `2*3`. The number of values tells the "
        "layout, and values that fit no layout, or two, are an error. `LAMBDA KN KT LIMITS` is a "
        "parallel bond, as in richti83's fork: its radius over that of the smaller particle, and "
-       "its "
-       "stiffnesses per unit area. `RO RI E G DAMPING LIMITS` is a tube, as in Flexible Fibers: "
-       "its "
-       "outer and inner radius over that of the smaller particle, Young's modulus and the shear "
-       "modulus. The two beam styles take only this layout.\n\n"
+       "its stiffnesses per unit area. `RO RI E G DAMPING LIMITS` is a tube, as in Flexible "
+       "Fibers: its outer and inner radius over that of the smaller particle, Young's modulus and "
+       "the shear modulus. The two beam styles take only this layout.\n\n"
        "`DAMPING` is `1 BETA`, for that share of critical damping on each spring, or `2 B0 B1 B2`, "
        "for a load K (B0 + B1 x + B2 x²) against the motion of a spring K with the deflection "
        "x.\n\n"
        "`LIMITS` is `0 RBREAK`, which breaks the bond at a length of 2 `RBREAK`; `1 SIGMA TAU`, "
-       "for "
-       "the normal and the shear stress; or `2 SIGMA TAU TEMPERATURE`, which also breaks it when "
-       "the "
-       "mean temperature of its particles is above the last value.\n\n"
+       "for the normal and the shear stress; or `2 SIGMA TAU TEMPERATURE`, which also breaks it "
+       "when the mean temperature of its particles is above the last value. The modes 3 to 5 of "
+       "Flexible Fibers are the same as 1, because overlapping spheres are always [released "
+       "gently](theory/bonds.md#separators).\n\n"
        "Give the command again to change existing bonds. Restart files keep the bond types.",
        {},
        [&session](const Arguments& a) { set_bond_coefficients(session, a); }});
@@ -234,10 +226,8 @@ void add_bond_type_command(Session& session) {
        "Defines the stiffness, the damping and the strength of a numbered type of "
        "[bond](guides/bonds.md).\n\n"
        "[create_bonds](commands/keyword/create_bonds.md), bonded templates and data files make "
-       "bonds "
-       "of such types. Give the whole command again to change existing bonds. Restart files keep "
-       "the "
-       "bond types.",
+       "bonds of such types. Give the whole command again to change existing bonds. Restart files "
+       "keep the bond types.",
        {{"model <model:parallel|rod|euler_bernoulli|timoshenko>",
          "The [bond model](theory/bonds.md#the-models). `parallel` requires `normal_stiffness` and "
          "`shear_stiffness`, and the others `youngs_modulus`.",
@@ -266,8 +256,7 @@ void add_bond_type_command(Session& session) {
          "The mean temperature of the two particles above which the bond breaks." + never},
         {"contact <on:switch>",
          "Whether the two particles also have their ordinary contact while they are bonded. Turn "
-         "it "
-         "off for spheres that overlap, as those of a smooth fibre do.",
+         "it off for spheres that overlap, as those of a smooth fibre do.",
          "yes"}},
        [&session](const Arguments& a) {
          BondTypes types = session.simulation.setup().bond_types;

@@ -8,12 +8,11 @@ namespace {
 
 constexpr const char* breakage_help =
     "Replaces each sphere of the group whose contacts load it past a limit by [fragments of a "
-    "given "
-    "size distribution](guides/bonds.md#breakage-by-replacement).\n\n"
+    "given size distribution](guides/bonds.md#breakage-by-replacement).\n\n"
     "Give the distribution, and one of `force_threshold`, `energy_threshold` and "
-    "`von_mises_stress`. "
-    "The fragments have the mass, the momentum, the density and the temperature of the sphere, and "
-    "the material of their template. They start inside it, and gain no energy from overlapping.\n\n"
+    "`von_mises_stress`. The fragments have the mass, the momentum, the density and the "
+    "temperature of the sphere, and the material of their template. They start inside it, and gain "
+    "no energy from overlapping.\n\n"
     "Its three results are the number (`count`) and the mass (`mass`) of the broken particles, and "
     "the number of `fragments` made.";
 

@@ -19,12 +19,10 @@ constexpr auto bond_switches = std::to_array<std::pair<const char*, const char*>
     {"compressionBreak",
      "lets compressive stress break a bond as tensile stress does. It is on by default. With "
      "`off`, only tension and shear count, as in the paper of Potyondy and Cundall. LIGGGHTS has "
-     "no "
-     "such switch."},
+     "no such switch."},
     {"ratioTensionCompression",
      "makes the tensile strength `maxSigmaBond` times the property `ratioTensionCompression`. It "
-     "is "
-     "off by default."},
+     "is off by default."},
     {"druckerPrager",
      "adds the normal stress times the tangent of `frictionAngle`, in degrees, to the shear "
      "strength. It is off by default."},
@@ -62,10 +60,9 @@ std::vector<Keyword> cohesion_bond_keywords() {
   std::vector<Keyword> keywords{
       {"bondModel <model:parallel|euler_bernoulli|timoshenko>",
        "For `cohesion bond`, the [bond model](theory/bonds.md#the-models). The default, "
-       "`parallel`, "
-       "needs `normalBondStiffnessPerUnitArea` and `tangentialBondStiffnessPerUnitArea`. The two "
-       "beams need `bondYm` and `bondPoissonsRatio` for each material. LIGGGHTS has no such "
-       "keyword."},
+       "`parallel`, needs `normalBondStiffnessPerUnitArea` and "
+       "`tangentialBondStiffnessPerUnitArea`. The two beams need `bondYm` and `bondPoissonsRatio` "
+       "for each material. LIGGGHTS has no such keyword."},
       refused("cohesion <law:bond/nonlinear|bondRelative>",
               "Use `cohesion bond`, whose springs are linear. With `bondModel timoshenko`, they "
               "follow from a Young's modulus.")};

@@ -318,21 +318,24 @@ std::vector<DumpStyle> dump_styles() {
        "Writes every intact [bond](guides/bonds.md#output) with its loads, its stresses and how "
        "near it is to breaking.\n\n"
        "With a VTK file extension, each bond is a line for ParaView. With any other, it is a row "
-       "of "
-       "text. Give `pair` after the file name to write only the bonds between particles, or `wall` "
-       "for only those with walls. The [arrays](reference/output-files.md#arrays) are the same in "
-       "both formats.",
+       "of text. Give `pair` after the file name to write only the bonds between particles, or "
+       "`wall` for only those with walls. The [arrays](reference/output-files.md#arrays) are the "
+       "same in both formats.",
        take_and_make<take_contacts, make_bond_dump>, region},
       {"bonds/broken",
        "Writes each break of a [bond](guides/bonds.md#output) with its time, its place, its mode "
        "and the energy that it has released.\n\n"
        "A frame has the breaks since the frame before. With `cumulative` after the file name, it "
-       "has all "
-       "since the dump was defined, which shows the cracks. `pair` or `wall` chooses one kind of "
-       "bond. With a VTK "
-       "file extension, each break is a point for ParaView, and with any other a row of text. The "
-       "group must be `all`.",
+       "has all since the dump was defined, which shows the cracks. `pair` or `wall` chooses one "
+       "kind of bond. With a VTK file extension, each break is a point for ParaView, and with any "
+       "other a row of text. The group must be `all`.",
        take_and_make<take_breaks, make_broken_bond_dump>, region},
+      {"fragments",
+       "Writes the size distribution of the group's [fragments](guides/bonds.md#fragments) to a "
+       "text file, with one row for each fragment, from the smallest to the largest.\n\n"
+       "The columns are `label`, `particles`, `mass`, `diameter`, and `passing`, which is the "
+       "share of the mass in this and all smaller fragments.",
+       take_and_make<take_nothing, make_fragment_dump>, none},
       {"local",
        "Writes the outputs of computes that have one row per contact, or per clump, to a text "
        "file.\n\n"

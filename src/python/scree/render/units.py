@@ -7,7 +7,7 @@ from scree.unit_systems import unit_in
 # For each template of a unit, the names of the arrays that have it.
 ARRAYS = {
     "{time}": "time",
-    "{length}": "x|y|z|[xyz]u|radius|radii|diameter|overlap|delta|wear|contact_point",
+    "{length}": "x|y|z|[xyz]u|(bond_)?radius|radii|diameter|overlap|delta|wear|contact_point",
     "{length}²": "area|contact_area",
     "{mass}": "mass",
     "{mass}/{length}³": "density",
@@ -15,7 +15,7 @@ ARRAYS = {
     "rad/{time}": "omega[xyz]?|velocity_ang",
     "{force}": "f[xyz]?|force|(normal|tangential)_force|force_(normal|tangential)",
     "{torque}": "tq[xyz]?|torque|torque_(normal|tangential)",
-    "{pressure}": "pressure|stress|kinetic_stress|(normal|shear)_stress_average",
+    "{pressure}": "pressure|stress|kinetic_stress|(normal|shear)_stress(_average)?",
     "{length}²/{time}²": "granular_temperature",
     "{temperature}": r"Temp|f_Temp(\[[01]\])?",
 }
