@@ -29,6 +29,7 @@ nav:
   - Guides:
       - docs/guides/sample.md
       - docs/guides/shapes.md
+      - docs/guides/bonds.md
       - docs/guides/insertion.md
       - docs/guides/time-step.md
       - docs/guides/walls.md
@@ -55,6 +56,7 @@ nav:
       - docs/theory/contact-laws.md
       - docs/theory/clumps.md
       - docs/theory/shapes.md
+      - docs/theory/bonds.md
       - docs/theory/walls.md
       - docs/theory/heat.md
       - docs/theory/springs.md
