@@ -78,6 +78,15 @@ class Plot(unittest.TestCase):
         return subprocess.run([sys.executable, TOOLS / "plot", *arguments], cwd=self.folder,
                               capture_output=True, text=True)
 
+    def test_a_text_dump_gives_its_last_frame(self) -> None:
+        frame = ("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ENTRIES\n{}\nITEM: BOX BOUNDS ff ff ff\n"
+                 "0 1\n0 1\n0 1\nITEM: ENTRIES diameter passing\n")
+        first = frame.format(0, 1) + "0.5 1\n"
+        self.assertEqual(self.read(first + frame.format(9, 2) + "0.25 0.125\n0.4 1\n"),
+                         [{"diameter": [0.25, 0.4], "passing": [0.125, 1]}])
+        with self.assertRaisesRegex(cli.PlotError, "no rows in its last frame"):
+            self.read(first + frame.format(9, 0))
+
     def test_a_log_gives_its_rows_without_messages_or_a_half_written_line(self) -> None:
         first, second = self.read(LOG)
         self.assertEqual(first["KinEng"], [1, 2, 3])

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import cast
 
 from scree.plot.errors import PlotError
+from scree.readers.streams import open_bytes
 from scree.readers.table_file import parse_tables
 
 Table = dict[str, list[float]]
@@ -22,7 +23,20 @@ class Run:
         return list(dict.fromkeys(name for table in self.tables for name in table))
 
 
+def last_frame_of_dump(path: Path) -> Table:
+    # That reader needs NumPy, which the command must start without.
+    from scree.readers.text_dump import read_text_dump
+
+    frames = read_text_dump(path)
+    if not len(frames) or not len(frames[-1]):
+        raise PlotError(f"{path} has no rows in its last frame")
+    return {name: array.tolist() for name, array in frames[-1].arrays.items() if array.dtype.kind in "if"}
+
+
 def read_run(path: Path) -> Run:
+    with open_bytes(path) as stream:
+        if stream.read(5) == b"ITEM:":
+            return Run(path, [last_frame_of_dump(path)])
     file = parse_tables(path)
     # A column is all numbers or all text, such as the time of day.
     tables = [{name: cast(list[float], column) for name, column in table.items()
