@@ -52,10 +52,9 @@ class Examples(unittest.TestCase):
             self.assertTrue((self.copy / "examples" / folder / "post" / name).is_file(), name)
 
     def table(self, path: str) -> dict[str, list[float]]:
-        """The columns of a file, by the names in its last line of comment."""
-        lines = (self.copy / "examples" / path).read_text().splitlines()
-        names = [line for line in lines if line.startswith("#")][-1].split()[1:]
-        rows = [line.split() for line in lines if line[0] != "#" and len(line.split()) == len(names)]
+        """The columns of a text dump that has one frame."""
+        text = (self.copy / "examples" / path).read_text().split("ITEM: ENTRIES")[1]
+        names, *rows = [line.split() for line in text.splitlines()]
         return {name: [float(row[index]) for row in rows] for index, name in enumerate(names)}
 
     def test_every_example_has_a_test_and_an_entry(self) -> None:

@@ -16,7 +16,7 @@ SETTINGS = {
     "agglomerate/impact.in": {"diameter": 0.003},
     "cluster/heap.in": {"count": 300},
     "critical_state/triaxial.in": {"count": 150, "void": 0.62, "strain": 0.02},
-    "crusher/crusher.asx": {"feed": 0.05, "limit": 0.16},
+    "crusher/crusher.asx": {"feed": 0.1, "limit": 0.18},
     "drum/drum.in": {"diameter": 0.014, "turns": 0.2},
     "fibres/fibres.asx": {"radius": 0.0048, "turns": 0.1},
     "gouge/gouge.in": {"count": 100, "slip": 0.003},
