@@ -27,6 +27,7 @@ std::shared_ptr<const Origins> remember_positions(Particles& particles, const Ce
     const std::string label = origin_field(id, k);
     const bool fills = particles.find_extra_field(label) == nullptr;
     Field<double>& field = *(origins.fields[k] = particles.extra_field(label, infinity));
+    field.inheritance = static_cast<Inheritance>(k);
     for (Index i = 0; fills && i < particles.size(); ++i) {
       field[i] = cell.unwrapped(particles.sphere[i].centre, particles.image[i])[k];
     }

@@ -5,6 +5,7 @@
 #include "analysis/energy_terms.hpp"
 #include "engine/engine.hpp"
 #include "particles/particles.hpp"
+#include "population/particle_modifier.hpp"
 
 namespace scree {
 namespace {
@@ -13,8 +14,26 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
  public:
   EnergyBudget(const Engine& simulation, Groups group) : simulation_(simulation), group_(group) {}
 
-  [[nodiscard]] bool due(Step /*step*/) const override { return false; }
-  void observe(const Engine& /*simulation*/) override {}
+  /// A step that replaces particles loses the energy of their contacts. The engine asks before that
+  /// step is known, so this looks after every step.
+  [[nodiscard]] bool due(Step /*step*/) const override { return !breakers_.empty(); }
+  void observe(const Engine& simulation) override {
+    if (breakage_.is_under_way != 0) {
+      const double lost = breakage_.residual_before - outputs_of_budget()[residual_output];
+      breakage_ = {breakage_.energy + lost};
+    }
+    const auto acts = [&](const ParticleModifier* own) {
+      return own->is_due(simulation.clock().step + 1);
+    };
+    if (std::ranges::any_of(breakers_, acts))
+      breakage_ = {breakage_.energy, 1, outputs_of_budget()[residual_output]};
+  }
+  void prepare(const Engine& simulation) override {
+    breakers_.clear();
+    for (const Named<ParticleModifier>& named : simulation.fixes().all<ParticleModifier>()) {
+      if (named.fix->replaces()) breakers_.push_back(named.fix);
+    }
+  }
 
   /// What has changed since the last run counts as the work of other forces.
   void begin_run(const Engine& simulation) override {
@@ -61,27 +80,10 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     for (int k = 0; k < Works::count; ++k) work_.values[k] += step.values[k];
   }
 
-  [[nodiscard]] std::vector<double> outputs() const override {
-    const HeldEnergy now = held_now();
-    const HeldEnergy start = start_.value_or(now);
-    const double sliding = -work_[Work::tangential] - (now.tangential - start.tangential);
-    const double rolling = -work_[Work::rolling] - (now.rolling - start.rolling);
-    const double plastic = -work_[Work::inelastic] - (now.inelastic - start.inelastic);
-    const double damping = plastic - work_[Work::damping] - (now.bonds - start.bonds);
-    const double boundaries = work_[Work::walls] + work_[Work::cell];
-    const double gained = (now.kinetic - start.kinetic) + (now.stored() - start.stored());
-    const double residual = gained + damping + sliding + rolling - boundaries - work_[Work::other];
-    std::vector values{
-        now.kinetic,        now.stored(),      damping,  sliding + rolling, boundaries,
-        work_[Work::other], residual,          sliding,  rolling,           plastic,
-        work_[Work::walls], work_[Work::cell], now.bonds};
-    // No output is minus zero.
-    for (double& value : values) value += 0.0;
-    return values;
-  }
+  [[nodiscard]] std::vector<double> outputs() const override { return outputs_of_budget(); }
   [[nodiscard]] std::vector<std::string> output_names() const override {
     return {"kinetic", "elastic", "damping", "friction", "boundaries", "other", "residual",
-            "sliding", "rolling", "plastic", "walls",    "cell",       "bonds"};
+            "sliding", "rolling", "plastic", "walls",    "cell",       "bonds", "breakage"};
   }
 
   void save(State& state) const override {
@@ -90,6 +92,7 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     state.put("held", held_now());
     state.put("work", work_);
     state.put("last_step", last_);
+    state.put("breakage", breakage_);
   }
   void load(const State& state) override {
     if (!state.tables.contains("start")) return;
@@ -97,6 +100,7 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     held_ = state.get<HeldEnergy>("held");
     work_ = state.get<Works>("work");
     last_ = state.get<LastStep>("last_step");
+    breakage_ = state.get<BreakageLoss>("breakage");
   }
 
  private:
@@ -115,6 +119,40 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     }
   };
 
+  /// What replacement has taken, and the residual before a step that replaces particles.
+  struct BreakageLoss {
+    double energy = 0;
+    double is_under_way = 0;
+    double residual_before = 0;
+
+    template <class Self, class Visit>
+    static void saved_columns(Self& self, Visit visit) {
+      visit(self.energy, self.is_under_way, self.residual_before);
+    }
+  };
+
+  static constexpr int residual_output = 6;
+
+  [[nodiscard]] std::vector<double> outputs_of_budget() const {
+    const HeldEnergy now = held_now();
+    const HeldEnergy start = start_.value_or(now);
+    const double sliding = -work_[Work::tangential] - (now.tangential - start.tangential);
+    const double rolling = -work_[Work::rolling] - (now.rolling - start.rolling);
+    const double plastic = -work_[Work::inelastic] - (now.inelastic - start.inelastic);
+    const double damping =
+        plastic - work_[Work::damping] - (now.bonds - start.bonds) + breakage_.energy;
+    const double boundaries = work_[Work::walls] + work_[Work::cell];
+    const double gained = (now.kinetic - start.kinetic) + (now.stored() - start.stored());
+    const double residual = gained + damping + sliding + rolling - boundaries - work_[Work::other];
+    std::vector values{
+        now.kinetic,        now.stored(),      damping,   sliding + rolling, boundaries,
+        work_[Work::other], residual,          sliding,   rolling,           plastic,
+        work_[Work::walls], work_[Work::cell], now.bonds, breakage_.energy};
+    // No output is minus zero.
+    for (double& value : values) value += 0.0;
+    return values;
+  }
+
   /// Between runs, it is as the last one left it.
   [[nodiscard]] HeldEnergy held_now() const {
     const std::optional<std::int64_t> moment = simulation_.moment();
@@ -130,6 +168,8 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
   HeldEnergy held_;
   Works work_;
   LastStep last_;
+  BreakageLoss breakage_;
+  std::vector<const ParticleModifier*> breakers_;
   mutable std::optional<std::int64_t> seen_at_;
   mutable HeldEnergy seen_;
 };

@@ -1,40 +1,15 @@
 #include "analysis/fragments.hpp"
 
-#include <numeric>
 #include <unordered_map>
 
 #include "engine/engine.hpp"
 #include "interactions/bonds/bonds.hpp"
 #include "parallel/ranks.hpp"
+#include "particles/disjoint_sets.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
 namespace {
-
-/// Each set is known by its member with the lowest ID.
-class DisjointSets {
- public:
-  explicit DisjointSets(std::span<const ParticleId> ids) : ids_(ids), parents_(ids.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  void join(Index one, Index other) {
-    one = root_of(one);
-    other = root_of(other);
-    if (ids_[other] < ids_[one]) std::swap(one, other);
-    parents_[other] = one;
-  }
-  ParticleId label_of(Index i) { return ids_[root_of(i)]; }
-
- private:
-  Index root_of(Index i) {
-    while (parents_[i] != i) i = parents_[i] = parents_[parents_[i]];
-    return i;
-  }
-
-  std::span<const ParticleId> ids_;
-  std::vector<Index> parents_;
-};
 
 /// A bond whose other end may be on another rank, and the label of its own end there.
 struct LooseEnd {

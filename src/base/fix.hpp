@@ -27,6 +27,10 @@ class Fix {
   virtual void load(const State& /*state*/) {}
 
   /// What a restart file has for the ID of a fix that the script has restated.
+  /// With this in its saved state, a script may leave the fix out after a restart, and is not
+  /// warned.
+  static constexpr const char* dispensable_flag = "is_dispensable";
+
   struct Restart {
     const State& state;
     Particles& particles;

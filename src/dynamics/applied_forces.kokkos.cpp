@@ -23,7 +23,8 @@ class AppliedForces final : public BodyForce {
   AppliedForces(Groups group, Particles& particles) : group_(group) {
     for (const std::string vector : {applied_force_field, applied_torque_field}) {
       for (const char* index : {"[1]", "[2]", "[3]"}) {
-        fields_.push_back(particles.extra_field(vector + index));
+        fields_.emplace_back(particles.extra_field(vector + index))->inheritance =
+            Inheritance::by_mass;
       }
     }
   }

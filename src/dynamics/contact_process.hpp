@@ -10,6 +10,7 @@
 
 namespace scree {
 
+class Bonds;
 class ContactHistory;
 class Materials;
 class Wall;
@@ -37,6 +38,8 @@ class ContactProcess {
   // A step, in this order. The host's threads each take their partition; a device has one.
 
   virtual void begin_step() = 0;
+  /// For the pairs that overlap, but have a bond or a separator in place of their contact.
+  virtual void act_in_bonded_pairs(const Pass& /*pass*/, const Bonds& /*bonds*/) {}
   virtual void act_at_walls(const Executor& exec, const Pass& pass, int partition) = 0;
   /// On the host, for a block of pairs that touch, while they are in the cache. Only the particles
   /// in `own` may change.

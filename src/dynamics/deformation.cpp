@@ -210,7 +210,12 @@ class Deformation final : public Fix, public Integrator {
   bool box_is_as_left(const MoveContext& context) {
     if (shears() && tilts_.left != context.cell.tilt) return false;
     const Bounds& box = context.cell.bounds;
+    // A flip has taken a length off a tilt. Another fix may have changed that length a little
+    // since.
+    const Tilt next = tilts_.flips({box.size(), tilts_.reached}).tilt;
     for (int k = 0; k < 3; ++k) {
+      if (shears() && std::abs(next[k] - tilts_.left[k]) > 1e-3 * box.size()[Tilt::along(k)])
+        return false;
       if (settings_.axes[k].style == Style::none) continue;
       const bool is_as_left = left_ ? left_->low[k] == box.low[k] && left_->high[k] == box.high[k]
                                     : leads_to_the_box(k, context);

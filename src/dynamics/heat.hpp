@@ -39,6 +39,7 @@ class HeatConduction final : public Fix, public ContactProcess {
   void prepare(const Materials& materials, bool linear, const std::vector<Wall*>& walls) override;
   void begin_step() override;
   void act_at_walls(const Executor& exec, const Pass& pass, int partition) override;
+  void act_in_bonded_pairs(const Pass& pass, const Bonds& bonds) override;
   void act_in_pairs(const Pass& pass, Range own, const TouchingPairs& pairs) override;
   void act_in_pairs(const Executor& exec, const Pass& pass) override;
   ParticleOperation operation(double dt) override;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/heat_view.hpp"
+#include "interactions/bonds/bonds.hpp"
 #include "interactions/contact_history.kokkos.hpp"
 #include "interactions/pair_contact.hpp"
 #include "particles/chunk.kokkos.hpp"
@@ -35,6 +36,27 @@ struct ConductInPair {
                                         heat.temperatures[j] - heat.temperatures[i]);
     if (contacts.particles.contains(i)) add_flow(heat, i, flow, {true});
     if (contacts.particles.contains(j)) add_flow(heat, j, -flow, {true});
+  }
+};
+
+struct ConductInBondedPairs {
+  HeatView heat;
+  Conduction conduction;
+  BondView bonds;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index own) const {
+    const ParticleView& p = heat.particles;
+    for (Index n = bonds.starts[own]; n < bonds.starts[own + 1]; ++n) {
+      const Index k = bonds.entries[n] / 2;
+      if (!bonds.replaces_contact(k)) continue;
+      const auto [i, j] = bonds.slots[k].ends;
+      const BondEnds<double> ends = bonds.ends(k);
+      const double overlap = ends.radius1 + ends.radius2 - norm(ends.branch);
+      if (!(overlap > 0) || p.is_shaped(i) || p.is_shaped(j)) continue;
+      const double flow = conduction.flow(p.type(i), p.type(j), ends.radius1, ends.radius2, overlap,
+                                          heat.temperatures[j] - heat.temperatures[i]);
+      add_flow(heat, own, own == i ? flow : -flow, {false});
+    }
   }
 };
 
@@ -97,6 +119,7 @@ HeatConduction::HeatConduction(const HeatSettings& settings, Particles& particle
       flow_(particles.extra_field("heatFlux")),
       source_(particles.extra_field("heatSource")) {
   temperature_->has_ghosts = true;
+  source_->inheritance = Inheritance::by_mass;
 }
 
 void HeatConduction::prepare(const Materials& materials, bool linear,
@@ -173,6 +196,15 @@ HeatView HeatConduction::on(const Executor& exec) {
 void HeatConduction::begin_step() {
   particles_.executor().submit(
       [this](const Executor& task) { fill(task, flows_, particles_.size(), BoundedSum{}); });
+}
+
+void HeatConduction::act_in_bonded_pairs(const Pass& pass, const Bonds& bonds) {
+  particles_.executor().submit([this, &bonds, periods = pass.periods](const Executor& task) {
+    if (bonds.listed_count() == 0) return;
+    for_each(task, "conduct heat in bonded pairs", particles_.size(),
+             ConductInBondedPairs{on(task), between_particles(task),
+                                  bonds.view(task, particles_, periods)});
+  });
 }
 
 void HeatConduction::act_at_walls(const Executor& exec, const Pass& pass, int partition) {

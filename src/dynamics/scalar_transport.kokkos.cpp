@@ -51,7 +51,9 @@ class ScalarTransport final : public Fix, public ContactProcess {
         particles_(particles),
         quantity_(particles.extra_field(settings.quantity, settings.initial)),
         flux_(particles.extra_field(settings.flux)),
-        source_(particles.extra_field(settings.source)) {}
+        source_(particles.extra_field(settings.source)) {
+    if (settings.capacity) source_->inheritance = Inheritance::by_mass;
+  }
 
   [[nodiscard]] std::string duplicate_message() const override { return {}; }
   void prepare(const Materials& materials, bool /*linear*/,

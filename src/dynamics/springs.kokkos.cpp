@@ -273,6 +273,7 @@ class SelfSprings final : public BodyForce {
       const std::string name = anchor_field(settings_.id, k);
       const bool fills = settings_.replaces_another || particles.find_extra_field(name) == nullptr;
       Field<double>& field = *(anchors_[k] = particles.extra_field(name, infinity));
+      field.inheritance = static_cast<Inheritance>(k);
       for (Index i = 0; fills && i < particles.size(); ++i) {
         field[i] = particles.in(i, settings_.group)
                        ? cell.unwrapped(particles.sphere[i].centre, particles.image[i])[k]

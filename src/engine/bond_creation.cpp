@@ -1,5 +1,6 @@
 #include "engine/bond_creation.hpp"
 
+#include "base/log.hpp"
 #include "engine/neighbours.hpp"
 #include "parallel/ranks.hpp"
 
@@ -12,6 +13,15 @@ std::int64_t bond_to_wall(Wall& wall, const BondCreation::Scene& scene) {
   std::int64_t made = 0;
   ranks::fail_together([&] { made = wall.bonds().create(scene.particles, near, scene.elapsed); });
   return ranks::sum(made);
+}
+
+void warn_of_healing(const BondCreation::Scene& scene) {
+  if (!ranks::any(scene.neighbours.bonds().record(false).totals().all_broken() > 0)) return;
+  scene.log.warn_once(
+      "tsCreateBond again",
+      fmt::format(
+          "step {}, which is tsCreateBond, has come a second time, so broken bonds are made anew",
+          scene.step));
 }
 
 }  // namespace
@@ -27,20 +37,26 @@ BondCreation::BondCreation(std::optional<BondRule> of_pair_model,
   }
 }
 
-bool BondCreation::choose_due(Step step, bool starts_run, std::vector<BondRule> requests) {
+bool BondCreation::choose_due(Step step, bool starts_run, Bonds& bonds) {
   due_.clear();
-  requests_ = std::move(requests);
+  requests_ = std::exchange(bonds.requests, {});
+  is_second_turn_ = bonds.model_turn.step == step;
+  const bool is_spent = is_second_turn_ && bonds.model_turn.is_spent;
   for (const BondRule& request : requests_) due_.push_back({&request});
   for (const Source& source : all_) {
     const bool is_waiting = source.maker != nullptr && source.maker->fix->is_waiting;
-    if (starts_run ? is_waiting || source.rule->only_at == step : source.rule->is_due(step))
+    const bool has_its_turn = source.rule->only_at == step && !(starts_run && is_spent);
+    if (has_its_turn) bonds.model_turn = {step};
+    if (has_its_turn || (starts_run ? is_waiting : source.rule->recurs_at(step)))
       due_.push_back(source);
   }
   return !due_.empty();
 }
 
 bool BondCreation::needs_wider_lists() const {
-  return std::ranges::any_of(due_, [](const Source& source) { return source.rule->every != 1; });
+  return std::ranges::any_of(due_, [](const Source& source) {
+    return source.rule->every != 1 && source.rule->widest_gap(0) > 0;
+  });
 }
 
 double BondCreation::widest_gap(double least_radius) const {
@@ -68,8 +84,10 @@ bool BondCreation::create(const Scene& scene) {
         });
     if (maker != nullptr) {
       maker->fix->total += maker->fix->latest = made;
-      maker->fix->is_waiting = false;
+      if (std::exchange(maker->fix->is_waiting, false))
+        scene.log.line(fmt::format("Created {} bonds", made));
     }
+    if (rule->only_at && is_second_turn_ && made > 0) warn_of_healing(scene);
     due_.erase(due_.begin());
     has_made_any = has_made_any || made > 0;
     // The next rule must know of these bonds, and the steps that follow need no wide lists.

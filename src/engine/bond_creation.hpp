@@ -8,6 +8,8 @@
 
 namespace scree {
 
+class Bonds;
+class Log;
 class Neighbours;
 class Particles;
 class Wall;
@@ -26,6 +28,7 @@ class BondCreation {
     Step step;
     /// Since the last evaluation.
     double elapsed;
+    Log& log;
     /// Must be called after bonds have been added, by all ranks.
     std::function<void()> rebuild;
   };
@@ -33,9 +36,9 @@ class BondCreation {
   BondCreation(std::optional<BondRule> of_pair_model, std::vector<Named<BondMaker>> makers,
                const std::vector<Wall*>& walls);
 
-  /// Notes the rules that act in this step, or at the start of a run there. The `requests` are
-  /// among them. Returns whether there are any.
-  bool choose_due(Step step, bool starts_run, std::vector<BondRule> requests);
+  /// Notes the rules that act in this step, or at the start of a run there. The requests of
+  /// `bonds` are among them. Returns whether there are any.
+  bool choose_due(Step step, bool starts_run, Bonds& bonds);
   /// Whether those need wider lists than every step has.
   [[nodiscard]] bool needs_wider_lists() const;
   /// Between two surfaces, for the rules that are due and those that always are.
@@ -60,6 +63,8 @@ class BondCreation {
   std::vector<BondRule> requests_;
   std::vector<Source> all_;
   std::vector<Source> due_;
+  /// A contact model has acted at a step with the present number before.
+  bool is_second_turn_ = false;
 };
 
 /// Offers a half to each end on this rank of each listed pair that the rule would bond, and adds

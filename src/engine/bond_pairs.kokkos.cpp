@@ -108,7 +108,7 @@ std::int64_t room_of(Index i, const BondRule& rule, const Bonds& bonds, const Bo
     std::int64_t left = most;
     for (Index n = view.starts[i]; n < view.starts[i + 1]; ++n) {
       const Index k = view.entries[n] / 2;
-      if (view.is_intact(k) && bonds.type_of(k) == rule.type) --left;
+      if (view.is_intact(k) && bonds.type_of(k) == bonds.laws().settled_type(rule.type)) --left;
     }
     room = std::min(room, left);
   }

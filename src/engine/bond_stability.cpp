@@ -159,8 +159,7 @@ void BondStability::merge(const BondStability& other) {
 }
 
 BondStability BondStability::of(const BondedSystem& system) {
-  const auto has_rule = [](const Wall* wall) { return wall->bonds().rule().has_value(); };
-  if (!system.bonds.are_used() && std::ranges::none_of(system.walls, has_rule)) return {};
+  if (!system.bonds.are_used()) return {};
   const LinearBonds bonds(system);
   const Particles& particles = system.particles;
   const auto at = [&](Index i) -> BondStability {
@@ -188,9 +187,9 @@ std::string fault_of_bond_timestep(const BondedSystem& system, double dt) {
   constexpr double suspect_ratio = 0.95;
   if (!ranks::any(LinearBonds(system).ratio_of_fastest_mode(dt) > suspect_ratio)) return {};
   return fmt::format(
-      "the time step of {:g} is too long for the stiffness and damping of the bonds, which will "
+      "the time step of {:g} is too long for the stiffness and damping of the {}, which will "
       "swing ever wider; keep it under {:.3g}, or choose it automatically",
-      dt, safe);
+      dt, system.bonds.has_separators() ? "bonds or the new fragments" : "bonds", safe);
 }
 
 }  // namespace scree

@@ -241,6 +241,7 @@ void Engine::reset_step(Step step, std::optional<double> time) {
   for (const Named<ParticleModifier>& modifier : fixes_.all<ParticleModifier>()) {
     modifier.fix->shift_steps(step - clock_.step);
   }
+  shift_steps_of_breaks(step - clock_.step);
   steps_shifted_since_load_ += step - clock_.step;
   schedule_.drop_steps();
   // Steps that have had any length stand for no time.
@@ -253,6 +254,7 @@ void Engine::add_fix(const std::string& id, const std::string& style, std::uniqu
                      const std::function<void()>& before_loading, const std::string& definition) {
   fix->definition = definition;
   const bool replaces = fixes_.has(id);
+  if (replaces) retire_bonds_of(id);
   fixes_.add({id, style, std::move(fix)});
   if (replaces) reset_fields(fixes_.find(id));
   definitions_edited_ = true;
@@ -288,6 +290,7 @@ void Engine::inherit_state(const FixList::Entry& entry,
 void Engine::remove_fix(const std::string& id) {
   auto* modifier = dynamic_cast<ParticleModifier*>(fixes_.find(id).fix.get());
   if (modifier != nullptr && modifier->withdraw(*particles_)) edit_particles();
+  retire_bonds_of(id);
   fixes_.remove(id);
   // Commands before the next run must meet the velocities that it will have.
   const auto carries = [](const Named<Integrator>& named) {
@@ -311,6 +314,7 @@ void Engine::describe_forces(std::string description) {
 
 void Engine::drop_unclaimed_state() {
   for (const auto& [id, state] : std::exchange(unclaimed_, {})) {
+    if (state.tables.contains(Fix::dispensable_flag)) continue;
     // The fix of a compute has that compute's label for an ID.
     if (id.starts_with("compute ")) {
       log_.warn(fmt::format(

@@ -55,6 +55,8 @@ class Engine {
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
   /// How many IDs have been given, those that insertion has used again included.
   [[nodiscard]] std::int64_t ids_given() const;
+  /// By how much the script has changed the step number, since any restart file.
+  [[nodiscard]] Step steps_shifted() const { return steps_shifted_since_load_; }
   /// How many particles have left the box. A clump goes as a whole, and counts as its spheres.
   [[nodiscard]] std::int64_t lost() const { return lost_; }
   /// The box as it is now, with any tilts taken away.
@@ -201,6 +203,9 @@ class Engine {
   void inherit_state(const FixList::Entry& entry, const std::function<void()>& before_loading);
   void require_contacts() const;
   void keep_breaks_for(const std::vector<Named<Observer>>& observers);
+  /// If that fix is a wall, which is about to go.
+  void retire_bonds_of(const std::string& id);
+  void shift_steps_of_breaks(Step change);
   void pause_flow();
   void renumber();
   /// Returns whether any rank wants a pause after it.

@@ -1,6 +1,7 @@
 #include "engine/contacts.hpp"
 #include "engine/engine.hpp"
 #include "parallel/ranks.hpp"
+#include "walls/wall_body.hpp"
 
 // What an engine tells of its bonds, and lets a script do to them.
 
@@ -60,21 +61,32 @@ std::int64_t Engine::bond_count(bool at_walls) const {
 
 BondTotals Engine::bond_totals(bool at_walls) const {
   if (!at_walls) return ranks::merged(bonds().record(false).totals());
-  BondTotals own;
+  BondTotals own = bonds().former_walls.totals();
   for (const Wall* wall : walls()) own.merge(wall->bonds().record(false).totals());
   return ranks::merged(own);
 }
 
 std::vector<BondBreak> Engine::bond_breaks() const {
+  BondRecord all = bonds().former_walls;
+  for (const Wall* wall : walls()) all.add_those_of_wall(wall->bonds().record(true), wall->number);
   std::vector<BondBreak> breaks = bonds().record(true).breaks();
-  for (const Wall* wall : walls()) {
-    const BondRecord record = wall->bonds().record(true);
-    for (BondBreak event : record.breaks()) {
-      event.ids[1] = -wall->number;
-      breaks.push_back(event);
-    }
-  }
+  breaks.insert(breaks.end(), all.breaks().begin(), all.breaks().end());
   return breaks;
+}
+
+void Engine::retire_bonds_of(const std::string& id) {
+  auto* body = dynamic_cast<WallBody*>(fixes_.find(id).fix.get());
+  if (body == nullptr || !bonds().are_used()) return;
+  WallBonds& own = body->wall().bonds();
+  own.drop_all();
+  own.warn_of_dropped(log_);
+  neighbours_->bonds().former_walls.add_those_of_wall(own.record(true), body->wall().number);
+}
+
+void Engine::shift_steps_of_breaks(Step change) {
+  if (!bonds().are_used()) return;
+  neighbours_->bonds().shift_steps(change);
+  for (Wall* wall : all_walls(fixes_)) wall->bonds().shift_steps(change);
 }
 
 void Engine::keep_breaks_for(const std::vector<Named<Observer>>& observers) {

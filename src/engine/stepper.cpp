@@ -239,6 +239,10 @@ void Stepper::add_forces_and_kick(const Finish& finish) {
   if (plan_.is_local) add_finishing_operations(finish, operations);
   callbacks.finish = operations;
   state_.contacts->evaluate_bonds(plan_.walls.walls(), state_.setup.cell, evaluation, state_.clock);
+  if (neighbours_.bonds().has_separators()) {
+    for (const auto& process : processes)
+      process.fix->act_in_bonded_pairs(pass, neighbours_.bonds());
+  }
   state_.contacts->evaluate(plan_.walls.walls(), state_.setup.cell, evaluation, callbacks);
   state_.lists_are_valid = true;
   for (const auto& process : processes) process.fix->act_on_bodies();

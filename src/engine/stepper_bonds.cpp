@@ -3,6 +3,7 @@
 #include "engine/stepper.hpp"
 #include "interactions/bonds/cohesion_bond.hpp"
 #include "parallel/ranks.hpp"
+#include "walls/wall_set.hpp"
 
 // What a stepper does about bonds, apart from their loads.
 
@@ -16,13 +17,18 @@ void Stepper::prepare_bonds() {
     return model != nullptr ? bond_rule_of(*model, materials_) : std::nullopt;
   });
   const std::vector<Named<BondMaker>> makers = state_.fixes.all<BondMaker>();
-  if (rule || !makers.empty()) bonds.allow();
+  const auto has_rule = [](const Wall* wall) { return wall->bonds().rule().has_value(); };
+  if (rule || !makers.empty() || std::ranges::any_of(plan_.walls.walls(), has_rule)) bonds.allow();
   for (const Named<ParticleModifier>& named : plan_.modifiers) {
     for (const std::int64_t type : named.fix->bond_types())
       type == separator_bond ? bonds.allow_separators() : bonds.allow();
   }
   bond_creation_.emplace(std::move(rule), makers, plan_.walls.walls());
   if (!bonds.are_used()) return;
+  for (Wall* wall : all_walls(state_.fixes)) {
+    wall->bonds().drop_those_off_surface();
+    wall->bonds().warn_of_dropped(state_.log);
+  }
 
   BondLaws laws =
       on_behalf_of("pair style", [&] { return BondLaws(setup.bond_types, model, materials_); });
@@ -45,7 +51,9 @@ void Stepper::prepare_bonds() {
     });
   }
   if (laws.needs_temperature() && particles_.find_extra_field(temperature_field_name) == nullptr)
-    throw Error("a bond type breaks at a temperature, so the script needs 'fix heat/gran'");
+    throw Error(
+        "a bond type breaks at a temperature, so the script needs 'fix heat/gran' or "
+        "'enable_heat_conduction'");
   check_bonds_have_laws(laws);
   bonds.set_laws(std::move(laws));
 }
@@ -66,9 +74,7 @@ void Stepper::check_bonds_have_laws(const BondLaws& laws) const {
 
 bool Stepper::create_bonds(bool starts_run) {
   const Step step = state_.clock.step;
-  if (!bond_creation_->choose_due(step, starts_run,
-                                  std::exchange(neighbours_.bonds().requests, {})))
-    return false;
+  if (!bond_creation_->choose_due(step, starts_run, neighbours_.bonds())) return false;
   const double elapsed = starts_run ? 0 : state_.clock.dt;
   const auto rebuild_now = [&] { rebuild(state_.setup.cell, elapsed); };
   // A device may still have a rebuild to come, and the ghosts may be under way.
@@ -76,7 +82,7 @@ bool Stepper::create_bonds(bool starts_run) {
   exec_.wait();
   if (bond_creation_->needs_wider_lists()) rebuild_now();
   return bond_creation_->create({particles_, neighbours_, state_.setup.cell,
-                                 state_.setup.type_count, step, elapsed, rebuild_now});
+                                 state_.setup.type_count, step, elapsed, state_.log, rebuild_now});
 }
 
 void Stepper::warn_of_missed_bonds() const {
@@ -92,10 +98,7 @@ void Stepper::warn_of_missed_bonds() const {
 }
 
 void Stepper::warn_of_bond_timestep() {
-  const auto has_rule = [](const Wall* wall) { return wall->bonds().rule().has_value(); };
-  if (!neighbours_.bonds().are_used() && std::ranges::none_of(plan_.walls.walls(), has_rule))
-    return;
-  if (state_.setup.auto_timestep) return;
+  if (!neighbours_.bonds().are_used() || state_.setup.auto_timestep) return;
   std::int64_t own = neighbours_.bonds().listed_count();
   for (const Wall* wall : plan_.walls.walls()) own += std::ssize(wall->bonds().all());
   // A look costs as much as a few steps.

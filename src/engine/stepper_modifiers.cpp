@@ -84,11 +84,11 @@ void Stepper::modify_particles(const std::function<void()>& allow_pause) {
   for (const Named<ParticleModifier>& named : plan_.modifiers) {
     named([&](ParticleModifier& modifier) { modifier.write_output(state_.log); });
   }
+  now_.has_new_particles = particles_.last_id() != context.last_old_id;
   if (compresses && count(particles_) < particles_.last_id()) state_.compress_ids();
   follow_up(most);
   if (most != Edit::change) return;
   guard_.accept_speeds();
-  now_.has_new_particles = particles_.last_id() != context.last_old_id;
   needs_rebuild_ = true;
 }
 

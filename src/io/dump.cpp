@@ -49,6 +49,11 @@ Dump::Dump(DumpSettings settings) : settings_(std::move(settings)) {
 }
 
 void Dump::prepare(const Engine& simulation) {
+  // The breaks that are kept follow a change of the step number, so this must too.
+  const Step shifted = simulation.steps_shifted();
+  if (settings_.writes_breaks && !settings_.is_cumulative && last_written_)
+    *last_written_ += shifted - shift_seen_.value_or(shifted);
+  shift_seen_ = shifted;
   element_names_ = settings_.elements;
   // As in LIGGGHTS.
   element_names_.resize(simulation.setup().type_count, "C");

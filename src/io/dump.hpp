@@ -155,6 +155,7 @@ class Dump : public Observer {
   std::vector<std::string> element_names_;
   std::optional<OutputFile> file_;
   std::optional<Step> last_written_;
+  std::optional<Step> shift_seen_;
   Step next_ = -1;
   std::string folder_ = working_folder();
 };

@@ -11,6 +11,17 @@
 
 namespace scree {
 
+/// What a fragment gets of the value that its parent had in an extra field.
+enum class Inheritance : std::uint8_t {
+  /// A coordinate, which is shifted as the fragment's centre is.
+  x,
+  y,
+  z,
+  same,
+  by_mass,
+  none
+};
+
 /// What is done to every per-particle field alike, whatever it holds.
 class AnyField {
  public:
@@ -36,6 +47,7 @@ class AnyField {
   bool has_ghosts = false;
   /// Restart files have it.
   bool is_saved = true;
+  Inheritance inheritance = Inheritance::same;
 };
 
 /// One `T` for each particle. `T` consists of `Scalar`s, which is how it is saved.

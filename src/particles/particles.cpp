@@ -166,6 +166,15 @@ void Particles::renumber(const Renumbering& new_id, ParticleId last) {
   ++revision_;
 }
 
+void Particles::inherit_extra_fields(Index i, double share, const Vec3& offset) {
+  for (const auto& [name, field] : extra_fields_) {
+    const Inheritance kind = field->inheritance;
+    if (kind <= Inheritance::z) (*field)[i] += offset[static_cast<int>(kind)];
+    if (kind == Inheritance::by_mass) (*field)[i] *= share;
+    if (kind == Inheritance::none) (*field)[i] = field->initial;
+  }
+}
+
 std::shared_ptr<Field<double>> Particles::extra_field(const std::string& name, double initial) {
   std::shared_ptr<Field<double>>& field = extra_fields_[name];
   const bool is_new = !field;

@@ -123,6 +123,8 @@ class Particles : public ParticleProperties<Particles> {
   std::shared_ptr<Field<double>> extra_field(const std::string& name, double initial = 0);
   Field<double>* find_extra_field(const std::string& name);
   [[nodiscard]] const Field<double>* find_extra_field(const std::string& name) const;
+  /// For a copy that becomes a fragment, with this share of the mass and this offset.
+  void inherit_extra_fields(Index i, double share, const Vec3& offset);
   /// Those from a restart that nobody has claimed may be spared.
   void drop_unheld_fields(bool spare_unclaimed = false);
 

@@ -12,6 +12,7 @@ class AdaptDiameter final : public ParticleModifier {
   AdaptDiameter(AdaptSettings settings, Particles& particles) : settings_(std::move(settings)) {
     if (settings_.scales || settings_.resets) {
       originals_ = particles.extra_field("diameter_before_" + settings_.id);
+      originals_->inheritance = Inheritance::none;
     }
   }
 

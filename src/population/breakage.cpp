@@ -16,15 +16,16 @@ struct Parent {
   std::vector<Fragmentation::Fragment> fragments;
   ParticleId first_id = 0;
 
-  /// The fragments turn on together, but more slowly if that would give them more energy.
+  /// The fragments turn on together, with as much of the angular momentum as gives them no more
+  /// energy.
   [[nodiscard]] Vec3 omega_of_fragments(double radius, const Vec3& omega) const {
     double inertia = 0;
     for (const auto& [offset, own, kind] : fragments) {
       inertia += sphere_volume(own) *
                  (0.4 * own * own + norm_squared(across(offset, unit_or_zero(omega))));
     }
-    return std::min(1.0, std::sqrt(0.4 * sphere_volume(radius) * radius * radius / inertia)) *
-           omega;
+    const double ratio = 0.4 * sphere_volume(radius) * radius * radius / inertia;
+    return std::min(ratio, std::sqrt(ratio)) * omega;
   }
 };
 
@@ -35,6 +36,8 @@ class Breakage final : public ParticleModifier, public ContactReader {
         fields_{particles.extra_field("damage_by_" + settings_.id),
                 particles.extra_field("impact_by_" + settings_.id),
                 particles.extra_field("margin_by_" + settings_.id)} {
+    for (const auto& field : {fields_.damage, fields_.impact, fields_.margin})
+      field->inheritance = Inheritance::none;
     double& least = settings_.criterion.least_radius;
     least = std::max(least, settings_.fragmentation.least_radius_to_break());
   }
@@ -48,6 +51,12 @@ class Breakage final : public ParticleModifier, public ContactReader {
       throw Error(
           "only free spheres can be replaced by fragments; give a group without clumps and shapes");
     }
+    log_ = &context.log;
+    warn_if_no_fragments_fit(p);
+    return Edit::none;
+  }
+  Edit end_run(Particles& particles) override {
+    warn_if_no_fragments_fit(particles);
     return Edit::none;
   }
 
@@ -60,6 +69,7 @@ class Breakage final : public ParticleModifier, public ContactReader {
 
   [[nodiscard]] bool is_due(Step /*step*/) const override { return is_due_; }
   [[nodiscard]] bool will_add() const override { return true; }
+  [[nodiscard]] bool replaces() const override { return true; }
   [[nodiscard]] bool needs_walls() const override { return false; }
   [[nodiscard]] std::vector<std::int64_t> bond_types() const override { return {separator_bond}; }
   [[nodiscard]] std::vector<NewParticle> planned() const override {
@@ -123,6 +133,24 @@ class Breakage final : public ParticleModifier, public ContactReader {
   }
 
  private:
+  void warn_if_no_fragments_fit(const Particles& particles) const {
+    const double least = settings_.fragmentation.least_radius_to_break();
+    if (least == 0 || totals_[0] > 0) return;
+    particles.executor().wait();
+    double largest = 0;
+    for (Index i = 0; i < particles.size(); ++i) {
+      if (particles.in(i, settings_.criterion.group))
+        largest = std::max(largest, particles.sphere[i].radius);
+    }
+    if (!ranks::any(largest > 0) || ranks::any(largest >= least)) return;
+    log_->warn_once(
+        "fragments of " + settings_.id,
+        fmt::format(
+            "{} can break none of its particles, because its finest fragments need a sphere with a "
+            "radius of {:g}; give finer ones, or declare their sizes as relative",
+            settings_.id, least));
+  }
+
   [[nodiscard]] std::vector<Parent> choose(const EditContext& context) const {
     const Particles& particles = context.particles;
     const std::span<const double> margins = fields_.margin->span();
@@ -164,19 +192,21 @@ class Breakage final : public ParticleModifier, public ContactReader {
     p.id[i] = parent.first_id + static_cast<ParticleId>(number);
     p.groups[i] |= kind->particle.groups;
     p.sphere[i] = {p.sphere[i].centre + offset, radius};
-    p.set_mass(i, p.mass[i] * (sphere_volume(radius) / sphere_volume(whole)));
+    const double share = sphere_volume(radius) / sphere_volume(whole);
+    p.set_mass(i, p.mass[i] * share);
+    p.inherit_extra_fields(i, share, offset);
     p.spin[i] = {omega, static_cast<double>(kind->particle.type)};
     p.motion[i].velocity += cross(omega, offset);
     const Image earlier = p.image[i];
     context.cell.wrap(p.sphere[i].centre, p.image[i]);
     if (context.cell.flow != Flow::none)
       p.motion[i].velocity -= context.cell.flow_between(earlier, p.image[i]);
-    (*fields_.damage)[i] = (*fields_.impact)[i] = (*fields_.margin)[i] = 0;
   }
 
   ReplacementSettings settings_;
   BreakageFields fields_;
   BreakageJudge judge_;
+  Log* log_ = nullptr;
   /// Some rank has particles that are to break.
   bool is_due_ = false;
   std::array<double, 3> totals_{};

@@ -48,7 +48,8 @@ Index add_sphere_of(const ParticleKind& kind, const Placement& placement, NewPar
 }
 
 bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& velocity,
-                     const Vec3& omega, const Cell& cell, Particles& particles, Bonds& bonds) {
+                     const Vec3& omega, const Cell& cell, Particles& particles,
+                     const BondedTarget& bonded) {
   if (kind.radii || kind.densities) {
     throw Error(
         "this needs a template of a fixed size and density; use an insertion command for a "
@@ -63,7 +64,7 @@ bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& vel
     return false;
   }
   allow_for(kind, particles);
-  if (kind.bonds) bonds.allow();
+  if (kind.bonds) bonded.bonds.allow();
   NewParticle first = kind.particle;
   first.id = particles.last_id() + 1;
   particles.use_ids_to(particles.last_id() + kind.sphere_count());
@@ -76,7 +77,7 @@ bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& vel
       particles.motion[i].velocity += cross(omega, particles.sphere[i].centre - pose.shift);
     cell.wrap(particles.sphere[i].centre, particles.image[i]);
   }
-  add_bonds_of(kind, particles.size() - static_cast<Index>(kind.sphere_count()), particles, bonds);
+  add_bonds_of(kind, particles.size() - static_cast<Index>(kind.sphere_count()), particles, bonded);
   return true;
 }
 

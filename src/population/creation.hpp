@@ -6,7 +6,7 @@
 
 namespace scree {
 
-class Bonds;
+struct BondedTarget;
 class Particles;
 
 /// Adds the fields that particles of this kind need. All ranks call this before any adds one.
@@ -20,6 +20,7 @@ Index add_sphere_of(const ParticleKind& kind, const Placement& placement, NewPar
 /// Adds a whole particle of a fixed kind between runs. All ranks call this. Returns false, and adds
 /// nothing, if the centre of a sphere is outside the box.
 bool create_particle(const ParticleKind& kind, const Pose& pose, const Vec3& velocity,
-                     const Vec3& omega, const Cell& cell, Particles& particles, Bonds& bonds);
+                     const Vec3& omega, const Cell& cell, Particles& particles,
+                     const BondedTarget& bonded);
 
 }  // namespace scree

@@ -202,6 +202,7 @@ std::int64_t Inserter::add(const EditContext& context, const ParticleKind& kind,
   const std::int64_t each = kind.sphere_count();
   const ranks::Tally added = ranks::tally(std::ssize(placements));
   ParticleId next = context.particles.last_id() + each * added.before + 1;
+  const auto bonded = BondedTarget::for_kind(kind, context.particles, context.bonds);
   ExactSum mass;
   for (const Placement& placement : placements) {
     for (std::int64_t number = 0; number < each; ++number) {
@@ -209,7 +210,7 @@ std::int64_t Inserter::add(const EditContext& context, const ParticleKind& kind,
       mass.add(context.particles.mass[i]);
     }
     add_bonds_of(kind, context.particles.size() - static_cast<Index>(each), context.particles,
-                 context.bonds);
+                 bonded);
     next += each;
   }
   context.particles.use_ids_to(context.particles.last_id() + each * added.total);

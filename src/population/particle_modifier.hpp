@@ -90,6 +90,8 @@ class ParticleModifier : public Fix {
   /// The ID of a mesh that must not move while this fix is defined, or nothing.
   [[nodiscard]] virtual std::string resting_mesh() const { return {}; }
   [[nodiscard]] virtual bool will_add() const { return false; }
+  /// It puts fragments in the place of particles.
+  [[nodiscard]] virtual bool replaces() const { return false; }
   [[nodiscard]] virtual bool adds_clumps() const { return false; }
   /// Of the bonds that it may add.
   [[nodiscard]] virtual std::vector<std::int64_t> bond_types() const { return {}; }

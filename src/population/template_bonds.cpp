@@ -1,9 +1,11 @@
 #include "population/template_bonds.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "interactions/bonds/bonds.hpp"
 #include "neighbours/ball_table.hpp"
+#include "particles/disjoint_sets.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -11,7 +13,8 @@ namespace scree {
 void bond_listed(ParticleKind& kind, std::vector<std::array<Index, 2>> pairs, std::int64_t type) {
   if (pairs.empty())
     throw Error(
-        "no two of these spheres are near enough to be bonded; allow a wider gap, or list the "
+        "no two of these spheres are near enough to be bonded; give a wider 'bond_gap', or list "
+        "the "
         "pairs");
   const std::vector<Ball>& balls = kind.cluster->balls;
   for (auto& [one, other] : pairs) {
@@ -49,6 +52,17 @@ void bond_neighbours(ParticleKind& kind, double gap, std::int64_t type) {
   bond_listed(kind, std::move(pairs), type);
 }
 
+std::optional<Index> first_loose_sphere(const ParticleKind& kind) {
+  std::vector<ParticleId> numbers(kind.cluster->balls.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  DisjointSets sets(numbers);
+  for (const auto& [one, other] : *kind.bonds) sets.join(one, other);
+  for (Index k = 0; k < std::ssize(numbers); ++k) {
+    if (sets.label_of(k) != 0) return k;
+  }
+  return std::nullopt;
+}
+
 ParticleKind fibre_kind(const NewParticle& particle, Index spheres, double spacing,
                         std::int64_t type) {
   Cluster row{.shares = std::vector<double>(spheres, 1.0 / spheres),
@@ -64,11 +78,21 @@ ParticleKind fibre_kind(const NewParticle& particle, Index spheres, double spaci
   return kind;
 }
 
-void add_bonds_of(const ParticleKind& kind, Index first, const Particles& particles, Bonds& bonds) {
+BondedTarget BondedTarget::for_kind(const ParticleKind& kind, const Particles& particles,
+                                    Bonds& bonds) {
+  if (!kind.bonds) return {bonds, 0};
+  return {bonds,
+          std::max(0.0, particles.last_molecule() - static_cast<double>(particles.last_id()))};
+}
+
+void add_bonds_of(const ParticleKind& kind, Index first, Particles& particles,
+                  const BondedTarget& target) {
   if (!kind.bonds) return;
+  for (Index i = first; i < particles.size(); ++i)
+    particles.molecule_field()[i] += target.molecule_shift;
   for (const std::array<Index, 2>& pair : *kind.bonds) {
     const Bond bond{{particles.id[first + pair[0]], particles.id[first + pair[1]]}, kind.bond_type};
-    for (const Index end : {0, 1}) bonds.add({bond, first + pair[end], end});
+    for (const Index end : {0, 1}) target.bonds.add({bond, first + pair[end], end});
   }
 }
 

@@ -54,7 +54,7 @@ void Wall::prepare(const WallSettings& settings, const Materials& materials, con
 
 void Wall::forget_contacts() {
   partitions_.clear();
-  bonds_.edit([](WallBond& /*bond*/) { return false; });
+  bonds_.drop_all();
   acts_ = is_carrying_ = false;
 }
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/log.hpp"
 #include "base/state.hpp"
 #include "interactions/bonds/bonds.hpp"
 #include "interactions/bonds/cohesion_bond.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 
 namespace scree {
@@ -59,8 +61,47 @@ void WallBonds::prepare(const ModelSettings& model, const Materials& materials, 
   are_used_ = are_used_ || rule_;
   if (rule_ && surface_.is_mesh() && !surface_.is_rigid())
     throw Error("particles cannot be bonded to a mesh that deforms, such as a membrane");
-  if (!rule_) edit([](WallBond& /*bond*/) { return false; });
   find_particles(particles);
+  if (!rule_) drop_all();
+}
+
+void WallBonds::drop_those_off_surface() {
+  edit([&](const WallBond& own) {
+    const bool stays = is_on_surface(own);
+    dropped_ += stays ? 0 : 1;
+    return stays;
+  });
+}
+
+void WallBonds::drop_all() {
+  edit([&](WallBond& /*bond*/) {
+    ++dropped_;
+    return false;
+  });
+}
+
+void WallBonds::warn_of_dropped(Log& log) {
+  if (const std::int64_t count = ranks::sum(std::exchange(dropped_, 0)); count > 0) {
+    log.warn(
+        fmt::format("{} bonds with a wall are removed, because the wall has been removed or "
+                    "defined anew, or no longer has 'cohesion bond'",
+                    count));
+  }
+}
+
+bool WallBonds::is_on_surface(const WallBond& bond) const {
+  if (surface_.is_mesh()) return true;
+  const WallBondView bonds = view(Executor());
+  const double reach = 1e-6 * bond.bond.rest_length;
+  const Probe probe{bonds.wall->frame.to_body(bonds.point_of(bond)), reach, reach};
+  Touch touch{};
+  return std::visit([&](const auto& shape) { return shape.touch(bond.piece, probe, touch); },
+                    surface_.shape(Executor()));
+}
+
+void WallBonds::shift_steps(Step change) {
+  record_.shift_steps(change);
+  for (Index k = 0; k < bonds_.count(); ++k) bonds_[k].fracture.step += change;
 }
 
 void WallBonds::remove_within(const Particles& particles, Groups group) {
@@ -72,8 +113,9 @@ void WallBonds::find_particles(const Particles& particles) {
   if (!std::exchange(unresolved_, false)) return;
   edit([indices = particles.index_by_id()](WallBond& own) {
     const auto found = indices.find(own.bond.ids[0]);
-    if (found != indices.end()) own.particle = found->second;
-    return found != indices.end();
+    if (found == indices.end()) return false;
+    own.particle = found->second;
+    return true;
   });
 }
 
@@ -159,7 +201,9 @@ void WallBonds::attach(const Particles& particles, const Mirrored<Index>* new_in
     if (new_index != nullptr) own.particle = (*new_index)[own.particle];
     if (own.particle < 0 || !p.in(own.particle, all_particles)) return false;
     const BondLaws::Joint joint = joint_of(own, p);
-    own.law = laws_.row_of(joint).value_or(0);
+    // A particle may have been given a material that takes no bonds.
+    own.law = material_row(joint.materials[0], wall_type_, type_count_);
+    if (laws_[own.law].outer_radius == 0) return false;
     own.springs = laws_.springs_of(joint, own.law);
     return true;
   });

@@ -12,6 +12,8 @@
 
 namespace scree {
 
+class Log;
+
 class Migration;
 struct WallContacts;
 
@@ -120,16 +122,24 @@ class WallBonds {
   /// This rank's, with the breaks since the last rebuild.
   [[nodiscard]] BondRecord record(bool with_breaks) const;
   void keep_breaks_after(Step step) { record_.keep_only_after(step); }
+  void shift_steps(Step change);
 
   /// The host changes all intact bonds, and removes those for which this returns false. A rebuild
   /// must follow.
   void edit(const std::function<bool(WallBond&)>& edit);
+  /// Removes all, although the script has not asked for that.
+  void drop_all();
+  /// The same for those that a primitive has left behind, by having another place after a restart.
+  void drop_those_off_surface();
+  /// All ranks must call this.
+  void warn_of_dropped(Log& log);
   void remove_within(const Particles& particles, Groups group);
   void save(State& state) const;
   void load(const State& state);
 
  private:
   void find_particles(const Particles& particles);
+  [[nodiscard]] bool is_on_surface(const WallBond& bond) const;
   void note_breaks(BondRecord& record) const;
   [[nodiscard]] BondLaws::Joint joint_of(const WallBond& bond, const ParticleView& p) const;
   [[nodiscard]] std::optional<WallBond> new_bond(const ParticleView& p, Index i,
@@ -145,6 +155,8 @@ class WallBonds {
   bool are_used_ = false;
   /// True from `load` until the bonds have found their particles.
   bool unresolved_ = false;
+  /// Since the last warning.
+  std::int64_t dropped_ = 0;
   BondRecord record_;
   Mirrored<WallBond> bonds_{"bonds at a wall"};
   /// The place of each particle's bond, or -1. Only while there are any.

@@ -230,6 +230,14 @@ TEST_F(BondCommands, MistakesAreNamed) {
               HasSubstr("bond_coeff 4"));
 }
 
+TEST_F(BondCommands, APairOfMaterialsWithABondRadiusOfZeroGetsNoBonds) {
+  row_of(3);
+  run("set atom 3 type 2 \n pair_style gran " + cement());
+  run("fix radiusMultiplierBond all property/global radiusMultiplierBond peratomtypepair 2 1 0 0 0 "
+      "\n run 0");
+  EXPECT_EQ(value("numbonds"), 1);
+}
+
 using KeywordBonds = KeywordSandbox;
 
 TEST_F(KeywordBonds, AMaterialWithoutBondPropertiesGetsNoBonds) {
@@ -259,6 +267,9 @@ TEST_F(KeywordBonds, AStreamLetsEachFibreGoInOnePiece) {
   EXPECT_EQ(value("id_bonds.intact"), 12 * 7);
   EXPECT_LT(value("bound(all,zmax)"), 0);
   EXPECT_EQ(value("mol[9]"), value("mol[16]"));
+  EXPECT_THAT(
+      error_of("particle_template id b material glass shape fiber radius 2 spheres 3 spacing 1.9"),
+      HasSubstr("at least the radius"));
 }
 
 }  // namespace

@@ -194,6 +194,12 @@ TEST_F(Sheared, FlipsLeaveNoTrace) {
   EXPECT_GT(norm(spins[0][0]), 1);
 }
 
+TEST_F(Sheared, ATiltGoesOnSmoothlyWhenAFlippedBoxIsReplicated) {
+  open({{0.02, 0.02, 0.015}, {}});
+  run("fix shear all deform 1 xy erate 100 remap v\nrun 700\nreplicate 2 1 1\nrun 100");
+  EXPECT_NEAR(value("xy"), 0.016 - 0.02, 1e-12);
+}
+
 TEST_F(Sheared, AClumpCrossesTheFaceAsItWouldFlyInTheOpen) {
   std::array<std::array<Vec3, 3>, 2> paths{};
   for (const int shears : {0, 1}) {

@@ -210,6 +210,22 @@ TEST_F(Bonded, SpheresThatOverlapWithoutContactPartGentlyWhenTheirBondBreaks) {
   EXPECT_NEAR(value("vx[2]"), 0.5, 0.01);
 }
 
+TEST_F(Bonded, OverlappingSpheresConductTheSameHeatWithOrWithoutTheirContact) {
+  const auto warming = [&](const std::string& switches) {
+    start();
+    steered_pair(switches, 0.015);
+    run(R"(fix k all property/global thermalConductivity peratomtype 100 100
+           fix c all property/global thermalCapacity peratomtype 1 1
+           fix heat all heat/gran initial_temperature 300
+           set atom 1 property/atom Temp 400
+           run 100)");
+    return value("f_Temp[2]") - 300;
+  };
+  const double with_contact = warming("");
+  EXPECT_GT(with_contact, 1);
+  EXPECT_NEAR(warming("disableNormalWhenBonded on"), with_contact, 1e-9);
+}
+
 TEST_F(Bonded, ABondThroughAPeriodicFaceIsInTheStressTheFabricAndTheForceChains) {
   start("p p p");
   add_sphere({0.985, 0, 0}, radius);

@@ -46,6 +46,11 @@ class Replacement : public BondSandbox {
     run("fix crush all break/particle seed 7 distributiontemplate debris min_radius 0.009 " +
         criterion);
   }
+  void squeeze_a_sphere() {
+    add_sphere({0, 0, 0}, radius);
+    run("fix low all wall/gran model hertz primitive type 1 zplane -0.0095");
+    run("fix high all wall/gran model hertz primitive type 1 zplane 0.0095");
+  }
   /// Whether a sphere breaks that meets an elastic wall at this speed.
   bool breaks_at(double speed, const std::string& criterion) {
     start();
@@ -95,10 +100,74 @@ TEST_F(Replacement, ACollisionKeepsMassAndMomentumAndGainsNoEnergy) {
   EXPECT_EQ(value("numbonds"), 0);
 }
 
+TEST_F(Replacement, TheBudgetHasTheEnergyOfTheContactThatABreakHasEnded) {
+  squeeze_a_sphere();
+  run("compute budget all energy \n run 10");
+  break_by("force_threshold 1");
+  run("run 10");
+  const double of_one_contact = 0.4 * 4 / 3 * test_young * std::sqrt(radius) * std::pow(5e-4, 2.5);
+  EXPECT_NEAR(value("c_budget[14]"), 2 * of_one_contact, 1e-9 * of_one_contact);
+  EXPECT_NEAR(value("c_budget[3]"), 2 * of_one_contact, 1e-9 * of_one_contact);
+  EXPECT_NEAR(value("c_budget[7]"), 0, 1e-9 * of_one_contact);
+}
+
+TEST_F(Replacement, ASpinningSphereKeepsItsEnergyOfRotation) {
+  squeeze_a_sphere();
+  run("set atom 1 omegaz 100");
+  const double energy = value("erotate");
+  break_by("force_threshold 1");
+  run("run 2");
+  ASSERT_GT(value("atoms"), 5);
+  EXPECT_NEAR(value("ke + erotate"), energy, 1e-6 * energy);
+}
+
+TEST_F(Replacement, FragmentsTakeEachOfTheParentsValuesInItsOwnWay) {
+  squeeze_a_sphere();
+  break_by("force_threshold 1");
+  run(R"(fix again all break/particle distributiontemplate debris min_radius 0.009 force_threshold 2
+         variable same equal 1
+         fix swell all adapt 1 atom diameter v_same scale yes
+         fix k all property/global thermalConductivity peratomtype 0 0
+         fix c all property/global thermalCapacity peratomtype 1 1
+         fix heat all heat/gran initial_temperature 0
+         set atom 1 property/atom heatSource 5
+         compute shift all displace/atom
+         compute moved all reduce max c_shift[4]
+         run 100)");
+  EXPECT_EQ(value("f_crush[1] + f_again[1]"), 1);
+  EXPECT_NEAR(value("mass(all)"), mass, 1e-12 * mass);
+  EXPECT_NEAR(value("f_heat"), 5 * value("time"), 1e-9);
+  EXPECT_NEAR(value("c_moved"), 0, 1e-15);
+}
+
+TEST_F(Replacement, FragmentsStayAtRestWhenTheIdsAreCompressedInTheSameStep) {
+  for (int k = 0; k < 30; ++k) add_sphere({0.03 * k - 0.9, 0.5, 0}, 0.001);
+  squeeze_a_sphere();
+  run(R"(group gone id 1:30
+         delete_atoms group gone compress no
+         fix dot all particletemplate/sphere 1 density constant 2500 radius constant 0.001
+         fix dots all particledistribution/discrete 1 1 dot 1
+         region away block 0.5 0.9 0.5 0.9 -0.005 0.005
+         fix feed all insert/pack seed 5 distributiontemplate dots insert_every once start 2 region away &
+           particles_in_region 1 compress_tags yes)");
+  break_by("force_threshold 1");
+  run("run 100");
+  ASSERT_GT(value("atoms"), 5);
+  EXPECT_EQ(particles().last_id(), value("atoms"));
+  EXPECT_LT(value("ke"), 1e-30);
+}
+
+TEST_F(Replacement, FragmentsThatFitNoParticleAreAnnounced) {
+  squeeze_a_sphere();
+  run(R"(fix huge all particletemplate/sphere 1 density constant 2500 radius constant 0.6
+         fix debris all particledistribution/discrete 1 1 huge 1)");
+  break_by("force_threshold 1");
+  run("run 1");
+  EXPECT_THAT(screen(), HasSubstr("crush can break none of its particles"));
+}
+
 TEST_F(Replacement, FragmentsOfASqueezedSphereStartAtRestAndStayThere) {
-  add_sphere({0, 0, 0}, radius);
-  run("fix low all wall/gran model hertz primitive type 1 zplane -0.0095");
-  run("fix high all wall/gran model hertz primitive type 1 zplane 0.0095");
+  squeeze_a_sphere();
   break_by("force_threshold 1");
   run("run 2000");
   EXPECT_GT(value("atoms"), 5);

@@ -3,6 +3,7 @@
 #include "dialects/common/particles/edits.hpp"
 #include "dialects/common/particles/templates.hpp"
 #include "population/creation.hpp"
+#include "population/template_bonds.hpp"
 
 namespace scree::aspherix {
 namespace {
@@ -14,10 +15,12 @@ struct Creator {
   Vec3 velocity;
   Vec3 omega{};
   Rotation orientation{};
+  BondedTarget bonded =
+      BondedTarget::for_kind(kind, simulation.particles(), simulation.edit_bonds());
 
   bool operator()(const Vec3& centre) const {
     return create_particle(kind, {orientation, centre}, velocity, omega, simulation.setup().cell,
-                           simulation.edit_particles(), simulation.edit_bonds());
+                           simulation.edit_particles(), bonded);
   }
   void put_at(const Vec3& centre, const Place& place) const {
     if ((*this)(centre)) return;

@@ -136,6 +136,9 @@ ParticleKind fibre_from(const Arguments& a, NewParticle particle) {
   const std::int64_t spheres = a["spheres"].integer();
   if (spheres < 2 || spheres > limits::fibre_spheres)
     a["spheres"].place.fail(fmt::format("a fibre has from 2 to {} spheres", limits::fibre_spheres));
+  if (a.has("spacing") && a["spacing"].real() < particle.radius)
+    a["spacing"].place.fail(
+        "this must be at least the radius, or spheres without a bond would overlap");
   return fibre_kind(particle, static_cast<Index>(spheres),
                     a.optional_real("spacing").value_or(2 * particle.radius),
                     template_bond_type(a));
@@ -147,7 +150,7 @@ ParticleKind cluster_kind_from(Session& session, const Arguments& a, const std::
   if (shape == "fiber") return fibre_from(a, particle);
   if (shape != "bonded") return shaped_kind_from(session, a, shape, particle);
   ParticleKind kind = fitted_or_listed_spheres(session, a, particle);
-  bond_template(a, a.find("bond_pairs"), kind);
+  bond_template(a, a.find("bond_pairs"), kind, session.log);
   return kind;
 }
 
@@ -317,7 +320,8 @@ std::vector<Keyword> template_keywords() {
                      "Give the sizes of the fragments to `break_particles`, as a distribution of "
                      "spheres."),
              {"spacing <length:positive>",
-              "The distance between the centres of a fibre's spheres. By default they touch."},
+              "The distance between the centres of a fibre's spheres, which must be at least their "
+              "radius. By default they touch."},
              {"bond_pairs <sphere:list>",
               "For `shape bonded`, the pairs of spheres to bond, in place of those that touch. "
               "Each pair is two numbers, which count the spheres from 1."},

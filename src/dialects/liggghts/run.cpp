@@ -1,3 +1,4 @@
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "dialects/common/dynamics/timed_run.hpp"
 #include "dialects/common/output/restart_schedules.hpp"
 #include "dialects/info.hpp"
@@ -155,6 +156,7 @@ void add_run_commands(Session& session) {
                 "`side out`.")},
        [&session](const Arguments& a) {
          session.require_box(a);
+         make_waiting_bonds(session);
          session.write_restart(
              path_at_step(restart_path(a["file"]), session.simulation.clock().step));
        }});

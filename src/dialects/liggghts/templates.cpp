@@ -86,7 +86,7 @@ ParticleKind free_spheres_from(Session& session, const Arguments& a, Groups grou
   ParticleKind kind = cluster_from(session, a, group);
   const Clause* bonded = a.find("bonded");
   if (bonded != nullptr && bonded->words[1].text != "no") {
-    bond_template(a, bonded->find("count") != nullptr ? bonded : nullptr, kind);
+    bond_template(a, bonded->find("count") != nullptr ? bonded : nullptr, kind, session.log);
     return kind;
   }
   for (const char* keyword : {"bond_type", "bond_gap"}) {

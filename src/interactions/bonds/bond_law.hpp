@@ -120,6 +120,11 @@ inline constexpr int separator_bond = -1;
 /// For a new bond: that of the contact model if it has bonds, and otherwise type 1.
 inline constexpr int unstated_bond = -2;
 
+constexpr std::int64_t stated_type(std::int64_t type, bool model_has_bonds) {
+  if (type != unstated_bond) return type;
+  return model_has_bonds ? bond_of_contact_model : 1;
+}
+
 /// The numbered types of bond.
 struct BondTypes {
   /// What `bond_style` has chosen for the next `bond_coeff`, or nothing.

@@ -92,8 +92,8 @@ BondLaws::BondLaws(const BondTypes& types, const ModelSettings* model, const Mat
   for (const auto& [type, law] : types.laws) {
     row_of_type_[type] = static_cast<Index>(laws_.size());
     laws_.push_back(law);
-    if (types.replace_contacts) laws_.back().replaces_contact = true;
   }
+  for (BondLaw& law : laws_) law.replaces_contact = law.replaces_contact || types.replace_contacts;
   tabulate_rows();
 }
 
@@ -134,7 +134,7 @@ std::int64_t BondLaws::settled_type(std::int64_t type) const {
           "a template has bonds, but no law for them; add 'cohesion bond' to the contact model, "
           "or define bond type 1 with 'bond_coeff' or 'bond_type'");
     }
-    return type_count_ > 0 ? bond_of_contact_model : 1;
+    return stated_type(type, has_those_of_model());
   }
   if (type > 0) std::ignore = row_of({.type = type});
   return type;

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "base/state.hpp"
-#include "interactions/bonds/bond_rule.hpp"
 #include "parallel/ranks.hpp"
 
 namespace scree {
@@ -55,6 +54,16 @@ void BondRecord::note(const BondBreak& event) {
 void BondRecord::keep_only_after(Step step) {
   if (std::exchange(horizon_, step) >= step && step != keeps_none) return;
   std::erase_if(breaks_, [&](const BondBreak& event) { return event.fracture.step <= step; });
+}
+
+void BondRecord::shift_steps(Step change) {
+  for (BondBreak& event : breaks_) event.fracture.step += change;
+  if (horizon_ != keeps_none && horizon_ != keeps_all) horizon_ += change;
+}
+
+void BondRecord::add_those_of_wall(const BondRecord& wall, int number) {
+  totals_.merge(wall.totals_);
+  for (const BondBreak& event : wall.breaks_) breaks_.emplace_back(event).ids[1] = -number;
 }
 
 BondRecord BondRecord::copy(bool with_breaks) const {
@@ -143,20 +152,6 @@ std::vector<Bond> load_bonds(const State& state) {
   for (std::size_t k = 0; k < labels.size(); ++k)
     bonds.push_back({{labels[k][0], labels[k][1]}, labels[k][2], lengths[k], states[k]});
   return bonds;
-}
-
-void BondMaker::save(State& state) const {
-  state.put_rows<std::int64_t>(
-      "waiting_latest_total",
-      std::vector{std::array{std::int64_t{is_waiting ? 1 : 0}, latest, total}});
-}
-
-void BondMaker::load(const State& state) {
-  const auto saved =
-      state.rows<std::array<std::int64_t, 3>, std::int64_t>("waiting_latest_total", 1)[0];
-  is_waiting = is_waiting && saved[0] != 0;
-  latest = saved[1];
-  total = saved[2];
 }
 
 }  // namespace scree

@@ -26,11 +26,15 @@ struct BondTotals {
 class BondRecord {
  public:
   static constexpr Step keeps_none = std::numeric_limits<Step>::max();
+  static constexpr Step keeps_all = std::numeric_limits<Step>::min();
 
   void note_creation() { ++totals_.created; }
   void note(const BondBreak& event);
   /// Gives up the breaks until this step, and any that are noted for it later.
   void keep_only_after(Step step);
+  void shift_steps(Step change);
+  /// The second ID of each of its breaks becomes minus that number.
+  void add_those_of_wall(const BondRecord& wall, int number);
 
   [[nodiscard]] const BondTotals& totals() const { return totals_; }
   [[nodiscard]] const std::vector<BondBreak>& breaks() const { return breaks_; }

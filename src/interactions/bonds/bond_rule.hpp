@@ -41,13 +41,18 @@ struct BondRule {
   double probability = 1;
   std::int64_t seed = 0;
 
-  [[nodiscard]] bool is_due(Step step) const {
-    return step == only_at || (every > 0 && step % every == 0);
-  }
+  [[nodiscard]] bool recurs_at(Step step) const { return every > 0 && step % every == 0; }
   /// The widest gap between two surfaces that it may bridge.
   [[nodiscard]] double widest_gap(double least_sum_of_radii) const {
     return std::max(0.0, std::ranges::max(distances) - (spans_surfaces ? 0 : least_sum_of_radii));
   }
+};
+
+/// The last step at which a contact model has made its bonds once. A run that starts there makes
+/// them again, for any new particles, unless the script has removed bonds since.
+struct ModelTurn {
+  Step step = -1;
+  bool is_spent = false;
 };
 
 /// A rule that a script has defined.
@@ -65,6 +70,7 @@ class BondMaker final : public Fix {
   }
   void save(State& state) const override;
   void load(const State& state) override;
+  std::string inherit(const Restart& restart) override;
 
   BondRule rule;
   bool is_waiting;

@@ -52,6 +52,10 @@ struct BondView {
 
   [[nodiscard]] constexpr bool is_intact(Index k) const { return !fates[k].has_ended; }
 
+  [[nodiscard]] constexpr bool replaces_contact(Index k) const {
+    return separators != nullptr && separators[k].law >= 0 && is_intact(k);
+  }
+
   /// One of the two must be this rank's.
   [[nodiscard]] constexpr Index find(const Pair& pair) const {
     const Index own = pair.first < particles.size ? pair.first : pair.second;

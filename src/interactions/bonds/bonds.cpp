@@ -96,6 +96,26 @@ std::int64_t Bonds::count(const Particles& particles) const {
   return ranks::sum(own);
 }
 
+std::int64_t Bonds::separator_count(const Particles& particles) const {
+  if (!has_separators_) return 0;
+  std::int64_t own = 0;
+  for_each_own(particles, [&](const Bond& bond) { own += bond.type == separator_bond ? 1 : 0; });
+  return ranks::sum(own);
+}
+
+void Bonds::keep_breaks_after(Step step) {
+  record_.keep_only_after(step);
+  former_walls.keep_only_after(step);
+}
+
+void Bonds::shift_steps(Step change) {
+  record_.shift_steps(change);
+  former_walls.shift_steps(change);
+  for (Index k = 0; k < slots_.count(); ++k) {
+    if (fates_[k].broken != BreakMode::none) fractures_[k].step += change;
+  }
+}
+
 void Bonds::note_breaks(BondRecord& record) const {
   const BondFate* fates = fates_.data();
   for (Index k = 0; k < slots_.count(); ++k) {
@@ -154,6 +174,11 @@ void Bonds::renumber(const Particles& particles, const Renumbering& new_id) {
     if (lasts(half.bond)) kept.push_back(half);
   }
   halves_.assign(kept);
+  for (BondRule& request : requests) {
+    ParticleId first = request.after_id + 1;
+    while (first < particles.last_id() && new_id(first) == 0) ++first;
+    request.after_id = new_id(first) > 0 ? new_id(first) - 1 : particles.last_id();
+  }
 }
 
 void Bonds::save(State& state, const Particles& particles) const {
@@ -162,6 +187,9 @@ void Bonds::save(State& state, const Particles& particles) const {
   save_bonds(std::move(own), state.children["intact"]);
   record(true).save(state);
   state.put_integer("has_separators", has_separators_ ? 1 : 0);
+  state.put_integer("step_of_model", model_turn.step);
+  state.put_integer("model_is_spent", model_turn.is_spent ? 1 : 0);
+  former_walls.save(state.children["former_walls"]);
 }
 
 void Bonds::load(const State& state, const Particles& particles) {
@@ -175,6 +203,8 @@ void Bonds::load(const State& state, const Particles& particles) {
   add_by_ids(bonds, particles);
   record_.load(state);
   has_separators_ = state.integer("has_separators") != 0;
+  model_turn = {state.integer("step_of_model"), state.integer("model_is_spent") != 0};
+  former_walls.load(state.child("former_walls"));
 }
 
 }  // namespace scree

@@ -30,6 +30,9 @@ class Bonds {
   void add_by_ids(const std::vector<Bond>& bonds, const Particles& particles);
   /// Rules that are to act once, in this step.
   std::vector<BondRule> requests;
+  ModelTurn model_turn;
+  /// Of the walls that are gone. Its breaks have the numbers of those walls.
+  BondRecord former_walls;
 
   /// Before the first rebuild of a run.
   void set_laws(BondLaws laws) { laws_ = std::move(laws); }
@@ -92,9 +95,12 @@ class Bonds {
                     const std::function<void(const Bond&)>& visit) const;
   /// Of all ranks, without separators.
   [[nodiscard]] std::int64_t count(const Particles& particles) const;
+  [[nodiscard]] std::int64_t separator_count(const Particles& particles) const;
   /// This rank's, with the breaks since the last rebuild.
   [[nodiscard]] BondRecord record(bool with_breaks) const;
-  void keep_breaks_after(Step step) { record_.keep_only_after(step); }
+  void keep_breaks_after(Step step);
+  /// The step number has been changed by this much.
+  void shift_steps(Step change);
 
   /// Changes the bonds whose two particles are both `chosen`, and removes those for which `edit`
   /// returns false. A rebuild must follow.

@@ -41,8 +41,9 @@ BondSwitches switches_of(const ModelSettings& model) {
   return BondSwitches(given);
 }
 
-/// Unless no pair has such a property, which is a mistake.
+/// By a radius of zero, or by having none of these properties while another pair has one.
 bool is_left_out(const MaterialPair& pair) {
+  if (pair.coefficient_or("radiusMultiplierBond", 1) == 0) return true;
   constexpr std::array names{"radiusMultiplierBond", "createDistanceBond", "createGapBond"};
   const Materials& materials = pair.materials;
   return std::ranges::any_of(names, [&](const char* name) { return materials.has(name); }) &&
@@ -126,6 +127,10 @@ void check_bond_switches(Switches& switches) {
   }
 }
 
+bool bonds_replace_contacts(const ModelSettings& model) {
+  return has_bonds(model) && switches_of(model).has_no_normal_contact;
+}
+
 BondLaw bond_law_of(const ModelSettings& model, const MaterialPair& pair) {
   const BondSwitches on = switches_of(model);
   if (is_left_out(pair)) return {.outer_radius = 0, .replaces_contact = on.has_no_normal_contact};
@@ -134,7 +139,7 @@ BondLaw bond_law_of(const ModelSettings& model, const MaterialPair& pair) {
       std::ranges::find(bond_model_names, model.laws.at(std::string(bond_kind)));
   if (name == bond_model_names.end()) throw Error("the saved model of the bonds is not valid");
   BondLaw law{.model = static_cast<BondModel>(name - bond_model_names.begin()),
-              .outer_radius = pair.coefficient("radiusMultiplierBond", Must::be_positive),
+              .outer_radius = pair.coefficient("radiusMultiplierBond"),
               .carries = {1, factor(on.shear), factor(on.twist), factor(on.bending)},
               .carries_tension = factor(on.tension),
               .carries_compression = factor(on.compression),

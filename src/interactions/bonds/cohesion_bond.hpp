@@ -19,6 +19,8 @@ inline bool has_bonds(const ModelSettings& model) {
 /// Reads the switches that belong to bonds, and throws if they contradict each other.
 void check_bond_switches(Switches& switches);
 
+bool bonds_replace_contacts(const ModelSettings& model);
+
 /// A pair of materials that has neither a radius nor a distance for its bonds needs no other
 /// property. Its law has the radius zero.
 BondLaw bond_law_of(const ModelSettings& model, const MaterialPair& pair);

@@ -44,9 +44,8 @@ BondSection::BondSection(const Engine& simulation) {
   const std::optional<ModelSettings>& model = simulation.setup().pair_model;
   const bool model_has_bonds = model && model->laws.contains(std::string(bond_kind));
   simulation.bonds().for_each_own(simulation.particles(), [&](const Bond& bond) {
-    const std::int64_t unstated = model_has_bonds ? bond_of_contact_model : 1;
     if (bond.type != separator_bond)
-      rows.push_back({bond.ids[0], bond.ids[1], bond.type == unstated_bond ? unstated : bond.type});
+      rows.push_back({bond.ids[0], bond.ids[1], stated_type(bond.type, model_has_bonds)});
   });
   std::ranges::sort(rows);
   std::vector<GlobalOrder::Key> keys;

@@ -17,11 +17,12 @@ constexpr const char* budget_help =
     "the budget, which shows the error of the time integration. `friction` is the sum of `sliding` "
     "and `rolling`, `damping` includes `plastic`, and `boundaries` is the sum of `walls` and "
     "`cell`. `bonds` is the part of `elastic` that bonds hold, and what they lose or release by "
-    "breaking is part of `damping`; see [the energy budget](theory/energy.md).\n\n"
+    "breaking is part of `damping`. So is `breakage`, which replacing particles by fragments has "
+    "taken; see [the energy budget](theory/energy.md).\n\n"
     "The budget is updated at every step, which slows a simulation down considerably.";
 constexpr std::string_view budget_results =
     "kinetic elastic damping friction boundaries other residual sliding rolling plastic walls cell "
-    "bonds";
+    "bonds breakage";
 constexpr const char* dissipation_help =
     "Computes the total energy that the contacts of the group have dissipated by damping and "
     "friction.\n\n"

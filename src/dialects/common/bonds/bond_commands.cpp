@@ -4,6 +4,8 @@
 #include "dialects/aspherix/commands.hpp"
 #include "dialects/liggghts/commands.hpp"
 #include "interactions/bonds/bonds.hpp"
+#include "interactions/bonds/cohesion_bond.hpp"
+#include "parallel/ranks.hpp"
 #include "particles/particles.hpp"
 #include "population/template_bonds.hpp"
 #include "walls/wall.hpp"
@@ -78,19 +80,38 @@ std::unique_ptr<Fix> make_keyword_bond_maker(const Session& session, const Argum
   return std::make_unique<BondMaker>(std::move(rule));
 }
 
+bool replaces_contact(const Setup& setup, std::int64_t type) {
+  if (setup.bond_types.replace_contacts) return true;
+  if (type == bond_of_contact_model)
+    return setup.pair_model && bonds_replace_contacts(*setup.pair_model);
+  const auto law = setup.bond_types.laws.find(static_cast<int>(type));
+  return law != setup.bond_types.laws.end() && law->second.replaces_contact;
+}
+
 /// Without a range of types, also those of the contact models and at walls.
 void remove_bonds(Session& session, const Arguments& a, Groups group,
                   std::optional<std::pair<std::int64_t, std::int64_t>> types) {
   session.require_box(a);
+  make_waiting_bonds(session);
   Engine& simulation = session.simulation;
+  const Setup& setup = simulation.setup();
   const std::int64_t before = simulation.bond_count(false) + simulation.bond_count(true);
   const Particles& particles = simulation.particles();
-  simulation.edit_bonds().edit_within(
+  Bonds& bonds = simulation.edit_bonds();
+  bonds.model_turn.is_spent = true;
+  bool leaves_separators = false;
+  bonds.edit_within(
       particles, [&](Index i) { return particles.in(i, group); },
-      [&](const Bond& bond) {
-        const std::int64_t type = bond.type == unstated_bond ? 1 : bond.type;
-        return type == separator_bond || (types && (type < types->first || type > types->second));
+      [&](Bond& bond) {
+        const std::int64_t type =
+            stated_type(bond.type, setup.pair_model && has_bonds(*setup.pair_model));
+        if (type == separator_bond || (types && (type < types->first || type > types->second)))
+          return true;
+        if (!replaces_contact(setup, type)) return false;
+        bond = {bond.ids, separator_bond};
+        return leaves_separators = true;
       });
+  if (ranks::any(leaves_separators)) bonds.allow_separators();
   for (Wall* wall : simulation.walls()) {
     if (!types) wall->bonds().remove_within(particles, group);
   }
@@ -123,6 +144,22 @@ void add_bond_removal(Session& session) {
 
 }  // namespace
 
+void make_waiting_bonds(Session& session) {
+  if (session.simulation.moment()) return;
+  const auto is_waiting = [](const Named<BondMaker>& named) { return named.fix->is_waiting; };
+  if (std::ranges::any_of(session.simulation.fixes().all<BondMaker>(), is_waiting)) session.run(0);
+}
+
+void warn_of_unwritten_separators(Session& session) {
+  const std::int64_t count =
+      session.simulation.bonds().separator_count(session.simulation.particles());
+  if (count == 0) return;
+  session.log.warn(
+      fmt::format("{} pairs of fragments overlap without a force. A data file cannot hold that, so "
+                  "a run from it would throw them apart; use 'write_restart' to go on",
+                  count));
+}
+
 std::vector<Keyword> bonded_template_keywords() {
   return {
       {"bond_type <type:natural>",
@@ -137,10 +174,16 @@ std::int64_t template_bond_type(const Arguments& a) {
   return a.has("bond_type") ? bond_type_from(a["bond_type"]) : unstated_bond;
 }
 
-void bond_template(const Arguments& a, const Clause* pairs, ParticleKind& kind) {
+void bond_template(const Arguments& a, const Clause* pairs, ParticleKind& kind, Log& log) {
   if (pairs == nullptr) {
     bond_neighbours(kind, a.optional_real("bond_gap").value_or(0.02 * kind.smallest_radius()),
                     template_bond_type(a));
+    if (const std::optional<Index> loose = first_loose_sphere(kind)) {
+      log.warn(
+          fmt::format("no chain of bonds leads from sphere 1 of this template to sphere {}, so it "
+                      "falls apart; a wider 'bond_gap' would join them",
+                      *loose + 1));
+    }
     return;
   }
   if (a.has("bond_gap"))
@@ -213,6 +256,9 @@ void add_bond_keyword_commands(Session& session) {
        std::string(
            "Makes [bonds](guides/bonds.md) between particles that are near each other and have "
            "no bond yet, at the start of the next run.\n\n"
+           "If `write_restart`, `write_data` or `remove_bonds` comes first, that command starts a "
+           "run of no steps. A script that has read a restart file does not make the same bonds "
+           "again, unless this command has a new `id`.\n\n"
            "Give either `gap` or `distance`. A new bond carries no load, and the contacts keep "
            "their friction history. ") +
            maker_outputs,

@@ -17,6 +17,11 @@ void add_breakage_keyword_command(Session& session);
 void add_bond_computes(Session& session);
 void add_bond_calculations(Session& session);
 
+/// For a command that must meet the bonds which `create_bonds` has asked for.
+void make_waiting_bonds(Session& session);
+/// For a data file, which cannot hold them.
+void warn_of_unwritten_separators(Session& session);
+
 /// Throws unless it is within the limit.
 int bond_type_from(const Value& number);
 /// For the words after `bond/gran` in `atom_style hybrid`. Returns how many belong to it.
@@ -33,6 +38,6 @@ std::vector<Keyword> bond_own_properties();
 std::vector<Keyword> bonded_template_keywords();
 std::int64_t template_bond_type(const Arguments& a);
 /// By the `pairs`, which count from 1, or without those by the gap.
-void bond_template(const Arguments& a, const Clause* pairs, ParticleKind& kind);
+void bond_template(const Arguments& a, const Clause* pairs, ParticleKind& kind, Log& log);
 
 }  // namespace scree

@@ -91,7 +91,8 @@ void take_cohesion_bond(const Arguments& a, ModelSettings& model) {
 std::vector<Keyword> bond_pair_properties() {
   std::vector<Keyword> keywords{
       bond_property("radiusMultiplierBond",
-                    "The radius of a [bond](guides/bonds.md), over that of the smaller particle."),
+                    "The radius of a [bond](guides/bonds.md), over that of the smaller particle. "
+                    "With 0, the pair of materials gets no bonds."),
       bond_property(
           "normalBondStiffnessPerUnitArea",
           "The normal stiffness of a parallel bond, as a stress per unit of displacement."),

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "dialects/common.hpp"
+#include "dialects/common/bonds/bond_commands.hpp"
 #include "io/text/dump_reader.hpp"
 #include "parallel/ranks.hpp"
 #include "particles/totals.hpp"
@@ -201,6 +202,8 @@ void add_particle_file_commands(Session& session) {
                 "To join samples, use `read_data ... add append`, which gives new IDs.")},
        [&session](const Arguments& a) {
          session.require_box(a);
+         make_waiting_bonds(session);
+         warn_of_unwritten_separators(session);
          write_data_file(path_at_step(a["file"].text, session.simulation.clock().step),
                          session.simulation);
        }});
