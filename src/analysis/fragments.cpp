@@ -100,9 +100,10 @@ Fragments::Fragments(const Engine& simulation, Groups group)
 
 std::vector<Vec3> Fragments::of_particles() const {
   std::unordered_map<ParticleId, Vec3> values{{0, {}}};
-  for (const Fragment& one : all_)
+  for (const Fragment& one : all_) {
     values[one.label] = {static_cast<double>(one.label), static_cast<double>(one.particles),
                          one.mass};
+  }
   std::vector<Vec3> result(labels_.size());
   std::ranges::transform(labels_, result.begin(),
                          [&](ParticleId label) { return values.at(label); });
@@ -131,7 +132,8 @@ double Fragments::diameter_passing(double share) const {
   const double wanted = share * mass();
   double sum = 0;
   for (const Fragment& one : all_) {
-    if ((sum += one.mass) >= wanted) return one.diameter;
+    sum += one.mass;
+    if (sum >= wanted) return one.diameter;
   }
   return 0;
 }

@@ -65,9 +65,10 @@ class LinearBonds {
         by_levers += bond.levers[end] * bond.levers[end] * inverse_inertia(bond.ends[end]);
       }
       const auto add = [&](SymmetricMatrix& sum, double along, double sideways) {
-        for (int k = 0; k < 3; ++k)
+        for (int k = 0; k < 3; ++k) {
           sum.rows[k] +=
               sideways * unit_along(k) + ((along - sideways) * bond.direction[k]) * bond.direction;
+        }
       };
       const ByMode<double>& k = bond.springs->*kind;
       const double shear = k.shear * (by_mass + by_levers);

@@ -232,6 +232,8 @@ class Engine {
   void start_stepper(Stepper& stepper, Start start);
   /// To the callback and the pause, after a step. Returns whether the former has made a change.
   bool yield(const Stepper& stepper, bool calls_back, bool pauses, const Pause& pause);
+  void let_observe(const std::vector<const Named<Observer>*>& due,
+                   const std::vector<Named<Observer>>& all);
   /// Returns false if it has left steps, because the callback has changed the simulation.
   bool take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
                   const Pause& pause, const Goal& goal);

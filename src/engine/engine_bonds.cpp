@@ -2,6 +2,7 @@
 #include "engine/engine.hpp"
 #include "parallel/ranks.hpp"
 #include "walls/wall_body.hpp"
+#include "walls/wall_set.hpp"
 
 // What an engine tells of its bonds, and lets a script do to them.
 

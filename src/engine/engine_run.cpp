@@ -240,6 +240,15 @@ bool Engine::yield(const Stepper& stepper, bool calls_back, bool pauses, const P
   }
 }
 
+void Engine::let_observe(const std::vector<const Named<Observer>*>& due,
+                         const std::vector<Named<Observer>>& all) {
+  if (due.empty()) return;
+  const Stopwatch stopwatch(time_spent_.output);
+  for (const Named<Observer>* named : due)
+    (*named)([&](Observer& observer) { observer.observe(*this); });
+  keep_breaks_for(all);
+}
+
 bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& observers,
                         const Pause& pause, const Goal& goal) {
   const std::int64_t earlier_builds = neighbours_->rebuilds() - progress_.list_builds;
@@ -274,11 +283,7 @@ bool Engine::take_steps(Stepper& stepper, const std::vector<Named<Observer>>& ob
       choose_timestep(stepper);
       ++moment_;
     }
-    for (const Named<Observer>* named : due) {
-      const Stopwatch stopwatch(time_spent_.output);
-      (*named)([&](Observer& observer) { observer.observe(*this); });
-    }
-    if (!due.empty()) keep_breaks_for(observers);
+    let_observe(due, observers);
     if (device_) {
       ++progress_.steps_on_device;
       progress_.traffic = device_->traffic() - earlier_traffic;

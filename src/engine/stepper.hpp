@@ -154,7 +154,7 @@ class Stepper {
   StepPlan plan_;
   BlowUpGuard guard_;
   TimestepSurvey survey_;
-  std::optional<BondCreation> bond_creation_;
+  std::unique_ptr<BondCreation> bond_creation_;
   std::int64_t bonds_at_last_look_ = 0;
   /// How the last step ended.
   Finish last_finish_;

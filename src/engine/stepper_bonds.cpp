@@ -8,6 +8,19 @@
 // What a stepper does about bonds, apart from their loads.
 
 namespace scree {
+namespace {
+
+void check_maker(const BondMaker& maker, const BondLaws& laws, const ModelSettings* model) {
+  std::ignore = laws.settled_type(maker.rule.type);
+  const bool acts = maker.is_waiting || maker.rule.every > 0;
+  if (acts && (model == nullptr || model->is_switched_off)) {
+    throw Error(
+        "bonds are made between neighbours, so this needs a contact model between particles that "
+        "is switched on");
+  }
+}
+
+}  // namespace
 
 void Stepper::prepare_bonds() {
   const Setup& setup = state_.setup;
@@ -23,7 +36,7 @@ void Stepper::prepare_bonds() {
     for (const std::int64_t type : named.fix->bond_types())
       type == separator_bond ? bonds.allow_separators() : bonds.allow();
   }
-  bond_creation_.emplace(std::move(rule), makers, plan_.walls.walls());
+  bond_creation_ = std::make_unique<BondCreation>(std::move(rule), makers, plan_.walls.walls());
   if (!bonds.are_used()) return;
   for (Wall* wall : all_walls(state_.fixes)) {
     wall->bonds().drop_those_off_surface();
@@ -39,21 +52,13 @@ void Stepper::prepare_bonds() {
     for (const std::int64_t type : named.fix->bond_types())
       named([&](const ParticleModifier& /*own*/) { std::ignore = laws.settled_type(type); });
   }
-  for (const Named<BondMaker>& named : makers) {
-    named([&](const BondMaker& maker) {
-      std::ignore = laws.settled_type(maker.rule.type);
-      const bool acts = maker.is_waiting || maker.rule.every > 0;
-      if (acts && (model == nullptr || model->is_switched_off)) {
-        throw Error(
-            "bonds are made between neighbours, so this needs a contact model between particles "
-            "that is switched on");
-      }
-    });
-  }
-  if (laws.needs_temperature() && particles_.find_extra_field(temperature_field_name) == nullptr)
+  for (const Named<BondMaker>& named : makers)
+    named([&](const BondMaker& maker) { check_maker(maker, laws, model); });
+  if (laws.needs_temperature() && particles_.find_extra_field(temperature_field_name) == nullptr) {
     throw Error(
         "a bond type breaks at a temperature, so the script needs 'fix heat/gran' or "
         "'enable_heat_conduction'");
+  }
   check_bonds_have_laws(laws);
   bonds.set_laws(std::move(laws));
 }

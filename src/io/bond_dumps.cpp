@@ -125,10 +125,11 @@ struct FragmentSizes {
 }  // namespace
 
 std::unique_ptr<Dump> make_fragment_dump(DumpSettings settings) {
-  if (is_vtk_path(settings.path))
+  if (is_vtk_path(settings.path)) {
     throw Error(
         "the sizes of fragments are a table of text; to see fragments in ParaView, write their "
         "labels with the particles");
+  }
   return std::make_unique<TextRowDump<FragmentSizes>>(std::move(settings));
 }
 
@@ -137,10 +138,11 @@ std::unique_ptr<Dump> make_bond_dump(DumpSettings settings) {
 }
 
 std::unique_ptr<Dump> make_broken_bond_dump(DumpSettings settings) {
-  if (settings.group != all_particles)
+  if (settings.group != all_particles) {
     throw Error(
         "a break is not kept with its particles, so the group must be 'all'; a region can choose "
         "the breaks");
+  }
   settings.writes_breaks = true;
   return make_row_dump<BrokenBonds>(std::move(settings));
 }

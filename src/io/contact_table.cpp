@@ -219,9 +219,10 @@ ContactTable tabulate_contacts(const Engine& simulation, const ContactQuery& que
   ContactTable table{sort_contacts(contacts)};
   for (const ContactReport& contact : contacts) {
     Row row{contact, simulation.particles(), heat_flow ? heat_flow(contact) : 0, {}};
-    if (query.bonds)
+    if (query.bonds) {
       row.bond = &*std::ranges::lower_bound(bonds, BondIds{contact.first, contact.second}, {},
                                             &BondReport::ids);
+    }
     if (body_of) row.clumps = {body_of(contact.index[0]), body_of(contact.index[1])};
     for (const Quantity& quantity : wanted) {
       if (quantity.read == nullptr) append_history(contact, table.values);

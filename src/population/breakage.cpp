@@ -183,8 +183,8 @@ class Breakage final : public ParticleModifier, public ContactReader {
     particles.use_ids_to(particles.last_id() + count);
   }
 
-  void make_fragment(const EditContext& context, const Parent& parent, std::size_t number,
-                     Index i) const {
+  static void make_fragment(const EditContext& context, const Parent& parent, std::size_t number,
+                            Index i) {
     Particles& p = context.particles;
     const auto& [offset, radius, kind] = parent.fragments[number];
     const double whole = p.sphere[i].radius;

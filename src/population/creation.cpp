@@ -10,10 +10,11 @@
 namespace scree {
 
 void allow_for(const ParticleKind& kind, Particles& particles) {
-  if (kind.is_relative)
+  if (kind.is_relative) {
     throw Error(
         "a template with 'relative yes' only gives the sizes of fragments; its particles cannot be "
         "inserted");
+  }
   if (kind.bonds) particles.molecule_field();
   if (kind.body) particles.allow_bodies();
   if (kind.clump_type != 1) particles.clump_code_field();

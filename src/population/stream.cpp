@@ -120,10 +120,11 @@ class Stream final : public Inserter, public Constraint {
   }
 
   void aim() {
-    if (settings().omega != Vec3{} && !bond_types().empty())
+    if (settings().omega != Vec3{} && !bond_types().empty()) {
       throw Error(
           "a stream cannot give bonded spheres an angular velocity; insert them into a region "
           "instead");
+    }
     const double along_normal = dot(settings().velocity, face_.normal());
     speed_ = std::abs(along_normal);
     if (speed_ <= 1e-9 * norm(settings().velocity)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/limits.hpp"
 #include "interactions/bonds/bonds.hpp"
 #include "neighbours/ball_table.hpp"
 #include "particles/disjoint_sets.hpp"
@@ -11,20 +12,23 @@
 namespace scree {
 
 void bond_listed(ParticleKind& kind, std::vector<std::array<Index, 2>> pairs, std::int64_t type) {
-  if (pairs.empty())
+  if (pairs.empty()) {
     throw Error(
         "no two of these spheres are near enough to be bonded; give a wider 'bond_gap', or list "
         "the "
         "pairs");
+  }
   const std::vector<Ball>& balls = kind.cluster->balls;
   for (auto& [one, other] : pairs) {
     if (other < one) std::swap(one, other);
-    if (one < 0 || other >= std::ssize(balls))
+    if (one < 0 || other >= std::ssize(balls)) {
       throw Error("a bond names sphere {}, but they are numbered from 1 to {}",
                   (one < 0 ? one : other) + 1, balls.size());
-    if (balls[one].centre == balls[other].centre)
+    }
+    if (balls[one].centre == balls[other].centre) {
       throw Error("spheres {} and {} have the same centre, so they cannot be bonded", one + 1,
                   other + 1);
+    }
   }
   std::ranges::sort(pairs);
   if (const auto twice = std::ranges::adjacent_find(pairs); twice != pairs.end())
@@ -36,9 +40,10 @@ void bond_listed(ParticleKind& kind, std::vector<std::array<Index, 2>> pairs, st
 void bond_neighbours(ParticleKind& kind, double gap, std::int64_t type) {
   const std::vector<Ball>& balls = kind.cluster->balls;
   const double largest = std::ranges::max(balls, {}, &Ball::radius).radius;
-  if (gap > limits::bond_gap * largest)
+  if (gap > limits::bond_gap * largest) {
     throw Error("the limit on the gap of a bond is {:g} times the largest radius",
                 limits::bond_gap);
+  }
   const auto grown = [&](const Ball& ball) { return Ball{ball.centre, ball.radius + gap / 2}; };
   BallTable table(Bounds{{}, {}}.grown(kind.particle.radius + gap), largest + gap / 2,
                   balls.size());

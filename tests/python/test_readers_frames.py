@@ -296,6 +296,14 @@ def test_the_clumps_of_a_data_file(tmp_path):
     assert_allclose(spheres["mass"].reshape(4, 2).sum(axis=1), clumps["mass"])
 
 
+def test_a_data_file_has_the_bonds_that_a_dump_has(tmp_path):
+    simulate(tmp_path, "include shared/cemented.in\nrun 100\nwrite_data a.data\nwrite_dump all bonds a.txt")
+    listed, dumped = read(tmp_path / "a.data").tables["Bonds"], read(tmp_path / "a.txt")[0]
+    assert len(dumped) == 180 and dumped["bond_type"].dtype == np.int64
+    for ours, theirs in (("id1", "id1"), ("id2", "id2"), ("type", "bond_type")):
+        assert_array_equal(listed[ours], dumped[theirs])
+
+
 def test_frames_without_particles(tmp_path):
     names = {name: change for name, change in (TEXT_DUMPS | VTK_DUMPS).items() if "lz4" not in name}
     simulate(tmp_path, "include shared/box.in\n" + dumps("contacts", dict.fromkeys(CHAINS, ""), "") + "".join(

@@ -136,9 +136,10 @@ ParticleKind fibre_from(const Arguments& a, NewParticle particle) {
   const std::int64_t spheres = a["spheres"].integer();
   if (spheres < 2 || spheres > limits::fibre_spheres)
     a["spheres"].place.fail(fmt::format("a fibre has from 2 to {} spheres", limits::fibre_spheres));
-  if (a.has("spacing") && a["spacing"].real() < particle.radius)
+  if (a.has("spacing") && a["spacing"].real() < particle.radius) {
     a["spacing"].place.fail(
         "this must be at least the radius, or spheres without a bond would overlap");
+  }
   return fibre_kind(particle, static_cast<Index>(spheres),
                     a.optional_real("spacing").value_or(2 * particle.radius),
                     template_bond_type(a));

@@ -144,9 +144,10 @@ void Bonds::attach(const Particles& particles, const Cell& cell, double elapsed)
       const Vec3 branch =
           periods.nearest_image(p.sphere[ends.first].centre - p.sphere[ends.second].centre);
       if (bond.rest_length == 0) {
-        if (branch == Vec3{})
+        if (branch == Vec3{}) {
           throw Error("particles {} and {} have the same centre, so they cannot be bonded",
                       bond.ids[0], bond.ids[1]);
+        }
         measure(bond, branch, p.spin[ends.first].omega, p.spin[ends.second].omega, elapsed);
         bond.type = laws_.settled_type(bond.type);
         if (ends.first < first_ghost_ && bond.type != separator_bond) record_.note_creation();

@@ -95,7 +95,8 @@ struct BondView {
 
   /// Breaks a bond that is past a limit in this step, and ends one that has lost a particle.
   /// Returns whether it has done either.
-  SCREE_PORTABLE bool end_if_due(Index k, const EvaluatedBond& bond, const BondPass& pass) const {
+  [[nodiscard]] SCREE_PORTABLE bool end_if_due(Index k, const EvaluatedBond& bond,
+                                               const BondPass& pass) const {
     const Sphere& first = particles.sphere[slots[k].ends.first];
     const double radii = first.radius + particles.sphere[slots[k].ends.second].radius;
     const BondLawRow& law = laws[slots[k].law];

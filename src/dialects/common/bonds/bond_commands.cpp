@@ -192,9 +192,10 @@ void bond_template(const Arguments& a, const Clause* pairs, ParticleKind& kind, 
   if (numbers.size() % 2 != 0) pairs->place.fail("each bond needs the numbers of two spheres");
   std::vector<std::array<Index, 2>> listed(numbers.size() / 2);
   for (std::size_t k = 0; k < numbers.size(); ++k) {
-    if (numbers[k].integer() < 1 || numbers[k].integer() > kind.sphere_count())
+    if (numbers[k].integer() < 1 || numbers[k].integer() > kind.sphere_count()) {
       numbers[k].place.fail(
           fmt::format("the spheres are numbered from 1 to {}", kind.sphere_count()));
+    }
     listed[k / 2][k % 2] = static_cast<Index>(numbers[k].integer() - 1);
   }
   at(pairs->place, [&] { bond_listed(kind, std::move(listed), template_bond_type(a)); });

@@ -393,10 +393,11 @@ std::vector<Column> atom_columns(Session& session, const Place& place, bool scal
 }
 
 std::unique_ptr<Dump> make_dump(Session& session, const DumpRequest& request) {
-  if (request.style == "bonds/broken")
+  if (request.style == "bonds/broken") {
     throw Error(
         "breaks are kept only for a dump that is defined before the run, so they cannot be written "
         "at once");
+  }
   return make_dump_with_id(session, request, "");
 }
 

@@ -15,6 +15,7 @@ COLUMNS = {
     "Velocities": "id vx vy vz omegax omegay omegaz",
     "Clumps": "id spheres mass ixx iyy izz ixy ixz iyz fflagx fflagy fflagz tflagx tflagy tflagz type",
     "ClumpSpheres": "id mass x y z",
+    "Bonds": "id type id1 id2",
 }
 
 
@@ -44,7 +45,7 @@ def read_section(path: Path, lines: list[bytes], start: int, end: int) -> tuple[
 
 
 def read_data(path: str | PathLike[str]) -> Frame:
-    """The sections Clumps and ClumpSpheres are in `tables`, each as a dictionary of columns."""
+    """The sections Clumps, ClumpSpheres and Bonds are in `tables`, each as a dictionary of columns."""
     path = Path(path)
     with open_bytes(path) as stream:
         data = stream.read()

@@ -9,7 +9,7 @@ from scree.readers.frame import Array, Box, Frame, stacked
 
 # By name and not by value, so that a column has the same type in every frame.
 INTEGERS = {"id", "type", "mol", "ix", "iy", "iz", "proc", "index", "id1", "id2", "wall", "sliding",
-            "id_multisphere", "spheres"}
+            "id_multisphere", "spheres", "bond_type", "mode", "step", "label", "particles"}
 
 
 def typed(name: str, values: Array) -> Array:
