@@ -94,8 +94,8 @@ struct AddParticle {
 
 CellStress CellStress::of(const ContactReader::Pass& pass, double response_time) {
   const Executor& exec = pass.particles.executor();
-  Moments own = reduce_contacts<Moments>(exec, "stress of the cell", pass.pairs,
-                                         AddContact{pass.particles.view(exec), response_time});
+  auto own = reduce_contacts<Moments>(exec, "stress of the cell", pass.pairs,
+                                      AddContact{pass.particles.view(exec), response_time});
   if (pass.bonds.listed_count() > 0) {
     const BondView bonds = pass.bonds.view(exec, pass.particles, pass.cell.periods());
     own.merge(reduce<Moments>(exec, "stress of bonds", bonds.count,

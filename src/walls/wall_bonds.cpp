@@ -120,6 +120,7 @@ void WallBonds::find_particles(const Particles& particles) {
 }
 
 std::optional<WallBond> WallBonds::new_bond(const ParticleView& p, Index i, double elapsed) const {
+  if (!rule_) return std::nullopt;
   const Sphere& sphere = p.sphere[i];
   const double reach = rule_->distances[material_row(p.type(i), wall_type_, type_count_)] +
                        (rule_->spans_surfaces ? sphere.radius : 0);

@@ -116,6 +116,17 @@ BondLaws::Joint Bonds::joint_of(const ParticleView& p, const Pair& ends, std::in
           p.inertia_factor()};
 }
 
+void Bonds::begin(Carried& made, const ParticleView& p, const Vec3& branch, double elapsed) {
+  auto& [bond, ends] = made;
+  if (branch == Vec3{}) {
+    throw Error("particles {} and {} have the same centre, so they cannot be bonded", bond.ids[0],
+                bond.ids[1]);
+  }
+  measure(bond, branch, p.spin[ends.first].omega, p.spin[ends.second].omega, elapsed);
+  bond.type = laws_.settled_type(bond.type);
+  if (ends.first < first_ghost_ && bond.type != separator_bond) record_.note_creation();
+}
+
 void Bonds::attach(const Particles& particles, const Cell& cell, double elapsed) {
   find_ghosts(particles);
   const ParticleView p = particles.view(Executor());
@@ -140,18 +151,10 @@ void Bonds::attach(const Particles& particles, const Cell& cell, double elapsed)
     if (order.size() > Particles::most)
       throw Error("{} bonds are too many for one rank; use more ranks", order.size());
     for (const Index k : order) {
-      auto& [bond, ends] = carried_[k];
+      const auto& [bond, ends] = carried_[k];
       const Vec3 branch =
           periods.nearest_image(p.sphere[ends.first].centre - p.sphere[ends.second].centre);
-      if (bond.rest_length == 0) {
-        if (branch == Vec3{}) {
-          throw Error("particles {} and {} have the same centre, so they cannot be bonded",
-                      bond.ids[0], bond.ids[1]);
-        }
-        measure(bond, branch, p.spin[ends.first].omega, p.spin[ends.second].omega, elapsed);
-        bond.type = laws_.settled_type(bond.type);
-        if (ends.first < first_ghost_ && bond.type != separator_bond) record_.note_creation();
-      }
+      if (bond.rest_length == 0) begin(carried_[k], p, branch, elapsed);
       if (periods.any()) check_fits_period(bond, norm(branch), cell);
       const BondLaws::Joint joint = joint_of(p, ends, bond.type, bond.rest_length);
       const std::optional<Index> law = laws_.row_of(joint);

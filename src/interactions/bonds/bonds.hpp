@@ -127,6 +127,8 @@ class Bonds {
   /// Turns the carried bonds for which `splits` holds into halves.
   void split(const std::function<bool(const Pair&)>& splits);
   void find_ghosts(const Particles& particles);
+  /// Gives a new bond its length, its axes and its type, and counts it.
+  void begin(Carried& made, const ParticleView& p, const Vec3& branch, double elapsed);
   void list_entries(Index particle_count);
   [[nodiscard]] static BondLaws::Joint joint_of(const ParticleView& p, const Pair& ends,
                                                 std::int64_t type, double rest_length);

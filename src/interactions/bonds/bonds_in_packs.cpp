@@ -143,8 +143,10 @@ class BondBlock {
           respond_to(states_[pack], shapes_[pack], springs, ends_[pack], pass, law);
       BondLoadRecords* const kept = bonds_.loads + first;
       scatter(RecordOf<Pack>{loads.force, 0.0}, [&](int lane) { return &kept[lane].force; });
-      scatter(RecordOf<Pack>{loads.torque1, 0.0}, [&](int lane) { return &kept[lane].torque[0]; });
-      scatter(RecordOf<Pack>{loads.torque2, 0.0}, [&](int lane) { return &kept[lane].torque[1]; });
+      scatter(RecordOf<Pack>{loads.torque1, 0.0},
+              [&](int lane) { return &kept[lane].torque.front(); });
+      scatter(RecordOf<Pack>{loads.torque2, 0.0},
+              [&](int lane) { return &kept[lane].torque.back(); });
 
       const BondStrength<Pack> strength = law(&BondLawRow::strength);
       const auto has_both = ends_[pack].radius1 + ends_[pack].radius2 > Pack(0);
@@ -174,7 +176,7 @@ class BondBlock {
     for (; marks != 0; marks &= marks - 1) {
       const Index k = first + std::countr_zero(marks);
       if (bonds_.is_intact(k)) {
-        bonds_.end_if_due(k, bonds_.evaluated(k, still), pass_);
+        std::ignore = bonds_.end_if_due(k, bonds_.evaluated(k, still), pass_);
       } else {
         // Those of a particle that has been removed are not numbers.
         bonds_.loads[k] = {};
