@@ -179,7 +179,8 @@ class Laws(unittest.TestCase):
         offered = {law for kind in ("model", "cohesion", "tangential", "rolling_friction")
                    for law in re.search(rf"^ +{kind} (\S+)", listing.stdout, re.M)[1].split("|")}
         self.assertGreater(len(offered), 20)
-        self.assertEqual(offered - {word for laws, _, _ in CASES for word in laws.split()}, {"off"})
+        # `cohesion bond` is no law of a contact. tools/verify compares bonds with closed forms.
+        self.assertEqual(offered - {word for laws, _, _ in CASES for word in laws.split()}, {"off", "bond"})
 
 
 if __name__ == "__main__":
