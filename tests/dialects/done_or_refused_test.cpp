@@ -17,7 +17,7 @@ using KeywordSetting = KeywordSandbox;
 TEST_F(LiggghtsSetting, ThatScreeCannotHonourIsRefused) {
   const std::string dump = "dump d all custom 1 d.txt id \n dump_modify d ";
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"atom_style hybrid granular bond/gran", "'atom_style bond/gran' is not supported"},
+      {"atom_style hybrid granular bond", "'atom_style bond' is not supported"},
       {"atom_style hybrid molecular", "must be 'granular' or 'sphere'"},
       {"mass 1 5", "set type N mass M"},
       {"pair_style none \n pair_modify compute no", "needs a pair_style before it"},

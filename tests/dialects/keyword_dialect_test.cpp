@@ -54,7 +54,8 @@ TEST_F(KeywordDialect, SaysWhatIsWrongOrMissing) {
               HasSubstr("coefficientStaticFriction has no effect without 'tangential stick_slip'"));
   expect_error("while \"1\" do", "this 'while' has no 'done'");
   for (const char* command :
-       {"particle_shape fiber", "enable_heat_transfer enable_radiation yes", "insertion mode laser",
+       {"particle_template id a material glass shape fragments",
+        "enable_heat_transfer enable_radiation yes", "insertion mode laser",
         "mesh_module deform id a", "mesh_module wear id a model combined",
         "material_properties glass density table.csv", "output_settings legacy_timeseries yes"}) {
     expect_error(command, "not supported");

@@ -150,9 +150,8 @@ TEST_F(LiggghtsKeyword, AStreamTakesItsDurationAsATimeAndATemplateASecondGroup) 
 TEST_F(LiggghtsKeyword, OfOtherKindsOfParticleIsRefusedWithAdvice) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"compute c all property/atom q", "'fix property/atom'"},
-      {"compute c all property/local btype", "there are no bonds"},
       {"thermo_style custom step temp", "temp/granular"},
-      {"atom_style hybrid sphere bond", "There are no bonds"},
+      {"atom_style hybrid sphere bond", "For granular bonds, use"},
       {"fix g all gravity 1 gradient 0 0 1 1", "fix addforce"},
       {"write_restart r region box", "delete_atoms region"},
       {"write_data d tag_offset 5", "add append"}};

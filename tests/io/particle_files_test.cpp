@@ -72,8 +72,13 @@ TEST_F(ForeignFiles, ABoxOfThreeEdgesIsTurnedAsLammpsTurnsIt) {
   EXPECT_THAT(screen(), HasSubstr("are rotated"));
 }
 
+TEST_F(ForeignFiles, TheBondsOfLammpsAreRead) {
+  run("clear \n units si \n atom_style hybrid molecular sphere \n read_data lammps_bonds.data");
+  EXPECT_EQ(value("numbonds"), 1);
+}
+
 TEST_F(ForeignFiles, WhatCannotBeUsedIsNamed) {
-  EXPECT_THAT(error_reading("lammps_bonds.data"), HasSubstr(":5: error: bonds are not supported"));
+  EXPECT_THAT(error_reading("lammps_bonds.data"), HasSubstr("name its sub-styles"));
   EXPECT_THAT(error_reading("lammps_atomic.data"), HasSubstr("with the style 'sphere'"));
   EXPECT_THAT(error_reading("lammps_fix.data"), HasSubstr("'write_data FILE nofix'"));
   EXPECT_THAT(error_reading("lammps.data fix m NULL m"), HasSubstr("No fix reads a data file"));

@@ -131,7 +131,7 @@ TEST_F(KeywordParticles, ShrinkBeforeTheyAreDeleted) {
 }
 
 TEST_F(KeywordParticles, RefusalsSayWhatToUse) {
-  expect_error("particle_shape fiber", "multisphere");
+  expect_error("particle_template id a material glass shape fragments", "break_particles");
   expect_error("insertion mode spray_nozzle", "mode stream");
   expect_error("particle_distribution id d templates {ball} fractions {1} scale_axis x",
                "template_scales");

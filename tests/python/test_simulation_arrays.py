@@ -130,7 +130,6 @@ def test_contacts_and_meshes_add_up_to_the_forces(simulate):
 def test_a_stretched_bond_has_the_loads_of_its_spring(simulate):
     sim = simulate("include shared/grains.in\nbond_type 2 youngs_modulus 1e7 tensile_strength 1e6\n"
                    "create_bonds gap 1e-4 bond_type 2")
-    assert len(sim.bonds) == 0
     sim.run(0)
     assert len(sim.bonds) == sim.evaluate("numbonds") == 2 * 3 * 6 * 5 + 2 * 36
     sim.run_script("group corner id 1\ndisplace_atoms corner move -1e-4 0 0")

@@ -241,7 +241,7 @@ TEST_F(Language, MissingPhysicsIsRefusedByNameWithAdvice) {
   for (const auto& [script, message] : std::vector<std::pair<const char*, const char*>>{
            {"fix a all couple/cfd couple_every 100 mpi",
             "'fix couple/cfd' is not supported. Scree is not coupled"},
-           {"bond_style gran", "'bond_style' is not supported. There are no bonds"},
+           {"bond_style harmonic", "is not supported. Use `bond_style gran`"},
            {"pair_style gran/hertz/history 1 0", "write `pair_style gran model hertz"},
            {"pair_style gran model jkr", "`thornton_ning`, which has JKR adhesion"}}) {
     start();
