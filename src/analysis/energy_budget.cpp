@@ -19,14 +19,13 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
   [[nodiscard]] bool due(Step /*step*/) const override { return !breakers_.empty(); }
   void observe(const Engine& simulation) override {
     if (breakage_.is_under_way != 0) {
-      const double lost = breakage_.residual_before - outputs_of_budget()[residual_output];
+      const double lost = breakage_.residual_before - residual_now();
       breakage_ = {breakage_.energy + lost};
     }
     const auto acts = [&](const ParticleModifier* own) {
       return own->is_due(simulation.clock().step + 1);
     };
-    if (std::ranges::any_of(breakers_, acts))
-      breakage_ = {breakage_.energy, 1, outputs_of_budget()[residual_output]};
+    if (std::ranges::any_of(breakers_, acts)) breakage_ = {breakage_.energy, 1, residual_now()};
   }
   void prepare(const Engine& simulation) override {
     breakers_.clear();
@@ -80,7 +79,25 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     for (int k = 0; k < Works::count; ++k) work_.values[k] += step.values[k];
   }
 
-  [[nodiscard]] std::vector<double> outputs() const override { return outputs_of_budget(); }
+  [[nodiscard]] std::vector<double> outputs() const override {
+    const HeldEnergy now = held_now();
+    const HeldEnergy start = start_.value_or(now);
+    const double sliding = -work_[Work::tangential] - (now.tangential - start.tangential);
+    const double rolling = -work_[Work::rolling] - (now.rolling - start.rolling);
+    const double plastic = -work_[Work::inelastic] - (now.inelastic - start.inelastic);
+    const double damping =
+        plastic - work_[Work::damping] - (now.bonds - start.bonds) + breakage_.energy;
+    const double boundaries = work_[Work::walls] + work_[Work::cell];
+    const double gained = (now.kinetic - start.kinetic) + (now.stored() - start.stored());
+    const double residual = gained + damping + sliding + rolling - boundaries - work_[Work::other];
+    std::vector values{
+        now.kinetic,        now.stored(),      damping,   sliding + rolling, boundaries,
+        work_[Work::other], residual,          sliding,   rolling,           plastic,
+        work_[Work::walls], work_[Work::cell], now.bonds, breakage_.energy};
+    // No output is minus zero.
+    for (double& value : values) value += 0.0;
+    return values;
+  }
   [[nodiscard]] std::vector<std::string> output_names() const override {
     return {"kinetic", "elastic", "damping", "friction", "boundaries", "other", "residual",
             "sliding", "rolling", "plastic", "walls",    "cell",       "bonds", "breakage"};
@@ -131,27 +148,7 @@ class EnergyBudget : public Fix, public ContactReader, public Observer {
     }
   };
 
-  static constexpr int residual_output = 6;
-
-  [[nodiscard]] std::vector<double> outputs_of_budget() const {
-    const HeldEnergy now = held_now();
-    const HeldEnergy start = start_.value_or(now);
-    const double sliding = -work_[Work::tangential] - (now.tangential - start.tangential);
-    const double rolling = -work_[Work::rolling] - (now.rolling - start.rolling);
-    const double plastic = -work_[Work::inelastic] - (now.inelastic - start.inelastic);
-    const double damping =
-        plastic - work_[Work::damping] - (now.bonds - start.bonds) + breakage_.energy;
-    const double boundaries = work_[Work::walls] + work_[Work::cell];
-    const double gained = (now.kinetic - start.kinetic) + (now.stored() - start.stored());
-    const double residual = gained + damping + sliding + rolling - boundaries - work_[Work::other];
-    std::vector values{
-        now.kinetic,        now.stored(),      damping,   sliding + rolling, boundaries,
-        work_[Work::other], residual,          sliding,   rolling,           plastic,
-        work_[Work::walls], work_[Work::cell], now.bonds, breakage_.energy};
-    // No output is minus zero.
-    for (double& value : values) value += 0.0;
-    return values;
-  }
+  [[nodiscard]] double residual_now() const { return EnergyBudget::outputs()[6]; }
 
   /// Between runs, it is as the last one left it.
   [[nodiscard]] HeldEnergy held_now() const {

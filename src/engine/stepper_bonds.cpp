@@ -1,4 +1,3 @@
-#include "base/stopwatch.hpp"
 #include "engine/bond_stability.hpp"
 #include "engine/stepper.hpp"
 #include "interactions/bonds/cohesion_bond.hpp"

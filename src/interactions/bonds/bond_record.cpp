@@ -114,7 +114,7 @@ void BondRecord::load(const State& state) {
                        static_cast<BreakMode>(mode),
                        {place, direction, radius, energy, time, step}});
   }
-  horizon_ = std::numeric_limits<Step>::min();
+  horizon_ = keeps_all;
 }
 
 std::vector<BondBreak> sorted_on_holders(const std::vector<BondBreak>& breaks,

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "engine/engine.hpp"
 #include "interactions/bonds/bonds.hpp"
+#include "interactions/bonds/cohesion_bond.hpp"
 #include "parallel/global_order.hpp"
 
 namespace scree {
@@ -42,7 +43,7 @@ void DataFileBonds::add_to(Engine& simulation) const {
 BondSection::BondSection(const Engine& simulation) {
   std::vector<std::array<std::int64_t, 3>> rows;
   const std::optional<ModelSettings>& model = simulation.setup().pair_model;
-  const bool model_has_bonds = model && model->laws.contains(std::string(bond_kind));
+  const bool model_has_bonds = model && has_bonds(*model);
   simulation.bonds().for_each_own(simulation.particles(), [&](const Bond& bond) {
     if (bond.type != separator_bond)
       rows.push_back({bond.ids[0], bond.ids[1], stated_type(bond.type, model_has_bonds)});
